@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from specdrift.model.evidence import FactsReport, Location, Omission
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer, Question, Thresholds, Usage
-from specdrift.model.specs import Level, Requirement
+from specdrift.model.specs import Level, Requirement, SpecChange
 from specdrift.model.text import Span
 
 Kind = Literal["written", "generated", "rule", "assertion"]
@@ -94,6 +94,7 @@ class Result(NamedTuple):
     request_bodies: tuple[str, ...] = ()  # under a verbose dry run
     sources: Mapping[str, str] | None = None  # masked code by path, where a report asked for it
     revisions: str | None = None  # what `--diff` compared, for commands that a report suggests
+    spec_changes: tuple[SpecChange, ...] = ()
 
     @property
     def status(self) -> Literal["pass", "partial", "fail", "error"]:

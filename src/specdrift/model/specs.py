@@ -47,3 +47,10 @@ class Spec(NamedTuple):
     sections: tuple[Section, ...] = ()
     duplicates: tuple[Duplicate, ...] = ()
     strays: tuple[Excerpt, ...] = ()  # sentences with a MUST or SHALL that are in no requirement
+
+
+class SpecChange(NamedTuple):
+    """A requirement that a change adds, rewords or removes."""
+
+    before: Requirement | None
+    after: Requirement | None

@@ -1,16 +1,15 @@
 """Handing each case to its judges."""
 
-from specdrift.gate.verdicts import with_blocking, with_facts
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Usage
 from specdrift.model.results import Verdict
 from specdrift.model.settings import JudgeSettings, Project
 from specdrift.pipeline.cases import Case, Job
+from specdrift.pipeline.concluding import verdict_of
 from specdrift.pipeline.facts import Facts, is_large
 from specdrift.pipeline.judges import endpoint_of, judge_settings, reasoner_settings, uses_model
 from specdrift.pipeline.planning import Plan
 from specdrift.pipeline.spending import Spending
-from specdrift.pipeline.workspace import Workspace
 
 _GO_ON = "To commit on stated facts alone: SPECDRIFT_OFFLINE=1 git commit"
 
@@ -70,7 +69,7 @@ class Judging:
             self.request_bodies += bodies
             self.usage = self.usage.plus(spent)
         return {
-            case: self._verdict(case, plan.workspace)
+            case: verdict_of(case, plan.workspace)
             for plan in plans
             for case in plan.cases
             if _is_reported(case)
@@ -132,23 +131,6 @@ class Judging:
         elif problem.kind == "auth":
             problem = problem._replace(hint=f"{problem.hint} With --offline, no model is asked.")
         workspace.fail(problem)
-
-    def _verdict(self, case: Case, workspace: Workspace) -> Verdict:
-        verdict = case.verdict or Verdict(case.check, "unjudged", "no_model", "no model was asked")
-        if verdict.reason == "proposal":
-            verdict = verdict._replace(facts=case.facts)
-        elif verdict.reason != "waived":
-            edited = workspace.befores[0].changed if workspace.befores else []
-            places = [f.location.span.path for f in case.facts.findings if f.location and f.certain]
-            ahead_of_code = case.is_new and not any(path in edited for path in places)
-            verdict = with_facts(
-                verdict,
-                case.facts,
-                accepted=case.entry.facts if case.entry else (),
-                unbuilt=workspace.options.scope == "staged" and ahead_of_code,
-                changed=bool(workspace.befores),
-            )
-        return with_blocking(verdict, workspace.options.strict)
 
 
 def _is_asked(case: Case) -> bool:

@@ -9,6 +9,7 @@ from specdrift.pipeline.cases import Case, Job
 from specdrift.pipeline.change import Change
 from specdrift.pipeline.checks import cases_of
 from specdrift.pipeline.history import History
+from specdrift.pipeline.proposals import Proposals
 from specdrift.pipeline.reading import read
 from specdrift.pipeline.records import Records
 from specdrift.pipeline.selection import RuledFile
@@ -16,9 +17,6 @@ from specdrift.pipeline.target_job import TargetJob
 from specdrift.pipeline.units import Unit
 from specdrift.pipeline.validation import validate
 from specdrift.pipeline.workspace import Workspace
-from specdrift.specs import proposals
-
-_STALE_NAMED = 5
 
 
 class Plan:
@@ -34,10 +32,11 @@ class Plan:
         self.targets: list[TargetJob] = []
         self.planned: list[TargetJob] = []  # listed, and never judged
         self.rule_jobs: list[Job] = []
-        self._change = change
-        self._named = None if named is None else set(named)
+        self.change = change
+        self.named = None if named is None else set(named)
         self._histories = [History(workspace, units, before) for before in workspace.befores]
         self._searchable: dict[str, list[str]] = {}
+        self._proposals = Proposals(workspace)
         self._keys: set[str] = set()
         self.records: dict[str, Records] = {}  # by folder; a damaged one stops only its project
         owners = [unit.project for unit in units] + [file.project for file in files]
@@ -61,54 +60,24 @@ class Plan:
     def cases(self) -> list[Case]:
         return [case for job in self.jobs for case in job.cases]
 
-    def warn_of_stale_entries(self) -> None:
-        workspace, options = self.workspace, self.workspace.options
-        if workspace.errors or options.targets or options.shard or self._named is not None:
-            return
-        specs = {spec.path for job in self.targets for spec in job.reading.specs}
-        edited = [p for p in self._change.paths if p in specs or p not in workspace.snapshot]
-        paths = edited if workspace.befores else None
-        for records in self.records.values():
-            if stale := [entry.key for entry in records.stale(paths)]:
-                more = f" and {len(stale) - _STALE_NAMED} more" if stale[_STALE_NAMED:] else ""
-                workspace.warn(
-                    f"{records.path} has stale entries, whose check changed or is gone:"
-                    f" {', '.join(stale[:_STALE_NAMED])}{more}. `specdrift baseline` drops them."
-                )
-
-    def warn_of_other_models(self) -> None:
-        """Once an alias moves or a pin is changed, the baseline is no reference any more."""
-        for records in self.records.values():
-            for case in records.takers:
-                entry, answer = case.entry, case.verdict and case.verdict.answer
-                if entry and entry.answers and answer and answer.model != entry.model:
-                    self.workspace.warn(
-                        f"{records.path} holds answers of {entry.model}, which cannot be compared"
-                        f" with those of {answer.model}. `specdrift baseline` records them anew."
-                    )
-
     def _add_target(self, unit: Unit) -> None:
         workspace = self.workspace
         reading = read(workspace, unit, workspace.snapshot)
         code_paths = self._code_paths(unit)
         mapped = list(filter(workspace.snapshot.is_file, code_paths)) if unit.target.code else []
-        if not validate(workspace, self._change, unit, reading, mapped):
+        if not validate(workspace, self.change, unit, reading, mapped):
             return
         cases = cases_of(unit, reading, self._histories)
         job = TargetJob(workspace, unit, reading, code_paths, cases)
         records = self._attach(unit.project, job.cases)
         if workspace.befores:
-            reconfigured = self._change.reconfigures(unit)
+            reconfigured = self.change.reconfigures(unit)
             for case in job.cases:
                 case.forced = reconfigured or records.edits(case)
-            job.narrow_to_change(self._change.path_set)
-        if self._named is not None:
-            job.narrow_to_paths(self._named)
-        for case in job.cases:
-            if case.verdict is None and (
-                proposal := self._proposed.get((case.path, case.check.id))
-            ):
-                case.settle("inconclusive", "proposal", f"the open proposal {proposal} changes it")
+            job.narrow_to_change(self.change.path_set)
+        if self.named is not None:
+            job.narrow_to_paths(self.named)
+        self._proposals.apply(job)
         (self.planned if unit.target.planned else self.targets).append(job)
 
     def _add_files(self, files: list[RuledFile]) -> None:
@@ -150,15 +119,15 @@ class Plan:
 
     def _former_code(self, unit: Unit, own: list[str]) -> list[str]:
         """Deleted code that an edited map no longer names, and without which "before" is wrong."""
-        if not self._change.reconfigures(unit):
+        if not self.change.reconfigures(unit):
             return []
-        old = self._change.old_target(unit)
+        old = self.change.old_target(unit)
         if old and old.code:
             return old.code.among(self._deleted)
         # The target is renamed or moved, or its old config is Python: only file names tell.
         before = self.workspace.befores[0].snapshot
         added = [path for path in own if path not in before]
-        return self._change.moved_from(added)
+        return self.change.moved_from(added)
 
     @cached_property
     def _deleted(self) -> list[str]:
@@ -170,23 +139,6 @@ class Plan:
         """Deleted code is evidence too: of what a requirement has lost."""
         paths = self.workspace.snapshot.paths
         return sorted([*paths, *self._deleted]) if self._deleted else paths
-
-    @cached_property
-    def _proposed(self) -> dict[tuple[str, str], str]:
-        snapshot, store = self.workspace.snapshot, self.workspace.store
-        found: dict[tuple[str, str], str] = {}
-        for path in filter(snapshot.is_file, proposals.proposal_files(snapshot.documents)):
-
-            def parse(path: str = path) -> tuple[proposals.Proposed, ...]:
-                return proposals.proposed_changes(path, snapshot.document(path))
-
-            try:
-                changes = store.memo(("proposal", path, snapshot.digest(path)), parse)
-            except SpecdriftError as error:
-                self.workspace.warn(str(error))
-                continue
-            found |= {(c.spec_path, c.requirement_id): c.proposal for c in changes}
-        return found
 
     def _keep_only(self, names: tuple[str, ...]) -> None:
         cases = self.cases

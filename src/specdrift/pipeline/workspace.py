@@ -19,7 +19,7 @@ from specdrift.store import Store, cache_folder
 if TYPE_CHECKING:
     from specdrift.evidence.codebase import Codebase
     from specdrift.evidence.edits import Edit
-    from specdrift.model.specs import Spec
+    from specdrift.model.specs import Spec, SpecChange
 
 LOCK_NAME = "specdrift.lock"
 _NEEDED_LATER = (
@@ -38,6 +38,7 @@ class Workspace:
         self.store = store
         self.errors: dict[Problem, None] = {}  # ordered sets
         self.warnings: dict[str, None] = {}
+        self.spec_changes: tuple[SpecChange, ...] = ()
         self._specs: dict[tuple[str, str], Spec] = {}
 
     @cached_property
