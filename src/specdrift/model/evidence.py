@@ -48,6 +48,7 @@ class Finding(NamedTuple):
     spec_line: int
     location: Location | None
     standing: bool = False  # it was already so before this change
+    found: str = ""  # what the code has instead, as the baseline records it; never a secret
 
 
 class FactsReport(NamedTuple):
