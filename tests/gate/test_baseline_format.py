@@ -31,7 +31,7 @@ def test_a_line_a_check_in_key_order_and_back():
         ('{"key": "k", "target": "t", "wording": "w", "waived": "false"}', "no baseline entry"),
         ('{"key": "k", "target": "t", "wording": "w", "answers": {"q": [NaN]}}', "no baseline"),
         ('{"key": "k", "target": "t", "wording": "w", "waived": true}', "no reason"),
-        ('{"specdrift_lock": 2}', "later release"),
+        ('{"specdrift_lock": 3}', "later release"),
     ],
 )
 def test_a_bad_line_is_named(line, cause):
@@ -49,3 +49,11 @@ def test_a_path_with_decomposed_accents_is_read_back_as_it_is():
 def test_a_mangled_header_is_not_taken_for_a_later_release(version):
     with pytest.raises(SpecdriftError, match="lock:1: the format is no version number"):
         baseline.parse("lock", f'{{"specdrift_lock": {version}}}')
+
+
+def test_a_lock_takes_the_later_format_only_when_it_needs_it():
+    entry = ENTRY._replace(facts=("12",), found=(("12", "11"),), reason="known")
+    text = baseline.render([entry])
+    assert text.startswith('{"specdrift_lock": 2}\n') and '"found": {"12": "11"}' in text
+    assert baseline.parse("lock", text) == [entry]
+    assert baseline.render([entry._replace(found=())]).startswith('{"specdrift_lock": 1}\n')

@@ -8,7 +8,9 @@ from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Answer, Question
 from specdrift.model.text import digest
 
-FORMAT = 1
+FORMAT = 2
+# Format 1 refuses these as damage. A lock that has none is written in it, and opens in any release.
+_NEW_IN_FORMAT_2 = ("found",)
 _HEADER = "specdrift_lock"
 _REPAIR = "Restore the file from git, or delete that line and run `specdrift baseline`."
 
@@ -25,6 +27,7 @@ class Entry(NamedTuple):
     facts: tuple[str, ...] = ()  # stated facts that the code contradicts
     waived: bool = False
     reason: str = ""
+    found: tuple[tuple[str, str], ...] = ()  # by fact, what the code had instead
 
     def answer_to(self, question: Question) -> Answer | None:
         figures = dict(self.answers).get(question_digest(question))
@@ -50,11 +53,13 @@ def figures_of(answer: Answer) -> tuple[float, ...]:
 
 
 def render(entries: Iterable[Entry]) -> str:
-    lines: list[dict[str, object]] = [{_HEADER: FORMAT}]
+    lines: list[dict[str, object]] = []
     for entry in sorted(entries):
-        fields = entry._asdict() | {"answers": dict(entry.answers)}
+        fields = entry._asdict() | {"answers": dict(entry.answers), "found": dict(entry.found)}
         lines.append({name: value for name, value in fields.items() if value})
-    return "".join(f"{_as_json(line)}\n" for line in lines)
+    is_new = any(name in line for line in lines for name in _NEW_IN_FORMAT_2)
+    header: dict[str, object] = {_HEADER: FORMAT if is_new else 1}
+    return "".join(f"{_as_json(line)}\n" for line in [header, *lines])
 
 
 def _as_json(line: dict[str, object]) -> str:
@@ -93,9 +98,10 @@ def parse(path: str, text: str) -> list[Entry]:
 def _entry(fields: dict[str, Any]) -> Entry:
     entry = Entry(**{"path": "", **fields})
     answers = tuple((name, tuple(figures)) for name, figures in fields.get("answers", {}).items())
+    found = tuple(fields.get("found", {}).items())
     texts = (entry.key, entry.target, entry.path, entry.wording, entry.model, entry.reason)
     well_typed = (
-        all(isinstance(text, str) for text in (*texts, *entry.facts))
+        all(isinstance(text, str) for text in (*texts, *entry.facts, *dict(found).values()))
         and all(isinstance(flag, bool) for flag in (entry.failing, entry.waived))
         and all(figures and all(0 <= p <= 1 for p in figures) for _, figures in answers)
     )
@@ -103,4 +109,4 @@ def _entry(fields: dict[str, Any]) -> Entry:
         raise TypeError
     if (entry.waived or entry.failing or entry.facts) and not entry.reason.strip():
         raise ValueError(f"{entry.key} is set aside with no reason")
-    return entry._replace(answers=answers, facts=tuple(entry.facts))
+    return entry._replace(answers=answers, facts=tuple(entry.facts), found=found)
