@@ -42,3 +42,23 @@ def test_added_and_deleted_files_are_all_changed(staged):
 def test_a_new_order_is_a_change(staged):
     edit = staged({"a.py": "A = 1\nB = 2\nC = 3\n"}, {"a.py": "B = 2\nA = 1\nC = 3\n"})
     assert names(edit.definitions("a.py")) == [["A", "B"], ["B", "A"]]
+
+
+def test_renamed_files_are_paired_whether_or_not_they_were_edited(staged):
+    edit = staged(
+        {"a.py": SESSIONS, "b.py": REFUNDS, "c.py": "LIMIT = 30\n", "gone.py": "print('bye')\n"},
+        dict.fromkeys(["a.py", "b.py", "c.py", "gone.py"])
+        | {"x.py": SESSIONS.replace(">", ">="), "y.py": REFUNDS, "z.py": "LIMIT = 60\n"}
+        | {"new.py": "import os\n"},
+    )
+    assert edit.renames == {"x.py": "a.py", "y.py": "b.py", "z.py": "c.py"}
+
+
+def test_equal_files_are_paired_by_their_names(staged):
+    before = {"old/a.py": REFUNDS, "old/b.py": REFUNDS}
+    edit = staged(before, dict.fromkeys(before) | {"new/b.py": REFUNDS, "new/z/a.py": REFUNDS})
+    assert edit.renames == {"new/b.py": "old/b.py", "new/z/a.py": "old/a.py"}
+
+
+def test_a_copy_is_no_rename(staged):
+    assert staged({"a.py": SESSIONS}, {"b.py": SESSIONS}).renames == {}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from specdrift.evidence.codebase import Codebase
@@ -31,8 +32,20 @@ class Edit:
         self.after = after
         self.paths = paths
         self._paths = frozenset(paths)
-        self._changed: dict[tuple[str, bool], Changed] = {}
+        self._changed: dict[tuple[str, str, bool], Changed] = {}
         before.share_sources(after)
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        """The old path of each renamed file by its new one, even if it was edited too."""
+        before, after = self.before.snapshot, self.after.snapshot
+        deleted = [path for path in self.paths if path not in after and before.is_file(path)]
+        added = [path for path in self.paths if path not in before and after.is_file(path)]
+        if not (deleted and added):
+            return {}
+        from specdrift.evidence.renames import find_renames
+
+        return find_renames(before, deleted, after, added)
 
     def among(self, *paths: Sequence[str]) -> list[str]:
         """Those that changed, read on both sides."""
@@ -54,11 +67,14 @@ class Edit:
         old, new = ("".join(side.lines(comments)) if side else "" for side in self.sources(path))
         return old != new
 
-    def definitions(self, path: str, comments: bool = False) -> Changed:
-        if (path, comments) not in self._changed:
-            old, new = (_texts(source, comments) for source in self.sources(path))
-            self._changed[path, comments] = Changed(_unmatched(old, new), _unmatched(new, old))
-        return self._changed[path, comments]
+    def definitions(self, path: str, comments: bool = False, old_path: str = "") -> Changed:
+        """`old_path` is the file to compare it with, if that had another name."""
+        key = old_path or path, path, comments
+        if key not in self._changed:
+            old = _texts(_source(self.before, old_path or path), comments)
+            new = _texts(_source(self.after, path), comments)
+            self._changed[key] = Changed(_unmatched(old, new), _unmatched(new, old))
+        return self._changed[key]
 
     def locations(self, paths: Sequence[str], comments: bool = False) -> list[Location]:
         """The changed lines of each changed definition among `paths`, with the first quoted."""
