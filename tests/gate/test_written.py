@@ -80,3 +80,13 @@ def test_scores():
 def test_a_recorded_failure_is_excused_while_it_is_no_worse(now, reason):
     recorded = Observed((), recorded=noul(0.6), recorded_failing=True)
     assert settled(noul(now), recorded, min_probability=0.85).reason == reason
+
+
+@pytest.mark.parametrize("merge", [False, True])
+@pytest.mark.parametrize(
+    ("before", "reason"), [(0.6, "known"), (0.8, "threshold"), (1, "threshold")]
+)
+def test_a_recorded_failure_may_not_fall_behind_the_code_before(merge, before, reason):
+    earlier = (((noul(before),) * 3,),)
+    observed = Observed((), earlier, merge, recorded=noul(0.6), recorded_failing=True)
+    assert settled(noul(0.6), observed, min_probability=0.85).reason == reason

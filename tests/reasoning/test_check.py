@@ -40,3 +40,13 @@ def test_the_users_config_names_the_reasoner_and_a_rerun_is_free(example, chat):
     first, second = example.check(), example.check()
     assert (first["status"], first["usage"]["requests"]) == ("pass", 8)
     assert (second["status"], len(chat.requests)) == ("pass", 8)
+
+
+def test_a_reasoners_failure_that_comes_back_blocks(repo, chat):
+    chat.script(lambda request: verdict("fail" if "forget(" in str(request) else "pass"))
+    files = {"shop.spec.md": "## Refunds\n\nOrders are refunded.\n", "shop.py": "forget(order)\n"}
+    assert repo.write(files).specdrift("baseline", "--reason", "x", *chat.flags).returncode == 0
+    repo.commit().stage({"shop.py": "forget(order)\nlog(order)\n"})
+    assert repo.check("--staged", *chat.flags).only("refunds")["reason"] == "known"
+    assert "fixed" in repo.commit({"shop.py": "refund(order)\n"}).check(*chat.flags)["warnings"][0]
+    assert repo.stage(files).check("--staged", *chat.flags).blocking == ["refunds"]

@@ -1,23 +1,24 @@
 """One verdict for a check, from its model's verdict and its facts."""
 
+from specdrift.gate.baseline import Entry
 from specdrift.gate.decisions import EXCUSED, severity
 from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.results import Reason, Status, Verdict
 
 
 def with_facts(
-    verdict: Verdict, facts: FactsReport, accepted: tuple[str, ...], unbuilt: bool, changed: bool
+    verdict: Verdict, facts: FactsReport, baseline: Entry | None, unbuilt: bool, changed: bool
 ) -> Verdict:
     """A contradicted fact overrules the model, and a matching one never makes a pass.
 
-    `accepted` are the baseline's facts. `unbuilt`: the spec may be ahead of the code.
+    `baseline` is an entry whose drift is accepted. `unbuilt`: the spec may be ahead of the code.
     """
     verdict = verdict._replace(facts=facts)
 
     def reading(finding: Finding) -> tuple[Status, Reason]:
         if not finding.certain:
             return "inconclusive", "suspect"
-        if finding.standing or finding.fact in accepted:
+        if finding.standing or is_recorded(finding, baseline):
             return "fail", "known"
         return "fail", "unbuilt" if unbuilt else "fact"
 
@@ -34,12 +35,25 @@ def with_facts(
     return verdict._replace(
         status=status,
         reason=reason,
-        message=worst.message,
+        message=worst.message + (_against_baseline(worst, baseline) if reason == "fact" else ""),
         judge="facts",
         cached=False,
         spec_line=worst.spec_line,
         locations=tuple(dict.fromkeys(f.location for f in alike if f.location)),
     )
+
+
+def is_recorded(finding: Finding, entry: Entry | None) -> bool:
+    """Whether the entry has this drift, and no milder. One that has no value cannot tell."""
+    if entry is None or finding.fact not in entry.facts:
+        return False
+    recorded = dict(entry.found).get(finding.fact)
+    return not (recorded and finding.found) or finding.is_no_worse_than(recorded)
+
+
+def _against_baseline(finding: Finding, entry: Entry | None) -> str:
+    is_listed = entry is not None and finding.fact in entry.facts
+    return ", which is worse than the baseline records" if is_listed else ""
 
 
 def with_blocking(verdict: Verdict, strict: bool) -> Verdict:

@@ -45,13 +45,16 @@ def decide(observed: Observed, thresholds: Thresholds) -> Decision | Need:
     if observed.recorded_failing:
         # Another model's figure cannot show that it got worse.
         accepted = 1.0 if recorded is None else _tolerated(recorded, thresholds)
-    if observed.merge:
-        parents = [wordings[0] for wordings in observed.earlier]
+    parents = [wordings[0] for wordings in observed.earlier]
+    if parents and (observed.merge or accepted):
         if not all(parents):
             return Need(len(observed.now), before=1)
-        for samples in parents:
-            if alike := from_model(samples, answer.model):
-                accepted = max(accepted, _tolerated(mean(alike), thresholds))
+        alike = [same for samples in parents if (same := from_model(samples, answer.model))]
+        before = max((_tolerated(mean(same), thresholds) for same in alike), default=accepted)
+        # One noisy answer about the old code must not undo what the baseline accepts.
+        if before < breach.distance <= accepted and min(map(len, parents)) < BASELINE_SAMPLES:
+            return Need(BASELINE_SAMPLES, before=BASELINE_SAMPLES)
+        accepted = before if observed.merge else min(accepted, before)
     if accepted and breach.distance <= accepted:
         return decision._replace(reason="known")
     # The mean that the baseline recorded must be able to excuse one wild sample of its own.

@@ -49,6 +49,21 @@ class Finding(NamedTuple):
     location: Location | None
     standing: bool = False  # it was already so before this change
     found: str = ""  # what the code has instead, as the baseline records it; never a secret
+    stated: tuple[float, ...] = ()  # the spec's number, in each unit that `found` may be in
+
+    def is_no_worse_than(self, earlier: str) -> bool:
+        """Whether the code has what it had `earlier`, or a number between that and the spec's."""
+        if self.found == earlier:
+            return True
+        try:
+            now, then = float(self.found), float(earlier)
+        except ValueError:
+            return False
+        if not self.stated or then <= 0:
+            return False
+        # The unit is the one in which the earlier number was nearest to being right.
+        stated = min(self.stated, key=lambda number: max(number / then, then / (number or then)))
+        return min(stated, then) <= now <= max(stated, then)
 
 
 class FactsReport(NamedTuple):
@@ -56,3 +71,4 @@ class FactsReport(NamedTuple):
 
     checked: int = 0  # stated facts that it found in the code and compared
     findings: tuple[Finding, ...] = ()
+    agreed: tuple[str, ...] = ()  # the facts whose named setting has the stated value

@@ -3,6 +3,7 @@
 from specdrift.gate.verdicts import with_blocking, with_facts
 from specdrift.model.results import Verdict
 from specdrift.pipeline.cases import Case
+from specdrift.pipeline.known import baseline_decides
 from specdrift.pipeline.workspace import Workspace
 
 
@@ -14,10 +15,11 @@ def verdict_of(case: Case, workspace: Workspace) -> Verdict:
         edited = workspace.befores[0].changed if workspace.befores else []
         places = [f.location.span.path for f in case.facts.findings if f.location and f.certain]
         ahead_of_code = case.is_new and not any(path in edited for path in places)
+        is_accepted = case.facts.findings and baseline_decides(case, workspace)
         verdict = with_facts(
             verdict,
             case.facts,
-            accepted=case.entry.facts if case.entry else (),
+            baseline=case.entry if is_accepted else None,
             unbuilt=workspace.options.scope == "staged" and ahead_of_code,
             changed=bool(workspace.befores),
         )

@@ -3,7 +3,7 @@
 import gc
 from typing import TYPE_CHECKING, NamedTuple
 
-from specdrift.model.evidence import FactsReport, Finding, Omission
+from specdrift.model.evidence import FactsReport, Omission
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.specs import Requirement
 from specdrift.model.text import digest
@@ -54,9 +54,15 @@ class Facts:
         for job, own in zip(wanted, tasks, strict=True):
             with workspace.isolated():
                 by_parent = [self._reports(task, outcomes[task.key]) for task in own]
-                for case, report, *others in zip(_cases(job), *by_parent, strict=True):
-                    findings = tuple(_unless_inherited(f, others) for f in report.findings)
-                    case.facts = FactsReport(report.checked, findings)
+                for case, *reports in zip(_cases(job), *by_parent, strict=True):
+                    case.facts = self._merged(case, reports)
+
+    def _merged(self, case: Case, reports: list[FactsReport]) -> FactsReport:
+        if len(reports) == 1:
+            return reports[0]
+        from specdrift.pipeline.merges import facts_of_merge
+
+        return facts_of_merge(case, reports, self._workspace.edits)
 
     def _task(self, job: TargetJob, parent: int) -> _Task:
         workspace = self._workspace
@@ -113,7 +119,8 @@ class Facts:
         finally:
             code.omitted = by_others
         unread = [omitted[path] for path in job.code_paths if path in omitted] if omitted else []
-        return _Judged([unquote(report, self._sides(task)) for report in reports], unread)
+        sides, changed = self._sides(task), edit.paths if edit else ()
+        return _Judged([unquote(report, sides, changed) for report in reports], unread)
 
     def _make_room(self, files: int) -> None:
         if self._files_held > _MANY_FILES:
@@ -153,12 +160,3 @@ def _cases(job: TargetJob) -> list[Case]:
 
 def _may_be_reported(job: TargetJob) -> bool:
     return any((case.relevant or job.code_edited) and not case.excluded for case in _cases(job))
-
-
-def _unless_inherited(finding: Finding, other_parents: list[FactsReport]) -> Finding:
-    """A merge answers only for what is new against every parent."""
-    fresh = all(
-        any(other.fact == finding.fact and not other.standing for other in report.findings)
-        for report in other_parents
-    )
-    return finding if fresh else finding._replace(standing=True)

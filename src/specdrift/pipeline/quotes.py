@@ -1,7 +1,8 @@
 """Findings quote source, which the cache must not hold, so there a quote is a pair of offsets."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.model.evidence import FactsReport, Location
@@ -20,30 +21,37 @@ class _Pointer(NamedTuple):
     end: int
 
 
+class _File(NamedTuple):
+    side: int
+    path: str
+    text: str
+
+
 _Pieces = tuple[str | _Pointer, ...]
 
 
 class Unquoted(NamedTuple):
     report: FactsReport
-    # For each finding with a location: its message, and the location's name, old and new line.
+    # For each finding with a location: its message, the location's texts, and what was found.
     pointers: tuple[tuple[_Pieces | None, ...], ...]
 
 
-def unquote(report: FactsReport, sides: Sides) -> Unquoted:
+def unquote(report: FactsReport, sides: Sides, changed: Sequence[str]) -> Unquoted:
     findings, pointers = [], []
     for finding in report.findings:
         if at := finding.location:
             texts = (
                 _around_code(finding.message, at),
-                *(None if q is None else [q] for q in at[1:]),
+                *(None if q is None else [q] for q in (*at[1:], finding.found)),
             )
+            files = _quoted_files(at, sides, changed)
             pointers.append(
                 tuple(
-                    None if parts is None else tuple(_point_at(p, at, sides) for p in parts)
+                    None if parts is None else tuple(_point_at(p, files) for p in parts)
                     for parts in texts
                 )
             )
-            finding = finding._replace(message="", location=Location(at.span))
+            finding = finding._replace(message="", found="", location=Location(at.span))
         findings.append(finding)
     return Unquoted(report._replace(findings=tuple(findings)), tuple(pointers))
 
@@ -57,11 +65,11 @@ def requote(unquoted: Unquoted, sides: Sides) -> FactsReport:
     findings, pointers = [], iter(unquoted.pointers)
     for finding in unquoted.report.findings:
         if at := finding.location:
-            message, name, old, new = (
+            message, name, old, new, found = (
                 None if pieces is None else "".join(map(text, pieces)) for pieces in next(pointers)
             )
             location = Location(at.span, name or "", old, new)
-            finding = finding._replace(message=message or "", location=location)
+            finding = finding._replace(message=message or "", found=found or "", location=location)
         findings.append(finding)
     return unquoted.report._replace(findings=tuple(findings))
 
@@ -77,10 +85,24 @@ def _around_code(message: str, at: Location) -> list[str]:
     return [message[start:end] for start, end in pairwise(sorted(cuts))]
 
 
-def _point_at(text: str, at: Location, sides: Sides) -> str | _Pointer:
-    """What stands nowhere in the file is our own words, and stays."""
-    for side, code in enumerate(sides):
+def _quoted_files(at: Location, sides: Sides, changed: Sequence[str]) -> list[_File]:
+    """The location's file on each side and, if the code moved, the file that had the old line."""
+    files = [file for side in range(len(sides)) for file in _read(sides, side, [at.span.path])]
+    if at.old and not any(at.old in file.text for file in files):
+        olds = _read(sides, len(sides) - 1, changed)
+        files += islice((file for file in olds if at.old in file.text), 1)
+    return files
+
+
+def _read(sides: Sides, side: int, paths: Iterable[str]) -> Iterator[_File]:
+    for path in paths:
         with suppress(Unreadable):
-            if (start := code.source(at.span.path).text.find(text)) >= 0:
-                return _Pointer(side, at.span.path, start, start + len(text))
+            yield _File(side, path, sides[side].source(path).text)
+
+
+def _point_at(text: str, files: list[_File]) -> str | _Pointer:
+    """What stands in none of the files is our own words, and stays."""
+    for file in files:
+        if (start := file.text.find(text)) >= 0:
+            return _Pointer(file.side, file.path, start, start + len(text))
     return text

@@ -10,6 +10,7 @@ from specdrift.model.questions import Opinion, Usage
 from specdrift.model.results import Verdict
 from specdrift.model.settings import ReasonerSettings
 from specdrift.pipeline.cases import Case, Job
+from specdrift.pipeline.known import baseline_decides
 from specdrift.pipeline.spending import Spending
 from specdrift.pipeline.workspace import Workspace
 
@@ -59,6 +60,7 @@ def ask_reasoner(
 
     opinions = ask(list(assignments.values()))
     # As with any untuned question, a failure is excused where the code failed before as well.
+    # One in the baseline is asked too, since it may have been fixed meanwhile.
     merge = len(workspace.befores) > 1
     doubted = {
         case: [
@@ -67,17 +69,28 @@ def ask_reasoner(
             if not case.differs_in(parent)
         ]
         for case, assignment in assignments.items()
-        if _fails(opinions.get(assignment)) and (merge or case.check.kind == "generated")
+        if _fails(opinions.get(assignment))
+        and (merge or case.check.kind == "generated" or _is_baselined(case))
     }
     earlier = ask([assignment for parents in doubted.values() for assignment in parents])
     for case, assignment in assignments.items():
-        known = any(_fails(earlier.get(parent)) for parent in doubted.get(case, ()))
+        before = [earlier.get(parent) for parent in doubted.get(case, ())]
+        came_back = any(map(_passes, before)) and not baseline_decides(case, homes[case])
+        known = any(map(_fails, before)) or (_is_baselined(case) and not came_back)
         _conclude(workspace, case, opinions.get(assignment), known)
     return usage, bodies
 
 
 def _fails(opinion: Opinion | Problem | None) -> bool:
     return isinstance(opinion, Opinion) and opinion.verdict == "fail"
+
+
+def _passes(opinion: Opinion | Problem | None) -> bool:
+    return isinstance(opinion, Opinion) and opinion.verdict == "pass"
+
+
+def _is_baselined(case: Case) -> bool:
+    return case.entry is not None and case.entry.failing
 
 
 def _assignment(case: Case, code: Codebase) -> Assignment:
@@ -87,7 +100,7 @@ def _assignment(case: Case, code: Codebase) -> Assignment:
 
 
 def _conclude(
-    workspace: Workspace, case: Case, opinion: Opinion | Problem | None, failed_before: bool
+    workspace: Workspace, case: Case, opinion: Opinion | Problem | None, known: bool
 ) -> None:
     first = case.inquiries[0] if case.inquiries else None
     verdict = case.verdict or Verdict(
@@ -101,7 +114,6 @@ def _conclude(
         workspace.fail(opinion)
         verdict = verdict._replace(status="error", reason="error", message=opinion.message)
     elif opinion is not None:
-        known = failed_before or bool(case.entry and case.entry.failing)
         unbuilt = workspace.options.scope == "staged" and case.is_new
         decision = read_opinion(opinion, known, unbuilt)
         if first and decision.status == "fail" and not verdict.locations:

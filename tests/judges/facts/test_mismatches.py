@@ -60,10 +60,10 @@ def test_a_config_file_may_be_one_deployments_choice(bench):
     "changes",
     [
         {"a.py": f"{LARGER}x = 1\n"},
-        {"a.py": LARGER.replace("25", "30")},
+        {"a.py": LARGER.replace("25", "20")},
         {"a.py": None, "b.py": LARGER},
     ],
-    ids=["beside", "edited", "moved"],
+    ids=["beside", "closer", "moved"],
 )
 def test_a_mismatch_that_was_there_is_standing(bench, changes):
     [found] = bench.change(SIZE, {"a.py": LARGER}, changes)

@@ -1,6 +1,6 @@
 """The facts judge: each rule is run over a target's requirements, and the findings are merged."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -8,18 +8,18 @@ from specdrift.evidence.codebase import Codebase
 from specdrift.evidence.edits import Edit
 from specdrift.evidence.files import is_document, is_test, is_vendored
 from specdrift.judges.facts.code.changes import Change, TargetChange
+from specdrift.judges.facts.code.records import WithoutRecords
 from specdrift.judges.facts.code.shelves import Library, Shelf
-from specdrift.judges.facts.code.sites import Site
+from specdrift.judges.facts.reporting import report
 from specdrift.judges.facts.rules.bounds import turned_bounds, turned_conditions, turns_in
 from specdrift.judges.facts.rules.cases import Case
 from specdrift.judges.facts.rules.exits import unstated_exits
 from specdrift.judges.facts.rules.guards import deleted_guards
 from specdrift.judges.facts.rules.losses import removed_values
-from specdrift.judges.facts.rules.mismatches import mismatch
 from specdrift.judges.facts.rules.names import lost_names
-from specdrift.judges.facts.rules.presence import absent_names, is_present
 from specdrift.judges.facts.rules.routes import changed_methods
 from specdrift.judges.facts.rules.settings import Settings
+from specdrift.judges.facts.rules.standing import Past
 from specdrift.judges.facts.rules.values import Replacements
 from specdrift.judges.facts.stated.facts import Fact, Reading
 from specdrift.model.evidence import FactsReport, Finding
@@ -41,12 +41,13 @@ class _Code:
         self.whole = Settings(Shelf(library, product or paths))
         self.change = TargetChange(change, product or paths) if change else None
         self.touched = Settings(self.change.touched) if self.change else self.whole
+        self.past = Past(self.change) if self.change else None
 
 
 class FactsJudge:
     def __init__(self, code: Codebase, edit: Edit | None) -> None:
         self._store = code.store
-        self._library = Library(code)
+        self._library = WithoutRecords(edit) if edit else Library(code)
         self._change = Change(edit, self._library) if edit else None
         self._code: _Code | None = None
 
@@ -62,7 +63,7 @@ class FactsJudge:
         findings: dict[Case, list[Finding]] = {case: [] for case in cases}
         for case, finding in _losses(cases, code.change) if code.change else ():
             findings[case].append(finding)
-        return [_report(case, findings[case], code, cases) for case in cases]
+        return [report(c, findings[c], code.whole, code.touched, code.past, cases) for c in cases]
 
     def _case(self, claim: Claim, reading: Reading, mapped: bool) -> Case:
         now, before = claim
@@ -100,36 +101,3 @@ def _losses(cases: Sequence[Case], change: TargetChange) -> Iterator[tuple[Case,
     yield from deleted_guards(cases, change)
     yield from turned_conditions(cases, turns)
     yield from unstated_exits(cases, change)
-
-
-def _report(case: Case, findings: list[Finding], code: _Code, cases: Sequence[Case]) -> FactsReport:
-    checked = {finding.fact for finding in findings}
-    for fact in case.facts:
-        # A change can only disturb what is in the files that it touches, or what it rewords.
-        settings = code.whole if case.reworded else code.touched
-        named = settings.named_by(case, fact)
-        if named or is_present(fact, settings.shelf):
-            checked.add(fact.written)
-        if found := mismatch(case, fact, named, code.whole.shelf, cases):
-            finding, site = found
-            if code.change is None or case.newly_states(fact):
-                findings.append(finding)
-            elif finding.certain:
-                findings.append(finding._replace(standing=_was_there(site, code.change)))
-    if code.change is None:
-        findings += absent_names(case, code.whole.shelf)
-    return FactsReport(len(checked), _one_for_each_fact(findings))
-
-
-def _was_there(site: Site, change: TargetChange) -> bool:
-    """Whether the setting is older than this change, even if it was moved, renamed or edited."""
-    whole = change.whole
-    olds = (hunk.old.text for hunk in whole.hunks(whole.product_paths))
-    return not whole.is_new(site) or any(site.use.label in o or site.written in o for o in olds)
-
-
-def _one_for_each_fact(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    best: dict[str, Finding] = {}
-    for finding in sorted(findings, key=lambda found: (not found.certain, found.standing)):
-        best.setdefault(finding.fact, finding)
-    return tuple(best.values())

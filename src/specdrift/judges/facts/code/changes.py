@@ -10,6 +10,7 @@ from specdrift.evidence.files import is_document, is_test, is_vendored, searchab
 from specdrift.judges.facts.code.copies import Place, copies_of
 from specdrift.judges.facts.code.declarations import WireName, wire_names_added
 from specdrift.judges.facts.code.hunks import Hunk, hunks_between
+from specdrift.judges.facts.code.moves import Files, Moves
 from specdrift.judges.facts.code.removals import Guard, Removal, removals_in
 from specdrift.judges.facts.code.revisions import LostName, Revision, names_lost_in, revisions_in
 from specdrift.judges.facts.code.shelves import Library, Shelf
@@ -24,32 +25,48 @@ class Change:
         self.before = Library(edit.before)
         self.after = after
         self.paths = frozenset(edit.paths)
-        self._edit = edit
-        self._hunks: dict[str, list[Hunk]] = {}
+        self._moves = Moves(edit, self.before, after, self.product_paths)
+        self._between: dict[Files, list[Hunk]] = {}
+        self._comparisons: dict[str, list[Files]] = {}
 
     def hunks(self, paths: Sequence[str]) -> list[Hunk]:
-        unread = [path for path in paths if path not in self._hunks]
-        self.before.code.load(unread)
-        self.after.code.load(unread)
-        for path in unread:
-            old, new = self.before.page(path), self.after.page(path)
+        """Those of these files, and of the code that moved into or out of them."""
+        return [hunk for files in self._compared(paths) for hunk in self._hunks_between(files)]
+
+    def origins(self, paths: Sequence[str]) -> list[str]:
+        """The files that had the code of these before the change."""
+        return sorted({files.old for files in self._compared(paths)})
+
+    def _compared(self, paths: Sequence[str]) -> list[Files]:
+        if unread := [path for path in paths if path not in self._comparisons]:
+            self.before.code.load(unread)
+            self.after.code.load(unread)
+            self._comparisons |= {path: self._moves.comparisons(path) for path in unread}
+        return list(dict.fromkeys(files for path in paths for files in self._comparisons[path]))
+
+    def _hunks_between(self, files: Files) -> list[Hunk]:
+        if files not in self._between:
+            old, new = self.before.page(files.old), self.after.page(files.new)
             # What can no longer be read has not been shown to have lost anything.
-            if new is None and (old is None or path in self.after.code.snapshot):
-                self._hunks[path] = []
+            if new is None and (old is None or files.new in self.after.code.snapshot):
+                self._between[files] = []
             else:
-                before, after = self._edit.definitions(path)
-                self._hunks[path] = list(hunks_between(old, before, new, after))
-        return [hunk for path in paths for hunk in self._hunks[path]]
+                before, after = self._moves.definitions(files)
+                self._between[files] = list(hunks_between(old, before, new, after))
+        return self._between[files]
 
     def is_new(self, site: Site) -> bool:
-        path = site.page.path
-        return path in self.paths and any(site.line in h.new.lines for h in self.hunks([path]))
+        return self._hunk_at(site) is not None
+
+    def _hunk_at(self, site: Site) -> Hunk | None:
+        page = site.page
+        hunks = self.hunks([page.path]) if page.path in self.paths else ()
+        return next((h for h in hunks if h.new.page is page and site.line in h.new.lines), None)
 
     def brought_in(self, site: Site) -> bool:
         """Whether it is new itself, and not merely on a line where another value was replaced."""
-        if not self.is_new(site):
+        if (hunk := self._hunk_at(site)) is None:
             return False
-        hunk = next(h for h in self.hunks([site.page.path]) if site.line in h.new.lines)
         stayed = hunk.edits and hunk.only_swaps_values
         return not stayed or any(come[0].start == site.start for _, come in hunk.edits)
 

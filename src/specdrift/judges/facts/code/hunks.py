@@ -107,7 +107,7 @@ def hunks_between(
         name: (olds.pop(name), news.pop(name)) for name in list(olds) if name in news
     }
     pairs[None] = _joined(olds), _joined(news)
-    path = next(page.path for page in (old, new) if page)
+    path = next(page.path for page in (new, old) if page)
     for name, (old_lines, new_lines) in pairs.items():
         for gone, come in _differences(_stripped(old, old_lines), _stripped(new, new_lines)):
             old_side = _side(old, old_lines, gone, 1)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import cached_property
 
+from specdrift.judges.facts.code.sites import Site
+from specdrift.judges.facts.rules.matching import found_at, stated_for
 from specdrift.judges.facts.stated.facts import Fact, Reading
 from specdrift.model.evidence import Finding, Location
 from specdrift.model.specs import Requirement
@@ -28,9 +30,21 @@ class Case:
     def newly_states(self, fact: Fact) -> bool:
         return self.reworded and fact.identity not in self._stated_before
 
-    def finding(self, fact: Fact, certain: bool, message: str, at: Location | None) -> Finding:
-        line = self.requirement.span.line + fact.line
-        return Finding(certain, fact.written, message, line, at)
+    def finding(
+        self,
+        fact: Fact,
+        certain: bool,
+        message: str,
+        at: Location | None,
+        instead: Site | None = None,
+    ) -> Finding:
+        """`instead` has the value that stands where the stated one should."""
+        finding = Finding(
+            certain, fact.written, message, self.requirement.span.line + fact.line, at
+        )
+        if instead is None:
+            return finding
+        return finding._replace(found=found_at(fact, instead), stated=stated_for(fact, instead))
 
     @cached_property
     def _stated_before(self) -> set[tuple[object, ...]]:

@@ -6,7 +6,7 @@ from enum import IntEnum
 from specdrift.judges.facts.code.sites import Site
 from specdrift.judges.facts.code.statuses import status_named
 from specdrift.judges.facts.stated.facts import HOLE, Fact
-from specdrift.judges.facts.units import Amount, equal, scales, unit_in
+from specdrift.judges.facts.units import Amount, equal, numeral, scales, unit_in
 from specdrift.judges.facts.words import is_standard, squash
 
 # The side of a boundary that the boundary itself is on.
@@ -49,6 +49,21 @@ def possible_scales(fact: Fact, site: Site) -> list[float]:
     if not stated.dimension and site.amount and site.amount.dimension:
         return [1, 1e-3] if fact.key or fact.role == "default" else []
     return scales(stated, held_unit(site))
+
+
+def found_at(fact: Fact, site: Site) -> str:
+    """The site's value however it is spelled: in seconds or bytes, if the code gives its unit."""
+    if fact.kind != "number" or site.amount is None:
+        return site.text or site.written
+    return numeral(site.amount.value * (held_unit(site) or Amount(1)).value)
+
+
+def stated_for(fact: Fact, site: Site) -> tuple[float, ...]:
+    """What `found_at` may give where the site agrees with the fact."""
+    if fact.kind != "number":
+        return ()
+    unit = (held_unit(site) or Amount(1)).value
+    return tuple(fact.number * scale * unit for scale in possible_scales(fact, site))
 
 
 def scale_of(fact: Fact, site: Site) -> float | None:

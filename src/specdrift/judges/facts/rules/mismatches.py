@@ -32,6 +32,8 @@ def mismatch(
     site = min(sites, key=lambda s: (s.page.is_config, _is_derived(s), -score(case, fact, s)))
     if any(_could_be_meant(case, fact, s) for s in carriers(case, fact, code, site.page.path)):
         return None
+    if _is_one_off_with_its_comparison(fact, site, code):
+        return None
     values = {said(fact, other) for other in sites if not other.page.is_config}
     if fact.kind == "number":
         # Retries may be counted with or without the first attempt.
@@ -42,7 +44,7 @@ def mismatch(
     # A config file may be one deployment's choice.
     certain = len(values) == 1 and is_clear and not site.page.is_config
     message = f"the spec says {shown(fact)}, the code says {said(fact, site)}"
-    return case.finding(fact, certain, message, place(site.page, site.line)), site
+    return case.finding(fact, certain, message, place(site.page, site.line), site), site
 
 
 def _could_be_meant(case: Case, fact: Fact, site: Site) -> bool:
@@ -50,6 +52,21 @@ def _could_be_meant(case: Case, fact: Fact, site: Site) -> bool:
     if fact.kind != "number" or (site.amount and site.amount != Amount(fact.number)):
         return True
     return score(case, fact, site) >= SUSPECT
+
+
+def _is_one_off_with_its_comparison(fact: Fact, site: Site, code: Shelf) -> bool:
+    """A limit of 51 is "at most 50" where whatever reaches it is refused."""
+    if not (fact.bound and site.amount and abs(site.amount.value - fact.number) == 1):
+        return False
+    name = site.use.label.rpartition(".")[2]
+    uses = (
+        page.mention(start, start + len(name)).use
+        for page in code.likeliest([name], site.page.path)
+        for start in page.whole_words(name)
+    )
+    symbols = {use.comparison for use in uses if use.comparison}
+    compared = [site._replace(use=site.use._replace(comparison=symbol)) for symbol in symbols]
+    return bool(compared) and all(match(fact, limit) for limit in compared)
 
 
 def _is_derived(site: Site) -> bool:

@@ -55,7 +55,7 @@ def place_of_loss(hunk: Hunk, old_line: int, new_line: int | None = None) -> Loc
     if new and hunk.new.lines:
         return place(new, new_line or _most_like(quote, new, hunk.new.lines), quote)
     line = min(hunk.new.line, new.source.line_count) if new else old_line
-    return Location(Span(old.path, line, line), name, quote)
+    return Location(Span((new or old).path, line, line), name, quote)
 
 
 def _most_like(quote: str, page: Page, lines: tuple[int, ...]) -> int:

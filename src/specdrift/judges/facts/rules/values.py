@@ -100,7 +100,7 @@ class Replacements:
         certain = _is_clear(fact, revision, tie, leads)
         message = f"the spec says {shown(fact)}, the code now says {said(fact, new, old)}"
         return case.finding(
-            fact, certain, message, place_of_loss(revision.hunk, old.line, new.line)
+            fact, certain, message, place_of_loss(revision.hunk, old.line, new.line), new
         )
 
     def _leads(self, case: Case, fact: Fact, revision: Revision, tie: float) -> list[float] | None:

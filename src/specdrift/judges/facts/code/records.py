@@ -1,0 +1,76 @@
+"""Files that only quote the code that a change took away: saved reports, patches and logs."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+
+from specdrift.evidence.codebase import Codebase
+from specdrift.evidence.edits import Edit
+from specdrift.evidence.files import is_source
+from specdrift.evidence.languages import language_of
+from specdrift.judges.facts.code.pages import Page
+from specdrift.judges.facts.code.shelves import Library
+from specdrift.repo.snapshot import Unreadable
+
+_STATEMENT = r"""[\w@$#.].*[\s=(:]|["'].*["']\s*[:=]"""
+_VALUE = r""""[^"]*"|'[^']*'|\d[\w.]*"""
+_SHORTEST = 6
+_COMPARED_CHARS = 60  # reports cut long lines short
+
+
+class WithoutRecords(Library):
+    """The code after a change. A record would show a value to be there still, so it has no page."""
+
+    def __init__(self, edit: Edit) -> None:
+        super().__init__(edit.after)
+        self._edit = edit
+        self._records: dict[str, bool] = {}
+        self._lost: dict[str, dict[str, bool]] = {}
+
+    def page(self, path: str) -> Page | None:
+        page = super().page(path)
+        if page is None or is_source(path):
+            return page
+        if path not in self._records:
+            self._records[path] = any(self._quotes(page, old) for old in self._old_code)
+        return None if self._records[path] else page
+
+    def _quotes(self, page: Page, old_path: str) -> bool:
+        """Whether it has a lost line, and that is no line which moved there."""
+        if old_path in (page.path, self._edit.renames.get(page.path)):
+            return False
+        name, text = old_path.rpartition("/")[2], page.source.text
+        is_another_type = language_of(page.path) != language_of(old_path)
+        names_it = name in text or (name in page.path and is_another_type)
+        if not names_it and page.source.language:
+            return False
+        from html import unescape
+
+        text = unescape(text).replace('\\"', '"')
+        lost = self._lines_lost(old_path).items()
+        return any(line in text for line, replaced in lost if names_it or replaced)
+
+    @cached_property
+    def _old_code(self) -> list[str]:
+        before = self._edit.before.snapshot
+        return [path for path in self._edit.paths if path in before and language_of(path)]
+
+    def _lines_lost(self, path: str) -> dict[str, bool]:
+        """Each with whether a line that differs only in its values took its place."""
+        if path not in self._lost:
+            edit = self._edit
+            new_path = next((new for new, old in edit.renames.items() if old == path), path)
+            old, new = _lines(edit.before, path), _lines(edit.after, new_path)
+            shapes = {re.sub(_VALUE, "", line) for line in new - old}
+            self._lost[path] = {
+                line[:_COMPARED_CHARS]: re.sub(_VALUE, "", line) in shapes
+                for line in old - new
+                if len(line) >= _SHORTEST and re.match(_STATEMENT, line)
+            }
+        return self._lost[path]
+
+
+def _lines(code: Codebase, path: str) -> set[str]:
+    with suppress(Unreadable):
+        return {line.strip() for line in code.source(path).lines()}
+    return set()

@@ -1,0 +1,108 @@
+"""Known drift over several commits: baselines, fixes, relapses and merges."""
+
+import json
+
+import pytest
+
+from tests.support.shop import GENERATED, break_refunds, shop
+
+SPEC = """\
+    - REQ-01: A password MUST have at least 12 characters.
+    - REQ-02: A login MUST respond with status 201.
+    """
+LOGIN = "def login(request):\n    log(request)\n    return respond(request, status=201)\n"
+
+
+def minimum(value):
+    return {"src/rules.py": f"MIN_PASSWORD_LENGTH = {value}\n"}
+
+
+def record(repo):
+    assert repo.specdrift("baseline", "--reason", "Later").returncode == 0
+    return repo
+
+
+@pytest.fixture
+def drifting(repo):
+    return record(repo.commit({"specs/auth.md": SPEC, **minimum(8)})).commit()
+
+
+def says_fixed(report):
+    return any("has been fixed" in warning for warning in report["warnings"])
+
+
+def test_a_fix_is_announced_and_its_undoing_blocks(drifting):
+    assert not says_fixed(drifting.check())
+    assert says_fixed(drifting.stage(minimum(12)).check("--staged"))
+    assert says_fixed(drifting.commit().check())
+    assert drifting.stage(minimum(8)).check("--staged").blocking == ["REQ-01"]
+
+
+def test_a_change_elsewhere_announces_no_fix(drifting):
+    assert not says_fixed(drifting.stage({"src/login.py": LOGIN}).check("--staged"))
+
+
+def test_ground_that_was_gained_is_kept(drifting):
+    assert drifting.stage(minimum(11)).check("--staged").only("REQ-01")["reason"] == "known"
+    assert drifting.commit().check().only("REQ-01")["reason"] == "known"
+    assert drifting.stage(minimum(9)).check("--staged").blocking == ["REQ-01"]
+
+
+def test_an_entry_with_no_value_still_applies(drifting):
+    entry = json.loads(drifting.read("specdrift.lock").splitlines()[1])
+    entry.pop("found", None)
+    drifting.commit({"specdrift.lock": f'{{"specdrift_lock": 1}}\n{json.dumps(entry)}\n'})
+    assert drifting.check().only("REQ-01")["reason"] == "known"
+    assert drifting.stage(minimum(1)).check("--staged").blocking == ["REQ-01"]
+
+
+def test_another_edit_of_the_lock_revives_no_entry(drifting):
+    drifting.commit(minimum(12)).specdrift("waive", "REQ-02", "--reason", "Later")
+    assert drifting.stage(minimum(8)).check("--staged").blocking == ["REQ-01"]
+
+
+def test_the_cache_holds_no_line_of_a_renamed_file(repo):
+    repo.commit({"specs/auth.md": SPEC, "src/a.py": LOGIN})
+    repo.stage({"src/a.py": None, "src/b.py": LOGIN.replace("201", "200")})
+    cold, warm = (repo.check("--staged").only("REQ-02") for _ in range(2))
+    assert cold["blocking"] and cold["locations"] == warm["locations"]
+    cached = [
+        path.read_bytes() for path in repo.root.glob(".git/specdrift*/**/*") if path.is_file()
+    ]
+    assert cached and not any(b"status=201" in content for content in cached)
+
+
+def merging(repo, ours, theirs):
+    repo.git("switch", "-q", "-c", "topic")
+    repo.commit(theirs).git("switch", "-q", "main")
+    repo.commit(ours).git("merge", "--no-commit", "topic")
+    return repo
+
+
+def test_a_merge_may_inherit_drift_but_not_worsen_it(repo):
+    repo.commit({"specs/auth.md": SPEC, **minimum(12), "src/login.py": LOGIN})
+    theirs = minimum(8) | {"src/login.py": LOGIN.replace("201", "200")}
+    merging(repo, {"src/login.py": f"import os\n\n\n{LOGIN}"}, theirs)
+    assert repo.check("--staged").exit_code == 0
+    assert repo.stage(minimum(1)).check("--staged").blocking == ["REQ-01"]
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_parent_that_lacked_the_code_excuses_nothing(repo, side):
+    sides = [{"src/login.py": LOGIN}, {"src/more.py": "x = 1\n"}]
+    merging(repo.commit({"specs/auth.md": SPEC, **minimum(12)}), sides[side], sides[1 - side])
+    assert repo.check("--staged").exit_code == 0
+    assert repo.replace("src/login.py", "201", "200").stage().check("--staged").blocking == [
+        "REQ-02"
+    ]
+
+
+def relapse(repo):
+    """Refunds were broken, recorded as such and mended, and now break again."""
+    assert says_fixed(repo.commit({"src/shop.py": shop()["src/shop.py"]}).check())
+    return break_refunds(repo).stage()
+
+
+def test_a_models_failure_that_comes_back_blocks(repo, judge):
+    record(break_refunds(repo.write(shop(GENERATED)))).commit()
+    assert relapse(repo).check("--staged").blocking == ["REQ-01"]
