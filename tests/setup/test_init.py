@@ -49,7 +49,7 @@ def test_from_nothing_to_a_gate(repo):
         "discover": True,
         "targets": {
             "orbit": {"spec": "docs/specs/orbit.md"},
-            "sessions": {"spec": "docs/specs/sessions.md", "code": ["src/sessions.py"]},
+            "sessions": {"spec": "docs/specs/sessions.md"},
         },
     }
     repo.stage().git("commit", "-m", "Adopt specdrift")
@@ -83,36 +83,38 @@ def test_specs_can_be_named_where_none_is_found(repo):
     assert refused.returncode == 2 and "No spec was found" in refused.stderr
     repo.specdrift("init", "notes", "--no-hook", cwd="pkg")
     [target] = config(repo, "pkg/specdrift.toml")["targets"].values()
-    assert target == {"spec": r"notes/\[v1\].md", "code": ["/sessions.py"]}
+    assert target == {"spec": r"notes/\[v1\].md"}
     assert not (repo.root / ".git/hooks/pre-commit").exists()
     assert list(repo.check("--dry-run").statuses) == ["REQ-01", "REQ-02"]
 
 
-def test_a_whole_folder_becomes_a_glob_unless_that_would_take_in_tests(repo):
-    code = {f"src/auth/{name}.py": SESSION_CODE for name in "abc"}
-    files = {"specs/sessions.md": SESSIONS} | code
-    assert targets(repo, files)["sessions"]["code"] == ["src/auth/*.py"]
-    assert targets(repo, {"src/auth/a_test.py": SESSION_CODE})["sessions"]["code"] == [*code]
+def test_code_that_moves_to_a_new_file_is_still_guarded(repo):
+    repo.commit(FILES).specdrift("init", "--no-hook")
+    repo.replace("src/sessions.py", "IDLE_MINUTES = 30", "from lib.limits import IDLE_MINUTES")
+    repo.commit({"lib/limits.py": "IDLE_MINUTES = 30\n"})
+    assert repo.replace("lib/limits.py", "30", "60").stage().check("--staged").blocking == [
+        "REQ-01"
+    ]
 
 
-def test_code_that_would_be_costly_to_send_whole_is_left_to_ranking(repo):
-    filler = "".join(f"\n    def step{n}(cart):\n        return cart + {n}\n" for n in range(500))
-    repo.commit(FILES | {"src/sessions.py": SESSION_CODE + filler})
-    before = repo.check("--dry-run", "--judge", "typesafe")["usage"]
-    repo.specdrift("init", "--no-hook")
-    assert config(repo)["targets"]["sessions"] == {"spec": "docs/specs/sessions.md"}
-    assert repo.check("--dry-run", "--judge", "typesafe")["usage"] == before
-    repo.replace("specdrift.toml", "# code = ", "code = ")
-    assert config(repo)["targets"]["sessions"]["code"] == ["src/sessions.py"]
+@pytest.mark.parametrize("ignores", [".gitignore", ".git/info/exclude"])
+def test_it_says_when_git_ignores_the_config(repo, ignores):
+    repo.commit(FILES | {ignores: "*.toml\n"})
+    for _ in ("written", "kept"):
+        said = repo.specdrift("init").stdout
+        assert "git ignores specdrift.toml" in said and "git add -f specdrift.toml" in said
+    repo.git("add", "-f", "specdrift.toml")
+    assert "ignores" not in repo.specdrift("init").stdout
 
 
-def test_a_features_task_list_adds_its_files(repo):
-    files = {
-        "specs/login/spec.md": SESSIONS,
-        "specs/login/tasks.md": "- [x] Edit `src/invoices.py`, src/gone.py.",
-        **{path: text for path, text in FILES.items() if path.startswith("src/")},
-    }
-    assert targets(repo, files)["login"]["code"] == ["src/invoices.py", "src/sessions.py"]
+@pytest.mark.parametrize("name", ["jev.config.ts", "jev-spec.config.mjs", "jeff.toml"])
+def test_another_tools_config_is_named_and_is_no_specs_code(repo, name):
+    repo.write({name: 'question = "REQ-01: does an idle session expire after 30 minutes?"\n'})
+    assert f"--from {name}" in repo.specdrift("init").stderr
+    assert f"--from {name}" in repo.commit(FILES).specdrift("init").stdout
+    listed = repo.specdrift("list", "--json").stdout
+    assert "src/sessions.py" in listed and name not in listed
+    assert "judge" not in config(repo)
 
 
 def test_names_are_unique_and_nested_projects_keep_their_specs(repo):
@@ -123,14 +125,22 @@ def test_names_are_unique_and_nested_projects_keep_their_specs(repo):
     ]
 
 
-def test_on_a_terminal_it_asks(repo):
+def answer(repo, typed):
     pty = pytest.importorskip("pty")
     ours, theirs = pty.openpty()
-    os.write(ours, b"y\nopenrouter\n\nn\n")
-    repo.write(FILES)
+    os.write(ours, typed)
     subprocess.run(
         [BIN / "specdrift", "init"], cwd=repo.root, stdin=theirs, stdout=theirs, timeout=60
     )
     os.close(ours), os.close(theirs)
+
+
+def test_on_a_terminal_it_asks(repo):
+    answer(repo.write(FILES), b"y\nopenrouter\n\nn\n")
     assert config(repo)["judge"] == {"provider": "openrouter", "model": "typesafe/jev-1.13"}
     assert not (repo.root / ".git/hooks/pre-commit").exists()
+
+
+def test_on_a_terminal_it_offers_to_convert(repo):
+    answer(repo.write(FILES | {"jeff.toml": 'jev-version = "jev-1.12.0"\n'}), b"y\nn\n")
+    assert config(repo)["judge"] == {"model": "jev-1.12.0"}

@@ -9,6 +9,7 @@ import typer
 
 from specdrift.commands import suggestions
 from specdrift.commands.printing import say
+from specdrift.config.loading import CONFIG_NAMES
 from specdrift.judges.systemone.providers import DEFAULT_PROVIDER, PROVIDERS, find_provider
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.text import plural
@@ -49,7 +50,7 @@ def command(
         bool, typer.Option("--dry-run", help="Print the config, and change nothing.")
     ] = False,
 ) -> None:
-    """Find the specs and their code, write specdrift.toml, and install the hook."""
+    """Find the specs, write specdrift.toml, and install the hook."""
     if source and specs:
         raise SpecdriftError("usage", "--from takes its specs from that file.", "Name no others.")
     asks = not (yes or dry_run) and sys.stdin.isatty() and sys.stdout.isatty()
@@ -57,9 +58,14 @@ def command(
         root, folder = workspace.snapshot.git.root, _folder(workspace, source)
         existing = None if dry_run else starting.existing_config(root, folder)
         if existing and (source or specs or judge or model):
-            hint = "Add --dry-run to print the new config, and copy what you need from it."
+            hint = "Delete it, or add --dry-run to print the new config and copy from that."
             raise SpecdriftError("usage", f"{existing} is there, and is not overwritten.", hint)
-        draft = None if existing else _draft(workspace, folder, source, specs or [])
+        other = None if source or specs else starting.convertible_config(root, folder)
+        if other and asks and not existing and typer.confirm(f"Convert {other}?", default=True):
+            source, other = Path(other), None
+        draft = None if existing else _draft(workspace, folder, source, specs or [], other)
+        config = existing or folder + CONFIG_NAMES[0]
+        is_ignored = starting.is_ignored(workspace.snapshot.git, config)
     if draft is None:
         say(f"Kept {existing}, which was there already.")
     else:
@@ -74,9 +80,12 @@ def command(
             typer.echo("".join(f"{visible(note)}\n" for note in draft.notes), err=True, nl=False)
             return
         say(f"Wrote {starting.write_config(root, folder, draft)}.")
+    if is_ignored:
+        say(f"git ignores {config}, so no check will use it until you add it with `git add -f`.")
     if hook and (not asks or typer.confirm("Check each commit, with a git hook?", default=True)):
         _install(root)
-    say("", "Next:", *(f"  {step}" for step in _next_steps(root, folder, draft)))
+    steps = _next_steps(root, config, draft, is_ignored)
+    say("", "Next:", *(f"  {step}" for step in steps))
 
 
 def _folder(workspace: Workspace, source: Path | None) -> str:
@@ -86,11 +95,24 @@ def _folder(workspace: Workspace, source: Path | None) -> str:
     return f"{home.relative_to(workspace.snapshot.git.root).as_posix()}/".removeprefix("./")
 
 
-def _draft(workspace: Workspace, folder: str, source: Path | None, specs: list[str]) -> Draft:
+def _draft(
+    workspace: Workspace, folder: str, source: Path | None, specs: list[str], other: str | None
+) -> Draft:
+    """`other` is a config that could be converted. That turns a model on, so it is only offered."""
     if source:
         return starting.convert(source, workspace.snapshot, folder)
     named = [workspace.from_root(path) for path in specs]
-    return starting.discover(workspace.snapshot, workspace.store, folder, named)
+    convert = f"`specdrift init --from {other}`"
+    try:
+        draft = starting.discover(workspace.snapshot, workspace.store, folder, named)
+    except SpecdriftError as error:
+        if other is None:
+            raise
+        hint = f"To convert {other}, run {convert}. {error.problem.hint}"
+        raise SpecdriftError(error.problem.kind, error.problem.message, hint) from None
+    if other:
+        draft.notes.append(f"{other} was not read. {convert} converts it, in place of this config.")
+    return draft
 
 
 def _findings(draft: Draft) -> Iterator[str]:
@@ -135,17 +157,18 @@ def _install(root: str) -> None:
         say(f"The hook was not installed. {error}")
 
 
-def _next_steps(root: str, folder: str, draft: Draft | None) -> Iterator[str]:
+def _next_steps(root: str, config: str, draft: Draft | None, is_ignored: bool) -> Iterator[str]:
     judge = draft.data.get("judge") if draft else None
-    steps = {"specdrift list": "see each requirement and its code"}
+    path = shlex.quote(os.path.relpath(os.path.join(root, config)))
+    steps = {f"git add -f {path}": "have it read, though git ignores it"} if is_ignored else {}
+    steps["specdrift list"] = "see each requirement and its code"
     if judge is not None and find_provider(judge.get("provider", DEFAULT_PROVIDER)).needs_key:
         steps["specdrift auth login"] = "save the model's key"
     steps["specdrift check"] = "see where the code stands today"
     steps['specdrift baseline --reason "..."'] = "accept the drift that is there already"
-    if not hook_state(root).active:
-        steps["specdrift hook install"] = "check each commit"
-    if draft:
-        path = os.path.relpath(os.path.join(root, folder, "specdrift.toml"))
-        steps[f"git add {shlex.quote(path)}"] = "the hook reads only what is staged"
+    if not hook_state(root).merges:
+        steps["specdrift hook install"] = "check each commit and merge"
+    if draft and not is_ignored:
+        steps[f"git add {path}"] = "the hook reads only what is staged"
     width = max(map(len, steps))
     return (f"{step:{width}}  # {purpose}" for step, purpose in steps.items())

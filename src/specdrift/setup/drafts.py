@@ -25,7 +25,6 @@ class Draft:
     data: dict[str, Any] = field(default_factory=dict)  # as the TOML will parse
     comments: dict[str, str] = field(default_factory=dict)  # by key, such as "targets.auth"
     summaries: dict[str, str] = field(default_factory=dict)  # a line for the user, by target
-    likely_code: dict[str, list[str]] = field(default_factory=dict)  # by target; commented out
     notes: list[str] = field(default_factory=list)  # for the user; they are not written
 
     def text(self) -> str:
@@ -43,9 +42,7 @@ class Draft:
         yield self._comment("targets").rstrip()
         for name, target in self.data.get("targets", {}).items():
             settings = {key: value for key, value in target.items() if key != "rubrics"}
-            likely = self.likely_code.get(name)
-            table = f"{_table(['targets', name], settings)}\n"
-            yield (table + _commented(_pair("code", likely) if likely else "")).rstrip()
+            yield _table(["targets", name], settings)
             for rubric, entries in target.get("rubrics", {}).items():
                 yield _table(["targets", name, "rubrics", rubric], entries)
 

@@ -13,6 +13,7 @@ from specdrift.model.globs import MARKDOWN, Globs
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
 from specdrift.model.text import plural
+from specdrift.repo.git import Git
 from specdrift.repo.snapshot import Snapshot
 from specdrift.setup.drafts import Draft
 from specdrift.setup.from_jeff import convert_jeff
@@ -22,12 +23,24 @@ from specdrift.specs.discovery import specs_in_named_folder
 from specdrift.store import Store
 
 _SCRIPTS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
-# A file of one of these names marks the folder that its paths start at.
-_HOME_NAMES = ("jeff.toml", "jev-spec.config.", "jev.config.")
+_OTHER_CONFIGS = (
+    *(f"{stem}.config{suffix}" for stem in ("jev-spec", "jev") for suffix in _SCRIPTS),
+    "jeff.toml",
+)
 
 
 def home_of(source: Path) -> Path | None:
-    return source.resolve().parent if source.name.startswith(_HOME_NAMES) else None
+    """A config under its usual name marks the folder that its paths start at."""
+    return source.resolve().parent if source.name in _OTHER_CONFIGS else None
+
+
+def convertible_config(root: str, folder: str) -> str | None:
+    """The name of another tool's config in `folder`."""
+    return next((name for name in _OTHER_CONFIGS if Path(root, folder, name).is_file()), None)
+
+
+def is_ignored(git: Git, path: str) -> bool:
+    return git.start("check-ignore", "--", f"./{path}").output_or_none() is not None
 
 
 def existing_config(root: str, folder: str) -> str | None:
@@ -60,7 +73,15 @@ def discover(snapshot: Snapshot, store: Store, folder: str, named: Sequence[str]
             hint = "Name a Markdown file or its folder, under this one and not ignored by git."
             raise SpecdriftError("usage", f"{path} holds no spec.", hint)
         specs.update(found)
-    return survey(Codebase(snapshot, store), paths, folder, sorted(specs))
+    others = [path for path in paths if os.path.basename(path) in _OTHER_CONFIGS]
+    paths = [path for path in paths if path not in others]
+    draft = survey(Codebase(snapshot, store), paths, folder, sorted(specs))
+    if others:
+        draft.data["exclude"] = [f"/{escape(path.removeprefix(folder))}" for path in others]
+        draft.comments["exclude"] = (
+            "Another tool's config repeats the specs, but is not code."
+        )
+    return draft
 
 
 def convert(source: Path, snapshot: Snapshot, folder: str) -> Draft:

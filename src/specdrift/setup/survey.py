@@ -1,4 +1,4 @@
-"""A first config for a folder, from the specs and the code that are in it."""
+"""A first config for a folder, from the specs that are in it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,15 +13,14 @@ from specdrift.model.problems import SpecdriftError
 from specdrift.model.specs import Spec
 from specdrift.model.text import plural
 from specdrift.repo.snapshot import Snapshot
-from specdrift.setup.code_finder import CodeFinder, Proposal
 from specdrift.setup.drafts import Draft
 from specdrift.specs import discovery
 from specdrift.specs.parse import parse_spec
 from specdrift.specs.screening import worth_parsing
 
 _TARGETS_COMMENT = (
-    "A target without `code` has its code found on each run. A comment may suggest files.\n"
-    "With `code`, in gitignore syntax, only those files are checked, and they are sent whole."
+    "A target without `code` has its code found on each run, so new files are checked too.\n"
+    'With `code = ["src/auth/"]`, in gitignore syntax, only those files are, and are sent whole.'
 )
 
 
@@ -54,12 +53,9 @@ def survey(code: Codebase, paths: Sequence[str], folder: str, named: Sequence[st
             "Also check specs that are added later. To skip one, `exclude` it."
         )
     if specs:
-        finder = CodeFinder(code, paths, searched, folder)
         draft.comments["targets"] = _TARGETS_COMMENT
         for name, spec in zip(_names(specs), specs, strict=True):
-            _add_target(draft, name, spec, folder, finder.propose(spec))
-        if draft.likely_code:
-            draft.notes.append("A target with no code pattern has its code found on each run.")
+            _add_target(draft, name, spec, folder)
     return draft
 
 
@@ -73,15 +69,10 @@ def _parsed(snapshot: Snapshot, paths: Sequence[str], notes: list[str]) -> Itera
             notes.append(f"{error.problem.message} It was left out.")
 
 
-def _add_target(draft: Draft, name: str, spec: Spec, folder: str, proposal: Proposal) -> None:
-    target: dict[str, object] = {"spec": escape(spec.path.removeprefix(folder))}
+def _add_target(draft: Draft, name: str, spec: Spec, folder: str) -> None:
+    target = {"spec": escape(spec.path.removeprefix(folder))}
     draft.data.setdefault("targets", {})[name] = target
     draft.summaries[name] = f"{spec.path}: {plural(len(spec.requirements), 'requirement')}"
-    if proposal.complete:
-        target["code"] = proposal.patterns
-        draft.summaries[name] += f", {plural(len(proposal.patterns), 'code pattern')}"
-    else:
-        draft.likely_code[name] = proposal.patterns
     draft.notes += [
         f"{spec.path}:{twice.line} defines {twice.id} again: give it another ID."
         for twice in spec.duplicates
