@@ -1,5 +1,7 @@
 # specdrift finds the changed files itself, deleted ones included, so it takes no file names.
 # `verbose` shows the warnings of a passing run.
+# git has a hook of its own for merges without conflicts, which only your config can install:
+#   default_install_hook_types: [pre-commit, pre-merge-commit]
 - id: specdrift
   name: specdrift
   description: Stop a commit, or a range of commits, whose code drifts from the specs.

@@ -24,8 +24,8 @@ inputs:
     default: "true"
   python-version:
     description: >-
-      The Python that specdrift is installed with, which later steps do not see. Empty takes the
-      runner's `python3`.
+      The Python that specdrift is installed with, from 3.11 to 3.14. Later steps do not see it.
+      Empty takes the runner's `python3`.
     default: "3.13"
   token:
     description: Used only to fetch the commits that a shallow clone lacks.

@@ -8,6 +8,7 @@ on:
     - cron: "17 4 * * 1"
 
 permissions:
+  actions: read # upload-sarif needs it in a private repository
   contents: read
   security-events: write
 

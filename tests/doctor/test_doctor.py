@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -49,7 +50,7 @@ def test_a_healthy_set_up(repo, mock):
     report = json.loads(done.stdout)
     details = {finding["topic"]: finding["details"] for finding in report["findings"]}
     assert (done.returncode, report["status"]) == (0, "ok")
-    assert list(details) == ["config", "hook", "judge", "key", "server", "model"]
+    assert list(details) == ["git", "config", "hook", "judge", "key", "server", "model"]
     assert details["config"] == {"paths": ["specdrift.toml"], "checks": 1}
     assert details["key"] == {"source": "TYPESAFE_API_KEY"}
     assert details["server"]["latency_ms"] >= 50
@@ -62,7 +63,7 @@ def test_nothing_is_sent_where_no_model_is_used(doctor, repo, mock):
     assert "offline" in doctor(offline=True)["judge"].message
     repo.write({"specdrift.toml": TARGET})
     findings = doctor()
-    assert (list(findings), mock.calls) == (["config", "hook", "judge"], [])
+    assert (list(findings), mock.calls) == (["git", "config", "hook", "judge"], [])
     assert findings["hook"].status == "warning"
     assert "specdrift hook install" in findings["hook"].hint
 
@@ -79,7 +80,7 @@ def test_a_broken_config_is_told_once_and_the_hook_is_still_examined(doctor, rep
     repo.write({"specdrift.toml": config} | ({} if config else {"auth.md": None}))
     findings = examine(Options(folder=str(repo.root)))
     [error] = [finding for finding in findings if finding.status == "error"]
-    assert (error.topic, findings[1].topic) == ("config", "hook")
+    assert (error.topic, findings[2].topic) == ("config", "hook")
     assert words in error.message
 
 
@@ -118,6 +119,24 @@ def test_the_users_reasoner_is_looked_for_and_not_run(doctor):
         config.write_text(f'[reasoner]\ncommand = "{command}"\n')
         finding = doctor(offline=False)["reasoner"]
         assert (finding.status, "secret" in finding.message) == (status, False)
+
+
+@pytest.mark.parametrize(
+    ("version", "is_old"), [("2.9.5", True), ("2.25.1.windows.1", True), ("2.26.0", False)]
+)
+def test_a_git_that_is_too_old_is_named(repo, tmp_path, version, is_old):
+    git = tmp_path / "git"
+    git.write_text(
+        f'#!/bin/sh\ncase $1 in version) echo "git version {version}";; "$FAILS") exit 129;;\n'
+        f'*) exec {shutil.which("git")} "$@";; esac\n'
+    )
+    git.chmod(0o755)
+    repo.commit(FILES)
+    for command, fails in (("doctor --offline", ""), ("hook install", ""), ("check", "ls-files")):
+        env = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "FAILS": fails}
+        done = repo.specdrift(*command.split(), env=env)
+        assert ("needs git 2.26 or later" in done.stdout + done.stderr) == is_old
+        assert done.returncode == (2 if is_old or fails else 0)
 
 
 def test_outside_a_repository(tmp_path):

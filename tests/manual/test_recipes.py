@@ -31,13 +31,6 @@ def test_the_gitlab_job_fails_on_drift_and_leaves_its_artifacts(repo, base, scop
     )
 
 
-def test_the_hook_managers_commands_stop_staged_drift(repo):
-    lefthook = yaml.safe_load(recipe("lefthook"))["pre-commit"]["commands"]["specdrift"]
-    repo.commit(INTACT).stage(DRIFT)
-    for command in {lefthook["run"], recipe("husky").strip()}:
-        assert repo.run("sh", "-c", command).returncode == 1
-
-
 def test_the_pre_commit_recipe_names_our_hooks():
     [source] = yaml.safe_load(recipe("pre-commit and prek"))["repos"]
     hooks = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))

@@ -104,7 +104,7 @@ def test_a_disabled_hook_stays_disabled(repo, commit):
     [
         ("pre-merge-commit", "#!/usr/bin/env ruby\nFile.basename($0)\n", "cannot be chained"),
         ("pre-commit", '#!/bin/sh\ncall_lefthook run "pre-commit"\n', "In lefthook.yml, add"),
-        ("pre-commit", '#!/usr/bin/env sh\n. "$(dirname "$0")/h"', "In .husky/pre-commit, add"),
+        ("pre-commit", '#!/usr/bin/env sh\n. "$(dirname "$0")/h"', "In .husky/pre-commit and"),
     ],
 )
 def test_what_cannot_be_chained_is_left_alone(repo, name, text, words):
@@ -126,14 +126,20 @@ def test_a_kept_hook_is_never_overwritten(repo):
     assert hooks(repo).items() < before.items()
 
 
-def test_a_manager_that_runs_specdrift_counts_as_the_hook(repo):
-    repo.git("config", "core.hooksPath", ".husky/_")
-    executable(repo, ".husky/_/pre-commit", '#!/usr/bin/env sh\n. "$(dirname "$0")/h"')
-    repo.write({".husky/pre-commit": "npm test\n# specdrift check --staged\n"})
-    assert not hook_state(str(repo.root)).active
-    repo.replace(".husky/pre-commit", "# ", "")
-    assert hook_state(str(repo.root)).active
-    assert "already run by .husky/pre-commit" in install_hooks(str(repo.root))[0]
+def test_a_merge_hook_that_runs_the_commit_hook_is_enough(repo):
+    script = '#!/bin/sh\nexec "$(git rev-parse --git-path hooks)/pre-commit"\n'
+    executable(repo, ".git/hooks/pre-merge-commit", script)
+    assert not hook_state(str(repo.root)).merges
+    install_hooks(str(repo.root))
+    assert hook_state(str(repo.root)).merges
+    assert repo.read(".git/hooks/pre-merge-commit") == script
+
+
+def test_your_own_hook_that_misses_merges_is_completed(repo):
+    executable(repo, HOOK, "#!/bin/sh\nspecdrift check --staged\n")
+    assert "merges without conflicts are not" in hook_state(str(repo.root)).summary
+    assert "Installed the pre-merge-commit hook in" in install_hooks(str(repo.root))[1]
+    assert hook_state(str(repo.root)).merges
 
 
 @pytest.mark.parametrize("ours_first", [True, False])

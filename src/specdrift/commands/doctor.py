@@ -40,8 +40,8 @@ def _rows(findings: Sequence["Finding"]) -> Iterator[Row]:
     width = max(len(finding.topic) for finding in findings) + 2
     for topic, status, message, hint, _ in findings:
         yield Row(((f"{status:<9}", _STYLES[status]), (topic.ljust(width), "bold")), message)
-        if hint:
-            yield Row(((" " * (9 + width), ""),), hint, "dim")
+        for line in hint.splitlines():
+            yield Row(((" " * (9 + width), ""),), line, "dim")
     statuses = [finding.status for finding in findings]
     counts = [plural(statuses.count(s), s) for s in ("error", "warning") if s in statuses]
     yield Row()

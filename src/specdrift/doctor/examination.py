@@ -17,6 +17,7 @@ def examine(options: Options) -> list[Finding]:
     try:
         with open_workspace(options) as workspace:
             findings = [
+                *_guarded("git", _git, workspace),
                 *_guarded("config", _config, workspace),
                 *_guarded("hook", _hook, workspace),
                 *_guarded("judge", _judges, workspace),
@@ -38,6 +39,11 @@ def _guarded(
         yield Finding.of("config" if error.problem.kind == "config" else topic, error.problem)
 
 
+def _git(workspace: Workspace) -> Iterator[Finding]:
+    version = workspace.snapshot.git.require_version()
+    yield Finding("git", "ok", f"git {version} is new enough.", "", {"version": version})
+
+
 def _config(workspace: Workspace) -> Iterator[Finding]:
     planned = plan(workspace)
     checks = len(planned.cases) if planned else 0
@@ -55,10 +61,9 @@ def _config(workspace: Workspace) -> Iterator[Finding]:
 
 
 def _hook(workspace: Workspace) -> Iterator[Finding]:
-    active, summary, hint = hook_state(workspace.snapshot.git.root)
-    yield Finding(
-        "hook", "ok" if active and not hint else "warning", summary, hint, {"active": active}
-    )
+    active, summary, hint, merges = hook_state(workspace.snapshot.git.root)
+    details = {"active": active, "merges": merges}
+    yield Finding("hook", "warning" if hint else "ok", summary, hint, details)
 
 
 def _judges(workspace: Workspace) -> Iterator[Finding]:

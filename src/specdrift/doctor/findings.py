@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 
 from specdrift.model.problems import Problem
 
-Topic = Literal["repository", "config", "hook", "judge", "key", "server", "model", "reasoner"]
+Topic = Literal[
+    "repository", "git", "config", "hook", "judge", "key", "server", "model", "reasoner"
+]
 
 
 class Finding(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from specdrift.model.results import Scope
+from specdrift.repo.git import EMPTY_TREE
 
 
 class ReasonerOptions(NamedTuple):
@@ -51,8 +52,14 @@ class Options(NamedTuple):
     @property
     def revisions(self) -> str | None:
         """`diff`, or the range that the pre-commit framework gives a `--staged` hook."""
+        if not self.staged:
+            return self.diff
         start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
-        return f"{start}...{end}" if self.staged and start and end else self.diff
+        if start and end:
+            return f"{start}...{end}"
+        # A push that includes the first commit has no range: all that it holds is new.
+        pushed = os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
+        return f"{EMPTY_TREE}..{pushed}" if pushed else self.diff
 
     @property
     def scope(self) -> Scope:

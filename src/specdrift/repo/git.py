@@ -1,6 +1,7 @@
 """All calls to git. Only plumbing is used, so the user's diff and colour settings do not apply."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,6 +10,10 @@ from typing import IO, cast
 
 from specdrift.model.problems import SpecdriftError
 
+# The first with `config --show-scope`. Merges have had a hook since 2.24.
+_OLDEST_VERSION = (2, 26)
+# The tree that holds nothing, by the name that it has in a SHA-1 repository.
+EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 # What git sets for a hook. They describe the hook's repository, and no other.
 _REPOSITORY_VARIABLES = (
     "GIT_DIR",
@@ -37,6 +42,7 @@ class Call:
     """A git process that runs while we do other work."""
 
     def __init__(self, git: "Git", args: tuple[str, ...], stdin: int = subprocess.DEVNULL) -> None:
+        self._git = git
         self._name = args[0]
         try:
             self.process = subprocess.Popen(
@@ -57,6 +63,8 @@ class Call:
     def output(self) -> bytes:
         out = self.output_or_none()
         if out is None:
+            if self._name != "version":
+                self._git.require_version()
             reason = self._stderr.decode(errors="replace").strip()
             raise SpecdriftError("git", f"git {self._name} failed: {reason}")
         return out
@@ -107,6 +115,15 @@ class Git:
 
     def text(self, *args: str) -> str:
         return os.fsdecode(self.start(*args).output()).strip()
+
+    def require_version(self) -> str:
+        """git's version, if it will do. A check asks only once git has failed, to save the call."""
+        version = self.text("version").removeprefix("git version ")
+        if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_VERSION:
+            oldest = ".".join(map(str, _OLDEST_VERSION))
+            message = f"specdrift needs git {oldest} or later, and this is git {version}."
+            raise SpecdriftError("git", message, "Upgrade git, or put a newer one first on PATH.")
+        return version
 
     @cached_property
     def _directories(self) -> list[str]:

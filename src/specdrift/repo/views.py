@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.text import digest
-from specdrift.repo.git import Call, Git
+from specdrift.repo.git import EMPTY_TREE, Call, Git
 from specdrift.repo.listing import Listing
 from specdrift.repo.snapshot import FILE, ON_DISK, SYMLINK, Snapshot
 
@@ -112,6 +112,8 @@ def _resolve(git: Git, revision: str) -> str | None:
 
 
 def _commit(git: Git, revision: str) -> str:
+    if revision == EMPTY_TREE:
+        return _empty_tree(git)
     # A tree will do as well: CI compares a first push with the empty one.
     found = _resolve(git, f"{revision}^{{commit}}") or _resolve(git, f"{revision}^{{tree}}")
     if found is None:
@@ -122,7 +124,11 @@ def _commit(git: Git, revision: str) -> str:
 
 
 def _head_or_empty_tree(git: Git) -> str:
-    return _resolve(git, "HEAD") or git.text("hash-object", "-t", "tree", "--stdin")
+    return _resolve(git, "HEAD") or _empty_tree(git)
+
+
+def _empty_tree(git: Git) -> str:
+    return git.text("hash-object", "-t", "tree", "--stdin")
 
 
 def _merge_heads(git: Git) -> list[str]:

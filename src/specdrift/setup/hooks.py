@@ -8,11 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from specdrift.model.problems import SpecdriftError
-from specdrift.setup.hook_managers import MANAGERS, calls_specdrift, manager_of, read_leniently
+from specdrift.repo.git import Git
+from specdrift.setup.hook_configs import (
+    COMMIT,
+    MERGE,
+    calls_commit_hook,
+    calls_specdrift,
+    read_leniently,
+)
+from specdrift.setup.hook_managers import manager_for, manager_of
 from specdrift.setup.hook_script import KEPT_SUFFIX, MARKER, hook_script, program_of
 
-# A merge without conflicts runs the second in place of the first.
-HOOKS = ("pre-commit", "pre-merge-commit")
 _INSTALL_HINT = "Run `specdrift hook install`."
 
 
@@ -20,20 +26,20 @@ class HookState(NamedTuple):
     active: bool  # a commit here runs specdrift
     summary: str
     hint: str = ""
+    merges: bool = False  # so does a merge without conflicts
 
 
-class _Slot(NamedTuple):
-    """Where our hook goes, and where the one that it replaces is kept."""
+class _Slot:
+    """One of git's hooks: where ours goes, and where the one that it replaces is kept."""
 
-    name: str
-    path: Path
-    kept: Path
-
-    @classmethod
-    def of(cls, folder: Path, name: str) -> "_Slot":
-        manager = manager_of(read_leniently(folder / name))
-        file_name = f"{name}.legacy" if manager and manager.runs_legacy else name
-        return cls(name, folder / file_name, folder / f"{name}{KEPT_SUFFIX}")
+    def __init__(self, root: Path, folder: Path, name: str) -> None:
+        self.root = root
+        self.name = name
+        self.live = folder / name  # the file that git runs
+        self.manager = manager_of(root, self.live)
+        is_legacy = self.manager and self.manager.runs_legacy
+        self.path = folder / f"{name}.legacy" if is_legacy else self.live
+        self.kept = folder / f"{name}{KEPT_SUFFIX}"
 
     @property
     def is_ours(self) -> bool:
@@ -43,34 +49,80 @@ class _Slot(NamedTuple):
     def is_taken(self) -> bool:
         return os.path.lexists(self.path) and not self.is_ours
 
+    def other_runner(self) -> str | None:
+        """The file that runs specdrift for this hook, our own hook aside."""
+        if not os.access(self.live, os.X_OK):
+            return None
+        if self.manager and (config := self.manager.runner(self.name)):
+            return _shown(config, self.root)
+        if self.is_taken and os.access(self.path, os.X_OK):
+            script = read_leniently(self.path)
+            if calls_specdrift(script) or (self.name == MERGE and calls_commit_hook(script)):
+                return _shown(self.path, self.root)
+        return None
+
+    def state(self) -> HookState:
+        shown, runner = _shown(self.path, self.root), self.other_runner()
+        if not self.is_ours:
+            if runner:
+                return HookState(True, f"specdrift is run by {runner}.")
+            return HookState(False, f"The {self.name} hook does not run specdrift.", self._remedy())
+        if runner:
+            twice = f"specdrift is run twice, by {runner} and by {shown}."
+            return HookState(True, twice, "Run `specdrift hook install` to remove the second.")
+        for path in (self.path, self.live):
+            if not os.access(path, os.X_OK):
+                skipped = f"{_shown(path, self.root)} is not executable, so git skips it."
+                return HookState(False, skipped, "Make it executable, with `chmod +x`.")
+        program = program_of(read_leniently(self.path))
+        if program and not os.path.exists(program):
+            on_path = shutil.which("specdrift") is not None
+            return HookState(on_path, f"{shown} names {program}, which is gone.", _INSTALL_HINT)
+        return HookState(True, f"The hook is installed at {shown}.")
+
+    def remove(self) -> str:
+        if os.path.lexists(self.kept):
+            self.kept.replace(self.path)
+            return f"Removed the {self.name} hook, and put yours back."
+        self.path.unlink()
+        return f"Removed the {self.name} hook."
+
+    def _remedy(self) -> str:
+        manager = manager_of(self.root, self.live.with_name(COMMIT))
+        if manager and (manager.runner(COMMIT) or not manager.runs_legacy):
+            return manager.advice()
+        return _INSTALL_HINT
+
 
 def hook_state(root: str) -> HookState:
-    """Whether a commit in the checkout at `root` runs specdrift."""
-    slot = _Slot.of(_hooks_folder(root), HOOKS[0])
-    script, shown = read_leniently(slot.path), _shown(slot.path, root)
-    if not slot.is_ours:
-        runner = _other_runner(root, slot)
-        if runner:
-            return HookState(True, f"specdrift is run by {runner}.")
-        return HookState(False, "The hook is not installed.", _INSTALL_HINT)
-    if not os.access(slot.path, os.X_OK):
-        return HookState(False, f"{shown} is not executable, so git skips it.", _INSTALL_HINT)
-    program = program_of(script)
-    if program and not os.path.exists(program):
-        on_path = shutil.which("specdrift") is not None
-        return HookState(on_path, f"{shown} names {program}, which is gone.", _INSTALL_HINT)
-    return HookState(True, f"The hook is installed at {shown}.")
+    """Whether a commit and a merge in the checkout at `root` run specdrift."""
+    commit, merge = (slot.state() for slot in _slots(root))
+    if not commit.active:
+        return commit
+    if not merge.active:
+        summary = f"Commits are checked, but merges without conflicts are not. {merge.summary}"
+        return HookState(True, summary, merge.hint)
+    return (merge if merge.hint and not commit.hint else commit)._replace(merges=True)
 
 
 def install_hooks(root: str) -> list[str]:
     """Returns what to tell the user. If either hook cannot be installed, neither is."""
-    folder = _hooks_folder(root)
-    slots = [_Slot.of(folder, name) for name in HOOKS]
-    if not slots[0].is_ours and (runner := _other_runner(root, slots[0])):
-        return [f"specdrift is already run by {runner}, so no hook was installed."]
-    scripts = {slot: hook_script(slot.name, _earlier_hook(root, slot)) for slot in slots}
-    notes = [f"Installed the {' and '.join(HOOKS)} hooks in {_shown(folder, root)}."]
+    Git(root).require_version()
+    slots = _slots(root)
+    folder = slots[0].live.parent
+    runners = {slot: runner for slot in slots if (runner := slot.other_runner())}
+    scripts = {s: hook_script(s.name, _earlier_hook(s)) for s in slots if s not in runners}
+    notes = []
     with _changing(folder):
+        for slot, runner in runners.items():
+            notes.append(f"For {slot.name}, specdrift is already run by {runner}.")
+            if slot.is_ours:
+                notes.append(slot.remove())
+        if not scripts:
+            return notes
+        names = " and ".join(slot.name for slot in scripts)
+        noun = "hooks" if len(scripts) > 1 else "hook"
+        notes.append(f"Installed the {names} {noun} in {_shown(folder, Path(root))}.")
         folder.mkdir(parents=True, exist_ok=True)
         for slot, script in scripts.items():
             draft = folder / f"{slot.name}.draft"
@@ -84,72 +136,43 @@ def install_hooks(root: str) -> list[str]:
 
 
 def uninstall_hooks(root: str) -> list[str]:
-    folder = _hooks_folder(root)
-    notes = []
-    with _changing(folder):
-        for slot in (_Slot.of(folder, name) for name in HOOKS):
-            if slot.is_ours and os.path.lexists(slot.kept):
-                slot.kept.replace(slot.path)
-                notes.append(f"Removed the {slot.name} hook, and put yours back.")
-            elif slot.is_ours:
-                slot.path.unlink()
-                notes.append(f"Removed the {slot.name} hook.")
-    if runner := _other_runner(root, _Slot.of(folder, HOOKS[0])):
+    slots = _slots(root)
+    with _changing(slots[0].live.parent):
+        notes = [slot.remove() for slot in slots if slot.is_ours]
+    for runner in dict.fromkeys(filter(None, (slot.other_runner() for slot in slots))):
         notes.append(f"specdrift is still run by {runner}: remove it there.")
     return notes or ["The hook is not installed."]
 
 
-def _git(root: str, *arguments: str) -> str:
-    import git
-
-    try:
-        return str(git.Git(root).execute(["git", *arguments]))
-    except git.CommandError as error:
-        message = f"git {arguments[0]} failed: {error.stderr.strip().removeprefix('stderr: ')}"
-        raise SpecdriftError("git", message, "Check that `git status` works here.") from None
+def _slots(root: str) -> list[_Slot]:
+    # git itself knows about core.hooksPath and linked worktrees.
+    folder = os.path.join(root, Git(root).text("rev-parse", "--git-path", "hooks"))
+    return [_Slot(Path(root), Path(os.path.normpath(folder)), name) for name in (COMMIT, MERGE)]
 
 
-def _hooks_folder(root: str) -> Path:
-    """git itself knows about core.hooksPath and linked worktrees."""
-    return Path(os.path.normpath(Path(root, _git(root, "rev-parse", "--git-path", "hooks"))))
-
-
-def _other_runner(root: str, slot: _Slot) -> str | None:
-    live = slot.path.with_name(slot.name)
-    if not os.access(live, os.X_OK):
-        return None
-    script = read_leniently(live)
-    if calls_specdrift(script):
-        return _shown(live, root)
-    manager = manager_of(script)
-    return manager.config_in(Path(root)) if manager and manager.runs_specdrift(Path(root)) else None
-
-
-def _earlier_hook(root: str, slot: _Slot) -> str | None:
+def _earlier_hook(slot: _Slot) -> str | None:
     has_kept = os.path.lexists(slot.kept)
     if not slot.is_taken:
         return read_leniently(slot.kept) if has_kept else None
     script = read_leniently(slot.path)
-    if manager := manager_of(script):
-        message = f"{manager.name} manages the hooks here, and would overwrite ours."
-        raise SpecdriftError("usage", message, manager.advice(Path(root)))
+    if manager := manager_of(slot.root, slot.path):
+        message = f"{manager.name} manages the {slot.name} hook here, and would overwrite ours."
+        raise SpecdriftError("usage", message, manager.advice())
     if has_kept and read_leniently(slot.kept) != script:
+        shown = _shown(slot.path, slot.root)
         raise SpecdriftError(
             "usage",
-            f"{_shown(slot.path, root)} has been replaced since {slot.kept.name} was set aside.",
+            f"{shown} has been replaced since {slot.kept.name} was set aside.",
             "Merge the two or delete one, and install again.",
         )
     return script
 
 
 def _advice(root: str, folder: Path) -> Iterator[str]:
-    for manager in MANAGERS:
-        if manager.config_in(Path(root)) and not manager.runs_specdrift(Path(root)):
-            advice = manager.advice(Path(root))
-            yield f"The hook serves this clone only; {manager.name} can serve all. {advice}"
-    scope, _, value = _git(
-        root, "config", "--show-scope", "--default", "", "--get", "core.hooksPath"
-    ).partition("\t")
+    if manager := manager_for(Path(root), folder / COMMIT):
+        yield f"That serves this clone only; {manager.name} can serve all. {manager.advice()}"
+    setting = Git(root).text("config", "--show-scope", "--default", "", "--get", "core.hooksPath")
+    scope, _, value = setting.partition("\t")
     if value and scope in ("global", "system"):
         yield f"core.hooksPath is a {scope} setting, so your other repositories get the hook too."
     elif value and folder.is_relative_to(root) and ".git" not in folder.relative_to(root).parts:
@@ -166,5 +189,5 @@ def _changing(folder: Path) -> Iterator[None]:
         raise SpecdriftError("git", message, hint) from None
 
 
-def _shown(path: Path, root: str) -> str:
+def _shown(path: Path, root: Path) -> str:
     return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
