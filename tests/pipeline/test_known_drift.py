@@ -61,6 +61,21 @@ def test_another_edit_of_the_lock_revives_no_entry(drifting):
     assert drifting.stage(minimum(8)).check("--staged").blocking == ["REQ-01"]
 
 
+@pytest.mark.parametrize("format", ["terminal", "json", "sarif", "junit", "html", "github"])
+def test_a_saved_report_excuses_nothing(repo, format):
+    spec = """\
+        - REQ-01: An idle session MUST expire after 30 minutes.
+        - REQ-02: A refused login MUST say "Invalid name or password".
+        """
+    code = 'IDLE_TIMEOUT = timedelta(minutes=30)\nREFUSED = "Invalid name or password"\n'
+    config = '[targets.auth]\nspec = "auth.md"\ncode = ["**"]\n'
+    repo.commit({"specdrift.toml": config, "auth.md": spec, "a.py": code})
+    repo.replace("a.py", "30", "60").replace("a.py", "Invalid name or password", "No such user")
+    repo.specdrift("check", "--diff", "--format", format, "--output", f"saved.{format}")
+    assert repo.stage().check("--staged").blocking == ["REQ-01", "REQ-02"]
+    assert repo.commit().check().blocking == ["REQ-01"]
+
+
 def test_the_cache_holds_no_line_of_a_renamed_file(repo):
     repo.commit({"specs/auth.md": SPEC, "src/a.py": LOGIN})
     repo.stage({"src/a.py": None, "src/b.py": LOGIN.replace("201", "200")})

@@ -78,9 +78,7 @@ def discover(snapshot: Snapshot, store: Store, folder: str, named: Sequence[str]
     draft = survey(Codebase(snapshot, store), paths, folder, sorted(specs))
     if others:
         draft.data["exclude"] = [f"/{escape(path.removeprefix(folder))}" for path in others]
-        draft.comments["exclude"] = (
-            "Another tool's config repeats the specs, but is not code."
-        )
+        draft.comments["exclude"] = "Another tool's config repeats the specs, but is not code."
     return draft
 
 

@@ -47,7 +47,7 @@ class _Code:
 class FactsJudge:
     def __init__(self, code: Codebase, edit: Edit | None) -> None:
         self._store = code.store
-        self._library = WithoutRecords(edit) if edit else Library(code)
+        self._library = WithoutRecords(code, edit)
         self._change = Change(edit, self._library) if edit else None
         self._code: _Code | None = None
 

@@ -11,6 +11,7 @@ from specdrift.judges.facts.code.copies import Place, copies_of
 from specdrift.judges.facts.code.declarations import WireName, wire_names_added
 from specdrift.judges.facts.code.hunks import Hunk, hunks_between
 from specdrift.judges.facts.code.moves import Files, Moves
+from specdrift.judges.facts.code.records import WithoutRecords
 from specdrift.judges.facts.code.removals import Guard, Removal, removals_in
 from specdrift.judges.facts.code.revisions import LostName, Revision, names_lost_in, revisions_in
 from specdrift.judges.facts.code.shelves import Library, Shelf
@@ -22,7 +23,7 @@ class Change:
     """All of it, since code may move out of a target."""
 
     def __init__(self, edit: Edit, after: Library) -> None:
-        self.before = Library(edit.before)
+        self.before = WithoutRecords(edit.before)
         self.after = after
         self.paths = frozenset(edit.paths)
         self._moves = Moves(edit, self.before, after, self.product_paths)

@@ -1,4 +1,4 @@
-"""Files that only quote the code that a change took away: saved reports, patches and logs."""
+"""Files that only quote code or a spec: saved reports, patches and logs."""
 
 import re
 from contextlib import suppress
@@ -12,6 +12,8 @@ from specdrift.judges.facts.code.pages import Page
 from specdrift.judges.facts.code.shelves import Library
 from specdrift.repo.snapshot import Unreadable
 
+# What our own reports say in any format, and how a patch opens each of its parts.
+_RECORD = r"the spec says .{1,200}, the code |\n@@ -\d+(,\d+)? \+\d"
 _STATEMENT = r"""[\w@$#.].*[\s=(:]|["'].*["']\s*[:=]"""
 _VALUE = r""""[^"]*"|'[^']*'|\d[\w.]*"""
 _SHORTEST = 6
@@ -19,21 +21,32 @@ _COMPARED_CHARS = 60  # reports cut long lines short
 
 
 class WithoutRecords(Library):
-    """The code after a change. A record would show a value to be there still, so it has no page."""
+    """A record would show a value to be there still, so it has no page. `edit` led to `code`."""
 
-    def __init__(self, edit: Edit) -> None:
-        super().__init__(edit.after)
-        self._edit = edit
+    def __init__(self, code: Codebase, edit: Edit | None = None) -> None:
+        super().__init__(code)
+        self._lost = _LostLines(edit) if edit else None
         self._records: dict[str, bool] = {}
-        self._lost: dict[str, dict[str, bool]] = {}
 
     def page(self, path: str) -> Page | None:
         page = super().page(path)
         if page is None or is_source(path):
             return page
         if path not in self._records:
-            self._records[path] = any(self._quotes(page, old) for old in self._old_code)
+            is_report = re.search(_RECORD, page.source.text) is not None
+            self._records[path] = is_report or bool(self._lost and self._lost.quoted_on(page))
         return None if self._records[path] else page
+
+
+class _LostLines:
+    """The lines that a change took out of the code."""
+
+    def __init__(self, edit: Edit) -> None:
+        self._edit = edit
+        self._lost: dict[str, dict[str, bool]] = {}
+
+    def quoted_on(self, page: Page) -> bool:
+        return any(self._quotes(page, old_path) for old_path in self._old_code)
 
     def _quotes(self, page: Page, old_path: str) -> bool:
         """Whether it has a lost line, and that is no line which moved there."""
