@@ -36,10 +36,10 @@ def test_it_reads_and_then_concludes(reasoner, chat):
         "src/util/clock.py:1: def now():",
         "1\tdef now():\n2\t    return 0",
     ]
-    question = chat.requests[0]["messages"][1]["content"]
-    assert IDLE.statement in question
-    assert "1\t# Idle sessions end." in question
-    assert judge.usage == Usage(2, 200)
+    system, opening = chat.requests[0]["messages"]
+    assert (system["role"], IDLE.statement in system["content"]) == ("system", True)
+    assert "1\t# Idle sessions end." in opening["content"]
+    assert judge.usage == Usage(2, sum(map(chat.count, chat.requests)))
 
 
 def test_the_price_is_of_the_exact_first_requests(reasoner, chat):
@@ -218,3 +218,56 @@ def test_bad_settings_name_the_flag(ask_chat, settings, words):
     with pytest.raises(SpecdriftError, match=words) as raised:
         ask_chat(**settings)
     assert "hunter2" not in str(raised.value)
+
+
+def evicting(context):
+    """Counts as Ollama does: the system's message and the newest others that fit."""
+
+    def count(request):
+        system, *sizes = [len(message["content"]) // 3 for message in request["messages"]]
+        while len(sizes) > 1 and system + sum(sizes) > context:
+            del sizes[0]
+        return min(context, system + sum(sizes))
+
+    return count
+
+
+@pytest.mark.parametrize(("lines", "reads"), [(250, 2), (900, 0)])
+def test_a_verdict_on_a_conversation_that_was_cut_does_not_count(
+    project, ask_chat, chat, lines, reads
+):
+    project.commit({"src/big.py": "".join(f"limit_{n} = pick({n}, 2)\n" for n in range(lines))})
+    assignment = IDLE._replace(leads=(Span("src/big.py", 1, lines),))
+    script = [*[calls(("read", {"path": "src/big.py"}))] * reads, verdict("pass")]
+    chat.script(*script)
+    chat.count = evicting(4_096)
+    assert "OLLAMA_CONTEXT_LENGTH" in ask_chat(assignment).hint
+    chat.script(*script)
+    chat.count = evicting(32_768)
+    assert ask_chat(assignment).verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    "usage",
+    [
+        {},
+        {"prompt_tokens": 0},
+        {"prompt_tokens": 9, "cache_read_input_tokens": 9_000},
+        {"prompt_tokens": 9, "prompt_tokens_details": {"cached_tokens": 9_000}},
+    ],
+)
+def test_a_count_that_is_missing_or_leaves_the_cache_out_is_no_cut(project, ask_chat, chat, usage):
+    project.commit({"src/big.py": "limit = pick(1, 2)\n" * 500})
+    document = {"choices": [{"message": {"content": verdict("pass")}}], "usage": usage}
+    chat.script(Raw(200, json.dumps(document).encode()))
+    assert ask_chat(IDLE._replace(leads=(Span("src/big.py", 1, 500),))).verdict == "pass"
+
+
+def test_reasoning_is_switched_off_only_for_a_server_that_asks(ask_chat, chat):
+    assert ask_chat(cache=False).verdict == "pass"
+    refusal = error(400, "Function tools with reasoning_effort are not supported for gpt-5.6.")
+    chat.script(refusal, calls(READ_CLOCK), verdict("fail"))
+    assert ask_chat(cache=False).verdict == "fail"
+    assert [sent.get("reasoning_effort") for sent in chat.requests] == [None, None, "none", "none"]
+    chat.script(refusal)
+    assert "max_steps = 0" in ask_chat(cache=False).hint

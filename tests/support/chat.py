@@ -46,6 +46,10 @@ class ChatServer(ThreadingHTTPServer):
         reply = self._replies.pop(0) if len(self._replies) > 1 else self._replies[0]
         return reply(request) if callable(reply) else reply
 
+    def count(self, request):
+        """The `prompt_tokens` of a reply. A test may put its own in place."""
+        return len(json.dumps(request)) // 2
+
     def hang(self, _request):
         self.stopped.wait()
         return ""
@@ -69,7 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.next_reply(request)
         if not isinstance(reply, Raw):
             message = {"role": "assistant", "content": reply} if isinstance(reply, str) else reply
-            choices, usage = [{"message": message}], {"prompt_tokens": 100}
+            choices, usage = [{"message": message}], {"prompt_tokens": self.server.count(request)}
             document = {"model": "scripted-1", "choices": choices, "usage": usage}
             reply = Raw(200, json.dumps(document).encode())
         with suppress(OSError):

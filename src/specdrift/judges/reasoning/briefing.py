@@ -20,8 +20,9 @@ class Assignment(NamedTuple):
 
 
 class Briefing(NamedTuple):
-    text: str
-    lookups: tuple[Lookup, ...]  # what the text already shows
+    statement: str
+    opening: str
+    lookups: tuple[Lookup, ...]  # what the opening already shows
     library: Library
 
 
@@ -34,7 +35,7 @@ def brief(assignment: Assignment, library: Library) -> Briefing:
         opening, lookups = f"The repository's root holds:\n{library.listing('')}", ()
     statement, _ = mask_secrets(assignment.statement)
     spec_path = assignment.spec.path if assignment.spec else None
-    return Briefing(prompts.question(statement, spec_path, opening), lookups, library)
+    return Briefing(prompts.quoted(statement, spec_path), opening, lookups, library)
 
 
 def _quote(leads: Sequence[Span], library: Library) -> tuple[str, tuple[Lookup, ...]]:
@@ -45,7 +46,7 @@ def _quote(leads: Sequence[Span], library: Library) -> tuple[str, tuple[Lookup, 
         if len(lines) <= room or not quoted:
             quoted[lead] = f"<file path={lead.path!r}>\n{lines}\n</file>"
             room -= len(lines)
-    parts = ["Start from this code. The rest of the repository may matter too.", *quoted.values()]
+    parts = ["Start from these files. The rest of the repository may matter too.", *quoted.values()]
     if others := [f"{s.path}:{s.line}-{s.end_line}" for s in leads if s not in quoted]:
         parts.append("These may matter as well, and are not shown:\n" + "\n".join(others))
     return "\n\n".join(parts), tuple(dict.fromkeys(Lookup("read", lead.path) for lead in quoted))

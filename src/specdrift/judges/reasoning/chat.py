@@ -11,6 +11,7 @@ from specdrift.judges.reasoning.library import Lookup
 from specdrift.judges.reasoning.messages import Completion, ToolCall
 from specdrift.judges.reasoning.threads import Caller
 from specdrift.judges.reasoning.tools import Tools
+from specdrift.judges.reasoning.truncation import TruncationCheck
 from specdrift.judges.reasoning.verdict import Conclusion, NoVerdict, read_conclusion, shorten
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Usage
@@ -62,7 +63,8 @@ class Conversation:
         self.model = backend.settings.model or ""
         self._backend = backend
         self._shown = briefing.lookups
-        self._messages = prompts.for_chat(briefing.text)
+        self._messages = prompts.for_chat(briefing.statement, briefing.opening)
+        self._truncation = TruncationCheck()
         self._tools = Tools(briefing.library)
         self._steps_left = backend.settings.max_steps
         self._room = MAX_TOOL_CHARS
@@ -88,6 +90,7 @@ class Conversation:
 
     async def _next(self, insist: bool) -> Completion:
         completion = await self._backend.complete(self._messages, self._steps_left > 0, insist)
+        self._truncation.verify(self._messages, completion.prompt_tokens)
         self.model = shorten(completion.model or self.model, _MAX_MODEL_CHARS)
         self._messages.append(completion.message)
         return completion

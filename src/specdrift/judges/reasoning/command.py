@@ -60,7 +60,7 @@ class CommandInquiry:
         self.lookups: tuple[Lookup, ...] = briefing.lookups
         self._backend = backend
         self._export = export
-        self._prompt = prompts.for_command(briefing.text)
+        self._prompt = prompts.for_command(briefing.statement, briefing.opening)
 
     async def attempt(self, reminder: str | None) -> Conclusion:
         prompt = f"{self._prompt}\n{reminder}" if reminder else self._prompt

@@ -18,6 +18,7 @@ from specdrift.model.questions import Usage
 
 # This many requests that fail in a row, retries and all, are an outage.
 _OUTAGE = 8
+_EFFORT = "reasoning_effort"
 _CHECK_URL = "Check --reasoner-url and --reasoner-model."
 
 
@@ -29,10 +30,25 @@ class Completions:
         value = variable(KEY_VARIABLE)
         self._key = checked_key(value, KEY_VARIABLE) if value else None
         self._connection = Connection(self._url)
+        self._needs_reasoning_off = False
         self._failures_in_a_row = 0
         self._hopeless: Problem | None = None
 
     async def create(self, request: dict[str, Any]) -> Completion:
+        """GPT-5.6 and later take tools only with their reasoning off.
+
+        Other servers refuse that field, or would reason less, so it is sent only once asked for.
+        """
+        if not self._needs_reasoning_off:
+            try:
+                return await self._create(request)
+            except SpecdriftError as error:
+                if "tools" not in request or _EFFORT not in error.problem.message:
+                    raise
+                self._needs_reasoning_off = True
+        return await self._create(request | {_EFFORT: "none"})
+
+    async def _create(self, request: dict[str, Any]) -> Completion:
         if self._hopeless:
             raise SpecdriftError(*self._hopeless)
         body = json.dumps(request)
@@ -98,6 +114,6 @@ class Completions:
         hint = _CHECK_URL
         if failures.is_over_budget(reply):
             hint = "Give the model a larger context, or lower `max_steps` under [reasoner]."
-        elif "tool" in said.lower():
+        elif "tool" in said.lower() or _EFFORT in said:
             hint = "Use a model that can call tools, or set `max_steps = 0` under [reasoner]."
         return Problem("reasoner", f"{url} refused the request ({detail}).", hint)

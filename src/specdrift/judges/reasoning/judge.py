@@ -109,5 +109,6 @@ class Reasoner:
 
     def _opening(self, briefing: Briefing) -> str:
         if self._settings.command:
-            return prompts.for_command(briefing.text)
-        return json.dumps(prompts.chat_request(self._settings, prompts.for_chat(briefing.text)))
+            return prompts.for_command(briefing.statement, briefing.opening)
+        messages = prompts.for_chat(briefing.statement, briefing.opening)
+        return json.dumps(prompts.chat_request(self._settings, messages))

@@ -20,6 +20,7 @@ class Completion(NamedTuple):
     text: str
     calls: list[ToolCall]
     message: dict[str, Any]  # as it is sent back with the next request
+    prompt_tokens: int | None
 
 
 def message_in(document: Any) -> dict[str, Any] | None:
@@ -50,11 +51,27 @@ def read_completion(document: Any) -> Completion:
         entry.update(id=call.id, type="function", function=function)
         calls.append(call)
     model = document.get("model")
-    return Completion(model if isinstance(model, str) else None, text, calls, echoed)
+    model = model if isinstance(model, str) else None
+    return Completion(model, text, calls, echoed, _prompt_tokens(document))
 
 
 def read_usage(document: Any, body: str) -> Usage:
-    tokens, cost = field(document, "usage", "prompt_tokens"), field(document, "usage", "cost")
-    counted = isinstance(tokens, int) and 0 <= tokens < 1 << 32
+    tokens, cost = _count(document, "prompt_tokens"), field(document, "usage", "cost")
     priced = isinstance(cost, float) and 0 <= cost < math.inf
-    return Usage(0, tokens if counted else estimate_tokens(body), cost if priced else 0.0)
+    return Usage(0, estimate_tokens(body) if tokens is None else tokens, cost if priced else 0.0)
+
+
+def _prompt_tokens(document: Any) -> int | None:
+    """Some gateways count what came from their cache apart from the rest."""
+    tokens = _count(document, "prompt_tokens")
+    if tokens is None:
+        return None
+    apart = ("cache_read_input_tokens", "cache_creation_input_tokens")
+    cached = sum(_count(document, name) or 0 for name in apart)
+    cached = cached or _count(document, "prompt_tokens_details", "cached_tokens") or 0
+    return tokens + cached if cached > tokens else tokens
+
+
+def _count(document: Any, *path: str) -> int | None:
+    tokens = field(document, "usage", *path)
+    return tokens if isinstance(tokens, int) and 0 <= tokens < 1 << 32 else None
