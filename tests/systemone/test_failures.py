@@ -7,11 +7,11 @@ from email.utils import formatdate
 import httpx
 import pytest
 
-from specdrift.judges.systemone import client, pacing
+from specdrift.judges.systemone import pacing
 from specdrift.judges.systemone.judge import SystemOne
-from specdrift.judges.systemone.providers import PROVIDERS
 from specdrift.judges.systemone.replies import Reply
-from specdrift.server.service import error
+from specdrift.model.questions import Question
+from specdrift.server.service import Outcome, error
 from tests.support.asks import answer, ask, separate
 from tests.support.replies import GOOD
 from tests.support.servers import KEY
@@ -50,6 +50,10 @@ def test_each_failure_has_its_own_message(mock, monkeypatch, fault, kind, said, 
     [
         (400, {"error": {"metadata": {"raw": '{"error_type":"max_tokens_exceeded"}'}}}, "budget"),
         (413, "Too big", "budget"),
+        (400, {"error": "prompt 0 has 4410 tokens; expected 1\u20132048"}, "budget"),
+        (400, {"error": "prompt 0 has 0 tokens; expected 1\u20132048"}, "protocol"),
+        (400, {"error": "prompt 3 requires 2049 context tokens for scoring"}, "budget"),
+        (400, {"error": "decision prompt exceeds the model context or is empty"}, "budget"),
         (422, {"detail": [{"loc": ["body"], "msg": "x", "type": "max_tokens_exceeded"}]}, "budget"),
         (400, {"error": "the input exceeds the context length"}, "budget"),
         (422, {"detail": [{"msg": "Bad", "input": "max_tokens_exceeded too large"}]}, "protocol"),
@@ -99,7 +103,6 @@ def test_waits_double_unless_the_server_names_one(route, endpoint, monkeypatch):
     waits, sleep = [], asyncio.sleep
     monkeypatch.setattr(pacing, "FIRST_WAIT", 0.5)
     monkeypatch.setattr(asyncio, "sleep", lambda seconds: sleep(0, waits.append(seconds)))
-    monkeypatch.setattr(client.Pacer, "wait", lambda *_: sleep(0))
     route.respond(500)
     answer(endpoint, [ask()])
     route.side_effect = [httpx.Response(429, headers={"Retry-After": "7"}), OK]
@@ -186,11 +189,55 @@ def test_the_timeout_can_be_set(mock, monkeypatch):
     assert answer(mock.endpoint(), [ask()])[0].kind == "usage"
 
 
-@pytest.mark.parametrize(("tokens", "count"), [(500, 3_000), (25_000, 200), (1_000, 200)])
-def test_the_published_rates_are_kept_and_a_small_run_does_not_wait(tokens, count):
-    pacer = pacing.Pacer(PROVIDERS["typesafe"])
-    starts = [pacer.book(tokens, now=10.0) for _ in range(count)]
-    for most, seconds in ((1_200, 60), (250_000 // tokens, 1)):
-        assert all(b - a >= seconds for a, b in zip(starts, starts[most:], strict=False))
-    assert starts[8] == 10
-    assert starts[-1] - 10 <= 1.2 * max(count // 1_200 * 60, count * tokens // 250_000)
+def test_a_rate_limit_slows_the_run_down_and_loses_nothing(mock):
+    respond, out, refused = mock.respond, [], []
+
+    async def two_at_a_time(request):
+        if len(out) >= 2:
+            refused.append(request)
+            return error(429, "rate_limit_error", "Slow down.")
+        out.append(request)
+        await asyncio.sleep(0.02)
+        out.remove(request)
+        return await respond(request)
+
+    mock.respond = two_at_a_time
+    answers = answer(mock.endpoint(), separate(40), concurrency=32)
+    assert [one.probability for one in answers] == [0.95] * 40
+    assert 0 < len(refused) < 120
+
+
+def test_a_rate_limit_that_never_lifts_ends_the_run(mock):
+    mock.fault("rate-limit")
+    problems = answer(mock.endpoint(), separate(200), concurrency=16)
+    assert all("limiting the rate" in problem.message for problem in problems)
+    assert len(mock.calls) <= 3 * (16 + 8)
+
+
+def with_a_context_of(mock, characters):
+    """As Ollama's models that put the state and every question in each prompt."""
+    respond = mock.respond
+
+    async def within(request):
+        if len(json.dumps(request)) > characters:
+            return Outcome(400, {"error": "decision prompt exceeds the model context"})
+        return await respond(request)
+
+    mock.respond = within
+
+
+def questions(count, code):
+    return [ask(Question("noul", f"Does rule {n} hold?"), code, f"q{n}") for n in range(count)]
+
+
+def test_too_many_questions_for_one_prompt_are_asked_in_smaller_groups(mock):
+    with_a_context_of(mock, 1_000)
+    answers = answer(mock.endpoint("tev", "ollama"), questions(60, "x = 1"))
+    assert [one.probability for one in answers] == [0.95] * 60
+    assert len(mock.calls) < 30
+
+
+def test_a_state_that_is_too_large_is_not_sent_for_each_question(mock):
+    with_a_context_of(mock, 1_000)
+    problems = answer(mock.endpoint("tev", "ollama"), questions(60, "x = 1\n" * 200))
+    assert ({problem.kind for problem in problems}, len(mock.calls)) == ({"budget"}, 2)

@@ -88,3 +88,20 @@ def test_a_machine_with_no_keyring_is_told_to_use_the_environment(endpoint):
     assert keys.find_key(endpoint) is None
     with pytest.raises(SpecdriftError, match=r"no keyring.*OPENROUTER_API_KEY"):
         keys.save_key("openrouter", "a-key")
+
+
+@pytest.mark.parametrize(
+    ("provider", "written", "sent"),
+    [
+        ("vercel", "jev-1.13.0", "typesafe-ai/jev-1.13.0"),
+        ("vercel", "jev-latest", "typesafe-ai/jev"),
+        ("vercel", "typesafe-ai/jev-1.13.0", "typesafe-ai/jev-1.13.0"),
+        ("openrouter", "jev-1.13.0", "typesafe/jev-1.13"),
+        ("openrouter", "jev-1.13.2", "typesafe/jev-1.13.2"),
+        ("openrouter", "jev-latest", "~typesafe/jev-latest"),
+        ("openrouter", "other/jev-1.13.0", "other/jev-1.13.0"),
+        ("ollama", "jev-1.13.0", "jev-1.13.0"),
+    ],
+)
+def test_a_gateway_is_asked_under_its_own_name_for_the_model(provider, written, sent):
+    assert resolve_endpoint(provider, written, None).model == sent

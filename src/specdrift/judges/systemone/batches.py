@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from specdrift.judges.systemone.providers import Endpoint
@@ -49,6 +49,18 @@ def pack(asks: Iterable[Ask], endpoint: Endpoint) -> list[Batch]:
     ]
 
 
+def divide(batch: Batch, endpoint: Endpoint) -> list[Batch]:
+    """Its shortest question alone, and then the others in two halves."""
+    shortest, *others = sorted(batch.asks.values(), key=lambda asks: _tokens(asks[0].question))
+    parts = ([shortest], others[::2], others[1::2])
+    return [smaller for part in parts for smaller in pack(chain(*part), endpoint)]
+
+
+def _tokens(question: Question) -> int:
+    text = question.instructions + "".join(map("".join, question.criteria))
+    return TOKENS_PER_QUESTION + estimate_tokens(text)
+
+
 def _split(state: str, group: dict[Question, list[Ask]], endpoint: Endpoint) -> Iterator[Batch]:
     state_tokens = TOKENS_PER_REQUEST + estimate_tokens(state)
     # A state that the user let grow past the budget still leaves its questions their usual room.
@@ -56,8 +68,7 @@ def _split(state: str, group: dict[Question, list[Ask]], endpoint: Endpoint) -> 
     named: dict[str, list[Ask]] = {}
     used = 0
     for question, asks in group.items():
-        text = question.instructions + "".join(map("".join, question.criteria))
-        tokens = TOKENS_PER_QUESTION + estimate_tokens(text)
+        tokens = _tokens(question)
         if named and (used + tokens > room or len(named) == endpoint.preset.max_questions):
             yield Batch(state, named, state_tokens + used)
             named, used = {}, 0

@@ -1,8 +1,10 @@
 """Requests to one endpoint: bounded, paced, retried, and called off once they are hopeless."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from time import monotonic
+from typing import NamedTuple
 
 from specdrift.judges.systemone import failures
 from specdrift.judges.systemone.batches import Batch
@@ -23,6 +25,12 @@ from specdrift.model.problems import Problem, SpecdriftError
 _OUTAGE = 8
 
 
+class _Try(NamedTuple):
+    outcome: Reply | Problem
+    wait: float | None = None  # what the server asked for
+    rate_limited: bool = False
+
+
 class Client:
     def __init__(
         self,
@@ -40,7 +48,8 @@ class Client:
         override = timeout_override()
         self._timeout = override or endpoint.preset.timeout
         self._patience = Patience(patience and max(patience, override or 0))
-        self._pacer = Pacer(endpoint.preset)
+        self._pacer = Pacer()
+        self._rate_limited: set[object] = set()  # the requests refused since the last answer
         self._slots = asyncio.Semaphore(concurrency)
         self._connection = Connection(endpoint.base_url, on_sent)
         self._under_way: set[asyncio.Timeout] = set()
@@ -74,42 +83,49 @@ class Client:
     ) -> Reply | Problem:
         # Bodies are made only now, so that a long queue does not hold thousands of them.
         body = batch.body(self._endpoint.model).encode(errors="replace") if batch else None
-        tokens = batch.tokens if batch else 0
-        await self._pacer.wait(tokens)
         self.sent += 1
-        deadline = monotonic() + TRIES_IN_ALL * self._timeout
-        for retries in range(RETRIES + 1):
-            started = monotonic()
-            timeout = min(self._timeout, self._patience.left, deadline - started)
-            outcome, asked_wait = await self._try(path, body, max(timeout, 0))
-            if isinstance(outcome, Reply) or not outcome.retryable:
-                break
+        retries, deadline, tried = 0, math.inf, None
+        while True:
+            async with self._pacer.turn():
+                if tried and tried.rate_limited and request not in self._rate_limited:
+                    # Others were answered meanwhile: it is in a queue, and has not failed.
+                    retries, deadline = 0, math.inf
+                started = monotonic()
+                deadline = min(deadline, started + TRIES_IN_ALL * self._timeout)
+                timeout = min(self._timeout, self._patience.left, deadline - started)
+                if tried and timeout <= 0:
+                    return tried.outcome
+                tried = await self._try(path, body, max(timeout, 0))
+            if isinstance(tried.outcome, Reply) or not tried.outcome.retryable:
+                return tried.outcome
             self._patience.failed(request, started)
-            wait = backoff(retries) if asked_wait is None else asked_wait
-            if retries == RETRIES or wait >= min(self._patience.left, deadline - monotonic()):
-                break
-            await asyncio.sleep(wait)
-            await self._pacer.wait(tokens)
-        return outcome
+            wait = backoff(retries) if tried.wait is None else tried.wait
+            time_left = min(self._patience.left, deadline - monotonic())
+            if retries == RETRIES or wait >= time_left or (tried.rate_limited and self._hopeless):
+                return tried.outcome
+            retries += 1
+            if tried.rate_limited:
+                self._rate_limited.add(request)
+                await self._pacer.slow_down(wait)
+            else:
+                await asyncio.sleep(wait)
 
-    async def _try(
-        self, path: str, body: bytes | None, timeout: float
-    ) -> tuple[Reply | Problem, float | None]:
-        """The outcome, and the wait that the server asked for."""
+    async def _try(self, path: str, body: bytes | None, timeout: float) -> _Try:
         key = self.key
         try:
             headers = bearer(key.value if key else None)
             reply = await self._connection.exchange(path, body, headers, timeout)
         except UnreadableError as error:
             hint = "Check that the address is that of a System One server."
-            return Problem("protocol", f"{self._endpoint.base_url} {error}.", hint), None
+            return _Try(Problem("protocol", f"{self._endpoint.base_url} {error}.", hint))
         except NoReplyError as error:
-            return failures.unavailable(self._endpoint, str(error)), None
+            return _Try(failures.unavailable(self._endpoint, str(error)))
         if reply.status == 200:
-            return reply, None
+            return _Try(reply)
         if key is None and failures.is_key_refused(reply) and self._key_from_keyring():
             return await self._try(path, body, timeout)
-        return failures.explain(reply, self._endpoint, key), reply.retry_after
+        problem = failures.explain(reply, self._endpoint, key)
+        return _Try(problem, reply.retry_after, rate_limited=reply.status == 429)
 
     def _key_from_keyring(self) -> Key | None:
         if not self._tried_keyring:
@@ -120,6 +136,9 @@ class Client:
     def _take_note(self, outcome: Reply | Problem) -> None:
         if isinstance(outcome, Reply):
             self._failures_in_a_row = 0
+            self._pacer.speed_up()
+            while self._rate_limited:
+                self._patience.settled(self._rate_limited.pop())
         elif outcome.kind in ("auth", "model"):
             self._give_up(outcome)
         elif outcome.retryable:

@@ -1,5 +1,6 @@
 """What an HTTP error means, and what the user can do about it."""
 
+import os
 import re
 from typing import Any
 
@@ -10,7 +11,10 @@ from specdrift.judges.systemone.replies import NOT_JSON, Reply, field, one_line
 from specdrift.model.problems import Problem
 
 _MAX_QUOTED = 200
-_TOO_LARGE = r"context (length|size|window)|too many tokens|token (limit|budget)|too large"
+_TOO_LARGE = (
+    r"context (length|size|window|tokens)|too many tokens|token (limit|budget)|too (large|long)"
+    r"|exceeds? (\S+ ){0,3}context|has [1-9]\d* tokens; expected"
+)
 _NO_SUCH_MODEL = (
     r"^model: |(unknown|invalid|unsupported|no such|not a valid) model\b"
     r"|\bmodel:? (\S+ )?(is |was )?(not found|not served|does not exist)"
@@ -19,11 +23,11 @@ _CHECK_URL = "Check the server's address; `specdrift doctor` tries it."
 
 
 def missing_key(endpoint: Endpoint) -> Problem:
-    return Problem(
-        "auth",
-        f"{endpoint.base_url} needs an API key, and none is set for {endpoint.provider}.",
-        how_to_set_key(endpoint.provider),
-    )
+    message = f"{endpoint.base_url} needs an API key, and none is set for {endpoint.provider}."
+    hint = how_to_set_key(endpoint.provider)
+    if name := next(filter(os.path.isfile, (".env.local", ".env")), None):
+        hint += f" {name} is not read: to export what it sets, run `set -a; . ./{name}; set +a`."
+    return Problem("auth", message, hint)
 
 
 def unavailable(endpoint: Endpoint, why: str) -> Problem:
@@ -94,7 +98,8 @@ def explain(reply: Reply, endpoint: Endpoint, key: Key | None) -> Problem:
         return Problem("model", message, "Start the server with a decision model.")
     if is_unknown_model(reply):
         message = f"{url} does not serve the model {endpoint.model} ({detail})."
-        return Problem("model", message, "`specdrift doctor` lists the models that it has.")
+        hint = "Set `model` under [judge], or --model, to one that `specdrift doctor` lists."
+        return Problem("model", message, hint)
     if 300 <= status < 400:
         message = f"{url} redirects elsewhere (HTTP {status}), and the key is not sent on."
         return Problem("protocol", message, "Give the final address as the base URL.")

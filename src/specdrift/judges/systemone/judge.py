@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from specdrift.judges.cache import AnswerCache
-from specdrift.judges.systemone.batches import Batch, pack
+from specdrift.judges.systemone.batches import Batch, divide, pack
 from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Answer, Ask, Usage
@@ -58,7 +58,7 @@ class SystemOne:
         outcomes, batches = self._look_up(asks)
         if batches:
             try:
-                self._send(batches, outcomes)
+                self._send_until_they_fit(batches, outcomes)
             except SpecdriftError as error:
                 return {ask: outcomes.get(ask, error.problem) for ask in asks}
             finally:
@@ -73,6 +73,19 @@ class SystemOne:
     def _look_up(self, asks: Sequence[Ask]) -> tuple[Outcomes, list[Batch]]:
         cached: Outcomes = dict(self._cache.find(asks))
         return cached, pack((ask for ask in asks if ask not in cached), self.endpoint)
+
+    def _send_until_they_fit(self, batches: list[Batch], outcomes: Outcomes) -> None:
+        """Some models put every question in each prompt, so it may be those that are too many."""
+        while batches:
+            self._send(batches, outcomes)
+            refused = [b for b in batches if len(b.asks) > 1 and _is_too_large(b, outcomes)]
+            batches = []
+            for batch in refused:
+                # If one question is too much already, it is the state that has to shrink.
+                shortest, *halves = divide(batch, self.endpoint)
+                self._send([shortest], outcomes)
+                if not _is_too_large(shortest, outcomes):
+                    batches += halves
 
     def _send(self, batches: list[Batch], outcomes: Outcomes) -> None:
         if self._session is None:
@@ -106,3 +119,8 @@ class SystemOne:
         billed = read_usage(reply, batch, self.endpoint)
         self.usage = self.usage.plus(billed._replace(requests=0))
         return read_answers(reply, batch, self.endpoint)
+
+
+def _is_too_large(batch: Batch, outcomes: Outcomes) -> bool:
+    outcome = outcomes[next(iter(batch.asks.values()))[0]]
+    return isinstance(outcome, Problem) and outcome.kind == "budget"

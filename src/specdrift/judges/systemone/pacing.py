@@ -3,10 +3,9 @@
 import asyncio
 import math
 import os
-from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from time import monotonic
-
-from specdrift.judges.systemone.providers import Provider
 
 # As in the official SDK.
 RETRIES = 2
@@ -14,55 +13,53 @@ FIRST_WAIT = 0.5
 JITTER = 0.25
 TRIES_IN_ALL = 3  # the deadline of a request with its retries, in timeouts of one try
 
-# Token counts are estimates, and requests do not arrive as evenly as they leave.
-_SHARE_OF_RATE = 0.9
-
 
 def backoff(retries_so_far: int) -> float:
     return FIRST_WAIT * 2.0**retries_so_far * (1 - JITTER * os.urandom(1)[0] / 256)
 
 
-class Window:
-    """At most `limit` of something in any stretch of `seconds`."""
-
-    def __init__(self, limit: int | None, seconds: float) -> None:
-        self._limit = limit * _SHARE_OF_RATE if limit else math.inf
-        self._seconds = seconds
-        self._spent: deque[tuple[float, int]] = deque()  # when it lapses, and how much
-        self._total = 0
-
-    def opens_at(self, amount: int, now: float) -> float:
-        while self._spent and (self._spent[0][0] <= now or self._total + amount > self._limit):
-            lapses, spent = self._spent.popleft()
-            self._total -= spent
-            now = max(now, lapses)
-        return now
-
-    def spend(self, amount: int, now: float) -> None:
-        self._spent.append((now + self._seconds, amount))
-        self._total += amount
-
-
 class Pacer:
-    """Holds requests back, in order, so that the provider's published rates are kept."""
+    """Finds the rate that a service takes, which is set for each organisation and not published.
 
-    def __init__(self, provider: Provider) -> None:
-        self._requests = Window(provider.requests_per_minute, 60)
-        self._tokens = Window(provider.tokens_per_second, 1)
-        self._last = 0.0
+    A 429 holds every request back and halves how many may be out. Answers slowly raise that again.
+    """
 
-    def book(self, tokens: int, now: float) -> float:
-        """The time at which a request of this size may go."""
-        start = self._tokens.opens_at(tokens, self._requests.opens_at(1, max(now, self._last)))
-        self._requests.spend(1, start)
-        self._tokens.spend(tokens, start)
-        self._last = start
-        return start
+    def __init__(self) -> None:
+        self._limit = math.inf
+        self._out = 0
+        self._pauses = 0
+        self._changed = asyncio.Event()
 
-    async def wait(self, tokens: int) -> None:
-        now = monotonic()
-        if (start := self.book(tokens, now)) > now:
-            await asyncio.sleep(start - now)
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        while self._pauses or self._out + 1 > self._limit:
+            await self._next_change()
+        self._out += 1
+        try:
+            yield
+        finally:
+            self._out -= 1
+            self._changed.set()
+
+    def speed_up(self) -> None:
+        self._limit += 1 / self._limit
+
+    async def slow_down(self, seconds: float) -> None:
+        # Requests that left together are refused together, which is one sign and not many.
+        if not self._pauses:
+            self._limit = max(1, (self._out + 1) / 2)
+        self._pauses += 1
+        try:
+            await asyncio.sleep(seconds)
+            while self._out:  # what the service did take still counts against its limit
+                await self._next_change()
+        finally:
+            self._pauses -= 1
+            self._changed.set()
+
+    async def _next_change(self) -> None:
+        self._changed.clear()
+        await self._changed.wait()
 
 
 class Patience:

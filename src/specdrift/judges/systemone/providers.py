@@ -27,8 +27,6 @@ class Provider(NamedTuple):
     window: int = 32_768  # tokens for the state and one question; twice that for all questions
     max_questions: int | None = None
     usd_per_million_tokens: float = 0.042
-    requests_per_minute: int | None = 1_200
-    tokens_per_second: int | None = 250_000
     concurrency: int = 64
     timeout: float = 10.0  # seconds for one try
 
@@ -40,8 +38,6 @@ _LOCAL = Provider(
     needs_key=False,
     window=8_192,
     usd_per_million_tokens=0.0,
-    requests_per_minute=None,
-    tokens_per_second=None,
     concurrency=2,
     timeout=120.0,
 )
@@ -115,7 +111,20 @@ def resolve_endpoint(
     }
     # An empty flag is refused: `--base-url "$UNSET"` must not send code to the preset instead.
     urls = (server_root(url, source) for source, url in given.items() if url is not None)
-    return Endpoint(provider, next(urls, preset.base_url), model)
+    return Endpoint(provider, next(urls, preset.base_url), _name_at(provider, model))
+
+
+def _name_at(provider: str, model: str) -> str:
+    """A gateway's own name for one of TypeSafe's. Any other name is sent as it is written."""
+    if not re.fullmatch(r"jev-[\w.-]+", model):
+        return model
+    latest = model == "jev-latest"
+    if provider == "openrouter":
+        model = re.sub(r"^(jev-\d+\.\d+)\.0$", r"\1", model)
+        return f"~typesafe/{model}" if latest else f"typesafe/{model}"
+    if provider == "vercel":
+        return "typesafe-ai/jev" if latest else f"typesafe-ai/{model}"
+    return model
 
 
 def find_provider(name: str) -> Provider:

@@ -50,7 +50,8 @@ def _envelope_problem(document: Any, endpoint: Endpoint) -> Problem | None:
             "model",
             f"The model is pinned to {endpoint.model}, but {shown(document['model'])} answered.",
             "Thresholds do not carry over between models. Use a server that has the pinned one,"
-            " or move the pin after `specdrift canary compare`.",
+            " or set `model` under [judge] to this one; `specdrift canary compare` shows what"
+            " that changes.",
         )
     return None
 
