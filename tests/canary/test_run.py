@@ -117,3 +117,22 @@ def test_it_reads_well_and_needs_no_repository(tmp_path, mock, answers):
         "  urgency: the score moved from 0.97 to 0.5, further than 0.1",
         "  urgency: the confidence is 0, below 0.9",
     ]
+
+
+def test_jev_watchs_variables_apply_and_each_passing_case_has_a_line(repo, mock, answers):
+    env = {"JEV_API_URL": mock.url, "JEV_MODEL": "jev-1.14.0", "TYPESAFE_BASE_URL": ""}
+    done = repo.specdrift("canary", "run", STORED, env=env)
+    assert [line.split()[0] for line in done.stdout.splitlines()[:2]] == ["pass", "pass"]
+    assert {request["model"] for request in mock.requests} == {"jev-1.14.0"}
+
+
+def test_a_key_in_env_local_is_said_not_to_be_read(repo, mock, answers):
+    mock.key = "only-in-the-file"
+    repo.write({".env.local": f"JEV_API_KEY={mock.key}\n"})
+    done = repo.specdrift("canary", "run", STORED, "--base-url", mock.url)
+    assert (done.returncode, ".env.local is not read" in done.stdout) == (2, True)
+
+
+def test_a_mistyped_flag_gets_the_canarys_own_document(canary):
+    code, document = canary("run", "--nope")
+    assert (code, set(document)) == (2, {"schema_version", "status", "errors", "warnings", "usage"})

@@ -13,18 +13,21 @@ ACTION = yaml.safe_load((PROJECT / "action.yml").read_text(encoding="utf-8"))
 
 
 class Job:
-    def __init__(self, folder, checkout, event_name, event, inputs, env):
+    def __init__(self, folder, checkout, event_name, event, inputs, env, home=PROJECT):
+        self.action = yaml.safe_load((home / "action.yml").read_text(encoding="utf-8"))
         self.folder, self.checkout = folder, checkout
         self.temp = folder / "temp"
         shutil.rmtree(self.temp, ignore_errors=True)
         self.temp.mkdir(parents=True)
         (self.temp / "event.json").write_text(json.dumps(event))
         self.context = {"runner.temp": str(self.temp), "github.job": "job", "github.token": "t0ken"}
-        for name, declared in ACTION["inputs"].items():
-            self.context[f"inputs.{name}"] = inputs.get(name, self.expand(declared["default"]))
+        for name, declared in self.action["inputs"].items():
+            self.context[f"inputs.{name}"] = inputs.get(
+                name, self.expand(declared.get("default", ""))
+            )
         self.env = {
             "RUNNER_TEMP": str(self.temp),
-            "GITHUB_ACTION_PATH": str(PROJECT),
+            "GITHUB_ACTION_PATH": str(home),
             "GITHUB_SERVER_URL": "http://127.0.0.1",
             "GITHUB_EVENT_NAME": event_name,
             "GITHUB_EVENT_PATH": str(self.temp / "event.json"),
@@ -35,7 +38,7 @@ class Job:
 
     def run(self, install):
         """Without `install`, the specdrift that runs the tests stands in for that step."""
-        for step in ACTION["runs"]["steps"]:
+        for step in self.action["runs"]["steps"]:
             if not self._due(step.get("if", "")):
                 continue
             if step["id"] == "install" and not install:
@@ -49,7 +52,7 @@ class Job:
         return re.sub(r"\$\{\{ (\S+) \}\}", lambda found: self.context.get(found[1], ""), text)
 
     def output(self, name):
-        return self.expand(ACTION["outputs"][name]["value"])
+        return self.expand(self.action["outputs"][name]["value"])
 
     @property
     def report(self):

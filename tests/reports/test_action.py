@@ -263,8 +263,10 @@ def test_the_workflows_pass_actionlint(repo):
     assert len(workflows) > 1
     # Named as a local action, ours has its inputs and outputs checked too.
     shutil.copy(PROJECT / "action.yml", repo.root)
+    shutil.copytree(PROJECT / "server-action", repo.root / "server-action")
     for path in workflows:
         text = path.read_text(encoding="utf-8").replace("OWNER/specdrift@main", "./")
+        text = text.replace("OWNER/specdrift/server-action@main", "./server-action")
         repo.write({f".github/workflows/{path.name}": text})
     for folder, paths in [(PROJECT, workflows), (repo.root, [])]:
         done = subprocess.run(["actionlint", *paths], cwd=folder, capture_output=True, text=True)

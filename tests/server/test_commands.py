@@ -6,6 +6,8 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+from jevcompat.cli import build_parser
+from markdown_it import MarkdownIt
 
 from specdrift.judges.systemone.contract import Clause
 from specdrift.judges.systemone.providers import PROVIDERS, resolve_endpoint
@@ -104,3 +106,53 @@ def test_the_docs_list_every_requirement_outage_and_provider():
         [row] = re.findall(rf"(?m)^\| `{name}`.*", judges)
         facts = [endpoint.base_url, f"{endpoint.state_budget:,}", *endpoint.preset.key_variables]
         assert all(fact in row for fact in facts)
+
+
+def test_every_command_and_flag_of_jevcompat_is_taken(repo):
+    [commands] = [action.choices for action in build_parser()._actions if action.choices]
+    for name, parser in commands.items():
+        ours = repo.specdrift("server", name, "--help").stdout
+        theirs = set(re.findall(r"(?m)^  (--[\w-]+)", parser.format_help()))
+        assert "Usage:" in ours and theirs <= set(re.findall(r"--[\w-]+", ours))
+
+
+def test_jevcompats_command_line_writes_its_reports(repo, mock):
+    mock.fault("choice-second")
+    flags = ["--json", "r", "--markdown", "m", "--badge", "--no-sdk", "--evidence", "0"]
+    done = repo.specdrift("server", "test", *flags, "--title", "<b>My*\nserver*", mock.url)
+    assert (done.returncode, json.loads(repo.read("r"))["status"]) == (1, "not conformant")
+    assert "fail  5.5 MUST choice-top" in done.stdout and "  request " not in done.stdout
+    assert done.stdout.splitlines()[-1].startswith("![System One: not conformant](")
+    assert "<h1>&lt;b&gt;My* server*</h1>" in MarkdownIt().render(repo.read("m"))
+
+
+def test_json_before_the_address_is_still_printed(repo, mock):
+    done = repo.specdrift("server", "test", "--json", mock.url, "--badge")
+    assert json.loads(done.stdout)["badge"] == done.stderr.strip()
+
+
+@pytest.mark.parametrize("mistake", [["no-address"], ["{url}", "--nope"], []])
+def test_a_usage_error_has_the_fields_of_any_other_report(repo, mock, mistake):
+    usual = json.loads(repo.specdrift("server", "test", mock.url, "--json").stdout)
+    done = repo.specdrift("server", "test", *(w.format(url=mock.url) for w in mistake), "--json")
+    document = json.loads(done.stdout)
+    assert (done.returncode, document["status"], list(document)) == (2, "error", list(usual))
+    assert document["errors"][0]["kind"] == "usage"
+
+
+def test_the_requirements_are_listed(repo):
+    listed = repo.specdrift("server", "spec").stdout
+    assert all(clause.text in listed for clause in Clause)
+    document = json.loads(repo.specdrift("server", "spec", "--json").stdout)
+    assert [each["name"] for each in document["requirements"]] == [c.slug for c in Clause]
+
+
+def test_verbose_logs_each_request():
+    command = [BIN / "specdrift", "server", "mock", "--port", "0", "-v"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, **pipes) as run:
+        try:
+            answer(resolve_endpoint(None, None, run.stdout.readline().strip()), [ask()])
+            assert run.stderr.readline() == "POST /v1/systemone 200\n"
+        finally:
+            run.kill()

@@ -13,6 +13,7 @@ from specdrift.model.problems import SpecdriftError
 from specdrift.server.conformance.rendering import RENDERERS
 from specdrift.server.conformance.run import examine, refuse_typesafe
 from specdrift.server.conformance.subject import Options
+from specdrift.server.mock.catalogue import find_fault
 from specdrift.server.mock.violations import VIOLATIONS
 from tests.support.oracle import CLAUSES, FAULTS, key_to_show, oracle
 from tests.support.servers import KEY
@@ -73,6 +74,10 @@ def test_each_fault_of_our_mock_breaks_the_requirement_that_it_names(mock, fault
     mock.key = key and key.value
     mock.fault(fault)
     assert_blames_only(examine(Options(mock.url, key)), VIOLATIONS[fault].breaks)
+
+
+def test_each_of_jevcompats_fault_names_breaks_the_same_requirement_here():
+    assert {name: find_fault(name).breaks for name in FAULTS} == FAULTS
 
 
 def test_the_sdk_finds_what_it_cannot_read(mock, monkeypatch):

@@ -60,7 +60,7 @@ def of_trials(trials: Sequence[Trial], usage: Usage) -> Report:
     models = sorted({answer.model for trial in trials for answer in trial.answers.values()})
     return Report(
         {"models": models, "cases": [_trial_document(trial) for trial in trials]},
-        [row for trial in trials if trial.drifts for row in _trial_rows(trial)],
+        [row for trial in trials for row in _trial_rows(trial)],
         [f"{plural(len(trials), 'case')}: {', '.join(counts)}", ", ".join(models)],
         "drift" in statuses,
         list(dict.fromkeys(problem for trial in trials for problem in trial.errors)),
@@ -117,7 +117,11 @@ def _trial_document(trial: Trial) -> dict[str, Any]:
 
 
 def _trial_rows(trial: Trial) -> Iterator[Row]:
-    assert trial.case is not None
+    if trial.case is None or trial.status == "error":
+        return  # its error is listed with the others
+    if trial.status == "pass":
+        yield labelled("pass", "green", str(trial.path), trial.case.name)
+        return
     recorded = trial.case.recorded_with
     origin = f"{trial.path}, recorded with {recorded}" if recorded else str(trial.path)
     yield labelled("drift", "bold red", origin, trial.case.name)

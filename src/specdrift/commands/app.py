@@ -8,6 +8,7 @@ import typer
 
 from specdrift.commands import completion
 from specdrift.commands.help import Command, Group
+from specdrift.commands.spellings import in_our_spelling
 from specdrift.commands.usual import print_version, with_default_revision
 from specdrift.model.problems import SpecdriftError
 
@@ -71,7 +72,7 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
 def run_command(arguments: list[str]) -> int:
     try:
         app = build(arguments or completion.words_to_complete())
-        spelled = completion.with_default_shell(with_default_revision(arguments))
+        spelled = completion.with_default_shell(with_default_revision(in_our_spelling(arguments)))
         code = app(spelled, prog_name="specdrift", standalone_mode=False)
     except typer.Abort:
         raise KeyboardInterrupt from None

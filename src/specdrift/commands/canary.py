@@ -111,26 +111,26 @@ def compare(
 def _model(options: Options) -> "Model":
     from specdrift.canary.asking import Model
     from specdrift.commands.current_judge import current_judge
-    from specdrift.judges.systemone.providers import resolve_endpoint
+    from specdrift.judges.systemone import providers
 
     settings, saved_url = current_judge(options)
-    endpoint = resolve_endpoint(settings.provider, settings.model, options.base_url, saved_url)
+    model = settings.model
+    if settings.provider in (None, providers.DEFAULT_PROVIDER):
+        # jev-watch's variables. Ignored, they would let its users' cases go to another server.
+        model = model or providers.variable(providers.MODEL_VARIABLE)
+        model = model or providers.variable("JEV_MODEL")
+        if not saved_url and (url := providers.variable("JEV_API_URL")):
+            saved_url = providers.server_root(url, "JEV_API_URL")
+    endpoint = providers.resolve_endpoint(settings.provider, model, options.base_url, saved_url)
     return Model(endpoint, settings, options.on_progress)
 
 
 def _report(options: Options, json: bool, work: Callable[[Options], "Report"]) -> None:
-    from specdrift.canary.reporting import Report
-
-    try:
-        if options.is_offline:
-            message = "A canary asks the model, and SPECDRIFT_OFFLINE is set."
-            raise SpecdriftError("usage", message, "Unset it.")
-        with closing(Progress()) as progress:
-            report = work(options._replace(on_progress=None if json else progress.update))
-    except SpecdriftError as error:
-        if not json:
-            raise
-        report = Report({}, errors=[error.problem])
+    if options.is_offline:
+        message = "A canary asks the model, and SPECDRIFT_OFFLINE is set."
+        raise SpecdriftError("usage", message, "Unset it.")
+    with closing(Progress()) as progress:
+        report = work(options._replace(on_progress=None if json else progress.update))
     if json:
         write(dumps_by_line(report.document()), as_utf8=True)
     else:

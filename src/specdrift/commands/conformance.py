@@ -1,25 +1,50 @@
 """The work of `specdrift server test`, apart from Typer, which is slower to load than it is."""
 
+import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from specdrift.judges.systemone.providers import server_root
 from specdrift.reports.output import write
-from specdrift.server.conformance.rendering import RENDERERS, format_of, save
+from specdrift.server.conformance import rendering
+from specdrift.server.conformance.rendering import DEFAULT_LAYOUT, RENDERERS, Layout
 from specdrift.server.conformance.run import examine
 from specdrift.server.conformance.subject import Options
 
 
 def examine_and_report(
-    options: Options, format: str = "terminal", files: Sequence[Path] = ()
+    options: Options,
+    format: str = "terminal",
+    outputs: Sequence[str] = (),
+    layout: Layout = DEFAULT_LAYOUT,
+    badge: bool = False,
 ) -> int:
-    formats = {path: format_of(path) for path in files}
+    files = [rendering.split_output(output) for output in outputs]
     report = examine(options._replace(url=server_root(options.url, "URL")))
-    for path, file_format in formats.items():
-        save(report, file_format, path)
-    write(RENDERERS[format](report), as_utf8=format != "terminal")
+    for file_format, path in files:
+        rendering.save(RENDERERS[file_format](report, layout), path)
+    if format == "github":
+        format = "terminal"
+        _append_job_summary(rendering.as_markdown(report, layout))
+    write(RENDERERS[format](report, layout), as_utf8=format != "terminal")
+    if badge and format == "terminal":
+        write(f"\n{rendering.badge_markdown(report)}\n")
+    elif badge:  # stdout holds a document
+        print(rendering.badge_markdown(report), file=sys.stderr)
     return report.exit_code
 
 
 def examine_with_defaults(url: str) -> int:
     return examine_and_report(Options(url))
+
+
+def _append_job_summary(markdown: str) -> None:
+    if not (path := os.environ.get("GITHUB_STEP_SUMMARY")):
+        return
+    try:
+        with Path(path).open("a", encoding="utf-8") as file:
+            file.write(f"{markdown}\n")
+    except OSError as error:
+        # The verdict stands without it.
+        print(f"warning: the job summary was not written: {error.strerror}.", file=sys.stderr)

@@ -39,9 +39,32 @@ def as_problem(error: Exception) -> Problem:
 
 
 def _report(problem: Problem, arguments: list[str]) -> None:
+    from specdrift.commands.spellings import in_our_spelling
     from specdrift.reports.escaping import printable
 
+    arguments = in_our_spelling(arguments)
     if {"--json", "--format=json"} & set(arguments) or ("--format", "json") in pairwise(arguments):
+        _report_as_json(problem, arguments)
+        return
+    print(f"error  {printable(problem.message)}", file=sys.stderr)
+    if problem.hint:
+        print(f"  {printable(problem.hint)}", file=sys.stderr)
+
+
+def _report_as_json(problem: Problem, arguments: list[str]) -> None:
+    """In the schema that the command's caller reads."""
+    from specdrift.reports.output import write
+
+    if arguments[:1] == ["server"]:
+        from specdrift.server.conformance.rendering import problem_as_json
+
+        write(problem_as_json(problem), as_utf8=True)
+    elif arguments[:1] == ["canary"]:
+        from specdrift.canary.reporting import Report
+        from specdrift.reports.json_text import dumps_by_line
+
+        write(dumps_by_line(Report({}, errors=[problem]).document()), as_utf8=True)
+    else:
         from specdrift.commands.usual import revision_in
         from specdrift.model.results import Result
         from specdrift.pipeline.options import Options
@@ -49,7 +72,3 @@ def _report(problem: Problem, arguments: list[str]) -> None:
 
         scope = Options(staged="--staged" in arguments, diff=revision_in(arguments)).scope
         emit("json", Result(scope, errors=(problem,)))
-        return
-    print(f"error  {printable(problem.message)}", file=sys.stderr)
-    if problem.hint:
-        print(f"  {printable(problem.hint)}", file=sys.stderr)

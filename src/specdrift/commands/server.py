@@ -31,6 +31,7 @@ ClientKey = Annotated[str | None, typer.Option(help="Make clients send this key.
 KeyVariable = Annotated[
     str | None, typer.Option(metavar="NAME", help="Read that key from this environment variable.")
 ]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Log each request on stderr.")]
 Timeout = Annotated[
     float, typer.Option(min=0.001, metavar="SECONDS", help="The time for one reply.")
 ]
@@ -46,26 +47,54 @@ def test(
     concurrency: Annotated[
         int, typer.Option(min=1, metavar="N", help="The most requests at once.")
     ] = 8,
-    sdk: Annotated[bool, typer.Option("--sdk", help="Also call it with typesafe-sdk.")] = False,
+    sdk: Annotated[
+        bool, typer.Option("--sdk/--no-sdk", help="Also call it with typesafe-sdk, or do not.")
+    ] = False,
     format: Annotated[
-        Literal["terminal", "json", "markdown", "badge"],
-        typer.Option(help="What to print: terminal, json, markdown, badge."),
+        Literal["terminal", "json", "markdown", "badge", "github"],
+        typer.Option(help="What to print: terminal, json, markdown, badge, github."),
     ] = "terminal",
-    json: flags.Json = False,
+    json: Annotated[
+        bool, typer.Option("--json", help="Print one JSON document. With a path, write it there.")
+    ] = False,
     output: Annotated[
-        list[Path] | None,
+        list[str] | None,
         typer.Option(
-            metavar="PATH", help="Also write a report: .json, .md, .txt or .svg (a badge)."
+            metavar="[FORMAT=]PATH", help="Also write a report: .json, .md, .txt or .svg (a badge)."
         ),
     ] = None,
+    markdown: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Also write a Markdown report.")
+    ] = None,
+    title: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The Markdown report's title.")
+    ] = None,
+    evidence: Annotated[
+        int, typer.Option(min=0, metavar="N", help="The failures to show for each requirement.")
+    ] = 2,
+    badge: Annotated[
+        bool, typer.Option("--badge", help="Also print a badge for a README, in Markdown.")
+    ] = False,
 ) -> None:
     """Test a server for conformance. Exit 1 means it failed, 2 unreachable, and 3 incomplete."""
     gc.freeze()  # a short run, in which sweeping the imported modules would take a fifth
     from specdrift.commands.conformance import examine_and_report
+    from specdrift.server.conformance.rendering import DEFAULT_LAYOUT, Layout
     from specdrift.server.conformance.subject import Options
 
     options = Options(url, _key(key, key_env, "--key"), model, timeout, concurrency, sdk)
-    raise typer.Exit(examine_and_report(options, "json" if json else format, output or ()))
+    outputs = [*(output or ()), *([f"markdown={markdown}"] if markdown else ())]
+    layout = Layout(title or DEFAULT_LAYOUT.title, evidence)
+    shown = "json" if json else format
+    raise typer.Exit(examine_and_report(options, shown, outputs, layout, badge))
+
+
+@app.command()
+def spec(json: flags.Json = False) -> None:
+    """List the requirements that a server is tested against."""
+    from specdrift.server.conformance.rendering import requirements_as_json, requirements_as_text
+
+    write(requirements_as_json() if json else requirements_as_text())
 
 
 @app.command()
@@ -96,6 +125,7 @@ def proxy(
         bool, typer.Option("--renormalize", help="Rescale probabilities whatever their sum.")
     ] = False,
     timeout: Timeout = 120,
+    verbose: Verbose = False,
 ) -> None:
     """Serve a conforming API in front of a server that does not conform."""
     from specdrift.server.proxy.service import Proxy
@@ -115,7 +145,7 @@ def proxy(
         timeout=timeout,
     )
     client_key = _key(key, key_env, "--key")
-    _serve(Proxy(settings, client_key.value if client_key else None), host, port)
+    _serve(Proxy(settings, client_key.value if client_key else None), host, port, verbose)
 
 
 @app.command()
@@ -144,6 +174,7 @@ def mock(
     max_tokens: Annotated[
         int, typer.Option(min=1, metavar="N", help="The budget for a state and a question.")
     ] = _JEV.window,
+    verbose: Verbose = False,
 ) -> None:
     """Serve made-up answers, for tests. The first line of output is its URL."""
     from specdrift.server.mock.catalogue import fault_table, parse_fault
@@ -157,7 +188,7 @@ def mock(
     service = Mock(key, script, latency / 1000, noise, seed, max_tokens)
     for written in fault or ():
         service.fault(*parse_fault(written))
-    _serve(service, host, port)
+    _serve(service, host, port, verbose)
 
 
 def _key(value: str | None, name: str | None, flag: str) -> Key | None:
@@ -167,7 +198,7 @@ def _key(value: str | None, name: str | None, flag: str) -> Key | None:
     return None if value is None else checked_key(value, flag)
 
 
-def _serve(service: "Service", host: str, port: int) -> None:
+def _serve(service: "Service", host: str, port: int, verbose: bool) -> None:
     if not (find_spec("starlette") and find_spec("uvicorn")):
         raise SpecdriftError(
             "usage",
@@ -176,7 +207,7 @@ def _serve(service: "Service", host: str, port: int) -> None:
         )
     from specdrift.server.hosting import Host
 
-    hosted = Host(service, host, port)
+    hosted = Host(service, host, port, verbose)
     typer.echo(hosted.url)
     if service.key is None and not is_loopback(hosted.url):
         typer.echo("warning: anyone who can reach this address can use it; see --key.", err=True)

@@ -3,10 +3,12 @@
 import asyncio
 import json
 import socket
+import sys
 import threading
 import traceback
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from urllib.parse import quote
 from uuid import uuid4
 
 import uvicorn
@@ -26,8 +28,11 @@ MAX_REQUEST_BYTES = 16 * 1024 * 1024
 class Host:
     """It listens from the moment that it is made, so a client may connect at once."""
 
-    def __init__(self, service: Service, host: str = LOOPBACK, port: int = 0) -> None:
+    def __init__(
+        self, service: Service, host: str = LOOPBACK, port: int = 0, verbose: bool = False
+    ) -> None:
         self.service = service
+        self._verbose = verbose
         self._socket = _listen(host, port)
         shown = f"[{host}]" if ":" in host else host
         self.url = f"http://{shown}:{self._socket.getsockname()[1]}"
@@ -67,7 +72,10 @@ class Host:
 
     async def _app(self, scope: Scope, receive: Receive, send: Send) -> None:
         with suppress(ClientDisconnect):
-            await _response(await self._handle(Request(scope, receive)))(scope, receive, send)
+            outcome = await self._handle(Request(scope, receive))
+            if self._verbose:
+                print(scope["method"], quote(scope["path"]), outcome.status, file=sys.stderr)
+            await _response(outcome)(scope, receive, send)
 
     async def _handle(self, request: Request) -> Outcome:
         if request.headers.get("content-encoding", "identity") != "identity":

@@ -1,34 +1,48 @@
 """A test's report as text, JSON, Markdown or a badge."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
-from specdrift.model.problems import SpecdriftError
+from specdrift.judges.systemone.contract import Clause
+from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.text import plural
 from specdrift.server.conformance.results import Failure, Outcome, Report
 
-_FAILURES_SHOWN = 2
-_COLOURS = {"conformant": "#2e7d32", "not conformant": "#c62828"}
+_COLOURS = {"conformant": "2e7d32", "not conformant": "c62828"}
+_GREY = "757575"
 
 
-def as_text(report: Report) -> str:
+class Layout(NamedTuple):
+    title: str = "System One conformance"
+    failures_shown: int = 2  # for each requirement
+
+
+DEFAULT_LAYOUT = Layout()
+
+
+def as_text(report: Report, layout: Layout = DEFAULT_LAYOUT) -> str:
     blocks = [report.stopped] if report.stopped else []
     for outcome in _noteworthy(report):
         clause = outcome.clause
         title = f"{outcome.status}  {clause.number} {clause.level} {clause.slug}: {clause.text}"
-        blocks.append("\n".join([title, *(f"  {line}" for line in _details(outcome))]))
+        blocks.append("\n".join([title, *(f"  {line}" for line in _details(outcome, layout))]))
     return "\n\n".join([*blocks, f"{report.url}: {_summary(report)}"]) + "\n"
 
 
-def as_markdown(report: Report) -> str:
+def as_markdown(report: Report, layout: Layout = DEFAULT_LAYOUT) -> str:
     """A server's words appear only in indented code, where they are inert."""
-    blocks = ["# System One conformance", f"    {report.url}", _summary(report)]
+    title = re.sub(r"[\\`*_\[\]<>&#~$]", r"\\\g<0>", " ".join(layout.title.split()))
+    blocks = [f"# {title}", f"    {report.url}", _summary(report)]
     blocks += [f"    {report.stopped}"] if report.stopped else []
     for outcome in _noteworthy(report):
         blocks += [f"## {outcome.clause.number} {outcome.clause.slug}: {outcome.status}"]
-        blocks += [outcome.clause.text, "\n".join(f"    {line}" for line in _details(outcome))]
+        details = _details(outcome, layout)
+        blocks += [outcome.clause.text, "\n".join(f"    {line}" for line in details)]
     for section, outcomes in groupby(report.outcomes, lambda outcome: outcome.clause.section):
         rows = [
             f"| {o.clause.number} | {o.clause.level} | {o.clause.text} | {o.status} |"
@@ -39,48 +53,95 @@ def as_markdown(report: Report) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def as_json(report: Report) -> str:
+def as_json(report: Report, layout: Layout = DEFAULT_LAYOUT) -> str:
     requirements = [
         {
-            "number": outcome.clause.number,
-            "name": outcome.clause.slug,
-            "level": outcome.clause.level,
-            "text": outcome.clause.text,
+            **_clause_document(outcome.clause),
             "status": outcome.status,
             "reason": outcome.reason or None,
             "failures": [{"message": f.message, **f.exchange._asdict()} for f in outcome.failures],
         }
         for outcome in report.outcomes
     ]
-    document = {
+    return _document(
+        status=report.status,
+        url=report.url,
+        model=report.model,
+        stopped=report.stopped or None,
+        requests=report.requests,
+        seconds=round(report.seconds, 3),
+        requirements=requirements,
+        badge=badge_markdown(report),
+    )
+
+
+def problem_as_json(problem: Problem) -> str:
+    """The report of a test that could not start."""
+    return _document(stopped=problem.message, errors=[problem._asdict()])
+
+
+def _document(**fields: Any) -> str:
+    blank: dict[str, Any] = {
         "schema_version": 1,
-        "status": report.status,
-        "url": report.url,
-        "model": report.model,
-        "stopped": report.stopped or None,
-        "requests": report.requests,
-        "seconds": round(report.seconds, 3),
-        "requirements": requirements,
+        "status": "error",
+        "url": None,
+        "model": None,
+        "stopped": None,
+        "requests": 0,
+        "seconds": 0,
+        "requirements": [],
+        "badge": None,
+        "errors": [],
     }
+    return json.dumps(blank | fields, indent=2) + "\n"
+
+
+def _clause_document(clause: Clause) -> dict[str, str]:
+    return {
+        "number": clause.number,
+        "name": clause.slug,
+        "level": clause.level,
+        "text": clause.text,
+    }
+
+
+def requirements_as_json() -> str:
+    document = {"schema_version": 1, "requirements": list(map(_clause_document, Clause))}
     return json.dumps(document, indent=2) + "\n"
 
 
-def as_badge(report: Report) -> str:
-    """An SVG that stands alone, so that no badge service sees the address."""
+def requirements_as_text() -> str:
+    blocks = []
+    for section, clauses in groupby(Clause, lambda clause: clause.section):
+        rows = [f"  {c.number:<6}{c.level:<8}{c.slug:<19}{c.text}" for c in clauses]
+        blocks.append("\n".join([section, *rows]))
+    levels = [clause.level for clause in Clause]
+    blocks.append(f"{levels.count('MUST')} MUST, {levels.count('SHOULD')} SHOULD")
+    return "\n\n".join(blocks) + "\n"
+
+
+def badge_markdown(report: Report) -> str:
+    """A line for a README. The badge service is told the status, and not the address."""
+    name = quote(f"System One-{report.status}-{_COLOURS.get(report.status, _GREY)}")
+    return f"![System One: {report.status}](https://img.shields.io/badge/{name})"
+
+
+def as_badge(report: Report, layout: Layout = DEFAULT_LAYOUT) -> str:
+    """An SVG that stands alone, and needs no badge service."""
     left, right = 82, 7 * len(report.status) + 12
-    colour = _COLOURS.get(report.status, "#757575")
+    colour = _COLOURS.get(report.status, _GREY)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{left + right}" height="20" role="img">'
         f"<title>System One: {report.status}</title>"
         f'<rect width="{left}" height="20" fill="#555"/>'
-        f'<rect x="{left}" width="{right}" height="20" fill="{colour}"/>'
+        f'<rect x="{left}" width="{right}" height="20" fill="#{colour}"/>'
         '<g fill="#fff" font-family="Verdana,sans-serif" font-size="11" text-anchor="middle">'
         f'<text x="{left / 2}" y="14">System One</text>'
         f'<text x="{left + right / 2}" y="14">{report.status}</text></g></svg>\n'
     )
 
 
-RENDERERS: dict[str, Callable[[Report], str]] = {
+RENDERERS: dict[str, Callable[[Report, Layout], str]] = {
     "terminal": as_text,
     "json": as_json,
     "markdown": as_markdown,
@@ -89,20 +150,25 @@ RENDERERS: dict[str, Callable[[Report], str]] = {
 _FORMAT_OF_SUFFIX = {".txt": "terminal", ".json": "json", ".md": "markdown", ".svg": "badge"}
 
 
-def format_of(path: Path) -> str:
+def split_output(output: str) -> tuple[str, Path]:
+    """`FORMAT=PATH`, or a path whose suffix says the format."""
+    format, _, name = output.partition("=")
+    if format in RENDERERS and name:
+        return format, Path(name)
+    path = Path(output)
     if path.suffix.lower() not in _FORMAT_OF_SUFFIX:
-        hint = f"End its name with one of {', '.join(_FORMAT_OF_SUFFIX)}."
+        hint = f"End its name with one of {', '.join(_FORMAT_OF_SUFFIX)}, or write FORMAT=PATH."
         raise SpecdriftError("usage", f"The name {path} does not say which report to write.", hint)
-    return _FORMAT_OF_SUFFIX[path.suffix.lower()]
+    return _FORMAT_OF_SUFFIX[path.suffix.lower()], path
 
 
-def save(report: Report, format: str, path: Path) -> None:
+def save(text: str, path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(RENDERERS[format](report), encoding="utf-8")
+        path.write_text(text, encoding="utf-8")
     except OSError as error:
         message = f"Cannot write {path}: {error.strerror}."
-        raise SpecdriftError("usage", message, "Give --output another path.") from error
+        raise SpecdriftError("usage", message, "Give another path.") from error
 
 
 def _noteworthy(report: Report) -> list[Outcome]:
@@ -110,13 +176,14 @@ def _noteworthy(report: Report) -> list[Outcome]:
     return [outcome for outcome in report.outcomes if outcome.status in statuses]
 
 
-def _details(outcome: Outcome) -> Iterator[str]:
+def _details(outcome: Outcome, layout: Layout) -> Iterator[str]:
+    shown = layout.failures_shown
     if outcome.reason:
         yield outcome.reason
-    for failure in outcome.failures[:_FAILURES_SHOWN]:
+    for failure in outcome.failures[:shown]:
         yield from _failure(failure)
-    if len(outcome.failures) > _FAILURES_SHOWN:
-        yield f"and {len(outcome.failures) - _FAILURES_SHOWN} more, which the JSON report has"
+    if len(outcome.failures) > shown:
+        yield f"and {len(outcome.failures) - shown} more, which the JSON report has"
 
 
 def _failure(failure: Failure) -> Iterator[str]:

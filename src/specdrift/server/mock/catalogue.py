@@ -3,6 +3,7 @@
 from difflib import get_close_matches
 
 from specdrift.model.problems import SpecdriftError
+from specdrift.server.mock.aliases import JEVCOMPAT_FAULTS
 from specdrift.server.mock.faults import Fault
 from specdrift.server.mock.outages import OUTAGES
 from specdrift.server.mock.violations import VIOLATIONS
@@ -11,6 +12,8 @@ FAULTS = OUTAGES | VIOLATIONS
 
 
 def find_fault(name: str) -> Fault:
+    if name in JEVCOMPAT_FAULTS:
+        name = JEVCOMPAT_FAULTS[name].slug
     if name not in FAULTS:
         near = "".join(f"Did you mean {match}? " for match in get_close_matches(name, FAULTS, 1))
         hint = f"{near}--list-faults shows them all."
@@ -29,7 +32,9 @@ def parse_fault(written: str) -> tuple[str, int | None]:
 
 def fault_table() -> str:
     lines = []
+    aliases = {clause.slug: alias for alias, clause in JEVCOMPAT_FAULTS.items()}
     for name, fault in FAULTS.items():
         breaks = f"breaks {fault.breaks.number}" if fault.breaks else "a bad day"
-        lines.append(f"{name:<19}{breaks:<13}{fault.description}\n")
+        also = f" (or {aliases[name]})" if aliases.get(name, name) != name else ""
+        lines.append(f"{name:<19}{breaks:<13}{fault.description}{also}\n")
     return "".join(lines)
