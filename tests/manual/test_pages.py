@@ -17,6 +17,7 @@ import yaml
 from jsonschema import Draft202012Validator
 
 from specdrift.commands.app import COMMANDS, build
+from specdrift.commands.spellings import in_our_spelling
 from specdrift.commands.usual import with_default_revision
 from specdrift.config.loading import load_projects
 from specdrift.config.schema import config_schema
@@ -90,7 +91,7 @@ def test_every_command_that_is_shown_or_mentioned_parses(page):
         for arguments in re.findall(r"(?:^|[|=]\S* |uv run )specdrift (.+?)(?= [|>&]|$)", text):
             try:
                 spelled = re.sub(r"-completion$", "-completion bash", arguments)
-                parse(with_default_revision(shlex.split(spelled)))
+                parse(with_default_revision(in_our_spelling(shlex.split(spelled))))
             except typer.TyperException as error:
                 pytest.fail(f"{page}: `{text}`: {error.format_message()}")
 
