@@ -152,7 +152,15 @@ def test_the_stages_of_a_hook_count(repo, source, hook, commits, merges):
 
 
 def test_prek_toml_may_have_tables_over_several_lines(repo):
-    config = recipe("prek.toml").replace('{ id = "specdrift" }', '{\nid = "specdrift",\n}')
+    config = """
+        default_install_hook_types = ["pre-commit", "pre-merge-commit"]
+        [[repos]]
+        repo = "../specdrift"
+        rev = "v1"
+        hooks = [{
+          id = "specdrift",
+        }]
+    """
     set_up(repo, "prek", {"prek.toml": config})
     assert hook_state(str(repo.root)).merges
 
@@ -178,3 +186,12 @@ def test_a_first_push_checks_the_branch_that_is_pushed(tmp_path, monkeypatch, ma
     repo.git("checkout", "-q", "drifted")
     assert not blocks_drift(repo, "push", "origin", "main:trunk")
     assert blocks_drift(repo, "push", "origin", "HEAD")
+
+
+def test_a_push_that_rewrites_the_first_commit(repo, tmp_path):
+    remote = Repo.create(tmp_path / "remote")
+    set_up(repo, "pre-commit", framework_config(), "-t", "pre-push")
+    repo.git("push", remote.root, "main:trunk")
+    for files, drifts in ((DRIFT, True), (FILES, False)):
+        repo.stage(files).git("commit", "--amend", "-m", "Start again")
+        assert blocks_drift(repo, "push", "--force", remote.root, "main:trunk") == drifts

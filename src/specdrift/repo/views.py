@@ -90,14 +90,19 @@ def commit_range(git: Git, revisions: str) -> View:
     base, tip = _commit(git, start or "HEAD"), _commit(git, end or "HEAD")
     listing = git.start("ls-tree", "-r", "-z", "--full-tree", tip)
     if symmetric:
-        common = git.start("merge-base", base, tip).output_or_none()
-        if common is None:
-            raise SpecdriftError("git", f"{revisions} has no merge base here.", _FETCH_HINT)
-        base = common.decode().strip()
+        base = _merge_base(git, base, tip, revisions)
     diff = git.start("diff-tree", "-r", *_RAW, base, tip, "--")
     after = Snapshot(git, Listing(listing.output(), id_field=2))
     old = _old_entries(diff.output())
     return View(after, (Before(after, old),))
+
+
+def _merge_base(git: Git, base: str, tip: str, revisions: str) -> str:
+    if common := git.start("merge-base", base, tip).output_or_none():
+        return common.decode().strip()
+    if git.text("rev-parse", "--is-shallow-repository") == "true":
+        raise SpecdriftError("git", f"{revisions} has no merge base here.", _FETCH_HINT)
+    return _empty_tree(git)  # they share no history, as when the first commit is rewritten
 
 
 def _diff_index(git: Git, tree: str, *flags: str) -> Call:

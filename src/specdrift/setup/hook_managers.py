@@ -85,7 +85,8 @@ class PreCommit(Manager):
     @property
     def config(self) -> Path:
         option = r"""'--config=([^']+)'|--config=(?:"([^"]+)"|'([^']+)'|([^\s)]+))"""
-        named = re.search(option, read_leniently(self.hook))
+        script = read_leniently(self.hook)
+        named = re.search(option, script) if self.signature in script else None
         return self.root / "".join(named.groups("")) if named else super().config
 
     def runner(self, hook: str) -> Path | None:
