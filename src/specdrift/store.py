@@ -4,14 +4,12 @@ import io
 import os
 import pickle
 import sqlite3
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
 from typing import Any, TypeVar
 from zlib import crc32
 
-from specdrift.model import VERSION
+from specdrift.model.build import this_build
 from specdrift.model.text import digest
 
 T = TypeVar("T")
@@ -38,22 +36,9 @@ class _ValuesOnly(pickle.Unpickler):
         raise pickle.UnpicklingError(f"{module}.{name} is no cached type")
 
 
-@cache
-def _build() -> str:
-    """Tell builds of one version apart, as installs from git are, without reading them."""
-    sizes, folders = [], [os.path.dirname(__file__)]
-    for folder in folders:
-        for entry in os.scandir(folder):
-            if entry.name.endswith(".py"):
-                sizes.append(entry.stat().st_size)
-            elif entry.name != "__pycache__" and entry.is_dir():
-                folders.append(entry.path)
-    return digest(VERSION, sys.version_info[:2], sorted(sizes))
-
-
 def memo_key(*parts: object) -> str:
     """The key of something that this build of specdrift derived from `parts`."""
-    return digest(_build(), parts)
+    return digest(this_build(), parts)
 
 
 class Store:

@@ -4,7 +4,7 @@ from specdrift.model.evidence import FactsReport, Finding, Location, Omission
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer, Question, Thresholds, Usage
 from specdrift.model.results import Check, Result, Trial, Verdict
-from specdrift.model.specs import Requirement
+from specdrift.model.specs import Requirement, SpecChange
 from specdrift.model.text import Span
 
 SPEC, CODE = "docs/specs/auth.md", "src/auth/session.py"
@@ -159,4 +159,7 @@ def saying(text):
         warnings=(text,),
         omitted=(Omission(text, text),),
         sources={text: text},
+        spec_changes=(
+            SpecChange(hostile.requirement, check(text, f"{text} 2", 1, text).requirement, (text,)),
+        ),
     )

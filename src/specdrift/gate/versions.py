@@ -13,6 +13,7 @@ Identity = Callable[[Requirement], Hashable]
 _RESTARTING_ID = r"[A-Za-z]+-?\d+[a-z]?"
 _NEIGHBOURS = 20
 _ALIKE = 0.6
+_ALIKE_IN_PLACE = 0.25
 
 
 def pair_up(
@@ -52,17 +53,23 @@ class Successors:
     """New requirements that may be old ones in other words. It is a guess, fit only for reports."""
 
     def __init__(self, unpaired: Iterable[Requirement]) -> None:
-        self._free = sorted(unpaired, key=lambda new: new.span)
+        self.left = sorted(unpaired, key=lambda new: new.span)
 
     def take(self, old: Requirement) -> Requirement | None:
         """The likest of those near where it stood. One with an ID would have kept it."""
-        at = bisect_left(self._free, old.span, key=lambda new: new.span)
-        near = self._free[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
+        at = bisect_left(self.left, old.span, key=lambda new: new.span)
+        near = self.left[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
         likeness = {new: _likeness(old, new) for new in near if new.span.path == old.span.path}
-        if old.explicit_id or max(likeness.values(), default=0) < _ALIKE:
+        alike = [new for new in likeness if likeness[new] >= _least_likeness(old, new)]
+        if old.explicit_id or not alike:
             return None
-        self._free.remove(best := max(likeness, key=likeness.__getitem__))
+        self.left.remove(best := max(alike, key=likeness.__getitem__))
         return best
+
+
+def _least_likeness(old: Requirement, new: Requirement) -> float:
+    in_place = old.id == new.id or old.span.line == new.span.line
+    return _ALIKE_IN_PLACE if in_place else _ALIKE
 
 
 def _likeness(old: Requirement, new: Requirement) -> float:

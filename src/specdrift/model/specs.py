@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 from specdrift.model.text import Excerpt, Span
 
 Level = Literal["MUST", "SHOULD", "MAY"]
+ChangeKind = Literal["added", "reworded", "removed"]
+
+_STRENGTH = {"MAY": 0, "SHOULD": 1, "MUST": 2}
 
 
 class Requirement(NamedTuple):
@@ -54,3 +57,27 @@ class SpecChange(NamedTuple):
 
     before: Requirement | None
     after: Requirement | None
+    lost_values: tuple[str, ...] = ()  # stated before, with none in their place now
+
+    @property
+    def kind(self) -> ChangeKind:
+        if self.before and self.after:
+            return "reworded"
+        return "removed" if self.before else "added"
+
+    @property
+    def requirement(self) -> Requirement:
+        """As it is now or, if it was removed, as it was."""
+        requirement = self.after or self.before
+        assert requirement
+        return requirement
+
+    @property
+    def lowers_level(self) -> bool:
+        if self.before is None or self.after is None:
+            return False
+        return _STRENGTH[self.after.level] < _STRENGTH[self.before.level]
+
+    @property
+    def weakens(self) -> bool:
+        return self.after is None or self.lowers_level or bool(self.lost_values)

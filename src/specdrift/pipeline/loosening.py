@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 
 from specdrift.gate.loosened import loosened_entries, loosened_project, loosened_target
-from specdrift.gate.versions import Successors, pair_up
+from specdrift.gate.spec_edits import spec_changes, warnings_of
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.specs import Requirement
+from specdrift.model.specs import Requirement, SpecChange
+from specdrift.model.text import listed
 from specdrift.pipeline import units
 from specdrift.pipeline.change import Change
 from specdrift.pipeline.reading import read
 from specdrift.pipeline.units import Unit
 from specdrift.pipeline.workspace import Workspace
 from specdrift.repo.snapshot import Snapshot
-
-_LEVELS = ("MAY", "SHOULD", "MUST")
-_MOST_NAMED = 10
 
 
 def report_loosening(workspace: Workspace, change: Change) -> None:
@@ -23,12 +21,14 @@ def report_loosening(workspace: Workspace, change: Change) -> None:
             f"This change edits {path}. An old Python config is never run,"
             " so read its diff for checks that were removed or loosened."
         )
-    found = [
-        *(_in_configs(workspace, change) if change.configs_differ else ()),
-        *_in_specs(workspace, change),
-        *_in_baselines(workspace, change),
-    ]
-    for what in found:
+    for what in _in_configs(workspace, change) if change.configs_differ else ():
+        workspace.warn(f"This change {what}.")
+    changes = _with_lost_values(workspace, _in_specs(workspace, change))
+    for warning in warnings_of(changes):
+        workspace.warn(warning)
+    # An edit to a config alone also takes requirements in or out.
+    workspace.spec_changes = tuple(c for c in changes if c.requirement.span.path in change.path_set)
+    for what in _in_baselines(workspace, change):
         workspace.warn(f"This change {what}.")
 
 
@@ -51,10 +51,10 @@ def _in_configs(workspace: Workspace, change: Change) -> Iterator[str]:
             if unit.target.code is not None and old_unit.target.code is not None:
                 dropped = sorted(set(old_unit.code_among(paths)) - set(unit.code_among(paths)))
                 if dropped:
-                    yield f"takes {_listed(dropped)} out of the target {name}"
+                    yield f"takes {listed(dropped)} out of the target {name}"
 
 
-def _in_specs(workspace: Workspace, change: Change) -> Iterator[str]:
+def _in_specs(workspace: Workspace, change: Change) -> list[SpecChange]:
     before = workspace.befores[0].snapshot
     old_units = units.possible_units(change.old_projects, before, workspace.store)
     new_units = units.possible_units(workspace.projects, workspace.snapshot, workspace.store)
@@ -66,18 +66,21 @@ def _in_specs(workspace: Workspace, change: Change) -> Iterator[str]:
     unread = {path for path, found in now.items() if found is None}
     earlier = [r for found in then.values() for r in found or () if r.span.path not in unread]
     current = [r for found in now.values() for r in found or ()]
-    pairs = pair_up(earlier, current)
-    paired = set(pairs)
-    successors = Successors(r for r in current if r not in paired)
-    lost: dict[tuple[str, str], list[str]] = {}
-    for old, new in zip(earlier, pairs, strict=True):
-        if new is None:
-            verb = "rewords" if successors.take(old) else "removes"
-            lost.setdefault((verb, old.span.path), []).append(old.id)
-        elif _LEVELS.index(new.level) < _LEVELS.index(old.level):
-            yield f"lowers {new.span.path}#{new.id} from {old.level} to {new.level}"
-    for (verb, path), ids in lost.items():
-        yield f"{verb} {_listed(ids)} of {path}"
+    return spec_changes(earlier, current)
+
+
+def _with_lost_values(workspace: Workspace, changes: list[SpecChange]) -> list[SpecChange]:
+    edits = [(change.before, change.after) for change in changes if change.before]
+    if not edits:
+        return changes
+
+    def compare() -> list[tuple[str, ...]]:
+        from specdrift.judges.facts.stated.losses import lost_values
+
+        return [lost_values(old, new) for old, new in edits]
+
+    lost = iter(workspace.store.memo(("lost values", edits), compare))
+    return [c._replace(lost_values=next(lost)) if c.before else c for c in changes]
 
 
 def _requirements(
@@ -108,9 +111,4 @@ def _in_baselines(workspace: Workspace, change: Change) -> Iterator[str]:
         with workspace.isolated():
             then, now = old_entries(workspace, path), read_entries(workspace.snapshot, path)
             for what, keys in loosened_entries(then, now).items():
-                yield f"{what} {_listed(keys)}"
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+                yield f"{what} {listed(keys)}"

@@ -1,26 +1,54 @@
 """A line a finding, as `path:line: message`, for editors and grep."""
 
+from collections.abc import Iterator
+
 from specdrift.model.results import Result, Verdict
 from specdrift.reports.advice import with_hint
-from specdrift.reports.escaping import printable
+from specdrift.reports.escaping import clipped, printable
 from specdrift.reports.places import place, primary_span, spec_span
-from specdrift.reports.summary import by_urgency, findings, group_of, summary, withheld
+from specdrift.reports.spec_changes import most_pressing, one_line, other_warnings
+from specdrift.reports.summary import (
+    by_urgency,
+    findings,
+    group_of,
+    summary,
+    unanswered_assertions,
+    withheld,
+)
+
+_SPEC_EDITS = 50
+_REASONING_CHARS = 600
 
 
 def render(result: Result, verbose: bool = False) -> str:
     lines = [
-        *map(_line, by_urgency(result) if verbose else findings(result)),
+        *map(
+            _line,
+            by_urgency(result) if verbose else findings(result) + unanswered_assertions(result),
+        ),
+        *_spec_edits(result, verbose),
         *(f"error: {with_hint(problem)}" for problem in result.errors),
-        *(f"warning: {warning}" for warning in result.warnings),
+        *(f"warning: {warning}" for warning in other_warnings(result)),
         *(f"withheld: {text}" for text in withheld(result) if verbose),
         summary(result),
     ]
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
+def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
+    shown, more = most_pressing(result.spec_changes, _SPEC_EDITS, verbose)
+    for change in shown:
+        label = "warning" if change.weakens else "spec"
+        yield f"{place(change.requirement.span)}: {label} {one_line(change)}"
+    if more:
+        yield more
+
+
 def _line(verdict: Verdict) -> str:
     primary, spec = primary_span(verdict), spec_span(verdict)
     line = f"{group_of(verdict)} {verdict.check.id}: {verdict.message}"
+    if verdict.reason == "refused" and verdict.reasoning:
+        line += f": {clipped(verdict.reasoning, _REASONING_CHARS)}"
     if spec and spec != primary:
         line += f" ({place(spec)})"
     return f"{place(primary) if primary else verdict.check.target}: {line}"

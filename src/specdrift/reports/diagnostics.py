@@ -6,7 +6,7 @@ from specdrift.model.problems import Problem
 from specdrift.model.results import Result, Verdict
 from specdrift.reports.advice import Step, next_steps
 from specdrift.reports.escaping import clipped
-from specdrift.reports.places import place, primary_span, quotes
+from specdrift.reports.places import Quote, place, primary_span, quotes
 from specdrift.reports.rows import INDENT, Row, detail, labelled
 from specdrift.reports.summary import group_of
 
@@ -37,16 +37,25 @@ def headline(verdict: Verdict, with_place: bool = False) -> Row:
 
 def diagnostic(verdict: Verdict, result: Result, verbose: bool) -> Iterator[Row]:
     yield headline(verdict)
-    shown = list(quotes(verdict, None if verbose else _LOCATIONS))
+    yield from quote_rows(list(quotes(verdict, None if verbose else _LOCATIONS)))
+    if not verbose and (hidden := len(verdict.locations[_LOCATIONS:])):
+        yield detail(f"and {hidden:,} more; --verbose lists all", "dim")
+    yield from _grounds(verdict, verbose)
+    yield from map(step_row, next_steps(verdict, result))
+
+
+def quote_rows(shown: list[Quote]) -> Iterator[Row]:
     width = max((len(quote.place) for quote in shown), default=0)
     for where, sign, text in shown:
         style = _SIGN_STYLES[sign]
         lead = (INDENT, (where.ljust(width + 3), "cyan"), (sign.ljust(2), style))
         yield Row(lead, text, style, wrap="quote")
-    if not verbose and (hidden := len(verdict.locations[_LOCATIONS:])):
-        yield detail(f"and {hidden:,} more; --verbose lists all", "dim")
-    yield from _grounds(verdict, verbose)
-    yield from map(step_row, next_steps(verdict, result))
+
+
+def reasoning_rows(verdict: Verdict, verbose: bool) -> Iterator[Row]:
+    if reasoning := " ".join(verdict.reasoning.split()):
+        text = reasoning if verbose else clipped(reasoning, _MESSAGE_CHARS)
+        yield Row((INDENT, ("Reasoning: ", "dim")), text)
 
 
 def diagnostic_text(verdict: Verdict, result: Result) -> str:
@@ -75,9 +84,6 @@ def _grounds(verdict: Verdict, verbose: bool) -> Iterator[Row]:
         return
     if verdict.question and (verbose or check.kind == "written"):
         yield Row((INDENT, ("Asked: ", "dim")), verdict.question.instructions)
-    if verdict.reasoning:
-        reasoning = " ".join(verdict.reasoning.split())
-        text = reasoning if verbose else clipped(reasoning, _MESSAGE_CHARS)
-        yield Row((INDENT, ("Reasoning: ", "dim")), text)
+    yield from reasoning_rows(verdict, verbose)
     if verdict.sliced:
         yield detail("Judged on a slice of the code, not on all of it.", "dim")

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from specdrift.model.problems import ProblemKind
 from specdrift.model.questions import QuestionType
 from specdrift.model.results import Kind, Reason, Scope, Status
-from specdrift.model.specs import Level
+from specdrift.model.specs import ChangeKind, Level
 
 Count = Annotated[int, Field(ge=0)]
 Line = Annotated[int, Field(ge=1)]
@@ -94,6 +94,31 @@ class Check(TypedDict):
     """Under `--dry-run`: the estimate for the largest state that it is asked of."""
 
 
+class Wording(Span):
+    """A requirement on one side of a change."""
+
+    id: str
+    level: Level
+    text: str
+    """Its lines as written, scenarios included."""
+    context: list[str]
+    """Its lead-in, its table's header and the glossary terms that it uses."""
+
+
+class SpecChange(TypedDict):
+    """A requirement that the change adds, rewords or removes."""
+
+    id: str
+    kind: ChangeKind
+    before: Wording | None
+    after: Wording | None
+    lost_values: list[str]
+    """Values that it stated, and that have none in their place now."""
+    lowers_level: bool
+    weakens: bool
+    """Whether it is removed, loses a value or has a lower level."""
+
+
 class Problem(TypedDict):
     """Something that kept checks from being made."""
 
@@ -131,6 +156,8 @@ class Report(TypedDict):
     checks: list[Check]
     errors: list[Problem]
     warnings: list[str]
+    spec_changes: list[SpecChange]
+    """Empty in a full run."""
     omitted: list[Omission]
     facts_checked: Count
     usage: Usage

@@ -1,6 +1,7 @@
 """GitHub Actions: annotations in the log, and the Markdown report as the job summary."""
 
 import os
+from collections.abc import Iterator
 
 from specdrift.model.results import Result, Verdict
 from specdrift.reports import markdown
@@ -9,8 +10,10 @@ from specdrift.reports.diagnostics import diagnostic_text
 from specdrift.reports.escaping import printable
 from specdrift.reports.output import write
 from specdrift.reports.places import primary_span
+from specdrift.reports.spec_changes import most_pressing, one_line, other_warnings
 from specdrift.reports.summary import findings, group_of, summary
 
+_SPEC_EDITS = 10
 _DATA_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _DATA_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
@@ -21,7 +24,8 @@ def render(result: Result, verbose: bool = False) -> str:
     lines = [
         *(_annotation(verdict, result) for verdict in shown),
         *(_notice("error", with_hint(problem)) for problem in result.errors),
-        *(_notice("warning", warning) for warning in result.warnings),
+        *(_notice("warning", warning) for warning in other_warnings(result)),
+        *_spec_edits(result, verbose),
         printable(summary(result)),
     ]
     return "".join(f"{line}\n" for line in lines)
@@ -46,6 +50,19 @@ def _annotation(verdict: Verdict, result: Result) -> str:
     if span := primary_span(verdict):
         properties |= {"file": span.path, "line": str(span.line), "endLine": str(span.end_line)}
     return _command(kind, properties, diagnostic_text(verdict, result))
+
+
+def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
+    shown, more = most_pressing(result.spec_changes, _SPEC_EDITS, verbose)
+    for change in shown:
+        requirement = change.requirement
+        properties = {"title": f"specdrift {requirement.id}", "file": requirement.span.path}
+        if change.after:  # a removed requirement's line is now another's
+            properties["line"] = str(requirement.span.line)
+        kind = "warning" if change.weakens else "notice"
+        yield _command(kind, properties, printable(one_line(change)))
+    if more:
+        yield more
 
 
 def _notice(kind: str, message: str) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from specdrift.model.evidence import Location
 from specdrift.model.questions import Answer
 from specdrift.model.results import Result, Verdict
+from specdrift.model.specs import Requirement, SpecChange
 from specdrift.model.text import Span
 from specdrift.reports.advice import remedy
 from specdrift.reports.json_text import dumps_by_line
@@ -32,6 +33,7 @@ def as_document(result: Result) -> document.Report:
             for kind, message, hint, retryable in result.errors
         ],
         "warnings": list(result.warnings),
+        "spec_changes": [_spec_change(change) for change in result.spec_changes],
         "omitted": [{"path": path, "reason": reason} for path, reason in result.omitted],
         "facts_checked": facts_checked(result),
         "usage": {
@@ -90,6 +92,28 @@ def answer_document(answer: Answer) -> document.Answer:
     if answer.confidence is not None:
         entry["confidence"] = answer.confidence
     return entry
+
+
+def _spec_change(change: SpecChange) -> document.SpecChange:
+    return {
+        "id": change.requirement.id,
+        "kind": change.kind,
+        "before": _wording(change.before) if change.before else None,
+        "after": _wording(change.after) if change.after else None,
+        "lost_values": list(change.lost_values),
+        "lowers_level": change.lowers_level,
+        "weakens": change.weakens,
+    }
+
+
+def _wording(requirement: Requirement) -> document.Wording:
+    return {
+        **_span(requirement.span),
+        "id": requirement.id,
+        "level": requirement.level,
+        "text": requirement.text,
+        "context": [excerpt.text for excerpt in requirement.context],
+    }
 
 
 def _span(span: Span) -> document.Span:

@@ -6,9 +6,11 @@ from specdrift.model.results import Result, Verdict
 from specdrift.reports.advice import with_hint
 from specdrift.reports.diagnostics import diagnostic_text
 from specdrift.reports.escaping import printable
-from specdrift.reports.places import primary_span
+from specdrift.reports.places import place, primary_span
+from specdrift.reports.spec_changes import most_pressing, one_line
 from specdrift.reports.summary import group_of, summary, withheld
 
+_SPEC_EDITS = 200
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
@@ -19,7 +21,7 @@ def render(result: Result, verbose: bool = False) -> str:
         if (target := verdict.check.target) not in suites:
             suites[target] = _add(root, "testsuite", name=target)
         _add_case(suites[target], verdict, result)
-    _add_run(root, result)
+    _add_run(root, result, verbose)
     for element in (root, *root):
         for attribute, tag in _COUNTED.items():
             element.set(attribute, str(sum(1 for _ in element.iter(tag))))
@@ -42,11 +44,18 @@ def _add_case(suite: Element, verdict: Verdict, result: Result) -> None:
         _add(case, "skipped", message=f"{group_of(verdict)}: {verdict.message}")
 
 
-def _add_run(root: Element, result: Result) -> None:
+def _add_run(root: Element, result: Result, verbose: bool) -> None:
     """A suite for what belongs to no check, so that a run that could not start is not green."""
     suite = _add(root, "testsuite", name="specdrift run")
     properties = _add(suite, "properties")
-    notes = {"summary": [summary(result)], "warning": result.warnings, "withheld": withheld(result)}
+    shown, more = most_pressing(result.spec_changes, _SPEC_EDITS, verbose)
+    edits = [f"{place(change.requirement.span)}: {one_line(change)}" for change in shown]
+    notes = {
+        "summary": [summary(result)],
+        "warning": result.warnings,
+        "withheld": withheld(result),
+        "spec edit": [*edits, more] if more else edits,
+    }
     for name, values in notes.items():
         for value in values:
             _add(properties, "property", name=name, value=value)

@@ -1,13 +1,14 @@
 """The report for a pull request's comment or a job's summary."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from specdrift.model.results import Result, Verdict
 from specdrift.model.text import plural
+from specdrift.reports import spec_changes
 from specdrift.reports.advice import adoption_step, next_steps, with_hint
 from specdrift.reports.escaping import clipped, printable
-from specdrift.reports.places import place, primary_span, quotes
+from specdrift.reports.places import Quote, place, primary_span, quotes
 from specdrift.reports.summary import by_urgency, circumstances, group_of, outcome, withheld
 
 # Without --verbose, so that the report of a large repository still fits in a comment.
@@ -16,6 +17,7 @@ _ROWS = 50
 _NOTES = 20
 _LOCATIONS = 3
 _CELL_CHARS = 160
+_REASONING_CELL_CHARS = 400
 _TEXT_CHARS = 1000
 
 # Inline markup, and what would start a bare link. No text of the user's opens a line.
@@ -32,7 +34,7 @@ def _blocks(result: Result, verbose: bool) -> Iterator[str]:
     yield f"## specdrift: {outcome(result)}"
     yield _text(" · ".join(circumstances(result)))
     yield from _notes("Error", [with_hint(problem) for problem in result.errors], verbose)
-    yield from _notes("Warning", result.warnings, verbose)
+    yield from _notes("Warning", spec_changes.other_warnings(result), verbose)
     yield from _notes("Withheld", withheld(result), verbose)
     verdicts = by_urgency(result)
     pressing = [v for v in verdicts if v.blocking or group_of(v) == "warning"]
@@ -41,6 +43,7 @@ def _blocks(result: Result, verbose: bool) -> Iterator[str]:
         yield from _finding(verdict, result)
     if any(group_of(v) == "drift" for v in in_full) and (step := adoption_step(result.scope)):
         yield f"{step.text} {_code(step.command)}"
+    yield from _spec_edits(result, verbose)
     shown = {verdict.check.key for verdict in in_full}
     if rest := [verdict for verdict in verdicts if verdict.check.key not in shown]:
         title = plural(len(rest), "other check" if in_full else "check")
@@ -52,14 +55,7 @@ def _blocks(result: Result, verbose: bool) -> Iterator[str]:
 def _finding(verdict: Verdict, result: Result) -> Iterator[str]:
     yield f"### {group_of(verdict).capitalize()}: {_text(verdict.check.id)}"
     yield f"**{'Blocks' if verdict.blocking else 'Does not block'}:** {_text(verdict.message)}"
-    lines = []
-    for where, sign, text in quotes(verdict, _LOCATIONS):
-        lines += [f"@@ {where} @@"] if where else []
-        lines += [f"{sign or ' '} {text}"] if text else []
-    if lines:
-        body = "\n".join(map(printable, lines))
-        fence = _longer_than_backticks_in(body).ljust(3, "`")
-        yield f"{fence}diff\n{body}\n{fence}"
+    yield from _diff(quotes(verdict, _LOCATIONS))
     if verdict.question and verdict.reason != "fact":
         yield f"**Asked:** {_text(verdict.question.instructions)}"
     if verdict.reasoning:
@@ -70,13 +66,44 @@ def _finding(verdict: Verdict, result: Result) -> Iterator[str]:
         yield "\n".join(f"- {text} {_code(command)}".rstrip() for text, command in steps)
 
 
+def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
+    shown, more = spec_changes.most_pressing(result.spec_changes, _IN_FULL, verbose)
+    if shown:
+        yield "### Spec edits"
+    for change in shown:
+        label = "Asks less" if change.weakens else change.kind.capitalize()
+        what = f"{change.requirement.id}: {spec_changes.description(change)}"
+        yield f"**{label}:** {_text(what)}"
+        yield from _diff(spec_changes.quotes(change))
+    if more:
+        yield more.capitalize()
+
+
+def _diff(quoted: Iterable[Quote]) -> Iterator[str]:
+    lines = []
+    for where, sign, text in quoted:
+        lines += [f"@@ {where} @@"] if where else []
+        lines += [f"{sign or ' '} {text}"] if text else []
+    if lines:
+        body = "\n".join(map(printable, lines))
+        fence = _longer_than_backticks_in(body).ljust(3, "`")
+        yield f"{fence}diff\n{body}\n{fence}"
+
+
 def _table(verdicts: Sequence[Verdict], verbose: bool) -> Iterator[str]:
-    rows = ["| Status | Check | Result | Where |", "|---|---|---|---|"]
-    for verdict in verdicts if verbose else verdicts[:_ROWS]:
+    shown = verdicts if verbose else verdicts[:_ROWS]
+    reasoned = any(verdict.reasoning for verdict in shown)
+    columns = ["Status", "Check", "Result", "Where", *(["Reasoning"] if reasoned else [])]
+    rows = [f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
+    for verdict in shown:
         span = primary_span(verdict)
         message = "no answer" if verdict.status == "error" else verdict.message
-        cells = (group_of(verdict), verdict.check.id, message, place(span) if span else "")
-        rows.append(f"| {' | '.join(_text(cell, _CELL_CHARS) for cell in cells)} |")
+        texts = (group_of(verdict), verdict.check.id, message, place(span) if span else "")
+        cells = [_text(text, _CELL_CHARS) for text in texts]
+        if reasoned:
+            limit = len(verdict.reasoning) if verbose else _REASONING_CELL_CHARS
+            cells.append(_text(verdict.reasoning, limit))
+        rows.append(f"| {' | '.join(cells)} |")
     yield "\n".join(rows)
     yield from _more(verdicts, _ROWS, verbose)
 

@@ -69,7 +69,7 @@ def quotes(verdict: Verdict, limit: int | None = None) -> Iterator[Quote]:
 def code_quotes(location: Location) -> Iterator[Quote]:
     span, name, old, new = location
     if old is not None and old != new:
-        old, new = _around_difference(old.strip(), (new or "").strip())
+        old, new = around_difference(old.strip(), (new or "").strip())
         yield Quote(place(span), "-", old)
         if new:
             yield Quote("", "+", new)
@@ -79,9 +79,10 @@ def code_quotes(location: Location) -> Iterator[Quote]:
         yield Quote(place(span), "", clipped(name, _QUOTE_CHARS))
 
 
-def _around_difference(old: str, new: str) -> tuple[str, str]:
-    """On a minified line the edit may be far from the start."""
-    same = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
+def around_difference(old: str, new: str) -> tuple[str, str]:
+    """In a minified line or a long requirement the edit may be far from the start."""
+    differing = (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    same = next(differing, min(len(old), len(new)))
     if same > _QUOTE_CHARS - 40:
         old, new = f"…{old[same - 40 :]}", f"…{new[same - 40 :]}"
     return clipped(old, _QUOTE_CHARS), clipped(new, _QUOTE_CHARS)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 from urllib.parse import quote
@@ -13,12 +14,14 @@ from specdrift.reports.advice import remedy, with_hint
 from specdrift.reports.escaping import clipped, single_line
 from specdrift.reports.json_text import dumps
 from specdrift.reports.places import primary_span, spec_span, statement
+from specdrift.reports.spec_changes import most_pressing, one_line
 from specdrift.reports.summary import findings, group_of, withheld
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 _DESCRIPTION_CHARS = 1000  # GitHub takes 1,024
+_SPEC_EDITS = 200
 
 Node = dict[str, Any]
 
@@ -35,7 +38,8 @@ def render(result: Result, verbose: bool = False) -> str:
         "executionSuccessful": not result.errors and result.status != "error",
         "exitCode": result.exit_code,
         "toolExecutionNotifications": [
-            {"level": level, "message": _message(text)} for level, text in notifications
+            *({"level": level, "message": _message(text)} for level, text in notifications),
+            *_spec_edits(result, verbose),
         ],
     }
     run = {
@@ -44,6 +48,19 @@ def render(result: Result, verbose: bool = False) -> str:
         "results": [_result(verdict, result.scope) for verdict in found],
     }
     return dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
+
+
+def _spec_edits(result: Result, verbose: bool) -> Iterator[Node]:
+    """Notifications, since a result would open an alert that no fix to the code can close."""
+    shown, more = most_pressing(result.spec_changes, _SPEC_EDITS, verbose)
+    for change in shown:
+        yield {
+            "level": "warning" if change.weakens else "note",
+            "message": _message(one_line(change)),
+            "locations": [_location(change.requirement.span)],
+        }
+    if more:
+        yield {"level": "note", "message": _message(more)}
 
 
 def _rule_id(check: Check) -> str:
@@ -79,7 +96,11 @@ def _result(verdict: Verdict, scope: Scope) -> Node:
             {"id": number, **_location(span), "message": _message(text or span.path)}
             for number, (span, text) in enumerate(related, 1)
         ],
-        "partialFingerprints": {"specdriftKey/v1": fingerprint},
+        # Code scanning reads only the second. Left out, it is made from the text of the line.
+        "partialFingerprints": {
+            "specdriftKey/v1": fingerprint,
+            "primaryLocationLineHash": fingerprint,
+        },
         "properties": {
             "key": verdict.check.key,
             "status": verdict.status,

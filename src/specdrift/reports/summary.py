@@ -48,6 +48,11 @@ def wants_a_look(verdict: Verdict) -> bool:
     return verdict.blocking or verdict.status in ("fail", "inconclusive")
 
 
+def unanswered_assertions(result: Result) -> list[Verdict]:
+    """Each is asked alone, so the error's cause does not say which of them it struck."""
+    return [v for v in result.verdicts if v.status == "error" and v.check.kind == "assertion"]
+
+
 def facts_checked(result: Result) -> int:
     return sum(verdict.facts.checked for verdict in result.verdicts)
 

@@ -3,13 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from specdrift.model.results import Result, Verdict
+from specdrift.model.text import listed
 from specdrift.reports.rows import Row, labelled
-from specdrift.reports.summary import circumstances, grouped, outcome, wants_a_look, withheld
+from specdrift.reports.summary import (
+    circumstances,
+    grouped,
+    outcome,
+    unanswered_assertions,
+    wants_a_look,
+    withheld,
+)
 
 # How many of each are shown without --verbose, so that a large spec cannot flood a hook.
 _DRIFTS = 20
 _WARNINGS = 10
 _OTHERS = 3
+_SPEC_EDITS = 5
 
 
 def render(result: Result, verbose: bool = False) -> str:
@@ -25,7 +34,13 @@ def rows(result: Result, verbose: bool = False) -> Iterator[Row]:
         blocks += evidence_blocks(result, verbose)
     if verbose or result.exit_code or not quiet:
         blocks += _findings(result, verbose)
-    blocks.append(_notes(result, verbose))
+    warnings: Sequence[str] = result.warnings
+    if result.spec_changes:
+        from specdrift.reports.spec_changes import other_warnings
+
+        warnings = other_warnings(result)
+        blocks.append(_spec_edits(result, verbose))
+    blocks.append(_notes(result, warnings, verbose))
     for block in map(list, blocks):
         if block:
             yield from block
@@ -36,7 +51,13 @@ def rows(result: Result, verbose: bool = False) -> Iterator[Row]:
 
 def _findings(result: Result, verbose: bool) -> Iterator[Iterable[Row]]:
     from specdrift.reports.advice import adoption_step
-    from specdrift.reports.diagnostics import diagnostic, headline, problem_rows, step_row
+    from specdrift.reports.diagnostics import (
+        diagnostic,
+        headline,
+        problem_rows,
+        reasoning_rows,
+        step_row,
+    )
 
     def in_full(verdicts: Sequence[Verdict], limit: int, what: str) -> Iterator[Iterable[Row]]:
         for verdict in verdicts if verbose else verdicts[:limit]:
@@ -57,11 +78,18 @@ def _findings(result: Result, verbose: bool) -> Iterator[Iterable[Row]]:
         rest = [*groups["error"], *groups["waived"], *groups["unjudged"], *groups["pass"]]
         yield [headline(v, True) for v in rest if not v.blocking and v.reason != "dry_run"]
     else:
-        unsure = list(filter(wants_a_look, unsure))
+        refused = [v for v in unsure if v.reason == "refused"]
+        for verdict in refused[:_WARNINGS]:
+            yield [headline(verdict, True), *reasoning_rows(verdict, verbose)]
+        yield _more(refused, _WARNINGS, "refused", verbose)
+        unsure = [v for v in unsure if wants_a_look(v) and v.reason != "refused"]
+        erred = unanswered_assertions(result)
         yield [
             *(headline(verdict, True) for verdict in unsure[:_OTHERS]),
             *_more(unsure, _OTHERS, "inconclusive", verbose),
             *_named("known", "magenta", [verdict.check.id for verdict in groups["known"]]),
+            *(headline(verdict, True) for verdict in erred[:_WARNINGS]),
+            *_more(erred, _WARNINGS, "with no answer", verbose),
         ]
     yield from map(problem_rows, result.errors if verbose else result.errors[:_WARNINGS])
     yield _more(result.errors, _WARNINGS, "errors", verbose)
@@ -69,10 +97,28 @@ def _findings(result: Result, verbose: bool) -> Iterator[Iterable[Row]]:
         yield [step_row(step, indent="")]
 
 
-def _notes(result: Result, verbose: bool) -> Iterator[Row]:
-    for warning in result.warnings if verbose else result.warnings[:_WARNINGS]:
+def _spec_edits(result: Result, verbose: bool) -> Iterator[Row]:
+    from specdrift.reports.diagnostics import quote_rows
+    from specdrift.reports.spec_changes import description, most_pressing, quotes
+
+    # A new spec would fill the screen, and holds nothing to compare.
+    added = [] if verbose else [c.requirement.id for c in result.spec_changes if not c.before]
+    in_full = [change for change in result.spec_changes if verbose or change.before]
+    shown, more = most_pressing(in_full, _SPEC_EDITS, verbose)
+    for change in shown:
+        label, style = ("warning", "bold yellow") if change.weakens else ("spec", "blue")
+        yield labelled(label, style, description(change), change.requirement.id)
+        yield from quote_rows(list(quotes(change)))
+    if more:
+        yield Row((), more, "dim")
+    if added:
+        yield labelled("spec", "blue", f"this change adds {listed(added, _OTHERS)}")
+
+
+def _notes(result: Result, warnings: Sequence[str], verbose: bool) -> Iterator[Row]:
+    for warning in warnings if verbose else warnings[:_WARNINGS]:
         yield labelled("warning", "bold yellow", warning)
-    yield from _more(result.warnings, _WARNINGS, "warnings", verbose)
+    yield from _more(warnings, _WARNINGS, "warnings", verbose)
     if verbose:
         yield from (labelled("withheld", "blue", text) for text in withheld(result))
     else:
@@ -86,5 +132,4 @@ def _more(items: Sequence[object], limit: int, what: str, verbose: bool) -> Iter
 
 def _named(label: str, style: str, names: Sequence[str]) -> Iterator[Row]:
     if names:
-        more = f" and {len(names) - _OTHERS:,} more" if len(names) > _OTHERS else ""
-        yield labelled(label, style, ", ".join(names[:_OTHERS]) + more)
+        yield labelled(label, style, listed(names, _OTHERS))

@@ -6,12 +6,15 @@ from importlib.resources import files
 
 from specdrift.model import VERSION
 from specdrift.model.results import Result
+from specdrift.model.specs import SpecChange
 from specdrift.model.text import Span
 from specdrift.reports.advice import with_hint
 from specdrift.reports.escaping import visible
 from specdrift.reports.html.entry import LABELS, entry
 from specdrift.reports.html.markup import Markup, tag
 from specdrift.reports.json_text import dumps
+from specdrift.reports.places import place
+from specdrift.reports.spec_changes import description, most_pressing, other_warnings, quotes
 from specdrift.reports.summary import by_urgency, circumstances, grouped, outcome, withheld
 
 _HEADLINES = {
@@ -21,6 +24,7 @@ _HEADLINES = {
     "error": "The check is incomplete",
 }
 _OPEN_NOTES = 3
+_SPEC_EDITS = 500
 
 
 def render(result: Result, verbose: bool = False) -> str:
@@ -36,7 +40,8 @@ def render(result: Result, verbose: bool = False) -> str:
     main = tag(
         "main",
         _notes("Errors", "error", [with_hint(problem) for problem in result.errors]),
-        _notes("Warnings", "warning", list(result.warnings)),
+        _notes("Warnings", "warning", other_warnings(result)),
+        _spec_edits(result, verbose),
         _notes("Withheld from the judge", "waived", withheld(result)),
         _filters(result) if entries else None,
         tag("section", *entries, id="checks", aria_label="Checks") if entries else None,
@@ -101,6 +106,29 @@ def _notes(title: str, group: str, notes: list[str]) -> Markup | None:
         class_=f"notes {group}",
         open="" if group == "error" or (group == "warning" and len(notes) <= _OPEN_NOTES) else None,
     )
+
+
+def _spec_edits(result: Result, verbose: bool) -> Markup | None:
+    shown, more = most_pressing(result.spec_changes, _SPEC_EDITS, verbose)
+    if not shown:
+        return None
+    weaker = sum(change.weakens for change in result.spec_changes)
+    among = f", {weaker:,} asking less" if weaker else ""
+    return tag(
+        "details",
+        tag("summary", f"Spec edits ({len(result.spec_changes):,}{among})"),
+        *map(_spec_edit, shown),
+        tag("p", more, class_="muted") if more else None,
+        class_=f"notes edits {'warning' if weaker else 'waived'}",
+        open="" if len(shown) <= _OPEN_NOTES else None,
+    )
+
+
+def _spec_edit(change: SpecChange) -> Markup:
+    requirement = change.requirement
+    what = tag("i", f"{requirement.id}: {description(change)}")
+    lines = [tag("del" if sign == "-" else "ins", text) for _, sign, text in quotes(change)]
+    return tag("figure", tag("figcaption", place(requirement.span), " ", what), *lines)
 
 
 def _filters(result: Result) -> Markup:
