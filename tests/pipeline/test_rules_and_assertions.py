@@ -145,13 +145,19 @@ def test_only_what_is_inconclusive_is_escalated(repo, judge, agent):
     assert repo.check("--escalate", "--offline").exit_code == 0
 
 
-def test_renaming_a_file_says_that_its_known_drift_has_lapsed(repo, judge):
+def test_a_rules_known_drift_follows_its_file_but_not_a_copy(repo, judge):
     judge.answer(finds_emails)
     repo.write(RULED).replace("a.py", "user.id", "user.email")
     repo.specdrift("baseline", "--reason", "Old")
     repo.commit().git("mv", "a.py", "c.py")
-    [warning] = repo.check("--staged")["warnings"]
-    assert "stale" in warning and "rules:a.py#LOG001" in warning
+    for scope in (["--staged"], []):
+        report = repo.check(*scope)
+        assert (report.exit_code, report["warnings"]) == (0, [])
+    repo.commit().git("mv", "c.py", "d.py")
+    assert repo.commit().specdrift("baseline", "--offline").returncode == 0
+    assert '"rules:d.py#LOG001"' in repo.read("specdrift.lock")
+    assert repo.check().exit_code == 0
+    assert repo.write({"e.py": repo.read("d.py")}).check().blocking == ["LOG001"]
 
 
 def test_a_verbose_dry_run_shows_what_a_reasoner_would_be_given(repo, agent):

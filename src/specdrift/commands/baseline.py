@@ -16,7 +16,7 @@ from specdrift.reports.progress import Progress
 from specdrift.reports.rows import Row, labelled
 
 if TYPE_CHECKING:
-    from specdrift.pipeline.recording import Recorded
+    from specdrift.pipeline.recording import Lock, Recorded
 
 
 @shared.with_options("paths", "targets", *shared.CONFIG, *shared.JUDGES)
@@ -32,7 +32,7 @@ def command(
     with closing(Progress()) as progress:
         recorded = record(options._replace(on_progress=progress.update), reason.strip())
     print_rows(_rows(recorded))
-    raise typer.Exit(0 if recorded.entries else 2)
+    raise typer.Exit(0 if recorded.locks else 2)
 
 
 def _rows(recorded: "Recorded") -> Iterator[Row]:
@@ -48,12 +48,18 @@ def _rows(recorded: "Recorded") -> Iterator[Row]:
     if problems:
         yield Row((), "Nothing was written.", "bold")
     yield from (labelled("dropped", "dim", f"{key}, which is stale") for key in recorded.dropped)
-    for path, entries in recorded.entries.items():
-        if not entries:
-            empty = " · it is empty, as there is no drift to accept and no model's answer to keep"
-            yield Row(((f"Wrote {path}", "bold"),), empty)
-            continue
-        known = sum(entry.failing or bool(entry.facts) for entry in entries)
-        waived = sum(entry.waived for entry in entries)
-        counts = f"{plural(len(entries), 'check')}, {known} known drift, {waived} waived"
-        yield Row(((f"Wrote {path}", "bold"),), f" · {counts} · commit it")
+    yield from map(_lock_row, recorded.locks)
+
+
+def _lock_row(lock: "Lock") -> Row:
+    entries = lock.entries
+    lead = ((f"Wrote {lock.path}" if lock.changed else f"{lock.path} is up to date", "bold"),)
+    if not entries:
+        return Row(
+            lead, " · it is empty, as there is no drift to accept and no model's answer to keep"
+        )
+    known = sum(entry.has_drift and not entry.waived for entry in entries)
+    waived = sum(entry.waived for entry in entries)
+    counts = f" · {plural(len(entries), 'check')}, {known} known drift, {waived} waived"
+    step = " · stage it with `git add --sparse`" if lock.is_sparse else " · commit it"
+    return Row(lead, counts + (step if lock.changed else ""))

@@ -23,6 +23,7 @@ def command(
 
     if not remove and not reason.strip():
         raise SpecdriftError("usage", "A waiver takes a reason.", "Add --reason TEXT.")
-    key, path = waive(options, key, None if remove else reason.strip())
+    key, lock = waive(options, key, None if remove else reason.strip())
     done = f"{key} is checked again." if remove else f"Waived {key}."
-    print_rows([Row((), f"{done} Stage {path} with your change.")])
+    how = ", using `git add --sparse`" if lock.is_sparse else ""
+    print_rows([Row((), f"{done} Stage {lock.path} with your change{how}.")])

@@ -10,7 +10,7 @@ from specdrift.model.text import digest
 
 FORMAT = 2
 # Format 1 refuses these as damage. A lock that has none is written in it, and opens in any release.
-_NEW_IN_FORMAT_2 = ("found",)
+_NEW_IN_FORMAT_2 = ("found", "drift_reason", "config")
 _HEADER = "specdrift_lock"
 _REPAIR = "Restore the file from git, or delete that line and run `specdrift baseline`."
 
@@ -28,6 +28,32 @@ class Entry(NamedTuple):
     waived: bool = False
     reason: str = ""
     found: tuple[tuple[str, str], ...] = ()  # by fact, what the code had instead
+    drift_reason: str = ""  # the known drift's reason, while `reason` is a waiver's
+    config: str = ""  # the file name of its config, if that is outside git
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """Two configs, or two sides of a merge, may have other wordings under one key."""
+        return self.key, self.wording
+
+    @property
+    def has_drift(self) -> bool:
+        return self.failing or bool(self.facts)
+
+    @property
+    def why_waived(self) -> str:
+        return self.reason if self.waived else ""
+
+    @property
+    def why_known(self) -> str:
+        return (self.drift_reason or self.reason) if self.has_drift else ""
+
+    def with_reasons(self, why_waived: str, why_known: str) -> "Entry":
+        """It is waived if there is a reason for that."""
+        why_known = why_known if self.has_drift else ""
+        reason = why_waived or why_known
+        drift_reason = "" if why_known == reason else why_known
+        return self._replace(waived=bool(why_waived), reason=reason, drift_reason=drift_reason)
 
     def answer_to(self, question: Question) -> Answer | None:
         figures = dict(self.answers).get(question_digest(question))
@@ -52,6 +78,31 @@ def figures_of(answer: Answer) -> tuple[float, ...]:
     return tuple(share for _, share in answer.probabilities)
 
 
+def joined(*reasons: str) -> str:
+    return "; ".join(dict.fromkeys(part for r in reasons if r for part in r.split("; ")))
+
+
+def by_identity(entries: Iterable[Entry]) -> dict[tuple[str, str], Entry]:
+    """Where a merge kept both sides' lines for one check, what either accepts is accepted."""
+    found: dict[tuple[str, str], Entry] = {}
+    for entry in entries:
+        twin = found.get(entry.identity)
+        found[entry.identity] = _merged(twin, entry) if twin else entry
+    return found
+
+
+def _merged(first: Entry, second: Entry) -> Entry:
+    # One model's answers belong together, and with whether it failed the check.
+    answered = max(second, first, key=lambda entry: (entry.failing, bool(entry.answers)))
+    both = answered._replace(
+        facts=tuple(sorted({*first.facts, *second.facts})),
+        found=tuple(sorted(dict(first.found + second.found).items())),
+    )
+    return both.with_reasons(
+        joined(first.why_waived, second.why_waived), joined(first.why_known, second.why_known)
+    )
+
+
 def render(entries: Iterable[Entry]) -> str:
     lines: list[dict[str, object]] = []
     for entry in sorted(entries):
@@ -71,7 +122,7 @@ def _as_json(line: dict[str, object]) -> str:
 
 
 def parse(path: str, text: str) -> list[Entry]:
-    entries: dict[str, Entry] = {}
+    entries = []
     for number, line in enumerate(text.split("\n"), 1):
         if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
             raise SpecdriftError(
@@ -82,8 +133,7 @@ def parse(path: str, text: str) -> list[Entry]:
         try:
             fields = json.loads(line) if line.strip() else {_HEADER: FORMAT}
             if _HEADER not in fields:
-                entry = _entry(fields)
-                entries[entry.key] = entry
+                entries.append(_entry(fields))
             elif type(fields[_HEADER]) is not int or fields[_HEADER] < 1:
                 raise ValueError("the format is no version number")
             elif fields[_HEADER] > FORMAT:
@@ -92,21 +142,25 @@ def parse(path: str, text: str) -> list[Entry]:
         except (ValueError, TypeError, AttributeError, RecursionError) as error:
             cause = error if type(error) is ValueError else "this line is no baseline entry"
             raise SpecdriftError("config", f"{path}:{number}: {cause}.", _REPAIR) from None
-    return list(entries.values())
+    return list(by_identity(entries).values())
 
 
 def _entry(fields: dict[str, Any]) -> Entry:
     entry = Entry(**{"path": "", **fields})
     answers = tuple((name, tuple(figures)) for name, figures in fields.get("answers", {}).items())
     found = tuple(fields.get("found", {}).items())
-    texts = (entry.key, entry.target, entry.path, entry.wording, entry.model, entry.reason)
+    texts = (entry.key, entry.target, entry.path, entry.wording, entry.model, entry.config)
+    reasons = (entry.reason, entry.drift_reason)
     well_typed = (
-        all(isinstance(text, str) for text in (*texts, *entry.facts, *dict(found).values()))
+        all(
+            isinstance(text, str)
+            for text in (*texts, *reasons, *entry.facts, *dict(found).values())
+        )
         and all(isinstance(flag, bool) for flag in (entry.failing, entry.waived))
         and all(figures and all(0 <= p <= 1 for p in figures) for _, figures in answers)
     )
     if not well_typed:
         raise TypeError
-    if (entry.waived or entry.failing or entry.facts) and not entry.reason.strip():
+    if (entry.waived or entry.has_drift) and not entry.reason.strip():
         raise ValueError(f"{entry.key} is set aside with no reason")
     return entry._replace(answers=answers, facts=tuple(entry.facts), found=found)

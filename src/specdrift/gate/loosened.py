@@ -80,17 +80,19 @@ def _shown(value: object) -> str:
 
 def loosened_entries(old: list[Entry], new: list[Entry]) -> dict[str, list[str]]:
     """Keys, grouped by what was done to them."""
-    earlier = {(entry.key, entry.wording): entry for entry in old}
-    kept = {(entry.key, entry.wording) for entry in new}
+    earlier = {entry.identity: entry for entry in old}
+    kept = {entry.identity for entry in new}
     moved = {entry.wording: entry for name, entry in earlier.items() if name not in kept}
     found: dict[str, list[str]] = {}
     for entry in new:
-        was = earlier.get((entry.key, entry.wording)) or moved.get(entry.wording, _UNRECORDED)
+        was = earlier.get(entry.identity) or moved.get(entry.wording, _UNRECORDED)
         figures = dict(was.answers) if was.model == entry.model else {}
         if entry.waived and not was.waived:
             what = f"waives ({entry.reason})"
         elif entry.failing > was.failing or set(entry.facts) - set(was.facts):
-            what = f"records as known drift ({entry.reason})"
+            what = f"records as known drift ({entry.why_known})"
+        elif any(dict(entry.found).get(f) != value for f, value in was.found if f in entry.facts):
+            what = f"accepts another value as known drift ({entry.why_known}) for"
         elif any(
             abs(figures.get(name, now)[0] - now[0]) > 2 * USUAL_NOISE for name, now in entry.answers
         ):

@@ -42,7 +42,8 @@ def warnings_of(changes: Sequence[SpecChange]) -> Iterator[str]:
             yield f"This change lowers {name} from {old.level} to {new.level}."
         if change.lost_values:
             yield f"This change takes {listed(change.lost_values)} out of {name}."
-        if not old.explicit_id and old.fingerprint != new.fingerprint:
+        keeps_id = old.explicit_id and old.id == new.id
+        if not keeps_id and old.fingerprint != new.fingerprint:
             gone.setdefault(("rewords", old.span.path), []).append(old.id)
     for (verb, path), ids in gone.items():
         yield f"This change {verb} {listed(ids)} of {path}."

@@ -56,12 +56,12 @@ class Successors:
         self.left = sorted(unpaired, key=lambda new: new.span)
 
     def take(self, old: Requirement) -> Requirement | None:
-        """The likest of those near where it stood. One with an ID would have kept it."""
+        """The likest of those near where it stood. One that spells out an ID would have kept it."""
         at = bisect_left(self.left, old.span, key=lambda new: new.span)
         near = self.left[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
         likeness = {new: _likeness(old, new) for new in near if new.span.path == old.span.path}
         alike = [new for new in likeness if likeness[new] >= _least_likeness(old, new)]
-        if old.explicit_id or not alike:
+        if (old.explicit_id and old.id in old.text) or not alike:
             return None
         self.left.remove(best := max(alike, key=likeness.__getitem__))
         return best

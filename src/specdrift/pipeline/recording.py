@@ -1,8 +1,7 @@
 """Writing the baseline. Only `specdrift baseline` and `specdrift waive` come here."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
@@ -12,22 +11,33 @@ from filelock import FileLock
 from specdrift.gate import baseline
 from specdrift.gate.baseline import Entry
 from specdrift.gate.decisions import BASELINE_SAMPLES, from_model
+from specdrift.model.evidence import Finding
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Result
 from specdrift.pipeline.cases import Case
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.records import Records
 from specdrift.pipeline.run import judge, plan
+from specdrift.pipeline.target_job import TargetJob
 from specdrift.pipeline.workspace import LOCK_NAME, Workspace, open_workspace
 from specdrift.repo.files import replace_file
 from specdrift.repo.snapshot import decode_document
 
 
+class Lock(NamedTuple):
+    """A lock file as a command left it."""
+
+    path: str
+    entries: list[Entry]
+    changed: bool
+    is_sparse: bool  # it was outside the sparse checkout, where `git add` needs `--sparse`
+
+
 class Recorded(NamedTuple):
-    """`entries` is by lock file. It is empty if the run had errors or `unexplained` failures."""
+    """`locks` is empty if the run had errors or `unexplained` failures."""
 
     result: Result
-    entries: dict[str, list[Entry]]
+    locks: list[Lock]
     unexplained: list[str]
     dropped: list[str]
 
@@ -39,26 +49,27 @@ def record(options: Options, reason: str) -> Recorded:
             _refuse_ignored(workspace, records.path)
         result = judge(workspace, planned)
         if planned is None or result.errors:
-            return Recorded(result, {}, [], [])
+            return Recorded(result, [], [], [])
         cases = [case for case in planned.cases if not case.excluded]
         unexplained = [case.check.key for case in cases if _fails_anew(case) and not reason]
         if unexplained:
-            return Recorded(result, {}, unexplained, [])
-        whole = not (options.paths or options.targets)
-        written, dropped = {}, []
+            return Recorded(result, [], unexplained, [])
+        half_read = {c for job in planned.targets if _has_unread_code(job) for c in job.cases}
+
+        def rewrite(case: Case, entry: Entry) -> Entry:
+            return entry if entry.waived else _recorded(case, entry, reason, case in half_read)
+
+        locks, dropped = [], []
         for folder, records in planned.records.items():
-            stale = records.stale() if whole else []
-            with _editing(workspace, records, stale) as entries:
-                for case in cases:
-                    if case.project.folder == folder:
-                        _replace_entry(entries, case, reason)
-            written[records.path] = list(entries.values())
+            own = [case for case in cases if case.project.folder == folder]
+            stale = _replaced(records, own) if options.paths or options.targets else records.stale()
+            locks.append(_edit(workspace, records, stale, own, rewrite))
             dropped += [entry.key for entry in stale]
-        return Recorded(result, written, [], dropped)
+        return Recorded(result, locks, [], dropped)
 
 
-def waive(options: Options, name: str, reason: str | None) -> tuple[str, str]:
-    """Set a check aside or, with no reason, take it back. Returns its key and the lock's path."""
+def waive(options: Options, name: str, reason: str | None) -> tuple[str, Lock]:
+    """Set a check aside or, with no reason, take it back. Returns its key, and the lock."""
     with open_workspace(options._replace(keys=(name,))) as workspace:
         planned = plan(workspace)
         cases = [case for case in planned.cases if not case.excluded] if planned else []
@@ -74,14 +85,12 @@ def waive(options: Options, name: str, reason: str | None) -> tuple[str, str]:
             raise SpecdriftError("usage", f"{case.check.key} is not waived.")
         records = planned.records[case.project.folder]
         _refuse_ignored(workspace, records.path)
-        with _editing(workspace, records) as entries:
-            entries.pop(case.check.key, None)
-            # Its answers stay, so that it has a reference again when the waiver goes.
-            entry = _carried(case)._replace(waived=bool(reason), reason=reason or "")
-            entry = entry._replace(failing=False, facts=())
-            if entry.waived or entry.answers:
-                entries[entry.key] = entry
-        return case.check.key, records.path
+
+        # Its answers and known drift stay, and apply again when the waiver goes.
+        def rewrite(case: Case, entry: Entry) -> Entry:
+            return entry.with_reasons(reason or "", entry.why_known)
+
+        return case.check.key, _edit(workspace, records, _replaced(records, cases), cases, rewrite)
 
 
 def _refuse_ignored(workspace: Workspace, path: str) -> None:
@@ -93,43 +102,72 @@ def _refuse_ignored(workspace: Workspace, path: str) -> None:
         raise SpecdriftError("config", message, f"Add `!{LOCK_NAME}` to .gitignore.")
 
 
-def _replace_entry(entries: dict[str, Entry], case: Case, reason: str) -> None:
-    present = entries.pop(case.check.key, None)
-    # The waiver may have been written since this run began.
-    waived = present and present.waived and present.wording == case.wording
-    if entry := present if waived else _entry(case, reason):
-        entries[entry.key] = entry
+def _replaced(records: Records, cases: list[Case]) -> list[Entry]:
+    """The stale entries that these checks had under an earlier wording."""
+    keys = {case.check.key for case in cases}
+    return [entry for entry in records.stale({case.path for case in cases}) if entry.key in keys]
 
 
-def _carried(case: Case) -> Entry:
-    """Its old entry, or an empty one, under its present key."""
-    entry = case.entry or Entry("", "", "", case.wording)
-    return entry._replace(key=case.check.key, target=case.check.target, path=case.path)
+def _has_unread_code(job: TargetJob) -> bool:
+    workspace = job.workspace
+    if not any(case.entry and case.entry.facts for case in job.cases):
+        return False
+    try:
+        workspace.refuse_unread([path for path in job.code_paths if path in workspace.code.omitted])
+    except SpecdriftError:
+        return True
+    return False
 
 
-def _contradicted(case: Case) -> tuple[str, ...]:
-    if case.verdict and case.verdict.reason in ("waived", "proposal"):
-        return case.entry.facts if case.entry else ()
-    return tuple(sorted({finding.fact for finding in case.facts.findings if finding.certain}))
+def _is_set_aside(case: Case) -> bool:
+    return case.verdict is not None and case.verdict.reason in ("waived", "proposal")
+
+
+def _contradicted(case: Case) -> dict[str, str]:
+    """Each fact, with what the code has instead. Of several values, the worst covers the rest."""
+    by_fact: dict[str, list[Finding]] = {}
+    for finding in () if _is_set_aside(case) else case.facts.findings:
+        if finding.certain:
+            by_fact.setdefault(finding.fact, []).append(finding)
+    return {
+        fact: next((f.found for f in own if all(o.is_no_worse_than(f.found) for o in own)), "")
+        for fact, own in by_fact.items()
+    }
 
 
 def _fails_anew(case: Case) -> bool:
-    verdict = case.verdict
-    failed = verdict is not None and verdict.status == "fail" and verdict.reason != "known"
-    return failed or not set(_contradicted(case)) <= set(case.entry.facts if case.entry else ())
+    verdict, entry = case.verdict, case.entry
+    if verdict is not None and verdict.status == "fail" and verdict.reason != "known":
+        return True
+    # An entry of format 1 has no values, so it accepts today's.
+    return any(
+        entry is None or fact not in entry.facts or dict(entry.found).get(fact, found) != found
+        for fact, found in _contradicted(case).items()
+    )
 
 
-def _entry(case: Case, reason: str) -> Entry | None:
-    entry, verdict = _carried(case), case.verdict
-    reason = reason if _fails_anew(case) else entry.reason
-    # With no model asked, what a model said earlier still stands.
+def _recorded(case: Case, old: Entry, reason: str, half_read: bool) -> Entry:
+    """What this run saw, over what the entry held. What it did not look at stands."""
+    entry, verdict = old, case.verdict
     if verdict and verdict.judge:
         model, answers = _answers(case)
-        failing = verdict.status == "fail" and bool(reason)
-        entry = entry._replace(model=model or verdict.judge, answers=answers, failing=failing)
-    entry = entry._replace(facts=_contradicted(case))
-    entry = entry._replace(reason=reason if entry.failing or entry.facts else "")
-    return entry if entry.model or entry.facts else None
+        if answers or not old.answers:  # a reasoning judge gives no figures
+            entry = entry._replace(model=model or verdict.judge, answers=answers)
+        undecided = verdict.reason == "refused"
+        entry = entry._replace(failing=verdict.status == "fail" or (undecided and old.failing))
+    suspected = {finding.fact for finding in case.facts.findings}
+    unproved = [
+        fact
+        for fact in old.facts
+        if _is_set_aside(case) or fact in suspected or (half_read and fact not in case.facts.agreed)
+    ]
+    found = {fact: dict(old.found).get(fact, "") for fact in unproved} | _contradicted(case)
+    entry = entry._replace(
+        facts=tuple(sorted(found)), found=tuple(pair for pair in sorted(found.items()) if pair[1])
+    )
+    remains = (old.failing and entry.failing) or not set(old.facts).isdisjoint(found)
+    why = baseline.joined(old.why_known if remains else "", reason if _fails_anew(case) else "")
+    return entry.with_reasons("", why or old.why_known or reason)
 
 
 def _answers(case: Case) -> tuple[str, tuple[tuple[str, tuple[float, ...]], ...]]:
@@ -154,19 +192,49 @@ def _answers(case: Case) -> tuple[str, tuple[tuple[str, tuple[float, ...]], ...]
     return model, tuple((name, min(all, key=like_the_verdict)) for name, all in found.items())
 
 
-@contextmanager
-def _editing(
-    workspace: Workspace, records: Records, stale: Sequence[Entry] = ()
-) -> Iterator[dict[str, Entry]]:
-    """The lock's entries as they are on disk now, written back whole or not at all."""
-    git, path = workspace.snapshot.git, records.path
-    file = Path(git.root, path)
-    with FileLock(os.path.join(git.directory, "specdrift-baseline.guard"), timeout=60):
-        text = decode_document(path, file.read_bytes()) if file.exists() else ""
-        on_disk = set(baseline.parse(path, text))
-        # Each takes its check's present key, since its old one may now be another check's.
-        takers = [case for case in records.takers if case.entry in on_disk]
-        others = on_disk.difference(stale, (case.entry for case in takers))
-        entries = {entry.key: entry for entry in (*others, *map(_carried, takers))}
-        yield entries
-        replace_file(file, baseline.render(entries.values()))
+def _edit(
+    workspace: Workspace,
+    records: Records,
+    stale: Sequence[Entry],
+    cases: Sequence[Case],
+    rewrite: Callable[[Case, Entry], Entry],
+) -> Lock:
+    """Rewrite the entries of `cases` in the lock as it is now: another command may have run."""
+    snapshot, path = workspace.snapshot, records.path
+    file = Path(snapshot.git.root, path)
+    with FileLock(os.path.join(snapshot.git.directory, "specdrift-baseline.guard"), timeout=60):
+        is_sparse = path in snapshot and not file.exists()
+        if file.exists():
+            present = baseline.parse(path, decode_document(path, file.read_bytes()))
+        else:
+            present = records.entries
+        entries = _under_present_keys(present, records.takers, stale)
+        for case in cases:
+            check = case.check
+            blank = Entry(check.key, check.target, case.path, case.wording, config=records.config)
+            entry = rewrite(case, entries.pop(blank.identity, blank))
+            if entry.waived or entry.model or entry.has_drift:
+                entries[entry.identity] = entry
+        text = baseline.render(entries.values())
+        if is_sparse:
+            changed = text != baseline.render(present)
+        else:
+            changed = not file.exists() or text != decode_document(path, file.read_bytes())
+        if changed:
+            replace_file(file, text)
+    return Lock(path, list(entries.values()), changed, is_sparse)
+
+
+def _under_present_keys(
+    present: list[Entry], takers: list[Case], stale: Sequence[Entry]
+) -> dict[tuple[str, str], Entry]:
+    """Each takes its check's present key, since its old one may now be another check's."""
+    old = baseline.by_identity(present)
+    moved, leaving = [], set(stale)
+    for case in takers:
+        if case.entry and (entry := old.get(case.entry.identity)):
+            leaving.add(entry)
+            moved.append(
+                entry._replace(key=case.check.key, target=case.check.target, path=case.path)
+            )
+    return baseline.by_identity([*(entry for entry in present if entry not in leaving), *moved])

@@ -1,15 +1,22 @@
 """The baselines of a run, and which entry belongs to which check."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from specdrift.gate import baseline
 from specdrift.gate.baseline import Entry
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
 from specdrift.pipeline.cases import Case
+from specdrift.pipeline.selection import RULES_TARGET
 from specdrift.pipeline.workspace import LOCK_NAME, Workspace
 from specdrift.repo.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from specdrift.pipeline.staleness import Staleness
 
 
 def lock_path(project: Project) -> str:
@@ -34,13 +41,19 @@ class Records:
         self.path = lock_path(project)
         self.entries = read_entries(workspace.snapshot, self.path)
         self.takers: list[Case] = []  # the checks that have an entry
+        # Entries name a config that is outside git, since no other run could find it.
+        is_outside = project.path is not None and project.path not in workspace.snapshot
+        self.config = os.path.basename(project.path or "") if is_outside else ""
+        self._workspace = workspace
+        self._project = project
         self._snapshot = workspace.snapshot
+        self._seen: set[tuple[str, str]] = set()
         self._targets = {target.name for target in project.targets}
         self._recorded_targets = {entry.target for entry in self.entries}
         self._by_wording: dict[str, list[Entry]] = {}
         for entry in self.entries:
             self._by_wording.setdefault(entry.wording, []).append(entry)
-        self._by_key = {entry.key: entry for entry in self.entries}
+        self._by_identity = {entry.identity: entry for entry in self.entries}
         self._edited: set[tuple[str, str]] = set()
         if workspace.befores and self.path in workspace.befores[0].changed:
             differing = set(self.entries) ^ set(old_entries(workspace, self.path))
@@ -50,10 +63,10 @@ class Records:
         """Entries follow their wording, so they survive renumbering and renamed files."""
         uses = Counter((case.path, case.wording) for case in cases)
         for case in cases:
-            entry = self._by_key.get(case.check.key)
-            if entry is None or entry.wording != case.wording:
-                alone = uses[case.path, case.wording] == 1 and case.check.kind != "rule"
-                entry = self._moved(case) if alone else None
+            self._seen.add((case.check.target, case.path))
+            entry = self._by_identity.get((case.check.key, case.wording))
+            if entry is None and uses[case.path, case.wording] == 1:
+                entry = self._moved(case)
             if entry is not None:
                 case.entry = entry
                 self.takers.append(case)
@@ -62,20 +75,49 @@ class Records:
         return (case.path, case.wording) in self._edited
 
     def stale(self, paths: Iterable[str] | None = None) -> list[Entry]:
-        """Entries that no check took, among those for `paths`."""
+        """Entries whose check is proved to be gone, among those for `paths`."""
         among = None if paths is None else set(paths)
         taken = {case.entry for case in self.takers}
-        unused = [entry for entry in self.entries if entry not in taken]
-        return [entry for entry in unused if among is None or entry.path in among]
+        unused = [e for e in self.entries if e not in taken and (among is None or e.path in among)]
+        return [e for e in unused if self._staleness.is_gone(e, self._present_path(e))]
+
+    @cached_property
+    def _staleness(self) -> "Staleness":
+        from specdrift.pipeline.staleness import Staleness
+
+        return Staleness(self._workspace, self._project, self.config, self._seen)
+
+    def _present_path(self, entry: Entry) -> str:
+        """A requirement is followed by its words, but a rule's are the same for every file."""
+        if entry.target != RULES_TARGET or entry.path in self._snapshot:
+            return entry.path
+        return self._renamed.get(entry.path, entry.path)
+
+    @cached_property
+    def _renamed(self) -> dict[str, str]:
+        from specdrift.pipeline.moved_files import present_names
+
+        ruled = {entry.path for entry in self.entries if entry.target == RULES_TARGET}
+        return present_names(self._workspace, sorted(p for p in ruled if p not in self._snapshot))
+
+    @cached_property
+    def _of_renamed_files(self) -> dict[tuple[str, str], Entry]:
+        """By the identity that each has under its file's present name."""
+        moved = {e: path for e in self.entries if (path := self._present_path(e)) != e.path}
+        return {(e.key.replace(f":{e.path}#", f":{p}#"), e.wording): e for e, p in moved.items()}
 
     def _moved(self, case: Case) -> Entry | None:
+        if case.check.kind == "rule":
+            return self._of_renamed_files.get((case.check.key, case.wording))
         candidates = [e for e in self._by_wording.get(case.wording, ()) if self._was(case, e)]
         return candidates[0] if len(candidates) == 1 else None
 
     def _was(self, case: Case, entry: Entry) -> bool:
         """Whether `entry` is this check's under an old name, and not that of a removed twin."""
         own_target = entry.target == case.check.target
-        if not own_target and entry.target in self._targets:
+        if not own_target and (
+            entry.target in self._targets or self._staleness.may_be_anothers(entry)
+        ):
             return False
         if entry.path == case.path:
             return own_target or case.check.target not in self._recorded_targets
