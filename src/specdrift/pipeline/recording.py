@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
+from specdrift.evidence.files import is_source
 from specdrift.gate import baseline
 from specdrift.gate.baseline import Entry
 from specdrift.gate.decisions import BASELINE_SAMPLES, from_model
@@ -21,7 +22,7 @@ from specdrift.pipeline.run import judge, plan
 from specdrift.pipeline.target_job import TargetJob
 from specdrift.pipeline.workspace import LOCK_NAME, Workspace, open_workspace
 from specdrift.repo.files import replace_file
-from specdrift.repo.snapshot import decode_document
+from specdrift.repo.snapshot import Unreadable, decode_document
 
 
 class Lock(NamedTuple):
@@ -109,12 +110,15 @@ def _replaced(records: Records, cases: list[Case]) -> list[Entry]:
 
 
 def _has_unread_code(job: TargetJob) -> bool:
-    workspace = job.workspace
-    if not any(case.entry and case.entry.facts for case in job.cases):
+    """It is worth reading for only where known drift seems to have gone."""
+    if all(set(case.entry.facts) <= set(_contradicted(case)) for case in job.cases if case.entry):
         return False
+    snapshot = job.workspace.snapshot
+    sources = [path for path in job.code_paths if snapshot.is_file(path) and is_source(path)]
     try:
-        workspace.refuse_unread([path for path in job.code_paths if path in workspace.code.omitted])
-    except SpecdriftError:
+        for path in sources:
+            snapshot.text(path)
+    except Unreadable:
         return True
     return False
 
