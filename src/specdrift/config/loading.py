@@ -1,12 +1,13 @@
 """Finding a repository's configs. While their files are unchanged, this imports no parser."""
 
 import os
-from collections.abc import Iterator
+import re
 
 from specdrift.config.files import PYPROJECT, may_have_our_table, no_table, read_python, read_toml
 from specdrift.config.user import load_user_settings as load_user_settings
 from specdrift.config.user import read_document
-from specdrift.model.problems import SpecdriftError
+from specdrift.model.globs import Glob, Globs
+from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.settings import Project, Rule
 from specdrift.repo.snapshot import Snapshot
 from specdrift.store import Store
@@ -14,6 +15,7 @@ from specdrift.store import Store
 CONFIG_NAMES = ("specdrift.toml", "specdrift.config.py", PYPROJECT)
 # A Python config runs only where it was asked for, never because it lies somewhere below.
 _NESTED_ENDINGS = ("/specdrift.toml", f"/{PYPROJECT}")
+_CONVERTIBLE_ENDINGS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", "/jeff.toml")
 
 
 def is_config_file(path: str) -> bool:
@@ -26,26 +28,35 @@ def load_projects(
     folder: str,
     explicit: str | None = None,
     allow_python: bool = True,
+    keep_faults: bool = False,
 ) -> list[Project]:
-    """The config nearest to `folder`, or else the defaults, and then the configs nested in it."""
+    """The config nearest to `folder`, or else the defaults, and then the configs nested in it.
+
+    With `keep_faults`, a faulty rule file or nested config is not raised, but left in `faults`.
+    """
     if explicit is not None:
         projects = [_explicit(snapshot, store, explicit, allow_python)]
     else:
-        paths = (path for path in _upward(folder) if path in snapshot)
-        found = (_read(snapshot, store, path, allow_python) for path in paths)
+        paths = (above + name for above in upward(folder) for name in CONFIG_NAMES)
+        found = (
+            read_config(snapshot, store, path, allow_python) for path in paths if path in snapshot
+        )
         nearest = next(filter(None, found), Project(None))
         projects = [nearest, *_nested(snapshot, store, nearest)]
-    return [_with_rule_files(snapshot, store, project) for project in projects]
+    projects = [_with_rule_files(snapshot, store, project) for project in projects]
+    faults = [fault for project in projects for fault in project.faults]
+    if faults and not keep_faults:
+        raise SpecdriftError(*faults[0])
+    return projects
 
 
 def folder_of(path: str) -> str:
     return path[: path.rfind("/") + 1]
 
 
-def _upward(folder: str) -> Iterator[str]:
-    yield from (folder + name for name in CONFIG_NAMES)
-    if folder:
-        yield from _upward(folder_of(folder[:-1]))
+def upward(folder: str) -> list[str]:
+    """The folder, and each one above it as far as the git root."""
+    return [folder, *upward(folder_of(folder[:-1]))] if folder else [""]
 
 
 def _nested(snapshot: Snapshot, store: Store, outer: Project) -> list[Project]:
@@ -71,10 +82,21 @@ def _read_nested(
             continue
         if any(project.exclude.matches(path) for project in enclosing):
             continue
-        if project := _read(snapshot, store, path, allow_python=False):
+        try:
+            project = read_config(snapshot, store, path, allow_python=False)
+        except SpecdriftError as error:
+            project = _unread(path, error.problem)
+        if project:
             enclosing.append(project)
             nested.append(project)
     return nested
+
+
+def _unread(path: str, fault: Problem) -> Project:
+    """It checks nothing and, since it may leave out any file, leaves out all of its folder."""
+    folder = folder_of(path)
+    everything = Globs((Glob("**", re.escape(folder), folder),))
+    return Project(path, folder, discover=False, exclude=everything, faults=(fault,))
 
 
 def _explicit(snapshot: Snapshot, store: Store, disk_path: str, allow_python: bool) -> Project:
@@ -83,8 +105,14 @@ def _explicit(snapshot: Snapshot, store: Store, disk_path: str, allow_python: bo
     root = os.path.join(snapshot.git.root, "")
     inside = os.path.normcase(real).startswith(os.path.normcase(root))
     path = real[len(root) :].replace(os.sep, "/") if inside else disk_path
+    if f"/{name}".endswith(_CONVERTIBLE_ENDINGS):
+        import shlex
+
+        typed = shlex.quote(os.path.relpath(disk_path))
+        hint = f"Convert it with `specdrift init --from {typed}`, and then leave out --config."
+        raise SpecdriftError("config", f"{path} is another tool's config.", hint)
     if snapshot.is_file(path):
-        project = _read(snapshot, store, path, allow_python)
+        project = read_config(snapshot, store, path, allow_python)
     else:
         folder = folder_of(path) if inside else ""
         project = _parse(snapshot, store, path, folder, read_document(disk_path), allow_python)
@@ -93,7 +121,7 @@ def _explicit(snapshot: Snapshot, store: Store, disk_path: str, allow_python: bo
     return project
 
 
-def _read(snapshot: Snapshot, store: Store, path: str, allow_python: bool) -> Project | None:
+def read_config(snapshot: Snapshot, store: Store, path: str, allow_python: bool) -> Project | None:
     def read() -> Project | None:
         if path.rpartition("/")[2] == PYPROJECT and not (
             snapshot.is_file(path) and may_have_our_table(snapshot.read(path))
@@ -125,11 +153,30 @@ def _parse(
 def _with_rule_files(snapshot: Snapshot, store: Store, project: Project) -> Project:
     if not project.rule_files.patterns:
         return project
-    if unmatched := project.rule_files.unmatched(snapshot.paths):
-        message = f'{project.path}: "{unmatched[0]}" in `rule_files` matches no file.'
-        hint = "Paths start at the config's folder. A commit sees only files added to git."
-        raise SpecdriftError("config", message, hint)
+    hint = "Paths start at the config's folder. A commit sees only files added to git."
+    faults = [
+        Problem("config", f'{project.path}: "{pattern}" in `rule_files` matches no file.', hint)
+        for pattern in project.rule_files.unmatched(snapshot.paths)
+    ]
     paths = project.rule_files.among(snapshot.paths)
+    try:
+        rules = _rules_in(snapshot, store, project, paths)
+    except SpecdriftError:
+        # One faulty file must not switch off the rules of the others.
+        sound: list[str] = []
+        rules = ()
+        for path in paths:
+            try:
+                rules = _rules_in(snapshot, store, project, [*sound, path])
+                sound.append(path)
+            except SpecdriftError as error:
+                faults.append(error.problem)
+    return project._replace(rules=project.rules + rules, faults=tuple(faults))
+
+
+def _rules_in(
+    snapshot: Snapshot, store: Store, project: Project, paths: list[str]
+) -> tuple[Rule, ...]:
     built_in = [rule.rubric.name for rule in project.rules]
 
     def read() -> tuple[Rule, ...]:
@@ -140,5 +187,4 @@ def _with_rule_files(snapshot: Snapshot, store: Store, project: Project) -> Proj
         return read_rule_files(texts, project.folder, built_in)
 
     files = [(path, snapshot.digest(path)) for path in paths]
-    rules = store.memo(("rule files", project.folder, files, built_in), read)
-    return project._replace(rules=project.rules + rules)
+    return store.memo(("rule files", project.folder, files, built_in), read)

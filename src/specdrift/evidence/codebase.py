@@ -13,9 +13,18 @@ from specdrift.store import Store
 T = TypeVar("T")
 
 
+# Why a config keeps a path from every model, given whether it would go as a target's spec.
+Withholding = Callable[[str, bool], str | None]
+
+
 class Codebase:
-    def __init__(self, snapshot: Snapshot, store: Store) -> None:
+    """`source` reads for this machine. Whatever a model is sent passes `may_send` first."""
+
+    def __init__(
+        self, snapshot: Snapshot, store: Store, why_withheld: Withholding = lambda *_: None
+    ) -> None:
         self.snapshot = snapshot
+        self.why_withheld = why_withheld
         self.store = store
         self.omitted: dict[str, Omission] = {}
         self._sources: dict[tuple[str, str], Source | Unreadable] = {}
@@ -67,13 +76,31 @@ class Codebase:
             self.load([path])
         source = self._sources[self._key(path)]
         if isinstance(source, Unreadable):
-            self.omitted[path] = Omission(path, source.reason)
+            self.omit(path, source.reason)
             raise source.with_traceback(None)
         return source
 
+    def omit(self, path: str, reason: str) -> None:
+        self.omitted[path] = Omission(path, reason)
+
+    def may_send(self, path: str, as_spec: bool = False) -> bool:
+        """A path that a config leaves out is recorded in `omitted`."""
+        if reason := self.why_withheld(path, as_spec):
+            self.omit(path, reason)
+        return not reason
+
+    def sendable(self, paths: Sequence[str]) -> Sequence[str]:
+        """Less those that a config leaves out. It is the same list each time, for `path_set`."""
+
+        def kept() -> Sequence[str]:
+            found = list(filter(self.may_send, paths))
+            return paths if len(found) == len(paths) else found
+
+        return self.once(("sendable", id(paths)), lambda: (paths, kept()))[1]
+
     def readable(self, paths: Iterable[str]) -> list[str]:
         """Those that may be sent. What is left out or masked is recorded in `omitted`."""
-        wanted = list(paths)
+        wanted = list(filter(self.may_send, paths))
         self.load(wanted)
         kept = []
         for path in wanted:
@@ -83,7 +110,7 @@ class Codebase:
                 continue
             kept.append(path)
             if found:
-                self.omitted[path] = Omission(path, f"{plural(found, 'secret')} masked")
+                self.omit(path, f"{plural(found, 'secret')} masked")
         return kept
 
     def forget(self) -> None:

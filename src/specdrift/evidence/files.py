@@ -10,12 +10,14 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-_TEST_FOLDERS = frozenset(
+_SUITE_FOLDERS = frozenset(
     _words(
-        "test tests __tests__ __mocks__ __snapshots__ testdata test-data test_data fixtures e2e"
-        " cypress benches benchmarks androidtest testfixtures unittests"
+        "test tests __tests__ __mocks__ __snapshots__ testdata test-data test_data cypress"
+        " androidtest testfixtures unittests"
     )
 )
+# A product may have folders of these names too.
+_LIKELY_TEST_FOLDERS = frozenset(_words("fixtures e2e benches benchmarks"))
 _TEST_FOLDER_ENDS = _words(".tests .test .unittests .integrationtests -tests _tests _test")
 _TEST_STEM_ENDS = _words("_test _tests _spec .test .spec -test .e2e .e2e-spec .stories _unittest")
 _TEST_CLASS_ENDS = _words("Test Tests TestCase")
@@ -25,9 +27,10 @@ _VENDORED_FOLDERS = frozenset(
         " site-packages .venv venv .yarn pods dist __generated__ .next"
     )
 )
-_GENERATED_ENDS = _words(
+_LOCK_ENDS = _words(".lock -lock.json -lock.yaml .lock.json shrinkwrap.json")
+_GENERATED_ENDS = _LOCK_ENDS + _words(
     ".min.js .min.css .bundle.js .pb.go _pb2.py _pb2_grpc.py .pb.cc .pb.h .g.dart .freezed.dart"
-    " .designer.cs .generated.ts .lock -lock.json -lock.yaml .lock.json shrinkwrap.json"
+    " .designer.cs .generated.ts"
 )
 _KEY_ENDS = _words(
     ".pem .key .p8 .p12 .pfx .pkcs12 .jks .keystore .ppk .kdbx .gpg .ovpn .keytab .env .tfvars"
@@ -64,8 +67,19 @@ def _parts(folder: str) -> tuple[str, ...]:
 
 
 @cache
+def _is_suite_folder(folder: str) -> bool:
+    return any(p in _SUITE_FOLDERS or p.endswith(_TEST_FOLDER_ENDS) for p in _parts(folder))
+
+
+@cache
 def _is_test_folder(folder: str) -> bool:
-    return any(part in _TEST_FOLDERS or part.endswith(_TEST_FOLDER_ENDS) for part in _parts(folder))
+    return _is_suite_folder(folder) or not _LIKELY_TEST_FOLDERS.isdisjoint(_parts(folder))
+
+
+def is_in_test_suite(path: str) -> bool:
+    """In a folder whose name means tests and nothing else."""
+    folder, name = _split(path)
+    return _is_suite_folder(folder) or (name.endswith(".rb") and "spec" in _parts(folder))
 
 
 def is_test(path: str) -> bool:
@@ -76,8 +90,12 @@ def is_test(path: str) -> bool:
         or stem.endswith(_TEST_STEM_ENDS + _TEST_CLASS_ENDS)
         or stem.startswith("test_")
         or stem in ("conftest", "tests", "spec_helper")
-        or (name.endswith(".rb") and "spec" in _parts(folder))
+        or is_in_test_suite(path)
     )
+
+
+def is_lock(path: str) -> bool:
+    return path.lower().endswith(_LOCK_ENDS)
 
 
 def is_vendored(path: str) -> bool:

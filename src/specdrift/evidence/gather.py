@@ -95,6 +95,7 @@ class Gathered:
 
 def gather(code: Codebase, brief: Brief, edit: Edit | None) -> dict[str, Gathered]:
     """By subject key."""
+    brief = _sendable(code, brief)
     shared = _Gathering(code, brief, edit)
     if edit is not None:  # a change run asks first who is concerned, and then for their evidence
         key = edit, tuple(brief.subjects), brief.spec, _scope(code, brief)
@@ -124,6 +125,7 @@ def counterpart(
     spec: tuple[Excerpt, ...] | None = None,
 ) -> Evidence | None:
     """The same code as it was before, with the old `spec` if given. None if there was none."""
+    brief = _sendable(code, brief)
     key = evidence, spec, brief.spec, _scope(code, brief)
     return edit.before.once(key, lambda: _earlier(evidence, brief, edit, spec))
 
@@ -163,6 +165,12 @@ def file_slices(code: Codebase, path: str, budget: int, edit: Edit | None = None
         added = Changes(edit, [path], grain).added
         tiles = [passages for passages in tiles if any(p in added for p in passages)]
     return [sliced(code, {}, passages, comments=True) for passages in tiles]
+
+
+def _sendable(code: Codebase, brief: Brief) -> Brief:
+    """So that a file that is not sent takes no room in a slice, and is named in no question."""
+    beside = list(filter(code.may_send, brief.beside))
+    return brief._replace(paths=code.sendable(brief.paths), beside=beside)
 
 
 def _scope(code: Codebase, brief: Brief) -> tuple[object, ...]:

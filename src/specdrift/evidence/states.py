@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from specdrift.evidence.codebase import Codebase
 from specdrift.evidence.secrets import find_secrets, masked
 from specdrift.evidence.source import Source
-from specdrift.model.evidence import Evidence, Omission, Passage
+from specdrift.model.evidence import Evidence, Passage
 from specdrift.model.text import Excerpt, Span, digest, estimate_tokens, plural
 
 GAP = "...\n"  # stands where code is left out
@@ -23,14 +23,15 @@ def spec_texts(code: Codebase, excerpts: Iterable[Excerpt]) -> dict[str, str]:
     """The excerpts by file, as written, but for their secrets."""
     parts: dict[str, list[str]] = {}
     for span, text in excerpts:
-        parts.setdefault(span.path, []).append(text.strip("\n"))
+        if code.may_send(span.path, as_spec=True):
+            parts.setdefault(span.path, []).append(text.strip("\n"))
     return {path: _masked_spec(code, path, "\n\n".join(texts)) for path, texts in parts.items()}
 
 
 def _masked_spec(code: Codebase, path: str, text: str) -> str:
     secrets = code.store.memo(("spec secrets", digest(text)), lambda: find_secrets(text))
     if secrets.found:
-        code.omitted[path] = Omission(path, f"{plural(secrets.found, 'secret')} masked")
+        code.omit(path, f"{plural(secrets.found, 'secret')} masked")
     return masked(text, secrets)
 
 

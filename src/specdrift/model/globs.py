@@ -42,6 +42,15 @@ class Globs(NamedTuple):
                 return glob.include
         return False
 
+    @property
+    def has_negation(self) -> bool:
+        return not all(glob.include for glob in self.patterns)
+
+    def takes_out(self, path: str) -> bool:
+        """Whether a `!` pattern has the last word on it."""
+        last = next((glob for glob in reversed(self.patterns) if glob.matches(path)), None)
+        return last is not None and not last.include
+
     def among(self, sorted_paths: Sequence[str]) -> list[str]:
         chosen: set[str] = set()
         for glob in self.patterns:

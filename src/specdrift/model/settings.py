@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from specdrift.model.globs import Globs
+from specdrift.model.problems import Problem
 from specdrift.model.questions import Rubric
 
 OnUnavailable = Literal["error", "warn"]
@@ -75,6 +76,7 @@ class Project(NamedTuple):
     comments: bool = False
     rules: tuple[Rule, ...] = ()  # the catalogue's, then those of `rule_files`
     rule_files: Globs = Globs()
+    faults: tuple[Problem, ...] = ()  # what it lacks: rule files, or all of a nested config
 
 
 class ReasonerSettings(NamedTuple):

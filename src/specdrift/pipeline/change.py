@@ -108,7 +108,7 @@ def _endings(path: str) -> list[str]:
 
 
 def _shared_settings(project: Project) -> Project:
-    return project._replace(path=None, targets=(), discover=True, rules=())
+    return project._replace(path=None, targets=(), discover=True, rules=(), faults=())
 
 
 def named_paths(workspace: Workspace) -> list[str] | None:

@@ -3,6 +3,8 @@
 from functools import cached_property
 
 from specdrift.evidence.data_files import without_data
+from specdrift.evidence.edits import Edit
+from specdrift.evidence.moves import moves_out_of
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
 from specdrift.pipeline.cases import Case, Job
@@ -17,6 +19,8 @@ from specdrift.pipeline.target_job import TargetJob
 from specdrift.pipeline.units import Unit
 from specdrift.pipeline.validation import validate
 from specdrift.pipeline.workspace import Workspace
+
+_MOST_NAMED = 3
 
 
 class Plan:
@@ -65,6 +69,8 @@ class Plan:
         reading = read(workspace, unit, workspace.snapshot)
         code_paths = self._code_paths(unit)
         mapped = list(filter(workspace.snapshot.is_file, code_paths)) if unit.target.code else []
+        if unit.target.code is not None and workspace.edit:
+            self._warn_of_moves(unit, workspace.edit, code_paths)
         if not validate(workspace, self.change, unit, reading, mapped):
             return
         cases = cases_of(unit, reading, self._histories)
@@ -78,7 +84,26 @@ class Plan:
         if self.named is not None:
             job.narrow_to_paths(self.named)
         self._proposals.apply(job)
+        self._withhold_specs(job)
         (self.planned if unit.target.planned else self.targets).append(job)
+
+    def _warn_of_moves(self, unit: Unit, edit: Edit, code_paths: list[str]) -> None:
+        for old_path, new_path, names in moves_out_of(edit, code_paths):
+            more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+            what = f"{', '.join(names[:_MOST_NAMED])}{more} from {old_path}" if names else old_path
+            self.workspace.warn(
+                f"This change moves {what} to {new_path}, outside the target {unit.target.name}."
+                f" To keep it checked, add that file to the target's `code` in {unit.project.path}."
+            )
+
+    def _withhold_specs(self, job: TargetJob) -> None:
+        """A question quotes its requirement, so only facts judge a spec that is left out."""
+        code, is_named = self.workspace.code, not job.unit.discovered
+        hidden = {s.path for s in job.reading.specs if not code.may_send(s.path, as_spec=is_named)}
+        for case in job.cases:
+            requirement = case.check.requirement
+            if requirement and requirement.span.path in hidden and case.verdict is None:
+                case.settle("unjudged", "no_model", "its spec is left out, so no model is asked")
 
     def _add_files(self, files: list[RuledFile]) -> None:
         from specdrift.pipeline.rule_job import RuleJob

@@ -3,11 +3,11 @@
 import os
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from specdrift.config.loading import load_projects, load_user_settings
+from specdrift.config.loading import load_projects, load_user_settings, upward
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.settings import Project, UserSettings
 from specdrift.pipeline.options import Options
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from specdrift.evidence.codebase import Codebase
     from specdrift.evidence.edits import Edit
     from specdrift.model.specs import Spec, SpecChange
+    from specdrift.pipeline.left_out import LeftOut
 
 LOCK_NAME = "specdrift.lock"
 _NEEDED_LATER = (
@@ -48,6 +49,10 @@ class Workspace:
         return "" if relative == "." or relative.startswith("..") else f"{relative}/"
 
     @cached_property
+    def folders_upward(self) -> list[str]:
+        return upward(self.folder)
+
+    @cached_property
     def projects(self) -> list[Project]:
         def load(snapshot: Snapshot) -> list[Project]:
             return self.projects_in(snapshot, self.options.python_config)
@@ -56,8 +61,45 @@ class Workspace:
         if self.store.is_blank():
             from specdrift.pipeline.parallel import while_importing
 
-            return while_importing(self, load, self.snapshot, _NEEDED_LATER)
-        return load(self.snapshot)
+            projects = while_importing(self, load, self.snapshot, _NEEDED_LATER)
+        else:
+            projects = load(self.snapshot)
+        for project in projects:
+            for fault in project.faults:
+                if not self._may_pass_over(project, fault):
+                    raise SpecdriftError(*fault)
+                self.warn(f"{fault.message} {fault.hint}".strip())
+        return projects
+
+    def _may_pass_over(self, project: Project, fault: Problem) -> bool:
+        """A change is not stopped by an older fault, unless that leaves it with no config."""
+        is_unread = not project.rule_files.patterns
+        for before in self.befores:
+            if is_unread and any(path.startswith(project.folder) for path in before.changed):
+                continue
+            # An old Python config is never run, and one that is unchanged is not old.
+            configs = {f"{folder}specdrift.config.py" for folder in self.folders_upward}
+            configs.add(self.from_root(self.options.config or "."))
+            allow_python = self.options.python_config and configs.isdisjoint(before.changed)
+            with suppress(SpecdriftError):
+                olds = self.projects_in(before.snapshot, allow_python)
+                if any(fault in old.faults for old in olds):
+                    return True
+        return False
+
+    @cached_property
+    def left_out(self) -> "LeftOut | None":
+        """None where no model is asked, so that nothing is sent."""
+        from specdrift.pipeline.judges import has_model
+
+        if not any(has_model(self, project) for project in self.projects):
+            return None
+        from specdrift.pipeline.left_out import LeftOut
+
+        return LeftOut(self)
+
+    def why_withheld(self, path: str, as_spec: bool) -> str | None:
+        return self.left_out.reason(path, as_spec) if self.left_out else None
 
     @cached_property
     def user_settings(self) -> UserSettings:
@@ -67,7 +109,7 @@ class Workspace:
     def code(self) -> "Codebase":
         from specdrift.evidence.codebase import Codebase
 
-        return Codebase(self.snapshot, self.store)
+        return Codebase(self.snapshot, self.store, self.why_withheld)
 
     @cached_property
     def edits(self) -> list["Edit"]:
@@ -75,7 +117,10 @@ class Workspace:
         from specdrift.evidence.codebase import Codebase
         from specdrift.evidence.edits import Edit
 
-        return [Edit(Codebase(b.snapshot, self.store), self.code, b.changed) for b in self.befores]
+        return [
+            Edit(Codebase(b.snapshot, self.store, self.why_withheld), self.code, b.changed)
+            for b in self.befores
+        ]
 
     @property
     def edit(self) -> "Edit | None":
@@ -90,6 +135,7 @@ class Workspace:
         before.snapshot = self.snapshot
         changed = Workspace(options, views.View(after, (before,)), self.store)
         changed.projects, changed._specs = self.projects, self._specs
+        changed.left_out = self.left_out
         changed.code.share_sources(self.code)
         changed.edits = [Edit(self.code, changed.code, before.changed)]
         return changed
@@ -97,7 +143,9 @@ class Workspace:
     def projects_in(self, snapshot: Snapshot, allow_python: bool) -> list[Project]:
         config = self.options.config
         explicit = config and os.path.join(os.path.realpath(self.options.folder), config)
-        return load_projects(snapshot, self.store, self.folder, explicit, allow_python)
+        return load_projects(
+            snapshot, self.store, self.folder, explicit, allow_python, keep_faults=True
+        )
 
     def from_root(self, path: str) -> str:
         """A path as the user typed it, as git names it."""
@@ -130,7 +178,7 @@ class Workspace:
         sources = [path for path in paths if self.snapshot.is_file(path) and is_source(path)]
         self.code.load(sources)
         for path in sources:
-            if not is_credentials(path):
+            if not is_credentials(path) and self.code.may_send(path):
                 self.code.source(path)
 
     def release_handles(self) -> None:

@@ -24,7 +24,7 @@ def batches(intact: Plan, probes: list[Probe]) -> Iterator[list[tuple[Probe, Exp
     for group in _groups(intact, probes):
         # Whatever is derived from a change is kept with its "before", so each batch has its own.
         before = Workspace(workspace.options, View(workspace.snapshot), workspace.store)
-        before.projects = workspace.projects
+        before.projects, before.left_out = workspace.projects, workspace.left_out
         before.code.start_from(workspace.code)
         batch = []
         for probe, tried in group:

@@ -49,6 +49,12 @@ class Listing:
         records = (self.raw[self.raw.rfind(b"\0", 0, end) + 1 : end] for end in ends)
         return sorted({os.fsdecode(_name(record)) for record in records})
 
+    def with_mode(self, mode: str) -> list[str]:
+        records = re.findall(f"\0{mode} [^\0]*".encode(), self.raw)
+        if self.raw.startswith(mode.encode()):
+            records.append(self.raw[: self.raw.find(b"\0")])
+        return [os.fsdecode(_name(record)) for record in records]
+
     @cached_property
     def _records(self) -> list[bytes]:
         return self.raw.split(b"\0")[:-1]

@@ -17,6 +17,7 @@ ON_DISK = "disk"
 IN_MEMORY = "memory"
 FILE, SYMLINK, SUBMODULE = "100644", "120000", "160000"
 _SPLICES_WORTH_A_SORT = 2000
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/v1"
 
 
 class Unreadable(SpecdriftError):
@@ -57,6 +58,12 @@ class Snapshot:
         """The Markdown and TOML among `paths`, found without going through the rest."""
         changed = [path for path in self._changes if path.lower().endswith(DOCUMENT_SUFFIXES)]
         return self._changed(self._listing.documents, changed)
+
+    @cached_property
+    def links(self) -> list[str]:
+        """The symlinks among `paths`, found without going through the rest."""
+        paths = {*self._listing.with_mode(SYMLINK), *self._changes}
+        return sorted(path for path in paths if (self.entry(path) or "").startswith(SYMLINK))
 
     @cached_property
     def identity(self) -> str:
@@ -111,16 +118,20 @@ class Snapshot:
             raise Unreadable(path, limit, "Leave it out with a `!` pattern, or split it.")
         return data
 
-    def text(self, path: str) -> str:
-        """Source code: a stray byte is no reason to leave it unchecked."""
-        data = self.read(path)
+    def text_bytes(self, path: str) -> bytes:
+        """`text`, not yet decoded."""
+        data = self._content(path)
         if b"\0" in data[:8000]:
             raise Unreadable(path, "binary", "If it is text, save it as UTF-8; if not, exclude it.")
-        return _normalised(data.decode("utf-8-sig", errors="replace"))
+        return data
+
+    def text(self, path: str) -> str:
+        """Source code: a stray byte is no reason to leave it unchecked."""
+        return _normalised(self.text_bytes(path).decode("utf-8-sig", errors="replace"))
 
     def document(self, path: str) -> str:
         """A spec, config or rule file, where a misread letter would change the meaning."""
-        return decode_document(path, self.read(path))
+        return decode_document(path, self._content(path))
 
     def with_entries(self, entries: Mapping[str, str | None]) -> "Snapshot":
         """This snapshot with some entries replaced, or with None removed."""
@@ -133,6 +144,22 @@ class Snapshot:
         )
         edited._contents = self._contents | {p: d for p, d in contents.items() if d is not None}
         return edited
+
+    def as_on_disk(self, paths: Iterable[str]) -> tuple["Snapshot", list[str]]:
+        """This snapshot with those of `paths` that the disk has, and which of them differ there."""
+        found = [path for path in paths if os.path.isfile(os.path.join(self.git.root, path))]
+        found = [path for path in found if path not in self or self.is_file(path)]
+        if not found:
+            return self, []
+        disk = self.with_entries(dict.fromkeys(found, f"{FILE} {ON_DISK}"))
+        return disk, [p for p in found if p not in self or disk.digest(p) != self.digest(p)]
+
+    def _content(self, path: str) -> bytes:
+        data = self.read(path)
+        if data.startswith(_LFS_POINTER):
+            hint = "Keep it in git itself, or exclude it."
+            raise Unreadable(path, "a Git LFS pointer", hint)
+        return data
 
     def _present(self, path: str) -> str:
         entry = self.entry(path)

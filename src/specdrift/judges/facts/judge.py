@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from specdrift.evidence.codebase import Codebase
 from specdrift.evidence.edits import Edit
-from specdrift.evidence.files import is_document, is_test, is_vendored
 from specdrift.judges.facts.code.changes import Change, TargetChange
+from specdrift.judges.facts.code.product import WiderChange, product_files
 from specdrift.judges.facts.code.records import WithoutRecords
 from specdrift.judges.facts.code.shelves import Library, Shelf
 from specdrift.judges.facts.reporting import report
@@ -35,11 +35,12 @@ class Claim(NamedTuple):
 class _Code:
     """What is worked out about one list of paths, which all unmapped targets share."""
 
-    def __init__(self, paths: Sequence[str], library: Library, change: Change | None) -> None:
+    def __init__(
+        self, paths: Sequence[str], product: Sequence[str], library: Library, change: Change | None
+    ) -> None:
         self.paths = paths
-        product = [p for p in paths if not (is_test(p) or is_vendored(p) or is_document(p))]
-        self.whole = Settings(Shelf(library, product or paths))
-        self.change = TargetChange(change, product or paths) if change else None
+        self.whole = Settings(Shelf(library, product))
+        self.change = TargetChange(change, product) if change else None
         self.touched = Settings(self.change.touched) if self.change else self.whole
         self.past = Past(self.change) if self.change else None
 
@@ -47,6 +48,7 @@ class _Code:
 class FactsJudge:
     def __init__(self, code: Codebase, edit: Edit | None) -> None:
         self._store = code.store
+        self._edit = edit
         self._library = WithoutRecords(code, edit)
         self._change = Change(edit, self._library) if edit else None
         self._code: _Code | None = None
@@ -56,14 +58,26 @@ class FactsJudge:
     ) -> list[FactsReport]:
         """A report for each claim of one target, whose code is `paths`."""
         if self._code is None or self._code.paths != paths:
-            self._code = _Code(paths, self._library, self._change)
+            self._code = self._read(paths)
         code = self._code
         readings = read_all([claim.requirement for claim in claims], self._store)
         cases = [self._case(*pair, mapped) for pair in zip(claims, readings, strict=True)]
+        # Otherwise only the changed files matter, and reading them names those that are unread.
+        if code.change is None or any(case.reworded for case in cases):
+            code.whole.shelf.name_unread()
         findings: dict[Case, list[Finding]] = {case: [] for case in cases}
         for case, finding in _losses(cases, code.change) if code.change else ():
             findings[case].append(finding)
         return [report(c, findings[c], code.whole, code.touched, code.past, cases) for c in cases]
+
+    def _read(self, paths: Sequence[str]) -> _Code:
+        library, edit, change = self._library, self._edit, self._change
+        product = product_files(library.code, edit, paths) or paths
+        if edit and change:
+            changed = sorted({*change.product_paths, *change.paths.intersection(product)})
+            if changed != change.product_paths:
+                change = WiderChange(edit, library, changed)
+        return _Code(paths, product, library, change)
 
     def _case(self, claim: Claim, reading: Reading, mapped: bool) -> Case:
         now, before = claim

@@ -81,7 +81,8 @@ class Library:
             return digest(self.search(lookup.text, lookup.path))
         if lookup.tool == "list":
             return digest(self.listing(lookup.path))
-        return self._snapshot.digest(lookup.path) if lookup.path in self._snapshot else ""
+        is_shown = lookup.path in self._snapshot and not self._is_withheld(lookup.path)
+        return self._snapshot.digest(lookup.path) if is_shown else ""
 
     @cached_property
     def whole_state(self) -> str:
@@ -100,10 +101,11 @@ class Library:
 
     @cached_property
     def _visible(self) -> list[str]:
-        snapshot = self._snapshot
-        return [
-            path for path in snapshot.paths if snapshot.is_file(path) and not is_credentials(path)
-        ]
+        files = filter(self._snapshot.is_file, self._snapshot.paths)
+        return [path for path in files if not self._is_withheld(path)]
+
+    def _is_withheld(self, path: str) -> bool:
+        return is_credentials(path) or self._code.why_withheld(path, False) is not None
 
     def _under(self, path: str) -> list[str]:
         if not path:

@@ -9,6 +9,7 @@ from itertools import chain
 
 from specdrift.evidence.codebase import Codebase
 from specdrift.evidence.files import is_credentials
+from specdrift.evidence.languages import language_of
 from specdrift.judges.facts.code.folding import fold
 from specdrift.judges.facts.code.pages import Page
 from specdrift.judges.facts.code.sites import Site
@@ -17,12 +18,15 @@ from specdrift.judges.facts.words import squash
 from specdrift.repo.snapshot import Unreadable
 
 MAX_CHARS = 1_000_000
-MAX_LINE = 5000  # longer lines are minified or generated, and slow to place nodes in
+# Placing a node takes as long as its line is, so a long line must be nearly all strings.
+MAX_LINE = 5000
+MAX_BESIDE_STRINGS = 200
 MAX_PARSED = 40  # for one search
 
 _FILES_PER_READ = 500
 _MAX_LOOKUPS = 40  # constants of other files; a change that swaps more is a refactoring
 _ASSIGNED = rb"""(?:[ :][^\n=(]{0,50})?=[^=]|[ \t]+[\d"(]|['"], ?[\d'"]"""
+_STRING = r""""[^"]*"|'[^']*'"""
 _SEPARATORS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_-" else 32 for byte in range(256)
 )
@@ -41,8 +45,11 @@ class Library:
             with suppress(Unreadable):
                 source, known = self.code.source(path), self.code.by_content
                 if (Page, source) not in known:
-                    known[Page, source] = Page(source) if _is_written(source.text) else None
-                self._pages[path] = known[Page, source]
+                    known[Page, source] = _why_unfit(source.text) or Page(source)
+                if isinstance(page := known[Page, source], Page):
+                    self._pages[path] = page
+                else:
+                    self.code.omit(path, page)
         return self._pages[path]
 
     def squashed_texts(self, paths: Sequence[str]) -> list[tuple[str, bytes]]:
@@ -53,7 +60,7 @@ class Library:
             known[keys[path]] = _squashed(text)
         return [(path, known[key]) for path, key in keys.items() if key in known]
 
-    def texts(self, paths: Sequence[str]) -> Iterable[tuple[str, bytes]]:
+    def texts(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
         """Raw, since it is only searched: whatever is quoted comes from a page."""
         snapshot = self.code.snapshot
         wanted = [path for path in paths if path in snapshot and not is_credentials(path)]
@@ -62,7 +69,7 @@ class Library:
             snapshot.prefetch(batch)
             for path in batch:
                 with suppress(Unreadable):
-                    yield path, snapshot.read(path)
+                    yield path, snapshot.text_bytes(path)
 
 
 class Shelf:
@@ -94,14 +101,28 @@ class Shelf:
         self.library.code.load(paths)
         return [page for path in paths if (page := self.library.page(path))]
 
-    @cached_property
+    def name_unread(self) -> None:
+        """Record the code that gives no page. An image or a font is no code."""
+        snapshot, (_, ordinary) = self.library.code.snapshot, self._scan
+        for path in self.paths:
+            if path not in ordinary and (language_of(path) or not snapshot.is_file(path)):
+                self.library.page(path)
+
+    @property
     def words(self) -> dict[str, list[str]]:
         """Every word as it is written, with the files that have it."""
-        index = defaultdict(list)
+        return self._scan[0]
+
+    @cached_property
+    def _scan(self) -> tuple[dict[str, list[str]], set[str]]:
+        """`words`, and the files that are surely fit to read."""
+        index, ordinary = defaultdict(list), set()
         for path, text in self.library.texts(self.paths):
             for word in set(text.translate(_SEPARATORS).decode(errors="replace").split()):
                 index[word].append(path)
-        return index
+            if not _may_be_unfit(text):
+                ordinary.add(path)
+        return index, ordinary
 
     @cached_property
     def spellings(self) -> dict[str, list[str]]:
@@ -160,9 +181,19 @@ class Shelf:
         return frozenset(text for _, text in self._texts)
 
 
-def _is_written(text: str) -> bool:
-    """By a person, going by its size."""
-    return len(text) <= MAX_CHARS and max(map(len, text.split("\n"))) <= MAX_LINE
+def _may_be_unfit(text: bytes) -> bool:
+    if len(text) <= MAX_LINE:
+        return False
+    return len(text) > MAX_CHARS or max(map(len, text.split(b"\n"))) > MAX_LINE
+
+
+def _why_unfit(text: str) -> str | None:
+    if len(text) > MAX_CHARS:
+        return f"not read for facts: over {MAX_CHARS:,} characters"
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > MAX_LINE and len(re.sub(_STRING, "_", line)) > MAX_BESIDE_STRINGS:
+            return f"not read for facts: line {number} has over {MAX_LINE:,} characters"
+    return None
 
 
 def _squashed(text: bytes) -> bytes:

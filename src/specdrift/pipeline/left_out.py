@@ -1,0 +1,151 @@
+"""The files that a `!` pattern or an `exclude` leaves out, which no model may be sent.
+
+Any config counts, whether or not the run uses it, and so does its copy on disk.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from specdrift.config.loading import CONFIG_NAMES, folder_of, is_config_file, read_config
+from specdrift.model.globs import Globs
+from specdrift.model.problems import SpecdriftError
+from specdrift.model.settings import Project
+from specdrift.pipeline.workspace import Workspace
+from specdrift.repo.snapshot import Snapshot
+
+
+class _Patterns(NamedTuple):
+    """What one version of one config leaves out."""
+
+    reason: str
+    exclude: Globs
+    specs: frozenset[Globs]  # the targets' lists that have a `!`
+    code: frozenset[Globs]
+
+    @classmethod
+    def of(cls, project: Project) -> "_Patterns":
+        specs = frozenset(t.spec for t in project.targets if t.spec.has_negation)
+        code = frozenset(t.code for t in project.targets if t.code and t.code.has_negation)
+        return cls(f"not sent: {project.path} leaves it out", project.exclude, specs, code)
+
+    def leave_out(self, path: str, as_spec: bool) -> bool:
+        lists = self.specs if as_spec else (*self.specs, *self.code)
+        return self.exclude.matches(path) or any(globs.takes_out(path) for globs in lists)
+
+
+class LeftOut:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._by_folder: dict[str, list[_Patterns]] = {}
+
+    def reason(self, path: str, as_spec: bool = False) -> str | None:
+        """Why it may not be sent. `!*.md` in a list of code does not withhold a target's spec."""
+        return self._by_name(path, as_spec) or self._across_renames.get(path)
+
+    def _by_name(self, path: str, as_spec: bool = False) -> str | None:
+        patterns = self._in_force(folder_of(path))
+        # The change that stops leaving a file out may be the one that takes a secret out of it.
+        if self._earlier and path in self._old_versions:
+            patterns = [*patterns, *self._earlier]
+        return next((each.reason for each in patterns if each.leave_out(path, as_spec)), None)
+
+    def _in_force(self, folder: str) -> list[_Patterns]:
+        """A config that git does not have is found by looking in each folder above a file."""
+        if folder not in self._by_folder:
+            outer = self._in_force(folder_of(folder[:-1])) if folder else self._listed
+            paths = (folder + name for name in CONFIG_NAMES)
+            unlisted = [path for path in paths if path not in self._workspace.snapshot]
+            self._by_folder[folder] = [*outer, *_patterns(self._on_disk(unlisted))]
+        return self._by_folder[folder]
+
+    @cached_property
+    def _listed(self) -> list[_Patterns]:
+        """Those of the configs that git has, and of the one that the command line names."""
+        workspace, snapshot = self._workspace, self._workspace.snapshot
+        used = [project.path for project in workspace.projects if project.path]
+        python = (f"{folder}specdrift.config.py" for folder in workspace.folders_upward)
+        paths = [*filter(is_config_file, snapshot.documents), *filter(snapshot.is_file, python)]
+        others = [path for path in paths if path not in used]
+        edited = self._on_disk([path for path in (*used, *others) if path in snapshot])
+        return _patterns([*workspace.projects, *self._readable(snapshot, others), *edited])
+
+    def _on_disk(self, paths: list[str]) -> list[Project]:
+        """The configs that differ there. One that cannot be read may leave anything out."""
+        workspace = self._workspace
+        disk, differing = workspace.snapshot.as_on_disk(self._wanted(paths))
+        projects = []
+        for path in differing:
+            try:
+                projects.append(read_config(disk, workspace.store, path, allow_python=True))
+            except SpecdriftError as error:
+                kind, message, hint, _ = error.problem
+                why = "Nothing is sent until the copy on disk says which files it leaves out."
+                raise SpecdriftError(kind, message, f"{hint} {why}".strip()) from None
+        return [project for project in projects if project]
+
+    def _readable(self, snapshot: Snapshot, paths: list[str]) -> Iterator[Project]:
+        for path in self._wanted(paths):
+            # A run that uses a faulty config reports it.
+            with suppress(SpecdriftError):
+                if project := read_config(snapshot, self._workspace.store, path, allow_python=True):
+                    yield project
+
+    def _wanted(self, paths: list[str]) -> list[str]:
+        """Not an excluded config, which is an example, nor Python that this run would not run."""
+        return [path for path in paths if self._may_run(path) and not self._is_excluded(path)]
+
+    def _may_run(self, path: str) -> bool:
+        workspace, options = self._workspace, self._workspace.options
+        if not path.endswith(".py") or path == workspace.projects[0].path:
+            return True
+        is_above = folder_of(path) in workspace.folders_upward
+        return options.python_config and not options.config and is_above
+
+    def _is_excluded(self, path: str) -> bool:
+        outer = (p for p in self._workspace.projects if p.folder != folder_of(path))
+        return any(project.exclude.matches(path) for project in outer)
+
+    @cached_property
+    def _earlier(self) -> list[_Patterns]:
+        """Those of the configs as they were before the change. Old Python is never run."""
+        used = {project.path for project in self._workspace.projects}
+        projects: list[Project] = []
+        for before in self._workspace.befores:
+            edited = (p for p in before.changed if is_config_file(p) or p in used)
+            paths = [p for p in edited if p in before.snapshot and not p.endswith(".py")]
+            projects += self._readable(before.snapshot, paths)
+        reason = "not sent: it was left out before this change"
+        return [patterns._replace(reason=reason) for patterns in _patterns(projects)]
+
+    @cached_property
+    def _old_versions(self) -> set[str]:
+        befores = self._workspace.befores
+        return {path for before in befores for path in before.changed if path in before.snapshot}
+
+    @cached_property
+    def _across_renames(self) -> dict[str, str]:
+        """The other name of each file that is left out under its old name or its new."""
+        after, found = self._workspace.snapshot, {}
+        for before in self._workspace.befores:
+            deleted = [p for p in before.changed if p not in after and before.snapshot.is_file(p)]
+            added = [p for p in before.changed if after.is_file(p) and p not in before.snapshot]
+            if not (deleted and added):
+                continue
+            from specdrift.evidence.renames import find_renames
+
+            hidden = set(filter(self._by_name, (*deleted, *added)))
+            for old_is_hidden in (True, False):
+                olds = [path for path in deleted if (path in hidden) == old_is_hidden]
+                news = [path for path in added if (path in hidden) != old_is_hidden]
+                renames = find_renames(before.snapshot, olds, after, news) if olds and news else {}
+                for new, old in renames.items():
+                    other, known = (new, old) if old_is_hidden else (old, new)
+                    found[other] = f"not sent: it is left out under the name {known}"
+        return found
+
+
+def _patterns(projects: list[Project]) -> list[_Patterns]:
+    found = map(_Patterns.of, projects)
+    return [each for each in found if each.exclude.patterns or each.specs or each.code]
