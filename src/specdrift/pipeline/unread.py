@@ -66,18 +66,23 @@ def warn_of_linked_specs(workspace: Workspace) -> None:
         if not is_folder and not link.lower().endswith(MARKDOWN):
             continue
         real = workspace.from_root(os.path.realpath(on_disk))
-        if is_folder:
-            inside = [path for path in snapshot.documents if path.startswith(f"{real}/")]
-            # Where git has nothing to show, one name stands for whatever is there.
-            behind = {link + p.removeprefix(real): p for p in inside or [f"{real}/spec.md"]}
-        else:
-            behind = {link: real}
+        behind = _behind_folder(workspace, link, real) if is_folder else {link: real}
         followed = snapshot.with_entries({name: snapshot.entry(p) for name, p in behind.items()})
         lost = {behind[name] for name in _specs_among(workspace, followed, sorted(behind))}
         if lost - _specs_among(workspace, snapshot, sorted(filter(snapshot.is_file, lost))):
             is_ours = any(path in snapshot for path in lost)
             step = f"Name {real} in a target's `spec`." if is_ours else "Commit a copy instead."
             workspace.warn(f"{link} is a link, so no spec is read through it. {step}")
+
+
+def _behind_folder(workspace: Workspace, link: str, real: str) -> dict[str, str]:
+    """The real path of each document, by its path through the link."""
+    if real.startswith("../"):
+        # Nothing outside the repository is read, so one name stands for whatever is there.
+        is_named = units.is_claimed(workspace.projects, f"{link}/spec.md")
+        return {f"{link}/{'spec' if is_named else 'any'}.md": real}
+    inside = (path for path in workspace.snapshot.documents if path.startswith(f"{real}/"))
+    return {link + path.removeprefix(real): path for path in inside}
 
 
 def _specs_among(workspace: Workspace, snapshot: Snapshot, paths: list[str]) -> set[str]:
