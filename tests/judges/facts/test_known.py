@@ -18,7 +18,16 @@ def minimum(value, name="MIN_PASSWORD_LENGTH"):
 
 @pytest.mark.parametrize(
     ("old", "new", "known"),
-    [(11, 1, False), (8, 11, True), (11, "(10 + 1)", True), (11, 13, False), (20, 14, True)],
+    [
+        (11, 1, False),
+        (11, 0, False),
+        (11, "(\n    11\n)", True),
+        (11, "(\n    1\n)", False),
+        (8, 11, True),
+        (11, "(10 + 1)", True),
+        (11, 13, False),
+        (20, 14, True),
+    ],
 )
 def test_a_number_may_only_come_closer(bench, old, new, known):
     [found] = bench.change(PASSWORD, minimum(old), minimum(new))
@@ -124,6 +133,18 @@ def test_a_function_is_followed_where_it_moves(bench, stays, spec, old, new):
     [found] = bench.change(spec, before, {"a.py": stays, "b.py": LOGIN.replace(old, new)})
     assert found.certain and not found.standing
     assert (found.location.span.path, old in found.location.old) == ("b.py", True)
+
+
+def test_a_method_is_followed_into_another_class(bench):
+    stays = "  void other() {\n    prepareEverything(first, second, third, fourth, fifth);\n  }\n"
+    login = "  Response login() {\n    return Response.status(201).build();\n  }\n"
+    before = {"A.java": f"class A {{\n{stays}{login}}}\n"}
+    after = {"A.java": f"class A {{\n{stays}}}\n", "B.java": f"class B {{\n{login}}}\n"}
+    spec = "A login MUST respond with status 201."
+    assert not bench.change(spec, before, after)
+    assert bench.change(
+        spec, before, after | {"B.java": after["B.java"].replace("201", "200")}
+    ).blocking
 
 
 QUOTES = {

@@ -23,7 +23,7 @@ def mismatch(
     """`sites` are what the fact names, and `code` is where its value might be after all."""
     if not sites or any(match(fact, site) for site in sites):
         return None
-    sites = [s for s in sites if not _is_placeholder(s) and not _claimed(case, s)]
+    sites = [s for s in sites if not _is_placeholder(fact, s) and not _claimed(case, s)]
     if fact.kind == "number":
         sites = [site for site in sites if possible_scales(fact, site)]
     if not sites:
@@ -73,8 +73,10 @@ def _is_derived(site: Site) -> bool:
     return site.amount is not None and site.text is None and fold(site.written) is None
 
 
-def _is_placeholder(site: Site) -> bool:
+def _is_placeholder(fact: Fact, site: Site) -> bool:
     """Zero often means that nothing was given, and that the real default is applied later."""
+    if site.amount and site.use.label.isupper() and fact.bound and fact.role != "default":
+        return False  # nothing is applied to a constant
     return site.amount.value <= 0 if site.amount else site.text == "false"
 
 

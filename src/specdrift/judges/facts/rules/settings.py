@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from specdrift.judges.facts.code.pages import Page
 from specdrift.judges.facts.code.shelves import Shelf
 from specdrift.judges.facts.code.sites import Site
 from specdrift.judges.facts.rules.cases import Case
@@ -54,7 +55,7 @@ class Settings:
 
     def _definitions(self, name: str, fact: Fact) -> Iterator[Site]:
         for page in self.shelf.pages(self.shelf.words[name][:_MAX_FILES]):
-            for site in page.sites_at(page.whole_words(name)):
+            for site in page.sites_at(_with_wrapped_values(page, page.whole_words(name))):
                 value = site.amount if fact.kind == "number" else site.text
                 if value and _defines(site, name, fact):
                     yield site
@@ -67,6 +68,15 @@ class Settings:
             for stem in words - QUALIFIERS if words & QUALIFIERS else ():
                 found[stem].append((name, words))
         return found
+
+
+def _with_wrapped_values(page: Page, offsets: Iterable[int]) -> Iterator[int]:
+    """A formatter may put a value on the line below its name."""
+    for offset in offsets:
+        yield offset
+        line = page.line_at(offset)
+        if line < len(page.lines) and page.lines[line - 1].rstrip(" (").endswith("="):
+            yield page.starts[line]
 
 
 def _is_rule(fact: Fact, passage: Passage) -> bool:
