@@ -42,10 +42,20 @@ def test_a_change_elsewhere_announces_no_fix(drifting):
     assert not says_fixed(drifting.stage({"src/login.py": LOGIN}).check("--staged"))
 
 
+def test_a_deleted_setting_is_not_called_fixed(drifting):
+    [warning] = drifting.commit({"src/rules.py": "x = 1\n"}).check()["warnings"]
+    assert "is no longer found" in warning
+
+
 def test_ground_that_was_gained_is_kept(drifting):
     assert drifting.stage(minimum(11)).check("--staged").only("REQ-01")["reason"] == "known"
     assert drifting.commit().check().only("REQ-01")["reason"] == "known"
     assert drifting.stage(minimum(9)).check("--staged").blocking == ["REQ-01"]
+
+
+def test_a_full_run_sees_that_drift_is_worse_than_recorded(drifting):
+    check = drifting.commit(minimum(1)).check().only("REQ-01")
+    assert check["blocking"] and "worse than the baseline" in check["message"]
 
 
 def test_an_entry_with_no_value_still_applies(drifting):
@@ -54,6 +64,12 @@ def test_an_entry_with_no_value_still_applies(drifting):
     drifting.commit({"specdrift.lock": f'{{"specdrift_lock": 1}}\n{json.dumps(entry)}\n'})
     assert drifting.check().only("REQ-01")["reason"] == "known"
     assert drifting.stage(minimum(1)).check("--staged").blocking == ["REQ-01"]
+
+
+def test_a_change_may_record_the_drift_that_it_brings(repo):
+    record(repo.commit({"specs/auth.md": SPEC, **minimum(12)}).write(minimum(8)))
+    assert repo.stage().check("--staged").only("REQ-01")["reason"] == "known"
+    assert repo.stage(minimum(1)).check("--staged").blocking == ["REQ-01"]
 
 
 def test_another_edit_of_the_lock_revives_no_entry(drifting):

@@ -2,6 +2,7 @@
 
 from specdrift.pipeline.cases import Case
 from specdrift.pipeline.planning import Plan
+from specdrift.pipeline.workspace import Workspace
 
 _MOST_NAMED = 5
 
@@ -33,23 +34,28 @@ def _warn_of_fixed_drift(plan: Plan) -> None:
         return
     planned = {case for job in plan.planned for case in job.cases}
     for records in plan.records.values():
-        judged = (case for case in records.takers if not case.excluded and case not in planned)
-        if fixed := [case.check.key for case in judged if _is_fixed(case, not workspace.befores)]:
+        by_outcome: dict[str, list[str]] = {}
+        for case in records.takers:
+            if not case.excluded and case not in planned and (what := _outcome(case, workspace)):
+                by_outcome.setdefault(what, []).append(case.check.key)
+        for what, keys in by_outcome.items():
             workspace.warn(
-                f"{records.path} records known drift that has been fixed: {_listed(fixed)}."
+                f"{records.path} records known drift that {what}: {_listed(keys)}."
                 " `specdrift baseline` drops it."
             )
 
 
-def _is_fixed(case: Case, is_full_run: bool) -> bool:
-    """A change run reads only the touched files, so there a fact must be seen to hold."""
+def _outcome(case: Case, workspace: Workspace) -> str:
+    """What became of its known drift. Empty if that is still there, or was not looked for."""
     entry, verdict = case.entry, case.verdict
     if entry is None or entry.waived:
-        return False
+        return ""
     gone = set(entry.facts).difference(finding.fact for finding in case.facts.findings)
-    if gone if is_full_run else gone.intersection(case.facts.agreed):
-        return True
-    return entry.failing and verdict is not None and verdict.status == "pass"
+    passes = entry.failing and verdict is not None and verdict.status == "pass"
+    if passes or gone.intersection(case.facts.agreed):
+        return "has been fixed"
+    read_all_code = not (workspace.befores or workspace.code.omitted)
+    return "is no longer found" if gone and read_all_code else ""
 
 
 def _listed(keys: list[str]) -> str:
