@@ -95,6 +95,9 @@ def test_a_lock_outside_a_sparse_checkout_is_read_from_git(repo):
     assert not (repo.root / "pkg").exists()
     assert "--sparse" in run(repo, "waive", "REQ-01", "--reason", "Too")
     assert [e["reason"] for e in entries(repo, f"pkg/{LOCK}").values()] == ["Too", "Later"]
+    run(repo, "baseline")
+    repo.git("add", "--sparse", f"pkg/{LOCK}")
+    assert repo.check().only("REQ-01")["message"] == "Too"
 
 
 @pytest.mark.parametrize("place", ["billing.toml", "../billing.toml"])
@@ -165,6 +168,16 @@ def test_drift_that_was_not_looked_at_stays_known(repo, edit):
 def test_an_entry_goes_with_proof(repo, edit, left):
     run(locked(repo).write(edit), "baseline")
     assert list(entries(repo)) == left
+
+
+@pytest.mark.parametrize("config", [CONFIG.replace("auth.md", "*.md"), ""])
+def test_a_waiver_follows_its_requirement_when_a_spec_is_split(repo, config):
+    locked(repo, FILES | {"specdrift.toml": config})
+    stays, _, goes = SPEC.partition("- REQ-02")
+    repo.write({"docs/specs/auth.md": stays, "docs/specs/logs.md": f"- REQ-02{goes}"})
+    run(repo, "baseline")
+    assert entries(repo)["REQ-02"]["path"] == "docs/specs/logs.md"
+    assert repo.check().statuses["REQ-02"] == "waived"
 
 
 PASSING_STATES = [

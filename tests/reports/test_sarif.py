@@ -54,6 +54,7 @@ def test_a_fingerprint_outlives_moved_lines_and_another_answer():
         for verdict in (make.model_drift(), moved, make.model_drift("REQ-2"))
     )
     assert first == again != other
+    assert first["primaryLocationLineHash"] == first["specdriftKey/v1"]
 
 
 def test_a_file_rule_is_one_rule_for_all_its_files():

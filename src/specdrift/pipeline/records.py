@@ -10,6 +10,7 @@ from specdrift.gate import baseline
 from specdrift.gate.baseline import Entry
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
+from specdrift.model.specs import Requirement
 from specdrift.pipeline.cases import Case
 from specdrift.pipeline.selection import RULES_TARGET
 from specdrift.pipeline.workspace import LOCK_NAME, Workspace
@@ -121,6 +122,20 @@ class Records:
             return False
         if entry.path == case.path:
             return own_target or case.check.target not in self._recorded_targets
-        # A freely named rubric's path changes as its target goes from one spec to several.
-        left = entry.path not in self._snapshot or (own_target and case.check.requirement is None)
-        return left and entry.key.endswith(f"#{case.check.id}")
+        if not entry.key.endswith(f"#{case.check.id}"):
+            return False
+        if (requirement := case.check.requirement) is None:
+            # A freely named rubric's path changes as its target goes from one spec to several.
+            return own_target or entry.path not in self._snapshot
+        return entry.path not in self._snapshot or self._has_left(requirement, entry.path)
+
+    def _has_left(self, requirement: Requirement, path: str) -> bool:
+        """As when a spec is split in two."""
+        try:
+            staying = self._workspace.spec(path).requirements
+        except SpecdriftError:
+            return False
+        return bool(staying) and all(
+            other.id != requirement.id and other.fingerprint != requirement.fingerprint
+            for other in staying
+        )

@@ -71,7 +71,7 @@ def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
     if shown:
         yield "### Spec edits"
     for change in shown:
-        label = "Asks less" if change.weakens else change.kind.capitalize()
+        label = "Asks less" if change.weakens else "Edit"
         what = f"{change.requirement.id}: {spec_changes.description(change)}"
         yield f"**{label}:** {_text(what)}"
         yield from _diff(spec_changes.quotes(change))
