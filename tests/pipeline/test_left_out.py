@@ -56,6 +56,13 @@ def test_an_outer_exclude_holds_for_a_nested_config(repo, judge, cwd, flags):
     assert MARK not in sent(judge)
 
 
+def test_an_excluded_folder_with_its_own_config_can_be_run_on_its_own(repo, judge):
+    outer = {"specdrift.toml": 'exclude = ["examples", "local.py"]\n'}
+    report = repo.commit(project(GENERATED, "examples/shop/") | outer).check(cwd="examples/shop")
+    assert withheld(report) == ["examples/shop/src/local.py"]
+    assert "send_email" in sent(judge)
+
+
 @pytest.mark.parametrize(
     "unstaged",
     [

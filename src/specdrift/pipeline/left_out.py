@@ -57,7 +57,7 @@ class LeftOut:
             outer = self._in_force(folder_of(folder[:-1])) if folder else self._listed
             paths = (folder + name for name in CONFIG_NAMES)
             unlisted = [path for path in paths if path not in self._workspace.snapshot]
-            self._by_folder[folder] = [*outer, *_patterns(self._on_disk(unlisted))]
+            self._by_folder[folder] = [*outer, *self._patterns(self._on_disk(unlisted))]
         return self._by_folder[folder]
 
     @cached_property
@@ -69,7 +69,7 @@ class LeftOut:
         paths = [*filter(is_config_file, snapshot.documents), *filter(snapshot.is_file, python)]
         others = [path for path in paths if path not in used]
         edited = self._on_disk([path for path in (*used, *others) if path in snapshot])
-        return _patterns([*workspace.projects, *self._readable(snapshot, others), *edited])
+        return self._patterns([*workspace.projects, *self._readable(snapshot, others), *edited])
 
     def _on_disk(self, paths: list[str]) -> list[Project]:
         """The configs that differ there. One that cannot be read may leave anything out."""
@@ -117,7 +117,7 @@ class LeftOut:
             paths = [p for p in edited if p in before.snapshot and not p.endswith(".py")]
             projects += self._readable(before.snapshot, paths)
         reason = "not sent: it was left out before this change"
-        return [patterns._replace(reason=reason) for patterns in _patterns(projects)]
+        return [patterns._replace(reason=reason) for patterns in self._patterns(projects)]
 
     @cached_property
     def _old_versions(self) -> set[str]:
@@ -145,7 +145,16 @@ class LeftOut:
                     found[other] = f"not sent: it is left out under the name {known}"
         return found
 
+    def _patterns(self, projects: list[Project]) -> list[_Patterns]:
+        found = (_Patterns.of(self._seen_from_here(project)) for project in projects)
+        return [each for each in found if each.exclude.patterns or each.specs or each.code]
 
-def _patterns(projects: list[Project]) -> list[_Patterns]:
-    found = map(_Patterns.of, projects)
-    return [each for each in found if each.exclude.patterns or each.specs or each.code]
+    def _seen_from_here(self, project: Project) -> Project:
+        """To exclude a whole folder with its config sets a project apart, to be run on its own."""
+        here = self._workspace.projects[0].folder
+        if project.folder == here or not here.startswith(project.folder):
+            return project
+        # No pattern can name this file, so one that matches it matches the whole folder.
+        patterns = project.exclude.patterns
+        kept = tuple(glob for glob in patterns if not glob.matches(f"{here}\0"))
+        return project._replace(exclude=Globs(kept))
