@@ -1,5 +1,7 @@
 import pickle
+import random
 import string
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -8,12 +10,83 @@ from hypothesis import strategies as st
 from specdrift.evidence.codebase import Codebase
 from specdrift.evidence.edits import Edit
 from specdrift.evidence.gather import counterpart, file_slices, gather
-from specdrift.evidence.secrets import MASK, find_secrets, mask_secrets
+from specdrift.evidence.languages import language_of
+from specdrift.evidence.secrets import MASK, find_secrets, mask_secrets, masked
 from specdrift.store import Store
 from tests.support.briefs import SESSIONS, SPEC, brief_for, filler
 
 RANDOM = "q7Zk2Lm9Xv4Tb8Nw1Rc6Hy3Jd5Fs0GpA"
 PEM_START, PEM_END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
+# A suffix, and then text in which @@ is the secret and ⏎ is a line break.
+FORMS = Path(__file__).with_name("secret_forms.txt").read_text("utf-8").splitlines()
+
+
+def sent(form, secret):
+    suffix, _, text = form.replace("⏎", "\n").replace("@@", secret, 1).partition(" ")
+    result = masked(text, find_secrets(text, language_of(f"a.{suffix}").bare_values))
+    assert result.count("\n") == text.count("\n")
+    return result
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_ordinary_way_to_write_a_secret_is_masked(form):
+    """None of these looks random, so only its place gives it away."""
+    for secret in ("letmein", "hunter2", "Tr0ub4dor!x", "open-sesame-now"):
+        assert secret not in sent(form, secret)
+        assert secret not in sent(form.replace("⏎", "\r⏎") + "\r⏎", secret)
+
+
+def generated(seed, alphabet, length):
+    return "".join(random.Random(seed).choices(alphabet, k=length))
+
+
+def shows_part_of(secret, text):
+    return any(secret[start : start + 5] in text for start in range(len(secret) - 4))
+
+
+PUNCTUATED = (
+    'py password = "@@"',
+    "py password = env('PW', default='@@')",
+    'go var secret = []byte("@@")',
+    'json {"name": "DB_PASSWORD", "value": "@@"}',
+    "yml password: x@@",
+    "yml password: |⏎  @@",
+    "properties db.password=x@@",
+    "sql CREATE USER a IDENTIFIED BY '@@';",
+    "sh sshpass -p '@@' ssh host",
+    'java getConnection(url, "root", "@@");',
+)
+PRINTABLE = string.ascii_letters + string.digits + "!#$%&()*+,-./:;<=>?@[]^_{|}~"
+
+
+@settings(max_examples=500, deadline=None, derandomize=True, database=None)
+@given(seed=st.integers(), length=st.integers(10, 40), form=st.sampled_from(PUNCTUATED))
+def test_no_part_of_a_generated_password_is_sent(seed, length, form):
+    secret = generated(seed, PRINTABLE, length)
+    assert not shows_part_of(secret, sent(form, secret))
+
+
+@settings(max_examples=300, deadline=None, derandomize=True, database=None)
+@given(seed=st.integers(), prefix=st.sampled_from(["", "django-insecure-"]))
+def test_no_part_of_a_django_key_is_sent(seed, prefix):
+    key = generated(seed, string.ascii_lowercase + string.digits + "!@#$%^&*(-_=+)", 50)
+    for form in ("py SECRET_KEY = '@@'", "example SECRET_KEY=@@", "yml SECRET_KEY: @@"):
+        assert not shows_part_of(key, sent(form, prefix + key))
+
+
+@pytest.mark.parametrize(
+    "alphabet", [string.hexdigits[:16], *(PRINTABLE[:62] + more for more in ("", "+/", "-_"))]
+)
+def test_nearly_every_long_random_literal_is_masked_under_any_name(alphabet):
+    keys = [generated(seed, alphabet, 40) for seed in range(500)]
+    assert sum(shows_part_of(key, sent('py use("@@")', key)) for key in keys) <= 5
+
+
+@settings(max_examples=300, deadline=None, derandomize=True, database=None)
+@given(st.lists(st.sampled_from(FORMS), max_size=3), st.integers(0, 40), st.booleans())
+def test_broken_text_keeps_its_lines(forms, cut, bare_values):
+    text = "".join(form.partition(" ")[2][:cut] for form in forms).replace("⏎", "\n")
+    assert masked(text, find_secrets(text, bare_values)).count("\n") == text.count("\n")
 
 
 @pytest.mark.parametrize(
@@ -84,6 +157,25 @@ def test_an_unquoted_word_is_a_secret_in_a_config_file(text):
         '"@octokit/auth-token": "^4.0.0"',
         'private_key = "/etc/ssl/app.pem"',
         "MIN_PASSWORD_LENGTH = 12345",
+        'TOKEN_HEADER = "X-Auth-Token"',
+        'PASSWORD_HASHER = "argon2id"',
+        'password = request.form["pw"]',
+        'password = getpass("Your password: ")',
+        'password = os.environ.get("DB_PASSWORD")',
+        'print("password: " + hidden + " was refused")',
+        'token = jwt.encode(claims, secret, algorithm="HS256")',
+        'secret = raw.decode("utf-8")',
+        'password: {type: "string", minLength: 12}',
+        'login(request, user, backend="sso")',
+        'def connect(password, host = "localhost"): ...',
+        'ROOT_KEY = "__root__"',
+        "- `password`: what follows `user` in the URL",
+        "A user MUST be identified by email.",
+        "The `--password` flag MUST be refused.",
+        'NAMESPACE = "6ba7b810-9dad-11d1-80b4-00c04fd430c8"',
+        'ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"',
+        "convertUtf8ToBase64UrlWithSha256(getUserByIdAndOrgId)",
+        "mkdir -p build && docker run -p 8080:80 mysql",
         "task-runner-configuration-for-everyone",
         f'if text.startswith("{PEM_START}"): return parse_private_key_block(text)',
     ],
@@ -94,8 +186,8 @@ def test_ordinary_code_is_left_alone(line):
 
 def test_a_private_key_is_one_secret_and_keeps_its_lines_and_quotes():
     code = f'k = ("{PEM_START}\\n"\n     "{RANDOM * 2}\\n"\n     "Ab3=\\n"\n     "{PEM_END}")\n'
-    masked = f'k = ("{PEM_START}\\n"\n     "{MASK}\\n"\n     "{MASK}\\n"\n     "{PEM_END}")\n'
-    assert mask_secrets(code) == (masked, 1)
+    expected = f'k = ("{PEM_START}\\n"\n     "{MASK}\\n"\n     "{MASK}\\n"\n     "{PEM_END}")\n'
+    assert mask_secrets(code) == (expected, 1)
 
 
 @pytest.mark.parametrize("piece", ["password=", "eyJ", "://a:", "key ", "sk-", PEM_START, "pwd:'"])
