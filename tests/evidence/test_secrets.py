@@ -245,3 +245,17 @@ def test_a_planted_secret_reaches_no_state_and_no_store(
     assert secret.encode() not in pickle.dumps(store)
     assert bool(results) == (path != "prod.env")
     assert b"last_seen" not in pickle.dumps(store)
+
+
+@pytest.mark.parametrize("format", ["terminal", "json", "markdown", "html", "sarif", "junit"])
+def test_a_report_of_removed_code_shows_no_secret_and_caches_none(repo, format):
+    spec = "# Auth\n\n- REQ-01: `MAX_TRIES` MUST be 5, as in `sshpass -p hunter1 ssh db`.\n"
+    code = 'MAX_TRIES = {}; login("me", "hunter{}")\n'
+    config = '[targets.auth]\nspec = "auth.md"\ncode = ["src/**"]\n'
+    repo.commit({"specdrift.toml": config, "auth.md": spec, "src/auth.py": code.format(5, 2)})
+    repo.stage({"src/auth.py": code.format(50, 3)})
+    done = repo.specdrift("check", "--staged", "--offline", "--format", format)
+    cached = [path.read_bytes() for path in repo.root.glob(".git/specdrift/**/*.*")]
+    assert (done.returncode, bool(cached)) == (1, True)
+    assert MASK in done.stdout.replace("\\_", "_")
+    assert "hunter" not in done.stdout + done.stderr + repr(cached)
