@@ -81,7 +81,7 @@ def test_a_proposal_is_named_only_when_the_code_follows_it(repo):
         "shop.py": "REFUND_DAYS = 30\n",
     }
     [line] = repo.commit(files).specdrift("check").stdout.splitlines()
-    assert line.startswith("1 under an open proposal")
+    assert "proposal" not in line
     repo.replace("shop.py", "30", "60")
     assert "the open proposal add-refunds" in repo.specdrift("check", "--diff").stdout
 

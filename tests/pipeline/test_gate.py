@@ -89,18 +89,6 @@ def test_nor_under_a_written_rubric(repo, judge):
     assert merging(repo, WRITTEN).check("--staged").only("REQ-01")["reason"] == "known"
 
 
-def test_an_open_proposal_holds_its_requirement_back(repo, judge):
-    requirement = "### Requirement: Refunds\nA cancelled order SHALL be refunded.\n"
-    files = {
-        "openspec/specs/shop/spec.md": f"## Requirements\n{requirement}",
-        "openspec/changes/no-refunds/specs/shop/spec.md": f"## REMOVED Requirements\n{requirement}",
-        "src/shop.py": "def cancel(order): pass\n",
-    }
-    check = repo.commit(files).check("--judge", "typesafe").only("Refunds")
-    assert check["status"] == "inconclusive"
-    assert "no-refunds" in check["message"]
-
-
 def filler(files):
     return {
         f"src/part{n}.py": "".join(

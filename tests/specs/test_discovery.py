@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from specdrift.specs.discovery import assertion_files, is_spec, spec_candidates, target_name
-from specdrift.specs.proposals import Proposed, proposal_files, proposed_changes
+from specdrift.specs.parse import parse_spec
+from specdrift.specs.proposals import proposal_files, proposed_changes
 from specdrift.specs.signs import may_hold_requirements
 from tests.specs.samples import SAMPLES, parse
 
@@ -197,7 +198,7 @@ def test_only_open_deltas_are_proposals():
     assert proposal_files([DELTA, *others, "openspec/specs/auth/spec.md"]) == [DELTA]
 
 
-def test_a_proposal_names_what_it_modifies_removes_and_renames():
+def test_a_proposal_names_what_it_adds_modifies_and_removes():
     text = (
         "## ADDED Requirements\n### Requirement: New\nIt SHALL be.\n"
         "## Modified Requirements\n### Requirement: Idle expiry\n"
@@ -206,10 +207,10 @@ def test_a_proposal_names_what_it_modifies_removes_and_renames():
         "## RENAMED Requirements\n"
         "- FROM: `### Requirement: Login`\n- TO: `### Requirement: Sign-in`\n"
     )
-    assert proposed_changes(DELTA, text) == tuple(
-        Proposed("api/openspec/specs/auth/spec.md", name, "shorter-sessions")
-        for name in ("Idle expiry", "Farewell", "Login")
-    )
+    changes = proposed_changes(parse_spec(DELTA, text))
+    assert {change.spec_path for change in changes} == {"api/openspec/specs/auth/spec.md"}
+    kept = {change.requirement_id: bool(change.wording) for change in changes}
+    assert kept == {"New": True, "Idle expiry": True, "Farewell": False}
 
 
 def test_what_a_warm_run_needs_loads_no_parser():

@@ -47,7 +47,7 @@ class Judging:
             # A reasoner in the user's config is not a request to send every repository's specs.
             return case.check.kind == "assertion" or any(options.reasoner[:3])
 
-        jobs = [job for plan in plans for job in plan.jobs]
+        jobs = [job for plan in plans for job in (*plan.jobs, *plan.proposals.jobs)]
         asked = {job: [case for case in job.cases if _is_asked(case)] for job in jobs}
         for_system_one = {
             job: [case for case in cases if not reasoned_first(case)]
@@ -69,16 +69,16 @@ class Judging:
             self.request_bodies += bodies
             self.usage = self.usage.plus(spent)
         return {
-            case: verdict_of(case, plan.workspace)
+            case: plan.proposals.weigh(case, verdict_of(case, plan.workspace))
             for plan in plans
             for case in plan.cases
-            if _is_reported(case)
+            if _is_reported(case) or any(map(_is_reported, plan.proposals.alternatives(case)))
         }
 
     def _judge_facts(self) -> None:
         while self._without_facts:
             plan = self._without_facts.pop(0)
-            Facts(plan.workspace).judge(plan.targets)
+            Facts(plan.workspace).judge([*plan.targets, *plan.proposals.jobs])
 
     def _ask_system_one(self, asked: dict[Job, list[Case]]) -> None:
         if not asked:
