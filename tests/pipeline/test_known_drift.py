@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.shop import GENERATED, break_refunds, shop
+from tests.support.shop import GENERATED, WRITTEN, break_refunds, shop
 
 SPEC = """\
     - REQ-01: A password MUST have at least 12 characters.
@@ -134,6 +134,9 @@ def relapse(repo):
     return break_refunds(repo).stage()
 
 
-def test_a_models_failure_that_comes_back_blocks(repo, judge):
-    record(break_refunds(repo.write(shop(GENERATED)))).commit()
+@pytest.mark.parametrize("config", [GENERATED, WRITTEN], ids=["generated", "written"])
+def test_a_models_failure_that_comes_back_blocks(repo, judge, config):
+    record(break_refunds(repo.write(shop(config)))).commit()
+    repo.stage({"src/more.py": "x = 1\n"})
+    assert repo.check("--staged").only("REQ-01")["reason"] == "known"
     assert relapse(repo).check("--staged").blocking == ["REQ-01"]

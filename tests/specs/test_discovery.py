@@ -147,7 +147,7 @@ def test_a_spec_found_by_its_text_is_gated_and_its_removal_reported(repo):
     repo.replace("pay.py", "30", "45")
     assert repo.stage().check("--staged").statuses["PAY-3"] == "fail"
     repo.write({"billing/rules.md": "Gone."})
-    assert "removes PAY-1" in repo.stage().specdrift("check", "--staged").stdout
+    assert "removes PAY-1" in " ".join(repo.stage().check("--staged")["warnings"])
 
 
 def test_a_commit_of_other_documents_parses_no_markdown(repo, monkeypatch):

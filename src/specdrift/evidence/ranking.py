@@ -65,11 +65,6 @@ class Ranker:
             matched[number] = matched.get(number, 0) + bonus * closeness
         return self._with_surroundings(_best_first(matched))
 
-    def perfect_score(self, query: Query) -> float:
-        """What a passage that held every term of the query would score."""
-        weight = sum(weight * self.rarity(term) for term, weight in query.whole.items())
-        return weight * FULL_WEIGHT * (1 + FILE_SHARE)
-
     def tagged(self, requirement: Requirement) -> list[int]:
         """The passages whose comments cite its ID."""
         postings = self.postings(terms.tag(requirement.id)) if requirement.explicit_id else []

@@ -23,7 +23,7 @@ Reason = Literal[
     "uncertain",  # too close to call
     "suspect",  # a stated fact may have been lost
     "refused",  # too vague to judge
-    "proposal",  # an open proposal changes the requirement
+    "proposal",  # the code follows an open proposal, and not the spec
     "no_model",
     "no_evidence",  # no code was found for it
     "dry_run",

@@ -9,9 +9,7 @@ from specdrift.pipeline.workspace import Workspace
 
 def verdict_of(case: Case, workspace: Workspace) -> Verdict:
     verdict = case.verdict or Verdict(case.check, "unjudged", "no_model", "no model was asked")
-    if verdict.reason == "proposal":
-        verdict = verdict._replace(facts=case.facts)
-    elif verdict.reason != "waived":
+    if verdict.reason != "waived":
         edited = workspace.befores[0].changed if workspace.befores else []
         places = [f.location.span.path for f in case.facts.findings if f.location and f.certain]
         ahead_of_code = case.is_new and not any(path in edited for path in places)

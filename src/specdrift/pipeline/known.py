@@ -25,6 +25,14 @@ def baseline_decides(case: Case, workspace: Workspace) -> bool:
     )
 
 
+def looks_back(case: Case, workspace: Workspace) -> bool:
+    """Whether a written question is asked of the code before, as only a possible excuse is."""
+    is_baselined = case.entry is not None and case.entry.failing
+    if is_baselined and baseline_decides(case, workspace):
+        return False
+    return is_baselined or len(workspace.befores) > 1
+
+
 def _drift_in(workspace: Workspace, parent: int, path: str) -> set[object]:
     edit = workspace.edits[parent]
 

@@ -10,6 +10,7 @@ from specdrift.model.settings import Project
 from specdrift.pipeline.cases import Case, Job
 from specdrift.pipeline.change import Change
 from specdrift.pipeline.checks import cases_of
+from specdrift.pipeline.first_locks import attach_first_entries
 from specdrift.pipeline.history import History
 from specdrift.pipeline.proposals import Proposals
 from specdrift.pipeline.reading import read
@@ -40,7 +41,7 @@ class Plan:
         self.named = None if named is None else set(named)
         self._histories = [History(workspace, units, before) for before in workspace.befores]
         self._searchable: dict[str, list[str]] = {}
-        self._proposals = Proposals(workspace)
+        self.proposals = Proposals(workspace)
         self._keys: set[str] = set()
         self.records: dict[str, Records] = {}  # by folder; a damaged one stops only its project
         owners = [unit.project for unit in units] + [file.project for file in files]
@@ -83,7 +84,7 @@ class Plan:
             job.narrow_to_change(self.change.path_set)
         if self.named is not None:
             job.narrow_to_paths(self.named)
-        self._proposals.apply(job)
+        self.proposals.apply(job)
         self._withhold_specs(job)
         (self.planned if unit.target.planned else self.targets).append(job)
 
@@ -127,6 +128,7 @@ class Plan:
             self._keys.add(case.check.key)
         records = self.records[project.folder]
         records.attach(cases)
+        attach_first_entries(self.workspace, records, cases)
         for case in cases:
             if case.entry and case.entry.waived:
                 case.settle("waived", "waived", case.entry.reason)

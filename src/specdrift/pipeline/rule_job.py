@@ -9,6 +9,7 @@ from specdrift.model.results import Check
 from specdrift.model.settings import Rule
 from specdrift.model.text import digest
 from specdrift.pipeline.cases import Case, EarlierAsks, Inquiry
+from specdrift.pipeline.known import looks_back
 from specdrift.pipeline.selection import RULES_TARGET, RuledFile
 from specdrift.pipeline.workspace import Workspace
 
@@ -44,10 +45,10 @@ class RuleJob:
             ]
 
     def _in_parents(self, case: Case, question: Question, budget: int) -> EarlierAsks:
-        """Only a merge looks back, and only at a file that was seen whole."""
+        """Only a file that was seen whole can be compared."""
         edits = self.workspace.edits
         parents = []
-        for edit in edits if len(edits) > 1 else ():
+        for edit in edits if looks_back(case, self.workspace) else ():
             if edit.sources(self.path)[0] is not None:
                 slices = file_slices(edit.before, self.path, budget)
                 if len(slices) == 1:

@@ -11,6 +11,7 @@ from specdrift.pipeline.change import Change
 from specdrift.pipeline.units import Unit
 from specdrift.pipeline.workspace import Workspace
 from specdrift.specs.discovery import is_assertion_file
+from specdrift.specs.proposals import with_proposed_specs
 
 RULES_TARGET = "rules"
 
@@ -30,7 +31,7 @@ def affected_units(workspace: Workspace, change: Change, named: list[str] | None
     if named is not None:
         found = list(filter(_concerned_by(named), found))
     if workspace.befores:
-        parents = [_concerned_by(_narrowed(b.changed, named)) for b in workspace.befores]
+        parents = [_concerned_by(_narrowed(with_proposed_specs(b.changed), named)) for b in workspace.befores]
         found = [
             unit
             for unit in found

@@ -21,6 +21,7 @@ from specdrift.model.specs import Requirement
 from specdrift.model.text import Excerpt
 from specdrift.pipeline.cases import Case, EarlierAsks, Inquiry
 from specdrift.pipeline.judges import has_model
+from specdrift.pipeline.known import looks_back
 from specdrift.pipeline.reading import Reading, read
 from specdrift.pipeline.units import Unit
 from specdrift.pipeline.workspace import Workspace
@@ -172,7 +173,7 @@ class TargetJob:
         self, case: Case, brief: Brief, question: Question, evidence: Evidence, inverted: bool
     ) -> EarlierAsks:
         workspace, requirement = self.workspace, case.check.requirement
-        if case.question and len(workspace.befores) < 2:
+        if case.question and not looks_back(case, workspace):
             return []
         parents = []
         for index, edit in enumerate(workspace.edits):

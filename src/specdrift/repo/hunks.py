@@ -24,7 +24,8 @@ def apply_hunks(text: str, hunks: str, reverse: bool = False) -> str:
         env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         env |= {
             "GIT_CEILING_DIRECTORIES": os.path.dirname(os.path.realpath(folder)),
-            "GIT_CONFIG_GLOBAL": os.devnull,
+            "HOME": folder,
+            "XDG_CONFIG_HOME": folder,
             "GIT_CONFIG_NOSYSTEM": "1",
             "LC_ALL": "C",
         }

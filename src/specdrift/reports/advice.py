@@ -17,7 +17,7 @@ _BY_REASON: dict[Reason, str] = {
     "uncertain": "Read the code against the spec. A sharper, written question may settle it.",
     "suspect": "Check that the code still does what the spec states.",
     "refused": "Reword it, so that the code can show it to be true or false.",
-    "proposal": "Archive or withdraw the proposal, and it will be judged again.",
+    "proposal": "Archive the proposal once it is built, so that the spec says so too.",
     "no_model": "Only a model can judge this: add `[judge]` to the config, and run online.",
     "no_evidence": "Name its files in the target's `code`, or tag them with its ID.",
 }

@@ -23,7 +23,7 @@ _RULES: dict[Reason, str] = {
     "uncertain": "The answer is too low to pass, and neither low enough nor fallen enough to fail.",
     "suspect": "A stated fact may be lost, but no line of code can be shown to contradict it.",
     "refused": "The reasoning judge found it too vague, or its samples did not agree.",
-    "proposal": "A requirement that an open proposal modifies or removes is not judged.",
+    "proposal": "The code departs from the spec in the way that an open proposal asks for.",
     "no_model": "No model was asked, and a fact that matches never makes a requirement pass.",
     "no_evidence": "No code was found for it, so no model was asked.",
     "dry_run": "A dry run asks nothing.",

@@ -18,7 +18,7 @@ REASONS: dict[Reason, str] = {
     "uncertain": "The answer is too close to call.",
     "suspect": "A stated fact may have been lost.",
     "refused": "A reasoning judge found it too vague to judge.",
-    "proposal": "An open proposal changes the requirement.",
+    "proposal": "The code follows an open proposal, and not the spec.",
     "no_model": "No model was asked, and no stated fact is contradicted.",
     "no_evidence": "No code was found for it.",
     "dry_run": "It would be asked, but this is a dry run.",
