@@ -4,7 +4,7 @@ from statistics import median
 
 from benchmarks import projects
 from benchmarks.harness import SPECDRIFT, git, measure, run_once
-from specdrift.evidence.files import is_source, is_test
+from specdrift.code.files import is_source, is_test
 
 _EDITS = 30
 

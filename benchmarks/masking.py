@@ -11,8 +11,8 @@ import subprocess
 import tarfile
 import time
 
-from specdrift.evidence.languages import language_of
-from specdrift.evidence.secrets import find_secrets, masked
+from specdrift.code.languages import language_of
+from specdrift.code.secrets import find_secrets, masked
 
 LARGEST = 256 * 1024
 

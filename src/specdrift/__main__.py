@@ -18,10 +18,10 @@ def main() -> None:
         # Only a server runs for long. The rest make next to no cycles, so collecting is waste.
         gc.disable()
     from specdrift.commands.failures import guarded
-    from specdrift.commands.usual import usual_command
+    from specdrift.commands.fast_path import fast_command
 
     def run() -> int:
-        if command := usual_command(arguments):
+        if command := fast_command(arguments):
             return command()
         from specdrift.commands.app import run_command
 

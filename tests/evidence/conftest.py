@@ -1,7 +1,7 @@
 import pytest
 
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.edits import Edit
+from specdrift.code.change import Change
+from specdrift.code.codebase import Codebase, FileCache
 from specdrift.store import Store
 
 
@@ -10,7 +10,7 @@ def codebase(repo):
     """Writes files, and gives the working tree as a Codebase."""
 
     def build(files=None, store=None):
-        return Codebase(repo.write(files or {}).view().after, store or Store())
+        return Codebase(repo.write(files or {}).view().after, FileCache(store or Store()))
 
     return build
 
@@ -22,6 +22,10 @@ def staged(repo):
     def build(before, after):
         view = repo.commit(before).stage(after).view("staged")
         store, [parent] = Store(), view.befores
-        return Edit(Codebase(parent.snapshot, store), Codebase(view.after, store), parent.changed)
+        return Change(
+            Codebase(parent.snapshot, FileCache(store)),
+            Codebase(view.after, FileCache(store)),
+            parent.changed,
+        )
 
     return build

@@ -1,6 +1,6 @@
 import pytest
 
-from specdrift.evidence.files import is_credentials, is_test, searchable
+from specdrift.code.files import is_credentials, is_test, searchable
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 import pytest
 
 from specdrift.evidence.choosing import Chooser
-from specdrift.evidence.gather import Subject, gather
+from specdrift.evidence.gather import Query, gather
 from specdrift.evidence.leads import best_leads
-from specdrift.evidence.ranking import Ranker
+from specdrift.evidence.search.ranking import Ranker
 from specdrift.store import Store
 from tests.support.briefs import SPEC, brief_for, filler, shop, shown
 
@@ -63,7 +63,7 @@ def test_comments_move_no_rank_and_no_slice(codebase):
 
 def test_a_written_question_finds_its_own_code(codebase):
     code = codebase(shop())
-    brief = brief_for(code)._replace(subjects=[Subject("q", None, "Is a late refund refused?")])
+    brief = brief_for(code)._replace(subjects=[Query("q", None, "Is a late refund refused?")])
     [found] = gather(code, brief, None).values()
     assert found.best[0].name == "refund"
     assert "def refund" in shown(found.main)

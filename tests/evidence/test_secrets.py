@@ -7,11 +7,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.edits import Edit
+from specdrift.code.change import Change
+from specdrift.code.codebase import Codebase, FileCache
+from specdrift.code.languages import language_of
+from specdrift.code.secrets import MASK, find_secrets, mask_secrets, masked
 from specdrift.evidence.gather import counterpart, file_slices, gather
-from specdrift.evidence.languages import language_of
-from specdrift.evidence.secrets import MASK, find_secrets, mask_secrets, masked
 from specdrift.store import Store
 from tests.support.briefs import SESSIONS, SPEC, brief_for, filler
 
@@ -229,9 +229,11 @@ def test_a_planted_secret_reaches_no_state_and_no_store(
     lines = SESSIONS.split("\n")
     planted = "\n".join([*lines[:line], form.format(secret), *lines[line:], filler(1, 4)])
     empty, store = repo.view().after, Store()
-    before = Codebase(empty.with_contents({path: planted.encode()}), store)
-    after = Codebase(empty.with_contents({path: planted.replace("idle", "age").encode()}), store)
-    edit = Edit(before, after, [path])
+    before = Codebase(empty.with_contents({path: planted.encode()}), FileCache(store))
+    after = Codebase(
+        empty.with_contents({path: planted.replace("idle", "age").encode()}), FileCache(store)
+    )
+    edit = Change(before, after, [path])
     spec = f"{SPEC}  Set `{form.format(secret)}`.\n"
     brief = brief_for(after, spec, [path] if mapped else None, budget, comments=comments)
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from specdrift.evidence.languages import LANGUAGES
+from specdrift.code.languages import LANGUAGES
 from specdrift.repo.snapshot import Unreadable
 from specdrift.store import Store
 
@@ -146,10 +146,10 @@ def test_a_warm_run_parses_nothing(repo, codebase, tmp_path):
     store.close()
     script = f"""
 import sys
-from specdrift.evidence.codebase import Codebase
+from specdrift.code.codebase import Codebase, FileCache
 from specdrift.repo import git, views
 from specdrift.store import Store
-source = Codebase(views.working_tree(git.Git()).after, Store({str(tmp_path)!r})).source("a.py")
+source = Codebase(views.working_tree(git.Git()).after, FileCache(Store({str(tmp_path)!r}))).source("a.py")
 print(source.lines(), source.definitions, "ast_grep_py" in sys.modules)
 """
     warm = subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True)

@@ -91,4 +91,6 @@ def test_changed_definitions_come_best_first(staged):
 def test_gathering_imports_no_ranking_and_no_parser():
     script = "import sys, specdrift.evidence.gather; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"specdrift.evidence.ranking", "ast_grep_py", "dataclasses"}.intersection(loaded)
+    assert not {"specdrift.evidence.search.ranking", "ast_grep_py", "dataclasses"}.intersection(
+        loaded
+    )

@@ -17,8 +17,8 @@ import yaml
 from jsonschema import Draft202012Validator
 
 from specdrift.commands.app import COMMANDS, build
+from specdrift.commands.fast_path import with_default_revision
 from specdrift.commands.spellings import in_our_spelling
-from specdrift.commands.usual import with_default_revision
 from specdrift.config.loading import load_projects
 from specdrift.config.schema import config_schema
 from specdrift.config.tables import UserFile

@@ -8,8 +8,8 @@ import pytest
 
 from specdrift.judges.reasoning.export import Export
 from specdrift.judges.reasoning.library import Library
+from specdrift.pipeline.inputs import open_workspace
 from specdrift.pipeline.options import Options, ReasonerOptions
-from specdrift.pipeline.workspace import open_workspace
 from tests.support.shop import CODE, GENERATED, SPEC
 
 MARK = "wombat_ledger"

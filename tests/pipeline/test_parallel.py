@@ -5,9 +5,9 @@ import os
 import pytest
 
 from benchmarks import projects
+from specdrift.pipeline.inputs import open_workspace
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.parallel import spread
-from specdrift.pipeline.workspace import open_workspace
 from tests.support.repos import Repo
 
 

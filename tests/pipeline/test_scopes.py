@@ -6,8 +6,8 @@ import os
 import pytest
 
 import specdrift
+from specdrift.pipeline.inputs import open_workspace
 from specdrift.pipeline.options import Options
-from specdrift.pipeline.workspace import open_workspace
 from tests.support.repos import Repo
 from tests.support.shop import CODE, WRITTEN, break_refunds, code_of, shop
 
@@ -198,7 +198,7 @@ def test_a_config_that_git_ignores_is_said_to_be_unused(repo):
 
 def test_many_unmapped_targets_go_through_the_change_no_more_often_than_one(repo, monkeypatch):
     calls = []
-    monkeypatch.setattr("specdrift.evidence.files.searchable", lambda paths: calls.append(1) or [])
+    monkeypatch.setattr("specdrift.code.files.searchable", lambda paths: calls.append(1) or [])
     config = "".join(f'[targets.t{n}]\nspec = "docs/shop.md"\n' for n in range(20))
     repo.commit(shop(config)).stage({"notes.txt": "x"})
     assert (specdrift.check(repo.root, staged=True).verdicts, len(calls)) == ((), 1)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from specdrift.evidence.data_files import MAX_CONFIG_BYTES
+from specdrift.code.data_files import MAX_CONFIG_BYTES
 
 SPEC = """\
 - REQ-01: An idle session MUST expire after 30 minutes.
@@ -21,7 +21,7 @@ def test_a_change_is_ranked_only_if_that_shows_and_blocks_either_way(repo, flags
     repo.commit(FILES).replace("session.py", "30", "60")
     done = repo.specdrift("check", "--diff", *flags, env={"PYTHONVERBOSE": "1"})
     assert (done.returncode, "the code now says 60" in done.stdout) == (1, True)
-    assert ("specdrift.evidence.ranking" in done.stderr) == ranks
+    assert ("specdrift.evidence.search.ranking" in done.stderr) == ranks
 
 
 def test_a_comment_concerns_nothing_even_unranked(repo):

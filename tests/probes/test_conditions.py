@@ -2,10 +2,10 @@ import ast
 
 import pytest
 
-from specdrift.evidence.codebase import Codebase
+from specdrift.code.codebase import Codebase, FileCache
 from specdrift.model.text import Span
-from specdrift.probes.conditions import conditions
-from specdrift.probes.mutations import Mutation, Splice, mutant
+from specdrift.probes.mutation.conditions import conditions
+from specdrift.probes.mutation.mutations import Mutation, Splice, mutant
 from specdrift.repo.hunks import apply_hunks
 from specdrift.store import Store
 
@@ -38,7 +38,7 @@ SAMPLES = {
 @pytest.fixture
 def mutants(repo):
     def made(files, kind):
-        code = Codebase(repo.write(files).view().after, Store())
+        code = Codebase(repo.write(files).view().after, FileCache(Store()))
         found = {}
         for path in files:
             each = conditions(code.source(path), Span(path, 1, 99))
@@ -77,7 +77,7 @@ def test_an_if_that_other_code_depends_on_is_kept(mutants):
 
 
 def test_a_mutant_that_does_not_parse_is_dropped(repo):
-    code = Codebase(repo.write({"a.py": "a = f(1)\n"}).view().after, Store())
+    code = Codebase(repo.write({"a.py": "a = f(1)\n"}).view().after, FileCache(Store()))
     assert mutant(code, Mutation("value", (Splice("a.py", 6, 7, "1 +* )"),))) is None
 
 
@@ -86,7 +86,7 @@ def test_a_mutant_that_does_not_parse_is_dropped(repo):
 )
 def test_a_mutants_diff_is_a_patch_that_makes_it(repo, splices):
     text = "\n".join(f"{name} = 1" for name in "abcdefghijklmnopqrst")
-    code = Codebase(repo.write({"a.py": text}).view().after, Store())
+    code = Codebase(repo.write({"a.py": text}).view().after, FileCache(Store()))
     made = mutant(code, Mutation("name", tuple(Splice("a.py", *each) for each in splices)))
     assert apply_hunks(text, made.diff.split("\n", 2)[2]).encode() == made.contents["a.py"]
     assert repo.run("git", "apply", "--check", stdin=made.diff).returncode == 0

@@ -1,7 +1,7 @@
 import pytest
 
 from specdrift.model.problems import SpecdriftError
-from specdrift.probes.patching import patched_contents
+from specdrift.probes.patches.patching import patched_contents
 from tests.probes.shop import CART
 
 PATH = "shop/src/cart.py"

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from specdrift.evidence.codebase import Codebase
+from specdrift.code.codebase import Codebase, FileCache
 from specdrift.judges.reasoning.judge import Reasoner
 from specdrift.model.settings import ReasonerSettings
 from specdrift.store import Store
@@ -30,7 +30,7 @@ def reasoner(project, tmp_path):
 
     def make(scope="full", cache=True, concurrency=8, **settings):
         stores.append(store := Store(str(tmp_path / "cache")))
-        code = Codebase(project.view(scope).after, store)
+        code = Codebase(project.view(scope).after, FileCache(store))
         return Reasoner(ReasonerSettings(**settings), code, store if cache else None, concurrency)
 
     yield make

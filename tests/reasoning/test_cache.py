@@ -2,7 +2,7 @@
 
 import pytest
 
-from specdrift.evidence.codebase import Codebase
+from specdrift.code.codebase import Codebase, FileCache
 from specdrift.model.text import Span
 from specdrift.store import Store
 from tests.reasoning.sample import IDLE
@@ -77,7 +77,7 @@ def test_an_error_is_not_cached(ask_chat, chat):
 
 def test_each_snapshot_of_a_round_gets_its_own_verdict(reasoner, chat, project):
     edited = project.view().after.with_contents({"src/client.py": b"broken"})
-    both = [IDLE, IDLE._replace(code=Codebase(edited, Store()))]
+    both = [IDLE, IDLE._replace(code=Codebase(edited, FileCache(Store())))]
     chat.script(
         lambda r: (
             LOOKS if len(r["messages"]) == 2 else verdict("fail" if "broken" in str(r) else "pass")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from specdrift.evidence.codebase import Codebase
+from specdrift.code.codebase import Codebase, FileCache
 from specdrift.model.text import Span
 from specdrift.store import Store
 from tests.reasoning.sample import IDLE, SECRET
@@ -183,7 +183,7 @@ def test_stopping_specdrift_stops_the_agent(project, agent, tmp_path, name):
 
 def test_one_round_can_cover_several_snapshots(reasoner, agent, project):
     edited = project.view().after.with_contents({"src/util/clock.py": b"broken"})
-    mutant = IDLE._replace(code=Codebase(edited, Store()))
+    mutant = IDLE._replace(code=Codebase(edited, FileCache(Store())))
     command = agent("say('fail' if open('src/util/clock.py').read() == 'broken' else 'pass')")
     opinions = reasoner(command=command, concurrency=1).answer([IDLE, mutant])
     assert [opinion.verdict for opinion in opinions.values()] == ["pass", "fail"]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from specdrift.evidence.codebase import Codebase
+from specdrift.code.codebase import Codebase, FileCache
 from specdrift.judges.reasoning import library
 from specdrift.judges.reasoning.tools import Tools
 from specdrift.store import Store
@@ -12,7 +12,7 @@ from tests.reasoning.sample import SECRET
 @pytest.fixture
 def call(project):
     def call(name, scope="full", **arguments):
-        code = Codebase(project.view(scope).after, Store())
+        code = Codebase(project.view(scope).after, FileCache(Store()))
         return Tools(library.Library(code)).call(name, json.dumps(arguments))
 
     return call

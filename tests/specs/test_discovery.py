@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from specdrift.specs.discovery import assertion_files, is_spec, spec_candidates, target_name
+from specdrift.specs.discovery.signs import may_hold_requirements
 from specdrift.specs.parse import parse_spec
 from specdrift.specs.proposals import proposal_files, proposed_changes
-from specdrift.specs.signs import may_hold_requirements
 from tests.specs.samples import SAMPLES, parse
 
 

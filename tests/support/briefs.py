@@ -3,8 +3,8 @@
 import json
 import random
 
-from specdrift.evidence.files import searchable
-from specdrift.evidence.gather import Brief, Subject
+from specdrift.code.files import searchable
+from specdrift.evidence.gather import EvidenceRequest, Query
 from specdrift.specs.parse import parse_spec
 from specdrift.specs.selection import select
 
@@ -34,10 +34,10 @@ def refund(invoice):
 def brief_for(code, spec=SPEC, paths=None, budget=24_000, spec_path="spec.md", **options):
     """Mapped if `paths` are given."""
     parsed = parse_spec(spec_path, spec)
-    subjects = [Subject(r.id, r, prohibition=r.prohibition) for r in parsed.requirements]
+    subjects = [Query(r.id, r, prohibition=r.prohibition) for r in parsed.requirements]
     looked_in = searchable(code.snapshot.paths) if paths is None else paths
     excerpts = select(parsed, None).excerpts
-    brief = Brief(subjects, excerpts, looked_in, paths is not None, False, budget)
+    brief = EvidenceRequest(subjects, excerpts, looked_in, paths is not None, False, budget)
     return brief._replace(**options)
 
 

@@ -9,7 +9,7 @@ from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Ask, Usage
 from specdrift.model.settings import JudgeSettings
-from specdrift.pipeline.spending import Spending
+from specdrift.pipeline.judge.spending import Spending
 
 
 class Model(NamedTuple):

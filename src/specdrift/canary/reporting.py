@@ -9,11 +9,11 @@ from specdrift.canary.recording import Recording
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
 from specdrift.model.results import Verdict
-from specdrift.model.text import plural
 from specdrift.reports.diagnostics import problem_rows
 from specdrift.reports.json import answer_document
 from specdrift.reports.rows import Row, detail, labelled
 from specdrift.reports.summary import dollars
+from specdrift.text.phrases import plural
 
 
 class Report(NamedTuple):

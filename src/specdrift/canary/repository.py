@@ -13,11 +13,11 @@ from specdrift.canary.recording import Blank
 from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import ReasonerSettings
-from specdrift.pipeline.cases import Inquiry
-from specdrift.pipeline.judges import endpoint_of, uses_model
+from specdrift.pipeline.case import Inquiry
+from specdrift.pipeline.inputs import Workspace, open_workspace
+from specdrift.pipeline.models import endpoint_of, uses_model
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.run import judge, plan
-from specdrift.pipeline.workspace import Workspace, open_workspace
 
 _LONGEST_NAME = 80
 

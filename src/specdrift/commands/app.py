@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from specdrift.commands import completion
+from specdrift.commands.fast_path import print_version, with_default_revision
 from specdrift.commands.help import Command, Group
 from specdrift.commands.spellings import in_our_spelling
-from specdrift.commands.usual import print_version, with_default_revision
 from specdrift.model.problems import SpecdriftError
 
 # Each is a module here, with a function `command` or, for a group, a Typer named `app`.

@@ -9,11 +9,11 @@ import typer
 from specdrift.commands import shared
 from specdrift.commands.printing import print_rows
 from specdrift.model.problems import Problem
-from specdrift.model.text import plural
 from specdrift.pipeline.options import Options
 from specdrift.reports.diagnostics import headline, problem_rows
 from specdrift.reports.progress import Progress
 from specdrift.reports.rows import Row, labelled
+from specdrift.text.phrases import plural
 
 if TYPE_CHECKING:
     from specdrift.pipeline.recording import Lock, Recorded

@@ -2,9 +2,9 @@
 
 from specdrift.config.user import load_user_settings
 from specdrift.model.settings import JudgeSettings
-from specdrift.pipeline.judges import combined, judge_settings
+from specdrift.pipeline.inputs import open_workspace
+from specdrift.pipeline.models import combined, judge_settings
 from specdrift.pipeline.options import Options
-from specdrift.pipeline.workspace import open_workspace
 from specdrift.repo.git import find_root
 from specdrift.store import Store
 

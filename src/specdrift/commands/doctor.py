@@ -8,11 +8,11 @@ import typer
 from specdrift.commands import flags, shared
 from specdrift.commands.printing import print_rows
 from specdrift.model import VERSION
-from specdrift.model.text import plural
 from specdrift.pipeline.options import Options
 from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.output import write
 from specdrift.reports.rows import Row
+from specdrift.text.phrases import plural
 
 if TYPE_CHECKING:
     from specdrift.doctor.findings import Finding

@@ -65,7 +65,7 @@ def _report_as_json(problem: Problem, arguments: list[str]) -> None:
 
         write(dumps_by_line(Report({}, errors=[problem]).document()), as_utf8=True)
     else:
-        from specdrift.commands.usual import revision_in
+        from specdrift.commands.fast_path import revision_in
         from specdrift.model.results import Result
         from specdrift.pipeline.options import Options
         from specdrift.reports.formats import emit

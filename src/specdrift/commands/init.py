@@ -12,14 +12,14 @@ from specdrift.commands.printing import say
 from specdrift.config.loading import CONFIG_NAMES
 from specdrift.judges.systemone.providers import DEFAULT_PROVIDER, PROVIDERS, find_provider
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.text import plural
+from specdrift.pipeline.inputs import Workspace, open_workspace
 from specdrift.pipeline.options import Options
-from specdrift.pipeline.workspace import Workspace, open_workspace
 from specdrift.reports.escaping import visible
 from specdrift.reports.output import write
 from specdrift.setup import starting
 from specdrift.setup.drafts import PINNED_MODEL, Draft
 from specdrift.setup.hooks import hook_state, install_hooks
+from specdrift.text.phrases import plural
 
 _MAX_LISTED = 20
 

@@ -8,13 +8,14 @@ import typer
 
 from specdrift.commands import flags
 from specdrift.commands.printing import print_rows
-from specdrift.model.text import Excerpt, plural
+from specdrift.model.text import Excerpt
 from specdrift.pipeline.options import Options
 from specdrift.reports.diagnostics import problem_rows
 from specdrift.reports.escaping import clipped
 from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.output import write
 from specdrift.reports.rows import INDENT, Row, detail, labelled
+from specdrift.text.phrases import plural
 
 if TYPE_CHECKING:
     from specdrift.pipeline.listing import Listing

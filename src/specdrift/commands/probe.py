@@ -49,7 +49,7 @@ def command(
 ) -> None:
     """Break the code in memory, and see whether the checks notice. Exit 1 means one did not."""
     from specdrift.probes.document import document
-    from specdrift.probes.patch_files import is_patch, named_id
+    from specdrift.probes.patches.patch_files import is_patch, named_id
     from specdrift.probes.run import run_probes
     from specdrift.probes.terminal import rows
 

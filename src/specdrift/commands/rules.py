@@ -10,8 +10,8 @@ from specdrift.config.catalogue import CATALOGUE
 from specdrift.config.validation import suggest
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Rule
+from specdrift.pipeline.inputs import open_workspace
 from specdrift.pipeline.options import Options
-from specdrift.pipeline.workspace import open_workspace
 from specdrift.repo.git import find_root
 from specdrift.reports.escaping import printable, visible
 from specdrift.reports.output import write

@@ -31,9 +31,9 @@ def check_ids() -> list[str]:
 
 
 def _checks() -> list["Check"]:
+    from specdrift.pipeline.inputs import open_workspace
     from specdrift.pipeline.options import Options
     from specdrift.pipeline.run import plan
-    from specdrift.pipeline.workspace import open_workspace
 
     try:
         # Tab must not run a repository's code.

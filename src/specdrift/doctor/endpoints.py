@@ -9,7 +9,7 @@ from specdrift.judges.systemone.keys import find_key
 from specdrift.judges.systemone.pins import confirms_pin, is_mock
 from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import Problem, SpecdriftError
-from specdrift.pipeline.rounds import HOOK_PATIENCE_SECONDS
+from specdrift.pipeline.judge.rounds import HOOK_PATIENCE_SECONDS
 
 _MODELS_SHOWN = 20
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from specdrift.doctor.findings import Finding, Topic
 from specdrift.judges.reasoning.settings import command_line, completions_url, validate
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.text import plural
-from specdrift.pipeline.judges import endpoint_of, reasoner_settings, uses_model
+from specdrift.pipeline.inputs import Workspace, open_workspace
+from specdrift.pipeline.models import endpoint_of, reasoner_settings, uses_model
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.run import plan
-from specdrift.pipeline.workspace import Workspace, open_workspace
 from specdrift.setup.hooks import hook_state
+from specdrift.text.phrases import plural
 
 
 def examine(options: Options) -> list[Finding]:

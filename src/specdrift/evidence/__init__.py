@@ -1,1 +1,1 @@
-"""The code that a judge sees: definitions, comment and secret removal, ranking, slicing."""
+"""What a model is shown: the code that a search finds, sliced to fit its budget."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from specdrift.evidence.briefs import Subject
 from specdrift.evidence.changes import Changes
 from specdrift.evidence.choosing import Chooser
-from specdrift.evidence.ranking import Ranker
+from specdrift.evidence.requests import Query
+from specdrift.evidence.search.ranking import Ranker
 from specdrift.evidence.suspects import Suspect, Suspects
 from specdrift.model.evidence import Passage
 
@@ -44,7 +44,7 @@ def find_bearings(chooser: Chooser, changes: Changes) -> dict[str, Bearing]:
 
 
 def _near(
-    chooser: Chooser, subject: Subject, suspects: Suspects, likeness: dict[Suspect, float]
+    chooser: Chooser, subject: Query, suspects: Suspects, likeness: dict[Suspect, float]
 ) -> list[Suspect]:
     ranker = chooser.ranker
     if chooser.takes_any_code(subject):
@@ -64,7 +64,7 @@ def _near(
 
 
 def _is_faint(
-    ranker: Ranker, subject: Subject, suspects: Suspects, likeness: dict[Suspect, float]
+    ranker: Ranker, subject: Query, suspects: Suspects, likeness: dict[Suspect, float]
 ) -> bool:
     """Whether the change is too unlike the subject to be worth a ranking, which takes time."""
     rare_words = max(likeness.values(), default=0) / ranker.rare_word

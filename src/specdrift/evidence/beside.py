@@ -4,7 +4,7 @@ import posixpath
 import re
 from bisect import bisect_left
 
-from specdrift.evidence.files import is_test, is_vendored
+from specdrift.code.files import is_test, is_vendored
 from specdrift.model.specs import Requirement, Spec
 from specdrift.repo.snapshot import Snapshot
 

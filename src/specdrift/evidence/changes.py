@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from specdrift.evidence.briefs import Brief
-from specdrift.evidence.edits import Edit, without_equal
+from specdrift.code.change import Change, without_equal
+from specdrift.code.source import Source
 from specdrift.evidence.passages import Grain, cut
-from specdrift.evidence.source import Source
+from specdrift.evidence.requests import EvidenceRequest
 from specdrift.evidence.states import passage_text
 from specdrift.model.evidence import Passage
 
@@ -17,7 +17,7 @@ Side = dict[Passage, tuple[str, str]]  # the name and text of each passage
 
 
 class FileChange:
-    def __init__(self, edit: Edit, path: str, grain: Grain) -> None:
+    def __init__(self, edit: Change, path: str, grain: Grain) -> None:
         old, new = (_side(source, grain) for source in edit.sources(path))
         self.new = new
         self.removed, self.added = _unmatched(old, new), _unmatched(new, old)
@@ -35,14 +35,14 @@ class FileChange:
 class Changes:
     """Old and new passages are partners if one was edited, renamed or moved into the other."""
 
-    def __init__(self, edit: Edit, paths: Sequence[str], grain: Grain) -> None:
+    def __init__(self, edit: Change, paths: Sequence[str], grain: Grain) -> None:
         self.edit = edit
         self.files = {path: FileChange(edit, path, grain) for path in paths}
         self.added: Side = {p: v for file in self.files.values() for p, v in file.added.items()}
         self.removed: Side = {p: v for file in self.files.values() for p, v in file.removed.items()}
 
     @classmethod
-    def of(cls, edit: Edit, brief: Brief) -> "Changes":
+    def of(cls, edit: Change, brief: EvidenceRequest) -> "Changes":
         """Shared by the briefs whose code changed in the same files."""
         paths = edit.among(brief.paths, brief.beside)
         grain = Grain.within(brief.budget, brief.comments)

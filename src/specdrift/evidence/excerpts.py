@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from specdrift.evidence import terms
-from specdrift.evidence.briefs import Subject
+from specdrift.evidence.requests import Query
 from specdrift.evidence.states import GAP, tokens_in_state
 from specdrift.model.text import Excerpt, Span
+from specdrift.text import terms
 
 SHORT_SPEC = 400  # tokens; a spec within them goes whole with every slice
 _FRAME_TOKENS = 4
@@ -15,7 +15,7 @@ def excerpt_size(excerpt: Excerpt) -> int:
     return tokens_in_state(excerpt.text) + _FRAME_TOKENS
 
 
-def own_excerpts(subject: Subject, spec: Sequence[Excerpt], room: int) -> list[Excerpt]:
+def own_excerpts(subject: Query, spec: Sequence[Excerpt], room: int) -> list[Excerpt]:
     """A requirement with its context. Any other subject gets the paragraphs nearest its words."""
     if (requirement := subject.requirement) is None:
         return closest(spec, subject.query, room)

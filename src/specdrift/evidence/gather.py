@@ -6,9 +6,9 @@ What slices and ranks is imported only when it is needed, since most targets fit
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from specdrift.evidence.briefs import Brief, Subject
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.edits import Edit
+from specdrift.code.change import Change
+from specdrift.code.codebase import Codebase
+from specdrift.evidence.requests import EvidenceRequest, Query
 from specdrift.evidence.states import sliced, spec_texts, whole_files
 from specdrift.model.evidence import Evidence, Location
 from specdrift.model.specs import Requirement, Spec
@@ -23,7 +23,7 @@ _BEST = 3
 class _Gathering:
     """What the subjects of a brief share."""
 
-    def __init__(self, code: Codebase, brief: Brief, edit: Edit | None) -> None:
+    def __init__(self, code: Codebase, brief: EvidenceRequest, edit: Change | None) -> None:
         self.code = code
         self.brief = brief
         self.edit = edit
@@ -48,7 +48,7 @@ class _Gathering:
 class Gathered:
     """One subject's evidence. Each part is worked out when it is first read."""
 
-    def __init__(self, shared: _Gathering, subject: Subject) -> None:
+    def __init__(self, shared: _Gathering, subject: Query) -> None:
         self._shared = shared
         self._subject = subject
 
@@ -93,7 +93,7 @@ class Gathered:
         return best_leads(self._shared.slicer.chooser, self._subject, _BEST)
 
 
-def gather(code: Codebase, brief: Brief, edit: Edit | None) -> dict[str, Gathered]:
+def gather(code: Codebase, brief: EvidenceRequest, edit: Change | None) -> dict[str, Gathered]:
     """By subject key."""
     brief = _sendable(code, brief)
     shared = _Gathering(code, brief, edit)
@@ -103,7 +103,7 @@ def gather(code: Codebase, brief: Brief, edit: Edit | None) -> dict[str, Gathere
     return {subject.key: Gathered(shared, subject) for subject in brief.subjects}
 
 
-def is_edited(brief: Brief, edit: Edit) -> bool:
+def is_edited(brief: EvidenceRequest, edit: Change) -> bool:
     """Whether a judge would see any difference in the brief's code."""
     changed = edit.among(brief.paths, brief.beside)
     return edit.after.once(
@@ -112,7 +112,7 @@ def is_edited(brief: Brief, edit: Edit) -> bool:
     )
 
 
-def concerned(code: Codebase, brief: Brief, edit: Edit) -> set[str]:
+def concerned(code: Codebase, brief: EvidenceRequest, edit: Change) -> set[str]:
     """The keys of the subjects that a change bears on, by its old code or its new."""
     return {key for key, found in gather(code, brief, edit).items() if found.touched}
 
@@ -120,8 +120,8 @@ def concerned(code: Codebase, brief: Brief, edit: Edit) -> set[str]:
 def counterpart(
     evidence: Evidence,
     code: Codebase,
-    brief: Brief,
-    edit: Edit,
+    brief: EvidenceRequest,
+    edit: Change,
     spec: tuple[Excerpt, ...] | None = None,
 ) -> Evidence | None:
     """The same code as it was before, with the old `spec` if given. None if there was none."""
@@ -131,7 +131,7 @@ def counterpart(
 
 
 def _earlier(
-    evidence: Evidence, brief: Brief, edit: Edit, spec: tuple[Excerpt, ...] | None
+    evidence: Evidence, brief: EvidenceRequest, edit: Change, spec: tuple[Excerpt, ...] | None
 ) -> Evidence | None:
     if evidence.passages is None:
         earlier = _whole(edit.before, brief, brief.spec if spec is None else spec)
@@ -149,7 +149,9 @@ def beside_assertions(code: Codebase, spec: Spec, requirement: Requirement) -> l
     return described_files(code.snapshot, spec, requirement)
 
 
-def file_slices(code: Codebase, path: str, budget: int, edit: Edit | None = None) -> list[Evidence]:
+def file_slices(
+    code: Codebase, path: str, budget: int, edit: Change | None = None
+) -> list[Evidence]:
     """A file with its comments, for a rule. In a change run, only the slices that changed."""
     if not code.readable([path]) or not any(code.source(path).lines(comments=True)):
         return []
@@ -167,26 +169,26 @@ def file_slices(code: Codebase, path: str, budget: int, edit: Edit | None = None
     return [sliced(code, {}, passages, comments=True) for passages in tiles]
 
 
-def _sendable(code: Codebase, brief: Brief) -> Brief:
+def _sendable(code: Codebase, brief: EvidenceRequest) -> EvidenceRequest:
     """So that a file that is not sent takes no room in a slice, and is named in no question."""
     beside = list(filter(code.may_send, brief.beside))
     return brief._replace(paths=code.sendable(brief.paths), beside=beside)
 
 
-def _scope(code: Codebase, brief: Brief) -> tuple[object, ...]:
+def _scope(code: Codebase, brief: EvidenceRequest) -> tuple[object, ...]:
     paths = code.path_set(brief.paths), tuple(brief.beside)
     return *paths, brief.mapped, brief.comments, brief.budget
 
 
-def _whole(code: Codebase, brief: Brief, spec: tuple[Excerpt, ...]) -> Evidence | None:
+def _whole(code: Codebase, brief: EvidenceRequest, spec: tuple[Excerpt, ...]) -> Evidence | None:
     paths = [*brief.paths, *brief.beside]
     return whole_files(code, spec_texts(code, spec), paths, brief.comments, brief.budget)
 
 
 __all__ = [
-    "Brief",
+    "EvidenceRequest",
     "Gathered",
-    "Subject",
+    "Query",
     "beside_assertions",
     "concerned",
     "counterpart",

@@ -3,11 +3,11 @@
 import json
 from itertools import chain
 
-from specdrift.evidence.briefs import Brief
+from specdrift.code.change import Change
 from specdrift.evidence.changes import Changes
-from specdrift.evidence.edits import Edit
 from specdrift.evidence.excerpts import SHORT_SPEC, closest
 from specdrift.evidence.passages import Grain, cut
+from specdrift.evidence.requests import EvidenceRequest
 from specdrift.evidence.states import sliced, spec_texts, tokens_in_state
 from specdrift.evidence.tiles import STATE_FRAME, within
 from specdrift.model.evidence import Evidence
@@ -15,7 +15,7 @@ from specdrift.model.text import Excerpt
 
 
 def earlier_slice(
-    evidence: Evidence, brief: Brief, edit: Edit, old_spec: tuple[Excerpt, ...] | None
+    evidence: Evidence, brief: EvidenceRequest, edit: Change, old_spec: tuple[Excerpt, ...] | None
 ) -> Evidence | None:
     grain = Grain.within(brief.budget, brief.comments)
     changes = Changes.of(edit, brief)

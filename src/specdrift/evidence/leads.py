@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from itertools import chain, islice
 
-from specdrift.evidence.briefs import Subject
+from specdrift.code.change import quoted
+from specdrift.code.codebase import Codebase
 from specdrift.evidence.choosing import Chooser
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.edits import quoted
+from specdrift.evidence.requests import Query
 from specdrift.evidence.slicing import Slicer
 from specdrift.model.evidence import Evidence, Location, Passage
 
 _MAX_CHANGED = 12
 
 
-def best_leads(chooser: Chooser, subject: Subject, count: int) -> tuple[Location, ...]:
+def best_leads(chooser: Chooser, subject: Query, count: int) -> tuple[Location, ...]:
     passages = dict.fromkeys(islice(chain(chooser.beside(subject), chooser.ranked(subject)), count))
     chooser.code.load(passage.span.path for passage in passages)
     return tuple(_location(chooser.code, passage) for passage in passages)
@@ -31,7 +31,7 @@ def _location(code: Codebase, passage: Passage) -> Location:
 
 
 def changed_leads(
-    slicer: Slicer, subject: Subject, main: Evidence | None, others: Sequence[Evidence]
+    slicer: Slicer, subject: Query, main: Evidence | None, others: Sequence[Evidence]
 ) -> tuple[Location, ...]:
     """The changed definitions in its evidence, by their likeness to the subject."""
     chooser, changes, bearing = slicer.chooser, slicer.changes, slicer.bearing(subject)

@@ -5,8 +5,8 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 from zlib import crc32
 
-from specdrift.evidence.briefs import Subject
 from specdrift.evidence.excerpts import excerpt_size
+from specdrift.evidence.requests import Query
 from specdrift.evidence.tiles import file_size
 from specdrift.model.evidence import Passage
 from specdrift.model.text import Excerpt
@@ -15,7 +15,7 @@ _RUN_LENGTH = 24
 
 
 class Need(NamedTuple):
-    subject: Subject
+    subject: Query
     excerpts: Sequence[Excerpt]
     passages: Sequence[Passage]
 
@@ -24,7 +24,7 @@ class Slice:
     """A state being filled."""
 
     def __init__(self) -> None:
-        self.subjects: list[Subject] = []
+        self.subjects: list[Query] = []
         self.excerpts: set[Excerpt] = set()
         self.passages: dict[Passage, None] = {}
         self.tokens = 0
@@ -67,13 +67,13 @@ def pack(needs: Iterable[Need], limit: int) -> list[Slice]:
     return slices
 
 
-def neighbourhoods(subjects: Iterable[Subject]) -> dict[str, list[Subject]]:
+def neighbourhoods(subjects: Iterable[Query]) -> dict[str, list[Query]]:
     """Runs of subjects, which end where their wording says, and not at a count.
 
     Each is packed by itself, so that one subject's move disturbs few others.
     """
     runs = {}
-    run: list[Subject] = []
+    run: list[Query] = []
     for subject in subjects:
         wording = subject.requirement.fingerprint if subject.requirement else subject.query
         may_end = crc32(wording.encode(errors="replace")) % _RUN_LENGTH == 0

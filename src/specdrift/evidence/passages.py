@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from specdrift.evidence.source import Source
+from specdrift.code.source import Source
 from specdrift.evidence.states import GAP, tokens_in_state
 from specdrift.model.evidence import Passage
 from specdrift.model.text import CHARS_PER_TOKEN, Span

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 
+from specdrift.code.change import Change
+from specdrift.code.codebase import Codebase
 from specdrift.evidence.bearing import Bearing, find_bearings
-from specdrift.evidence.briefs import Brief, Subject
 from specdrift.evidence.changes import Changes
 from specdrift.evidence.choosing import Chooser
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.edits import Edit
 from specdrift.evidence.excerpts import SHORT_SPEC, excerpt_size, own_excerpts
 from specdrift.evidence.packing import Need, Slice, neighbourhoods, pack
+from specdrift.evidence.requests import EvidenceRequest, Query
 from specdrift.evidence.states import sliced, spec_texts, tokens_in_state
 from specdrift.evidence.tiles import STATE_FRAME, tile, within
 from specdrift.model.evidence import Evidence, Passage
@@ -28,7 +28,7 @@ _RANKED_OTHERS = 3
 
 
 class Slicer:
-    def __init__(self, code: Codebase, brief: Brief, edit: Edit | None) -> None:
+    def __init__(self, code: Codebase, brief: EvidenceRequest, edit: Change | None) -> None:
         self.code = code
         self.brief = brief
         self.chooser = Chooser(code, brief)
@@ -38,7 +38,7 @@ class Slicer:
         self._usual: dict[str, Evidence] = {}
         self._packed: set[str] = set()
 
-    def main(self, subject: Subject) -> Evidence | None:
+    def main(self, subject: Query) -> Evidence | None:
         """A subject that a change does not concern keeps the slice of a full run."""
         if self.touched(subject):
             return self._for_change.get(subject.key)
@@ -46,16 +46,16 @@ class Slicer:
             self._pack_usual(self._neighbours[subject.key])
         return self._usual.get(subject.key)
 
-    def touched(self, subject: Subject) -> bool:
+    def touched(self, subject: Query) -> bool:
         new_code = self.changes is not None and bool(self.changes.added)
         return subject.key in self._bearings or (
             subject.prohibition and self.brief.mapped and new_code
         )
 
-    def bearing(self, subject: Subject) -> Bearing:
+    def bearing(self, subject: Query) -> Bearing:
         return self._bearings.get(subject.key, Bearing())
 
-    def others(self, subject: Subject) -> tuple[Evidence, ...]:
+    def others(self, subject: Query) -> tuple[Evidence, ...]:
         """The slices that a prohibition is also asked of, less those that its own slice holds."""
         if not subject.prohibition or (self.changes and not self.touched(subject)):
             return ()
@@ -75,7 +75,7 @@ class Slicer:
         return find_bearings(self.chooser, self.changes) if self.changes else {}
 
     @cached_property
-    def _neighbours(self) -> dict[str, list[Subject]]:
+    def _neighbours(self) -> dict[str, list[Query]]:
         return neighbourhoods(self.brief.subjects)
 
     @cached_property
@@ -85,7 +85,7 @@ class Slicer:
         passages = changes.added if changes else map(index.passage, range(len(index.tokens)))
         return [self._evidence((), part) for part in tile(list(passages), self._room)]
 
-    def _pack_usual(self, subjects: Sequence[Subject]) -> None:
+    def _pack_usual(self, subjects: Sequence[Query]) -> None:
         modest = min(self._room, _RANKED_SLICE)
         limit = self._room if self.brief.mapped or self.brief.beside else modest
         tokens = _MAPPED_NEED if self.brief.mapped else _RANKED_NEED
@@ -109,7 +109,7 @@ class Slicer:
         return found
 
     def _need(
-        self, subject: Subject, changed: Sequence[Passage], ranked: Sequence[Passage], limit: int
+        self, subject: Query, changed: Sequence[Passage], ranked: Sequence[Passage], limit: int
     ) -> Need:
         spec = self.brief.spec
         if self._spec_tokens > min(SHORT_SPEC, limit // 2):

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.secrets import find_secrets, masked
-from specdrift.evidence.source import Source
+from specdrift.code.codebase import Codebase
+from specdrift.code.secrets import find_secrets, masked
+from specdrift.code.source import Source
 from specdrift.model.evidence import Evidence, Passage
-from specdrift.model.text import Excerpt, Span, digest, estimate_tokens, plural
+from specdrift.model.text import Excerpt, Span, digest, estimate_tokens
+from specdrift.text.phrases import plural
 
 GAP = "...\n"  # stands where code is left out
 _FIRST_BATCH = 16

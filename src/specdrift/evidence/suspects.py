@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from specdrift.evidence.changes import Changes
-from specdrift.evidence.postings import passage_weights
-from specdrift.evidence.queries import Query
-from specdrift.evidence.ranking import FILE_SHARE, LINK_SHARE, SMALL_TOKENS, Ranker
+from specdrift.evidence.search.postings import passage_weights
+from specdrift.evidence.search.queries import SearchTerms
+from specdrift.evidence.search.ranking import FILE_SHARE, LINK_SHARE, SMALL_TOKENS, Ranker
 from specdrift.model.evidence import Passage
 
 
@@ -43,7 +43,7 @@ class Suspects:
     def shared(cls, ranker: Ranker, changes: Changes) -> "Suspects":
         return ranker.code.once((cls, ranker, changes), lambda: cls(ranker, changes))
 
-    def likeness(self, query: Query) -> dict[Suspect, float]:
+    def likeness(self, query: SearchTerms) -> dict[Suspect, float]:
         """About what each would score in a ranking, which a removed one has no place in."""
         scores: dict[int, float] = {}
         for term in filter(self._postings.__contains__, query.whole):

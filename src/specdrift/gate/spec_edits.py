@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from specdrift.gate.versions import Successors, pair_up
 from specdrift.model.specs import Requirement, SpecChange
-from specdrift.model.text import listed
+from specdrift.text.phrases import listed
 
 
 def spec_changes(

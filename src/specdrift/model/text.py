@@ -1,6 +1,5 @@
 """Places in files, and small measures of text."""
 
-from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -34,12 +33,3 @@ def estimate_tokens(text: str) -> int:
     """No tokenizer is published, so ASCII counts at code's rate and the rest as a token each."""
     ascii_chars = len(text) if text.isascii() else len(text.encode("ascii", "ignore"))
     return round(ascii_chars / CHARS_PER_TOKEN) + len(text) - ascii_chars
-
-
-def listed(names: Sequence[str], limit: int = 10) -> str:
-    more = len(names) - limit
-    return ", ".join(names[:limit]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

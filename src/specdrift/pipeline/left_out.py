@@ -12,7 +12,7 @@ from specdrift.config.loading import CONFIG_NAMES, folder_of, is_config_file, re
 from specdrift.model.globs import Globs
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
-from specdrift.pipeline.workspace import Workspace
+from specdrift.pipeline.inputs import Workspace
 from specdrift.repo.snapshot import Snapshot
 
 
@@ -133,7 +133,7 @@ class LeftOut:
             added = [p for p in before.changed if after.is_file(p) and p not in before.snapshot]
             if not (deleted and added):
                 continue
-            from specdrift.evidence.renames import find_renames
+            from specdrift.code.renames import find_renames
 
             hidden = set(filter(self._by_name, (*deleted, *added)))
             for old_is_hidden in (True, False):

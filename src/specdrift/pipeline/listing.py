@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 from specdrift.model.problems import Problem
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Excerpt
-from specdrift.pipeline import units
-from specdrift.pipeline.cases import Case
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.inputs import Workspace, open_workspace
 from specdrift.pipeline.options import Options
+from specdrift.pipeline.plan.jobs import TargetJob
+from specdrift.pipeline.plan.validation import orphaned_rubrics
 from specdrift.pipeline.run import how_to_add_specs, plan
-from specdrift.pipeline.target_job import TargetJob
-from specdrift.pipeline.validation import orphaned_rubrics
-from specdrift.pipeline.workspace import Workspace, open_workspace
+from specdrift.pipeline.select import targets as units
 
 How = Literal["written", "generated", "assertion", "waived", "planned", "optional", "unchecked"]
 

@@ -1,8 +1,8 @@
 """What a run says about its baselines."""
 
-from specdrift.pipeline.cases import Case
-from specdrift.pipeline.planning import Plan
-from specdrift.pipeline.workspace import Workspace
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.plan.planning import Plan
 
 _MOST_NAMED = 5
 

@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from typing import BinaryIO, TypeVar
 
-from specdrift.pipeline.workspace import Workspace
+from specdrift.pipeline.inputs import Workspace
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from specdrift.evidence.files import is_source
+from specdrift.code.files import is_source
 from specdrift.gate import baseline
 from specdrift.gate.baseline import Entry
 from specdrift.gate.decisions import BASELINE_SAMPLES, from_model
 from specdrift.model.evidence import Finding
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Result
-from specdrift.pipeline.cases import Case
+from specdrift.pipeline.baseline.entries import Records
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.inputs import LOCK_NAME, Workspace, open_workspace
 from specdrift.pipeline.options import Options
-from specdrift.pipeline.records import Records
+from specdrift.pipeline.plan.jobs import TargetJob
 from specdrift.pipeline.run import judge, plan
-from specdrift.pipeline.target_job import TargetJob
-from specdrift.pipeline.workspace import LOCK_NAME, Workspace, open_workspace
 from specdrift.repo.files import replace_file
 from specdrift.repo.snapshot import Unreadable, decode_document
 

@@ -8,10 +8,10 @@ from specdrift.model.questions import Ask, Question
 from specdrift.model.results import Check
 from specdrift.model.settings import Rule
 from specdrift.model.text import digest
-from specdrift.pipeline.cases import Case, EarlierAsks, Inquiry
-from specdrift.pipeline.known import looks_back
-from specdrift.pipeline.selection import RULES_TARGET, RuledFile
-from specdrift.pipeline.workspace import Workspace
+from specdrift.pipeline.baseline.known import looks_back
+from specdrift.pipeline.case import Case, EarlierAsks, Inquiry
+from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.select.selection import RULES_TARGET, RuledFile
 
 
 class RuleJob:

@@ -3,8 +3,8 @@
 import gc
 from collections.abc import Iterator
 
-from specdrift.pipeline.planning import Plan
-from specdrift.pipeline.workspace import Workspace
+from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.plan.planning import Plan
 from specdrift.probes.experiments import Experiment
 from specdrift.probes.outcomes import Break
 from specdrift.probes.probe import Probe
@@ -25,7 +25,7 @@ def batches(intact: Plan, probes: list[Probe]) -> Iterator[list[tuple[Probe, Exp
         # Whatever is derived from a change is kept with its "before", so each batch has its own.
         before = Workspace(workspace.options, View(workspace.snapshot), workspace.store)
         before.projects, before.left_out = workspace.projects, workspace.left_out
-        before.code.start_from(workspace.code)
+        before.files = workspace.files.copy()
         batch = []
         for probe, tried in group:
             progress(done := done + 1, total)

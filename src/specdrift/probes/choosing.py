@@ -1,13 +1,13 @@
 """Which checks are probed, and with which breaks."""
 
 from specdrift.model.problems import SpecdriftError
-from specdrift.pipeline.cases import Case
-from specdrift.pipeline.planning import Plan
-from specdrift.pipeline.records import lock_path
+from specdrift.pipeline.baseline.entries import lock_path
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.plan.planning import Plan
 from specdrift.probes.experiments import identity, set_aside
 from specdrift.probes.outcomes import Break
-from specdrift.probes.patch_files import Directory, PatchFile, ambiguous, patch_files
-from specdrift.probes.patching import Contents, patched_contents
+from specdrift.probes.patches.patch_files import Directory, PatchFile, ambiguous, patch_files
+from specdrift.probes.patches.patching import Contents, patched_contents
 from specdrift.probes.probe import Probe
 
 

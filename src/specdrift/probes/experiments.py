@@ -3,9 +3,9 @@
 from specdrift.gate.decisions import EXCUSED, severity
 from specdrift.model.problems import Problem
 from specdrift.model.results import Verdict
-from specdrift.pipeline.cases import Case
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.inputs import Workspace
 from specdrift.pipeline.run import plan
-from specdrift.pipeline.workspace import Workspace
 from specdrift.probes.outcomes import Attempt, Break, Outcome
 
 Verdicts = dict[Case, Verdict]

@@ -7,13 +7,13 @@ from itertools import islice
 from typing import TypeVar
 
 from specdrift.evidence.gather import Gathered, gather
-from specdrift.model.text import plural
-from specdrift.pipeline.planning import Plan
-from specdrift.pipeline.target_job import TargetJob
-from specdrift.probes.mutations import Mutation, mutant
+from specdrift.pipeline.plan.jobs import TargetJob
+from specdrift.pipeline.plan.planning import Plan
+from specdrift.probes.mutation.mutations import Mutation, mutant
+from specdrift.probes.mutation.sites import mutations_for
 from specdrift.probes.outcomes import Break
 from specdrift.probes.probe import Probe
-from specdrift.probes.sites import mutations_for
+from specdrift.text.phrases import plural
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 from typing import get_args
 
 from specdrift.model.problems import Problem
-from specdrift.pipeline.cases import Case
+from specdrift.pipeline.case import Case
 from specdrift.probes.experiments import Experiment, Verdicts, fails_anew
 from specdrift.probes.margins import separation
 from specdrift.probes.outcomes import Attempt, Break, Outcome, Probed

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from specdrift.model.questions import Rubric
-from specdrift.pipeline.planning import Plan
+from specdrift.pipeline.plan.planning import Plan
 from specdrift.probes.outcomes import QuestionWarning
 from specdrift.probes.wording import weak_forms
 

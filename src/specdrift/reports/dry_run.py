@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from specdrift.model.results import Result
-from specdrift.model.text import Span, plural
+from specdrift.model.text import Span
 from specdrift.reports.places import line_range
 from specdrift.reports.rows import INDENT, Row, detail, labelled
+from specdrift.text.phrases import plural
 
 _STATES = 20
 _FILES = 12

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from specdrift.model.questions import Answer
 from specdrift.model.results import Reason, Result, Trial, Verdict
-from specdrift.model.text import plural
 from specdrift.reports.advice import remedy
 from specdrift.reports.diagnostics import headline, problem_rows
 from specdrift.reports.json import answer_document, as_document
 from specdrift.reports.places import code_quotes, extent
 from specdrift.reports.rows import INDENT, Row, detail, labelled
+from specdrift.text.phrases import plural
 
 _RULES: dict[Reason, str] = {
     "holds": "The answer is within its threshold, and no stated fact is contradicted.",

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from specdrift.model.results import Result, Verdict
-from specdrift.model.text import plural
 from specdrift.reports import spec_changes
 from specdrift.reports.advice import adoption_step, next_steps, with_hint
 from specdrift.reports.escaping import clipped, printable
 from specdrift.reports.places import Quote, place, primary_span, quotes
 from specdrift.reports.summary import by_urgency, circumstances, group_of, outcome, withheld
+from specdrift.text.phrases import plural
 
 # Without --verbose, so that the report of a large repository still fits in a comment.
 _IN_FULL = 15

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from specdrift.gate.spec_edits import warnings_of
 from specdrift.model.results import Result
 from specdrift.model.specs import Requirement, SpecChange
-from specdrift.model.text import listed, plural
 from specdrift.reports.places import Quote, around_difference, place
+from specdrift.text.phrases import listed, plural
 
 _VERBS = {"added": "adds", "reworded": "rewords", "removed": "removes"}
 

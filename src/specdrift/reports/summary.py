@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Literal
 
 from specdrift.model.results import Result, Verdict
-from specdrift.model.text import plural
+from specdrift.text.phrases import plural
 
 Group = Literal["drift", "error", "warning", "inconclusive", "known", "waived", "unjudged", "pass"]
 # The most pressing first.

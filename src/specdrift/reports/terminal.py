@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from specdrift.model.results import Result, Verdict
-from specdrift.model.text import listed
 from specdrift.reports.rows import Row, labelled
 from specdrift.reports.summary import (
     circumstances,
@@ -13,6 +12,7 @@ from specdrift.reports.summary import (
     wants_a_look,
     withheld,
 )
+from specdrift.text.phrases import listed
 
 # How many of each are shown without --verbose, so that a large spec cannot flood a hook.
 _DRIFTS = 20

@@ -4,15 +4,14 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from specdrift.code.codebase import Codebase, FileCache
 from specdrift.config.files import may_have_our_table, read_toml
 from specdrift.config.globs import compile_globs, escape
 from specdrift.config.loading import CONFIG_NAMES, folder_of, is_config_file
 from specdrift.config.user import read_document
-from specdrift.evidence.codebase import Codebase
 from specdrift.model.globs import MARKDOWN, Globs
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
-from specdrift.model.text import plural
 from specdrift.repo.git import Git
 from specdrift.repo.snapshot import Snapshot
 from specdrift.setup.drafts import Draft
@@ -21,6 +20,7 @@ from specdrift.setup.from_jev_spec import convert_jev_spec
 from specdrift.setup.survey import survey
 from specdrift.specs.discovery import specs_in_named_folder
 from specdrift.store import Store
+from specdrift.text.phrases import plural
 
 _SCRIPTS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
 _OTHER_CONFIGS = (
@@ -75,7 +75,7 @@ def discover(snapshot: Snapshot, store: Store, folder: str, named: Sequence[str]
         specs.update(found)
     others = [path for path in paths if os.path.basename(path) in _OTHER_CONFIGS]
     paths = [path for path in paths if path not in others]
-    draft = survey(Codebase(snapshot, store), paths, folder, sorted(specs))
+    draft = survey(Codebase(snapshot, FileCache(store)), paths, folder, sorted(specs))
     if others:
         draft.data["exclude"] = [f"/{escape(path.removeprefix(folder))}" for path in others]
         draft.comments["exclude"] = "Another tool's config repeats the specs, but is not code."

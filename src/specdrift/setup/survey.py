@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from specdrift.code.codebase import Codebase
+from specdrift.code.data_files import without_data
+from specdrift.code.files import searchable
 from specdrift.config.globs import escape
-from specdrift.evidence.citations import is_cited
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.data_files import without_data
-from specdrift.evidence.files import searchable
+from specdrift.evidence.search.citations import is_cited
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.specs import Spec
-from specdrift.model.text import plural
 from specdrift.repo.snapshot import Snapshot
 from specdrift.setup.drafts import Draft
 from specdrift.specs import discovery
+from specdrift.specs.discovery.screening import worth_parsing
 from specdrift.specs.parse import parse_spec
-from specdrift.specs.screening import worth_parsing
+from specdrift.text.phrases import plural
 
 _TARGETS_COMMENT = (
     "A target without `code` has its code found on each run, so new files are checked too.\n"

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from specdrift.model.specs import Duplicate, Requirement, Section, Spec
 from specdrift.model.text import Excerpt, Span, digest
 from specdrift.specs import limits
-from specdrift.specs.blocks import Block
-from specdrift.specs.document import Document, Part, last_line, wording
 from specdrift.specs.draft import Draft
 from specdrift.specs.glossary import Glossary
-from specdrift.specs.inline import sentences
 from specdrift.specs.keywords import capital_level, forbids, level_of_statement, strongest
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import Document, Part, last_line, wording
+from specdrift.specs.markdown.inline import sentences
 from specdrift.specs.standing import without_open_questions
 from specdrift.specs.tag_scopes import TagScopes
 from specdrift.specs.tags import without_trailing_tags

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from specdrift.model.specs import Requirement
-from specdrift.specs.inline import sentence_spans, unmarked, unnumbered
 from specdrift.specs.keywords import capital_level, forbids, level_of_statement, stated_level
+from specdrift.specs.markdown.inline import sentence_spans, unmarked, unnumbered
 from specdrift.specs.patterns import lazy
 
 # The spec itself is in the state, so background is only a reminder and may be cut short.

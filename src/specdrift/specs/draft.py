@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from specdrift.model.specs import Level
-from specdrift.specs.blocks import Block
-from specdrift.specs.document import Part
-from specdrift.specs.inline import slug, unnumbered
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import Part
+from specdrift.specs.markdown.inline import slug, unnumbered
 
 
 @dataclass(slots=True)

@@ -4,9 +4,9 @@ import re
 
 from specdrift.model.text import Excerpt
 from specdrift.specs import limits
-from specdrift.specs.blocks import Block
-from specdrift.specs.document import Document, Part, extent
-from specdrift.specs.inline import plain, unnumbered
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import Document, Part, extent
+from specdrift.specs.markdown.inline import plain, unnumbered
 from specdrift.specs.patterns import lazy
 
 _TITLE = lazy(

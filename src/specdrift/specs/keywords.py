@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from specdrift.model.specs import Level
-from specdrift.specs.inline import masked, sentences
+from specdrift.specs.markdown.inline import masked, sentences
 from specdrift.specs.patterns import lazy
 
 REQUIREMENT_PREFIXES = ("REQ", "FR", "NFR", "AC", "RF", "RNF", "SRS")

@@ -4,7 +4,6 @@ from specdrift.model.specs import Spec
 from specdrift.specs import limits
 from specdrift.specs.assembly import assemble
 from specdrift.specs.discovery import is_assertion_file
-from specdrift.specs.document import Document
 from specdrift.specs.draft import Draft, lines_of
 from specdrift.specs.formats import (
     assertions,
@@ -17,6 +16,7 @@ from specdrift.specs.formats import (
     tracey,
 )
 from specdrift.specs.keywords import stated_level
+from specdrift.specs.markdown.document import Document
 from specdrift.specs.standing import is_binding, is_retired_document, is_unfilled, is_withdrawn
 from specdrift.specs.strays import find_strays
 

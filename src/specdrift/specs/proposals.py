@@ -8,7 +8,7 @@ from specdrift.model.specs import Requirement, Spec
 from specdrift.specs.patterns import lazy
 
 if TYPE_CHECKING:
-    from specdrift.specs.document import Part
+    from specdrift.specs.markdown.document import Part
 
 _DELTA = lazy(r"((?:.*/)?openspec/)changes/(?!archive/)([^/]+)/(specs/.+\.md)")
 
@@ -67,7 +67,7 @@ def proposed_changes(delta: Spec) -> tuple[Proposed, ...]:
 def _requirement_names(part: "Part") -> list[str]:
     """Those that a section has as headings, or lists as "FROM: `### Requirement: Login`"."""
     from specdrift.specs.formats.openspec import requirement_name
-    from specdrift.specs.inline import plain
+    from specdrift.specs.markdown.inline import plain
 
     lines = [line for b in part.blocks if b.kind == "text" for line in b.text.split("\n")]
     titles = [*(plain(_listed_title(line)) for line in lines), *(c.title for c in part.children)]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from specdrift.specs.blocks import Block
-from specdrift.specs.document import extent
-from specdrift.specs.inline import plain
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import extent
+from specdrift.specs.markdown.inline import plain
 from specdrift.specs.patterns import lazy
 
 _SCENARIO = lazy(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from specdrift.model.settings import Selection
 from specdrift.model.specs import Requirement, Spec
 from specdrift.model.text import Excerpt, Span
-from specdrift.specs.inline import slug, unnumbered
+from specdrift.specs.markdown.inline import slug, unnumbered
 
 
 class Selected(NamedTuple):

@@ -2,9 +2,9 @@
 
 import re
 
-from specdrift.specs.document import Part
-from specdrift.specs.inline import masked, unnumbered
 from specdrift.specs.keywords import stated_level
+from specdrift.specs.markdown.document import Part
+from specdrift.specs.markdown.inline import masked, unnumbered
 from specdrift.specs.patterns import lazy
 
 _RETIRED_WORDS = (

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from specdrift.model.text import Excerpt, Span
-from specdrift.specs.blocks import Block
-from specdrift.specs.document import Document, Part, extent, introduces, sentence_blocks
 from specdrift.specs.draft import Draft, lines_of
 from specdrift.specs.glossary import is_glossary
-from specdrift.specs.inline import plain, unnumbered
 from specdrift.specs.keywords import capital_level
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import Document, Part, extent, introduces, sentence_blocks
+from specdrift.specs.markdown.inline import plain, unnumbered
 from specdrift.specs.patterns import lazy
 from specdrift.specs.standing import is_binding, is_binding_title, is_boilerplate, is_unfilled
 

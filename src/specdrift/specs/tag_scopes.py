@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from specdrift.specs import limits
-from specdrift.specs.blocks import front_matter
-from specdrift.specs.document import Document, Part
 from specdrift.specs.draft import Draft, lines_of
+from specdrift.specs.markdown.blocks import front_matter
+from specdrift.specs.markdown.document import Document, Part
 from specdrift.specs.tags import front_matter_tags, hashtags
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from specdrift.specs.inline import masked
+from specdrift.specs.markdown.inline import masked
 from specdrift.specs.patterns import lazy
 
 _HASHTAG = lazy(r"(?<!\S)#([^\W\d_][\w-]*)")

@@ -2,8 +2,8 @@ from textwrap import dedent
 
 import pytest
 
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.edits import Edit
+from specdrift.code.change import Change
+from specdrift.code.codebase import Codebase, FileCache
 from specdrift.judges.facts.judge import Claim, FactsJudge
 from specdrift.repo.git import Git
 from specdrift.repo.listing import Listing
@@ -28,12 +28,12 @@ class Bench:
 
     def reports(self, spec, files, old_files=None, old_spec=None, paths=None, mapped=True):
         store = Store()
-        code = Codebase(self.snapshot(files), store)
+        code = Codebase(self.snapshot(files), FileCache(store))
         everything = sorted({*files, *(old_files or ())})
         edit = None
         if old_files is not None:
             changed = [path for path in everything if files.get(path) != old_files.get(path)]
-            edit = Edit(Codebase(self.snapshot(old_files), store), code, changed)
+            edit = Change(Codebase(self.snapshot(old_files), FileCache(store)), code, changed)
         earlier = {r.id: r for r in self.requirements(old_spec or spec)} if edit else {}
         claims = [Claim(r, earlier.get(r.id)) for r in self.requirements(spec)]
         assert claims

@@ -2,7 +2,7 @@
 
 import pytest
 
-from specdrift.evidence.codebase import Codebase
+from specdrift.code.codebase import Codebase, FileCache
 from specdrift.judges.facts.places import find_places
 from specdrift.store import Store
 
@@ -73,7 +73,9 @@ def test_every_place_is_an_edit_that_the_judge_catches(bench):
     )
     text = f'{CODE}add("--keep-alive")\nsay("session has ended")\nwidth = 30\n'
     [requirement] = bench.requirements(spec)
-    places = find_places(requirement, Codebase(bench.snapshot({"a.py": text}), Store()), ["a.py"])
+    places = find_places(
+        requirement, Codebase(bench.snapshot({"a.py": text}), FileCache(Store())), ["a.py"]
+    )
     assert sorted((place.line, place.kind) for place in places) == [
         (2, "value"),
         (3, "name"),

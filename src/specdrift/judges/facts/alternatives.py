@@ -2,15 +2,15 @@
 
 import re
 
-from specdrift.evidence.codebase import Codebase
+from specdrift.code.codebase import Codebase
 from specdrift.judges.facts.code.shelves import Library, Shelf
 from specdrift.judges.facts.judge import read_all
 from specdrift.judges.facts.rules.matching import match
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.judges.facts.words import squash
 from specdrift.model.evidence import Finding
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Span
+from specdrift.text.words import squash
 
 
 def is_asked_for(finding: Finding, broken: Requirement, other: Requirement, code: Codebase) -> bool:

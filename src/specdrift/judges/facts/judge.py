@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.edits import Edit
-from specdrift.judges.facts.code.changes import Change, TargetChange
+from specdrift.code.change import Change
+from specdrift.code.codebase import Codebase
+from specdrift.judges.facts.code.changes import CodeChange, TargetChange
 from specdrift.judges.facts.code.product import WiderChange, product_files
 from specdrift.judges.facts.code.records import WithoutRecords
 from specdrift.judges.facts.code.shelves import Library, Shelf
@@ -36,7 +36,11 @@ class _Code:
     """What is worked out about one list of paths, which all unmapped targets share."""
 
     def __init__(
-        self, paths: Sequence[str], product: Sequence[str], library: Library, change: Change | None
+        self,
+        paths: Sequence[str],
+        product: Sequence[str],
+        library: Library,
+        change: CodeChange | None,
     ) -> None:
         self.paths = paths
         self.whole = Settings(Shelf(library, product))
@@ -46,11 +50,11 @@ class _Code:
 
 
 class FactsJudge:
-    def __init__(self, code: Codebase, edit: Edit | None) -> None:
+    def __init__(self, code: Codebase, edit: Change | None) -> None:
         self._store = code.store
         self._edit = edit
         self._library = WithoutRecords(code, edit)
-        self._change = Change(edit, self._library) if edit else None
+        self._change = CodeChange(edit, self._library) if edit else None
         self._code: _Code | None = None
 
     def judge(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from specdrift.evidence.codebase import Codebase
+from specdrift.code.codebase import Codebase
 from specdrift.judges.facts.code.declarations import declares
 from specdrift.judges.facts.code.shelves import Library, Shelf
 from specdrift.judges.facts.code.sites import Site

@@ -3,7 +3,7 @@
 from math import isclose
 from typing import Literal, NamedTuple
 
-from specdrift.judges.facts.words import pieces
+from specdrift.text.words import pieces
 
 Dimension = Literal["", "time", "size", "ratio", "length", "screen"]
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.secrets import mask_secrets
+from specdrift.code.codebase import Codebase
+from specdrift.code.secrets import mask_secrets
 from specdrift.judges.reasoning import prompts
 from specdrift.judges.reasoning.library import MAX_READ_CHARS, Library, Lookup
 from specdrift.model.text import Span

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from specdrift.evidence.codebase import Codebase
+from specdrift.code.codebase import Codebase
 from specdrift.judges.reasoning import prompts
 from specdrift.judges.reasoning.briefing import Assignment, Briefing, brief
 from specdrift.judges.reasoning.consensus import settle

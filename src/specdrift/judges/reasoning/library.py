@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.files import is_credentials
+from specdrift.code.codebase import Codebase
+from specdrift.code.files import is_credentials
 from specdrift.model.text import digest
 from specdrift.repo.snapshot import Unreadable
 

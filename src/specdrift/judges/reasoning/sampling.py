@@ -12,7 +12,7 @@ from specdrift.judges.reasoning.verdict import Conclusion, NoVerdict
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Usage
 from specdrift.model.settings import ReasonerSettings
-from specdrift.model.text import plural
+from specdrift.text.phrases import plural
 
 Receiver = Callable[[Slot, Sample | Problem], None]
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from specdrift.evidence.secrets import mask_secrets
+from specdrift.code.secrets import mask_secrets
 
 MAX_REASONING_CHARS = 4000
 VERDICTS = ("pass", "fail", "refused")

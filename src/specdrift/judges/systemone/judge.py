@@ -43,6 +43,7 @@ class SystemOne:
         self._patience = patience
         self._on_progress = on_progress or (lambda done, total: None)
         self._meanwhile = meanwhile or (lambda: None)
+        self._sent: list[Ask] = []
         self._session: Session | None = None
 
     def price(self, asks: Sequence[Ask]) -> Usage:
@@ -53,6 +54,15 @@ class SystemOne:
     def bodies(self, asks: Sequence[Ask]) -> list[str]:
         _, batches = self._look_up(asks)
         return [batch.body(self.endpoint.model) for batch in batches]
+
+    def send(self, asks: Sequence[Ask]) -> None:
+        """Start on them, and return while the requests are out."""
+        self._sent += asks
+
+    def receive(self) -> Outcomes:
+        """Wait for all that was sent since the last call."""
+        sent, self._sent = self._sent, []
+        return self.answer(sent)
 
     def answer(self, asks: Sequence[Ask]) -> Outcomes:
         outcomes, batches = self._look_up(asks)

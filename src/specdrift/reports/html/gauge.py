@@ -1,8 +1,8 @@
 """An answer drawn against its threshold."""
 
 from specdrift.model.results import Verdict
-from specdrift.model.text import plural
 from specdrift.reports.html.markup import Markup, tag
+from specdrift.text.phrases import plural
 
 
 def number(value: float) -> str:

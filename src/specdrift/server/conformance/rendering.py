@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from specdrift.judges.systemone.contract import Clause
 from specdrift.model.problems import Problem, SpecdriftError
-from specdrift.model.text import plural
 from specdrift.server.conformance.results import Failure, Outcome, Report
+from specdrift.text.phrases import plural
 
 _COLOURS = {"conformant": "2e7d32", "not conformant": "c62828"}
 _GREY = "757575"

@@ -1,8 +1,8 @@
 """`*.spec.md`: each `##` heading is an assertion, and the prose under it is the bar."""
 
-from specdrift.specs.document import Document, last_line, wording
 from specdrift.specs.draft import Draft
-from specdrift.specs.inline import slug
+from specdrift.specs.markdown.document import Document, last_line, wording
+from specdrift.specs.markdown.inline import slug
 
 
 def find(document: Document) -> list[Draft]:

@@ -7,8 +7,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from specdrift.specs import limits
-from specdrift.specs.blocks import Block
-from specdrift.specs.document import (
+from specdrift.specs.draft import Draft
+from specdrift.specs.formats.labels import Label, read_label
+from specdrift.specs.keywords import REQUIREMENT_PREFIXES, capital_level, stated_level
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import (
     Document,
     Part,
     extent,
@@ -17,10 +20,7 @@ from specdrift.specs.document import (
     row_wording,
     wording,
 )
-from specdrift.specs.draft import Draft
-from specdrift.specs.formats.labels import Label, read_label
-from specdrift.specs.inline import plain
-from specdrift.specs.keywords import REQUIREMENT_PREFIXES, capital_level, stated_level
+from specdrift.specs.markdown.inline import plain
 from specdrift.specs.patterns import lazy
 from specdrift.specs.scenarios import CRITERIA_LABEL, opens_metadata, split_body
 from specdrift.specs.standing import is_binding, is_withdrawn

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from specdrift.specs.blocks import Block
-from specdrift.specs.document import Document, Part, last_line, marked_runs, wording
 from specdrift.specs.draft import Draft
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import Document, Part, last_line, marked_runs, wording
 from specdrift.specs.patterns import lazy
 from specdrift.specs.tags import listed_tags
 

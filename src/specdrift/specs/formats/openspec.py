@@ -2,8 +2,8 @@
 
 import re
 
-from specdrift.specs.document import Document, Part, last_line, wording
 from specdrift.specs.draft import Draft
+from specdrift.specs.markdown.document import Document, Part, last_line, wording
 from specdrift.specs.patterns import lazy
 from specdrift.specs.scenarios import split_body
 

@@ -2,10 +2,10 @@
 
 import re
 
-from specdrift.specs.document import Document, Part, last_line, wording
 from specdrift.specs.draft import Draft, heading_path
 from specdrift.specs.glossary import is_glossary
-from specdrift.specs.inline import unnumbered
+from specdrift.specs.markdown.document import Document, Part, last_line, wording
+from specdrift.specs.markdown.inline import unnumbered
 from specdrift.specs.patterns import lazy
 from specdrift.specs.standing import is_binding, is_boilerplate
 

@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from specdrift.model.specs import Level
-from specdrift.specs.blocks import Block
-from specdrift.specs.document import (
+from specdrift.specs.draft import Draft, heading_path
+from specdrift.specs.keywords import after_keyword, capital_level, formal_level, stated_level
+from specdrift.specs.limits import MAX_REQUIREMENTS
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import (
     Document,
     Part,
     extent,
@@ -16,10 +19,7 @@ from specdrift.specs.document import (
     sentence_blocks,
     wording,
 )
-from specdrift.specs.draft import Draft, heading_path
-from specdrift.specs.inline import plain, sentence_spans, slug, unnumbered
-from specdrift.specs.keywords import after_keyword, capital_level, formal_level, stated_level
-from specdrift.specs.limits import MAX_REQUIREMENTS
+from specdrift.specs.markdown.inline import plain, sentence_spans, slug, unnumbered
 from specdrift.specs.patterns import lazy
 from specdrift.specs.standing import is_binding, is_binding_title, is_boilerplate
 

@@ -4,9 +4,16 @@ import re
 from collections import Counter
 
 from specdrift.model.specs import Level
-from specdrift.specs.blocks import Block
-from specdrift.specs.document import Document, Part, extent, last_line, marked_runs, wording
 from specdrift.specs.draft import Draft
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import (
+    Document,
+    Part,
+    extent,
+    last_line,
+    marked_runs,
+    wording,
+)
 from specdrift.specs.patterns import lazy
 
 _DOTTED_PREFIX = lazy(r"^(?:> ?)?([a-z]{1,8})\[[\w-]+\.", re.MULTILINE)

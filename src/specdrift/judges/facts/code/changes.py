@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from specdrift.evidence.data_files import without_data
-from specdrift.evidence.edits import Edit
-from specdrift.evidence.files import is_document, is_test, is_vendored, searchable
+from specdrift.code.change import Change
+from specdrift.code.data_files import without_data
+from specdrift.code.files import is_document, is_test, is_vendored, searchable
 from specdrift.judges.facts.code.copies import Place, copies_of
 from specdrift.judges.facts.code.declarations import WireName, wire_names_added
 from specdrift.judges.facts.code.hunks import Hunk, hunks_between
@@ -16,13 +16,13 @@ from specdrift.judges.facts.code.removals import Guard, Removal, removals_in
 from specdrift.judges.facts.code.revisions import LostName, Revision, names_lost_in, revisions_in
 from specdrift.judges.facts.code.shelves import Library, Shelf
 from specdrift.judges.facts.code.sites import COMPARISONS, Site
-from specdrift.judges.facts.words import HTTP_METHODS, pieces, squash, stems
+from specdrift.text.words import HTTP_METHODS, pieces, squash, stems
 
 
-class Change:
+class CodeChange:
     """All of it, since code may move out of a target."""
 
-    def __init__(self, edit: Edit, after: Library) -> None:
+    def __init__(self, edit: Change, after: Library) -> None:
         self.before = WithoutRecords(edit.before)
         self.after = after
         self.paths = frozenset(edit.paths)
@@ -118,7 +118,7 @@ class Change:
 class TargetChange:
     """The part of a change that lies in one target's code, indexed by what it took away."""
 
-    def __init__(self, whole: Change, paths: Sequence[str]) -> None:
+    def __init__(self, whole: CodeChange, paths: Sequence[str]) -> None:
         self.whole = whole
         self.touched = Shelf(whole.after, [path for path in paths if path in whole.paths])
         self.before = Shelf(whole.before, paths)

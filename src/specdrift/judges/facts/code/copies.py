@@ -7,7 +7,7 @@ from specdrift.judges.facts.code.idioms import CONDITIONAL, REFUSAL
 from specdrift.judges.facts.code.pages import Page
 from specdrift.judges.facts.code.removals import Guard
 from specdrift.judges.facts.code.shelves import Shelf
-from specdrift.judges.facts.words import pieces, stems
+from specdrift.text.words import pieces, stems
 
 Place = tuple[Page, int]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from math import isfinite
 
 from specdrift.judges.facts.units import UNITS, Amount
-from specdrift.judges.facts.words import pieces, word_set
+from specdrift.text.words import pieces, word_set
 
 MAX_EXPRESSION = 200
 

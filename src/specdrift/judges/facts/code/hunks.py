@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from specdrift.evidence.source import Definition
+from specdrift.code.source import Definition
 from specdrift.judges.facts.code.pages import Page
 from specdrift.judges.facts.code.sites import Site
 

@@ -1,6 +1,6 @@
 """How checks and error paths are written, in any language."""
 
-from specdrift.judges.facts.words import word_set
+from specdrift.text.words import word_set
 
 CONDITIONAL = r"\b(if|unless|guard|elif|elsif|elseif|when|case|catch|except|rescue)\b|^\W*\[\[? "
 REFUSAL = (

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from specdrift.evidence.edits import Changed, Edit
-from specdrift.evidence.source import Definition
+from specdrift.code.change import Change, Changed
+from specdrift.code.source import Definition
 from specdrift.judges.facts.code.hunks import tokens
 from specdrift.judges.facts.code.shelves import Library, Shelf
 
@@ -28,7 +28,7 @@ class _Held(NamedTuple):
 
 
 class Moves:
-    def __init__(self, edit: Edit, before: Library, after: Library, paths: Sequence[str]) -> None:
+    def __init__(self, edit: Change, before: Library, after: Library, paths: Sequence[str]) -> None:
         """`paths` are the changed files that code may move between."""
         self._edit = edit
         self._paths = frozenset(paths)

@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
-from specdrift.evidence.languages import Syntax
-from specdrift.evidence.secrets import MASK
-from specdrift.evidence.source import Definition, Source
+from specdrift.code.languages import Syntax
+from specdrift.code.secrets import MASK
+from specdrift.code.source import Definition, Source
 from specdrift.judges.facts.code.folding import fold
 from specdrift.judges.facts.code.sites import Site, Use
 from specdrift.judges.facts.units import Amount, unit_in

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from specdrift.evidence import files
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.edits import Edit
-from specdrift.judges.facts.code.changes import Change
+from specdrift.code import files
+from specdrift.code.change import Change
+from specdrift.code.codebase import Codebase
+from specdrift.judges.facts.code.changes import CodeChange
 from specdrift.judges.facts.code.shelves import Library
 from specdrift.store import memo_key
 
@@ -22,15 +22,15 @@ _TEST_SIGNS = rb"""(?mx)
 """
 
 
-class WiderChange(Change):
+class WiderChange(CodeChange):
     """For a target that maps files which would otherwise be taken for tests or vendored code."""
 
-    def __init__(self, edit: Edit, after: Library, product_paths: list[str]) -> None:
+    def __init__(self, edit: Change, after: Library, product_paths: list[str]) -> None:
         self.product_paths = product_paths
         super().__init__(edit, after)
 
 
-def product_files(code: Codebase, edit: Edit | None, paths: Sequence[str]) -> list[str]:
+def product_files(code: Codebase, edit: Change | None, paths: Sequence[str]) -> list[str]:
     """`paths`, less their tests. A file's name, or a folder such as `fixtures`, proves none.
 
     Source that is passed over for its folder alone is recorded, in a change if it changed.

@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from functools import cached_property
 
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.edits import Edit
-from specdrift.evidence.files import is_source
-from specdrift.evidence.languages import language_of
+from specdrift.code.change import Change
+from specdrift.code.codebase import Codebase
+from specdrift.code.files import is_source
+from specdrift.code.languages import language_of
 from specdrift.judges.facts.code.pages import Page
 from specdrift.judges.facts.code.shelves import Library
 from specdrift.repo.snapshot import Unreadable
@@ -23,7 +23,7 @@ _COMPARED_CHARS = 60  # reports cut long lines short
 class WithoutRecords(Library):
     """A record would show a value to be there still, so it has no page. `edit` led to `code`."""
 
-    def __init__(self, code: Codebase, edit: Edit | None = None) -> None:
+    def __init__(self, code: Codebase, edit: Change | None = None) -> None:
         super().__init__(code)
         self._lost = _LostLines(edit) if edit else None
         self._records: dict[str, bool] = {}
@@ -41,7 +41,7 @@ class WithoutRecords(Library):
 class _LostLines:
     """The lines that a change took out of the code."""
 
-    def __init__(self, edit: Edit) -> None:
+    def __init__(self, edit: Change) -> None:
         self._edit = edit
         self._lost: dict[str, dict[str, bool]] = {}
 

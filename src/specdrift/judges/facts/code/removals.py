@@ -9,7 +9,7 @@ from specdrift.judges.facts.code import idioms
 from specdrift.judges.facts.code.hunks import Hunk, tokens
 from specdrift.judges.facts.code.pages import Page
 from specdrift.judges.facts.code.sites import Site, Use
-from specdrift.judges.facts.words import pieces, stems
+from specdrift.text.words import pieces, stems
 
 _MAX_MESSAGES = 400
 _SHORT_BRANCH = 4

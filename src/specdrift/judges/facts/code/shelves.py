@@ -7,15 +7,15 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 
-from specdrift.evidence.codebase import Codebase
-from specdrift.evidence.files import is_credentials
-from specdrift.evidence.languages import language_of
+from specdrift.code.codebase import Codebase
+from specdrift.code.files import is_credentials
+from specdrift.code.languages import language_of
 from specdrift.judges.facts.code.folding import fold
 from specdrift.judges.facts.code.pages import Page
 from specdrift.judges.facts.code.sites import Site
 from specdrift.judges.facts.code.statuses import status_named
-from specdrift.judges.facts.words import squash
 from specdrift.repo.snapshot import Unreadable
+from specdrift.text.words import squash
 
 MAX_CHARS = 1_000_000
 # Placing a node takes as long as its line is, so a long line must be nearly all strings.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from specdrift.evidence.offsets import Range
 from specdrift.judges.facts.stated.facts import HOLE
 from specdrift.judges.facts.units import UNITS, Amount
+from specdrift.text.offsets import Range
 
 if TYPE_CHECKING:
     from specdrift.judges.facts.code.pages import Page

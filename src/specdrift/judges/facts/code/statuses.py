@@ -3,7 +3,7 @@
 from functools import cache
 
 from specdrift.judges.facts.units import Amount
-from specdrift.judges.facts.words import pieces, word_set
+from specdrift.text.words import pieces, word_set
 
 _DECORATION = word_set("http status statuscode code sc exception error result")
 _EARLIER_NAMES = {

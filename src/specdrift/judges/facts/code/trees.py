@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from specdrift.evidence.languages import Syntax
-from specdrift.evidence.offsets import outermost, rewrite
-from specdrift.evidence.syntax import label, offsets
+from specdrift.code.languages import Syntax
+from specdrift.code.syntax import label, offsets
 from specdrift.judges.facts.code.folding import MAX_EXPRESSION, fold, fold_text
 from specdrift.judges.facts.code.sites import Site, Use, string_content
 from specdrift.judges.facts.code.uses import use_of
 from specdrift.judges.facts.stated.facts import HOLE
+from specdrift.text.offsets import outermost, rewrite
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode

@@ -20,7 +20,7 @@ from specdrift.judges.facts.rules.ties import (
     weigh,
 )
 from specdrift.judges.facts.stated.facts import Fact, Passage
-from specdrift.judges.facts.words import COMMON, stems
+from specdrift.text.words import COMMON, stems
 
 CARRIES = 2.0
 MAY_CARRY = 1.5

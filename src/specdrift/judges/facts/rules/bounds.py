@@ -17,8 +17,8 @@ from specdrift.judges.facts.rules.phrases import place_of_loss
 from specdrift.judges.facts.rules.ties import score
 from specdrift.judges.facts.rules.worth import CERTAIN, SUSPECT
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.judges.facts.words import stems
 from specdrift.model.evidence import Finding, Location
+from specdrift.text.words import stems
 
 _PHRASES = {"<=": "at most", ">=": "at least", "<": "less than", ">": "more than"}
 

@@ -10,7 +10,7 @@ from specdrift.judges.facts.code.sites import Site
 from specdrift.judges.facts.rules.cases import Case
 from specdrift.judges.facts.rules.matching import Match, match
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.judges.facts.words import squash
+from specdrift.text.words import squash
 
 _PAGES_FOR_A_NUMBER = 16
 

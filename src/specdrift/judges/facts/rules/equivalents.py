@@ -1,12 +1,12 @@
 """Replacements that leave the behaviour as it was."""
 
-from specdrift.evidence.files import is_source
+from specdrift.code.files import is_source
 from specdrift.judges.facts.code.changes import TargetChange
 from specdrift.judges.facts.code.sites import Site
 from specdrift.judges.facts.rules.matching import SIDE, held_unit, match
 from specdrift.judges.facts.rules.spellings import plain_form
 from specdrift.judges.facts.stated.facts import HOLE, Fact
-from specdrift.judges.facts.words import is_standard, pieces, squash
+from specdrift.text.words import is_standard, pieces, squash
 
 _AS_EMOJI = "\ufe0f"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import inf
 
-from specdrift.evidence.files import is_document
+from specdrift.code.files import is_document
 from specdrift.judges.facts.code.changes import TargetChange
 from specdrift.judges.facts.code.copies import Place, on_one_path
 from specdrift.judges.facts.code.pages import Page
@@ -20,8 +20,8 @@ from specdrift.judges.facts.rules.ties import (
     weigh,
 )
 from specdrift.judges.facts.rules.worth import LEAD
-from specdrift.judges.facts.words import COMMON, stems
 from specdrift.model.evidence import Finding
+from specdrift.text.words import COMMON, stems
 
 _RUNNER_UP = 0.75
 _ROUTINE = 0.8

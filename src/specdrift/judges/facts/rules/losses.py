@@ -12,8 +12,8 @@ from specdrift.judges.facts.rules.phrases import place_of_loss, shown
 from specdrift.judges.facts.rules.ties import score
 from specdrift.judges.facts.rules.worth import CERTAIN, SUSPECT
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.judges.facts.words import pieces
 from specdrift.model.evidence import Finding
+from specdrift.text.words import pieces
 
 
 def removed_values(case: Case, change: TargetChange) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from specdrift.judges.facts.code.sites import Site
 from specdrift.judges.facts.code.statuses import status_named
 from specdrift.judges.facts.stated.facts import HOLE, Fact
 from specdrift.judges.facts.units import Amount, equal, numeral, scales, unit_in
-from specdrift.judges.facts.words import is_standard, squash
+from specdrift.text.words import is_standard, squash
 
 # The side of a boundary that the boundary itself is on.
 SIDE = {"<=": 1, ">": 1, "<": -1, ">=": -1}

@@ -13,8 +13,8 @@ from specdrift.judges.facts.rules.ties import score
 from specdrift.judges.facts.rules.worth import CERTAIN, SUSPECT
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.units import Amount
-from specdrift.judges.facts.words import is_compound
 from specdrift.model.evidence import Finding
+from specdrift.text.words import is_compound
 
 
 def mismatch(

@@ -14,8 +14,8 @@ from specdrift.judges.facts.rules.phrases import place, place_of_loss, quoted, s
 from specdrift.judges.facts.rules.ties import names_key, score
 from specdrift.judges.facts.rules.worth import CERTAIN, LEAD, SUSPECT
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.judges.facts.words import is_standard, pieces, squash
 from specdrift.model.evidence import Finding
+from specdrift.text.words import is_standard, pieces, squash
 
 _MAX_COMPARED = 60
 

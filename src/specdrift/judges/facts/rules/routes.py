@@ -9,8 +9,8 @@ from specdrift.judges.facts.rules.cases import Case
 from specdrift.judges.facts.rules.matching import Match, match
 from specdrift.judges.facts.rules.phrases import place_of_loss
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.judges.facts.words import pieces
 from specdrift.model.evidence import Finding
+from specdrift.text.words import pieces
 
 
 def changed_methods(case: Case, change: TargetChange) -> Iterator[Finding]:

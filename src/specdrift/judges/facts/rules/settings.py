@@ -12,7 +12,7 @@ from specdrift.judges.facts.rules.cases import Case
 from specdrift.judges.facts.rules.ties import names_key
 from specdrift.judges.facts.stated.facts import Fact, Passage
 from specdrift.judges.facts.units import dimension_implied_by, unit_in
-from specdrift.judges.facts.words import QUALIFIERS, is_compound, squash, stems
+from specdrift.text.words import QUALIFIERS, is_compound, squash, stems
 
 _SETTING = (
     r"(?i)max|min|limit|cap|default|timeout|ttl|expir|interval|delay|duration|life|age|size|len"

@@ -13,7 +13,7 @@ from specdrift.judges.facts.code.sites import Site
 from specdrift.judges.facts.rules.cases import Case
 from specdrift.judges.facts.rules.worth import number_worth, text_worth
 from specdrift.judges.facts.stated.facts import Fact, Passage
-from specdrift.judges.facts.words import COMMON, squash, stems
+from specdrift.text.words import COMMON, squash, stems
 
 Weights = dict[str, float]
 

@@ -23,8 +23,8 @@ from specdrift.judges.facts.rules.spellings import may_be_respelled, plain_form
 from specdrift.judges.facts.rules.ties import names_key, score
 from specdrift.judges.facts.rules.worth import CERTAIN, LEAD, SUSPECT
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.judges.facts.words import COMMON, QUALIFIERS, pieces, stems
 from specdrift.model.evidence import Finding
+from specdrift.text.words import COMMON, QUALIFIERS, pieces, stems
 
 _LEAD_OVER_MOVED = 0.6
 _FEW_RIVALS = 3

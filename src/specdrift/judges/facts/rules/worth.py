@@ -14,7 +14,7 @@ from specdrift.judges.facts.rules.matching import (
 )
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.units import dimension_implied_by
-from specdrift.judges.facts.words import (
+from specdrift.text.words import (
     COMMON,
     QUALIFIERS,
     is_compound,

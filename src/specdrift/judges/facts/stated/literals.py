@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from specdrift.judges.facts.stated.facts import HOLE, Fact
 from specdrift.judges.facts.stated.passages import CODE_SPAN
-from specdrift.judges.facts.words import is_compound, is_keyword, is_standard
+from specdrift.text.words import is_compound, is_keyword, is_standard
 
 _QUOTED = (
     r'"(?P<double>[^"]{1,300}+)"|[“„«「](?P<curly>[^”“»」]{1,300}+)[”“»」]'

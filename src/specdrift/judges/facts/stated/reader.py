@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from specdrift.evidence.offsets import line_finder
 from specdrift.judges.facts.stated import cues
 from specdrift.judges.facts.stated.facts import Fact, Passage, Reading
 from specdrift.judges.facts.stated.literals import literals
 from specdrift.judges.facts.stated.passages import Sentence, sentences
 from specdrift.judges.facts.stated.quantities import quantities
-from specdrift.judges.facts.words import stems
 from specdrift.model.specs import Requirement
+from specdrift.text.offsets import line_finder
+from specdrift.text.words import stems
 
 _NEAR_STEMS = 4
 _TOPIC_CHARS = 300

@@ -1,0 +1,85 @@
+"""The command lines where time counts most, read without Typer, whose import takes 5 F."""
+
+from collections.abc import Callable
+from typing import Any
+
+from specdrift.model import VERSION
+
+# What each flag of `check` sets in its `Options`. A test holds these to Typer's reading.
+_SWITCHES: dict[str, tuple[str, Any]] = {
+    "--staged": ("staged", True),
+    "--offline": ("offline", True),
+    "--strict": ("strict", True),
+    "--verbose": ("verbose", True),
+    "--no-cache": ("cache", False),
+    "--no-python-config": ("python_config", False),
+    "--json": ("json", True),
+}
+_VALUED = {"--diff", "--format", "--config", "--judge", "--model", "--base-url"}
+
+
+def fast_command(arguments: list[str]) -> Callable[[], int] | None:
+    """What to run, or None for any command line that needs the full parser."""
+    match with_default_revision(arguments):
+        case ["check", *flags] if (settings := _read(flags)) is not None:
+            return _check(settings)
+        case ["server", "test", url] if not url.startswith("-"):
+            return lambda: _test_server(url)
+        case ["--version"]:
+            return print_version
+    return None
+
+
+def print_version() -> int:
+    print(f"specdrift {VERSION}")
+    return 0
+
+
+def _read(flags: list[str]) -> dict[str, Any] | None:
+    settings: dict[str, Any] = {"paths": ()}
+    words = iter(flags)
+    for word in words:
+        flag, equals, attached = word.partition("=")
+        if word in _SWITCHES:
+            settings.update([_SWITCHES[word]])
+        elif not word.startswith("-"):
+            settings["paths"] += (word,)
+        elif flag in _VALUED and (value := attached if equals else next(words, "")):
+            settings[flag[2:].replace("-", "_")] = value
+        else:
+            return None
+    return settings
+
+
+def _check(settings: dict[str, Any]) -> Callable[[], int] | None:
+    from specdrift.commands.checking import run_and_report
+    from specdrift.pipeline.options import Options
+    from specdrift.reports.formats import FORMATS
+
+    json = settings.pop("json", False)
+    format = settings.pop("format", "json" if json else "terminal")
+    if format not in (["json"] if json else FORMATS):
+        return None  # the full parser words the complaint
+    return lambda: run_and_report(Options(**settings), format)
+
+
+def _test_server(url: str) -> int:
+    from specdrift.commands.conformance import examine_with_defaults
+
+    return examine_with_defaults(url)
+
+
+def revision_in(arguments: list[str]) -> str | None:
+    spelled = reversed(with_default_revision(arguments))
+    return next((a.removeprefix("--diff=") for a in spelled if a.startswith("--diff=")), None)
+
+
+def with_default_revision(arguments: list[str]) -> list[str]:
+    """Spell `--diff` and `--diff REV` as `--diff=REV`: Typer has no optional values."""
+    spelled: list[str] = []
+    for argument in arguments:
+        if spelled[-1:] == ["--diff"] and not argument.startswith("-"):
+            spelled[-1] = f"--diff={argument}"
+        else:
+            spelled.append(argument)
+    return ["--diff=HEAD" if argument == "--diff" else argument for argument in spelled]

@@ -1,0 +1,28 @@
+"""What evidence is wanted for."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from specdrift.model.specs import Requirement
+from specdrift.model.text import Excerpt
+
+
+class Query(NamedTuple):
+    """Something to be judged."""
+
+    key: str
+    requirement: Requirement | None
+    query: str = ""  # more words to find its code by, such as a written question
+    prohibition: bool = False  # code anywhere can break it
+
+
+class EvidenceRequest(NamedTuple):
+    """Subjects that share a spec and the code to look in."""
+
+    subjects: Sequence[Query]
+    spec: tuple[Excerpt, ...]
+    paths: Sequence[str]  # in a change run, with those that the change deleted
+    mapped: bool  # someone chose `paths`; otherwise they are all the searchable code
+    comments: bool
+    budget: int  # tokens for one state
+    beside: Sequence[str] = ()  # files to show first, and whole if they fit

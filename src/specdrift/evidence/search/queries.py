@@ -1,0 +1,73 @@
+"""What to search for, to find a subject's code."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from specdrift.evidence.requests import Query
+from specdrift.model.specs import Requirement
+from specdrift.store import Store
+from specdrift.text import terms
+from specdrift.text.translation import in_english, is_foreign
+
+Weights = dict[int, float]  # by term
+
+_LITERAL = r"`[^`\n]{1,200}`|\"[^\"\n]{1,200}\"|(?<!\w)--[\w-]+|\b\d[\d,_]*"
+_MAX_PARTS = 24
+# How much each kind of text counts.
+_SETTING = 0.3  # the spec's name and the headings
+_DETAIL = 0.9
+_STATEMENT = 1.0
+_STATED_LITERAL = 1.3
+_WRITTEN_ID = 8.0
+_POSITIONAL_ID = 1.0  # every Kiro spec has a 3.2
+_PAIR_SHARE = 0.6
+
+
+class SearchTerms(NamedTuple):
+    whole: Weights
+    parts: tuple[Weights, ...] = ()  # scenarios and listed steps, each with code of its own
+
+
+def queries_for(subjects: Sequence[Query], store: Store) -> list[SearchTerms]:
+    wording = [(subject.query, _wording(subject.requirement)) for subject in subjects]
+    return store.memo(("queries", wording), lambda: [query_for(subject) for subject in subjects])
+
+
+def _wording(requirement: Requirement | None) -> object:
+    if requirement is None:
+        return None
+    return requirement.id, requirement.fingerprint, requirement.headings, requirement.span.path
+
+
+def query_for(subject: Query) -> SearchTerms:
+    requirement = subject.requirement
+    if requirement is None:
+        return SearchTerms(_weighed([(_STATEMENT, subject.query)], is_foreign(subject.query)))
+    scenarios = [scenario.text for scenario in requirement.scenarios]
+    place = (*requirement.span.path.rpartition(".")[0].split("/")[-2:], *requirement.headings)
+    literals = re.findall(_LITERAL, "\n".join((requirement.statement, *scenarios)))
+    in_id = re.sub(r"[A-Z]+-|\d+", " ", requirement.id) if requirement.explicit_id else ""
+    texts = [
+        *((_SETTING, text) for text in place),
+        *((_DETAIL, text) for text in (in_id, *scenarios)),
+        *((_STATEMENT, text) for text in (requirement.statement, subject.query)),
+        *((_STATED_LITERAL, text) for text in literals),
+    ]
+    foreign = is_foreign(requirement.statement)
+    whole = _weighed(texts, foreign)
+    whole[terms.tag(requirement.id)] = _WRITTEN_ID if requirement.explicit_id else _POSITIONAL_ID
+    parts = [*scenarios, *requirement.statement.split("\n")][:_MAX_PARTS]
+    if len(parts) == 1:
+        return SearchTerms(whole)
+    return SearchTerms(whole, tuple(_weighed([(_STATEMENT, part)], foreign) for part in parts))
+
+
+def _weighed(texts: Iterable[tuple[float, str]], foreign: bool) -> Weights:
+    """A term has the weight of the last text that holds it."""
+    weights: Weights = {}
+    for weight, text in texts:
+        for words in map(terms.words, (text, in_english(text)) if foreign else (text,)):
+            weights.update(dict.fromkeys(terms.pairs(words), weight * _PAIR_SHARE))
+            weights.update(dict.fromkeys(words, weight))
+    return weights

@@ -1,0 +1,1 @@
+"""`specdrift.lock` as a run reads it: which entry is which check's, and which are stale."""

@@ -1,0 +1,1 @@
+"""Breaks that are made by mutating the code."""

@@ -1,0 +1,1 @@
+"""Breaks that users wrote as patch files."""

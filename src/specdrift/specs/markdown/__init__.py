@@ -1,0 +1,1 @@
+"""Markdown as blocks under headings, before any format gives them a meaning."""

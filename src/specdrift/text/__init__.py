@@ -1,0 +1,1 @@
+"""Plain text: the one tokeniser and stemmer, and phrases for messages."""
