@@ -8,6 +8,7 @@ import pytest
 from specdrift.doctor.examination import examine
 from specdrift.judges.systemone import client, providers
 from specdrift.pipeline.options import Options
+from specdrift.pipeline.session import Session
 from tests.support.repos import Repo
 from tests.support.servers import KEY
 
@@ -27,7 +28,8 @@ def doctor(repo, mock, monkeypatch):
         monkeypatch.setenv(name, value)
 
     def run(**options):
-        return {f.topic: f for f in examine(Options(folder=str(repo.root), **options))}
+        with Session(str(repo.root)) as session:
+            return {f.topic: f for f in examine(session, Options(**options))}
 
     return run
 
@@ -78,7 +80,8 @@ def test_nothing_is_sent_where_no_model_is_used(doctor, repo, mock):
 )
 def test_a_broken_config_is_told_once_and_the_hook_is_still_examined(doctor, repo, config, words):
     repo.write({"specdrift.toml": config} | ({} if config else {"auth.md": None}))
-    findings = examine(Options(folder=str(repo.root)))
+    with Session(str(repo.root)) as session:
+        findings = examine(session, Options())
     [error] = [finding for finding in findings if finding.status == "error"]
     assert (error.topic, findings[2].topic) == ("config", "hook")
     assert words in error.message

@@ -8,8 +8,9 @@ import pytest
 
 from specdrift.judges.reasoning.export import Export
 from specdrift.judges.reasoning.library import Library
-from specdrift.pipeline.inputs import open_workspace
+from specdrift.pipeline.inputs import read_inputs
 from specdrift.pipeline.options import Options, ReasonerOptions
+from specdrift.pipeline.session import Session
 from tests.support.shop import CODE, GENERATED, SPEC
 
 MARK = "wombat_ledger"
@@ -134,9 +135,9 @@ def test_a_probe_sends_no_mutant_of_it(repo, judge):
 
 def test_a_reasoner_cannot_read_find_or_be_given_it(repo):
     repo.commit(project(NEGATED))
-    options = Options(str(repo.root), reasoner=ReasonerOptions(command=sys.executable))
-    with open_workspace(options) as workspace:
-        library = Library(workspace.code)
+    options = Options(reasoner=ReasonerOptions(command=sys.executable))
+    with Session(str(repo.root)) as session:
+        library = Library(read_inputs(session, options).code)
         assert "is withheld" in library.read("src/local.py")
         assert library.listing("src") == "shop.py"
         assert library.search(MARK, "") == library.search(MARK, "src/local.py")

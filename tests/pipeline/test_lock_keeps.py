@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.recording import record, waive
+from specdrift.pipeline.session import Session
 from tests.support.repos import Repo
 
 LOCK = "specdrift.lock"
@@ -203,15 +204,20 @@ RUNS = [{}, {"config": "billing.toml"}, {"targets": ("billing",)}, {"paths": ("s
 def test_no_run_in_a_passing_state_loses_a_waiver_or_known_drift(tmp_path_factory, steps):
     files = FILES | {"billing.toml": f"discover = false\n{BILLING}"}
     repo = Repo.create(tmp_path_factory.mktemp("lock")).commit(files)
-    options = Options(folder=str(repo.root), offline=True)
-    record(options, "Known")
-    waive(options, "REQ-02", "Later")
-    waive(options._replace(config="billing.toml"), "BILL-01", "Theirs")
+    options = Options(offline=True)
+
+    def in_session(command, *arguments):
+        with Session(str(repo.root)) as session:
+            command(session, *arguments)
+
+    in_session(record, options, "Known")
+    in_session(waive, options, "REQ-02", "Later")
+    in_session(waive, options._replace(config="billing.toml"), "BILL-01", "Theirs")
     before = repo.read(LOCK)
     for edit, flags in steps:
         repo.write(edit)
         with suppress(SpecdriftError):
-            record(options._replace(**flags), "")
+            in_session(record, options._replace(**flags), "")
         repo.write(files)
-    record(options, "")
+    in_session(record, options, "")
     assert repo.read(LOCK) == before

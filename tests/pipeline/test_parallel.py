@@ -5,9 +5,8 @@ import os
 import pytest
 
 from benchmarks import projects
-from specdrift.pipeline.inputs import open_workspace
-from specdrift.pipeline.options import Options
 from specdrift.pipeline.parallel import spread
+from specdrift.pipeline.session import Session
 from tests.support.repos import Repo
 
 
@@ -25,11 +24,11 @@ def test_a_large_run_finds_drift_in_every_share_cold_and_warm(tmp_path):
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="workers are forks")
 def test_the_share_of_a_worker_that_dies_is_done_all_the_same(repo, monkeypatch):
-    monkeypatch.setattr("specdrift.pipeline.parallel._usable_cores", lambda: 2)
+    monkeypatch.setattr("specdrift.pipeline.parallel._usable_cores", lambda _: 2)
     home = os.getpid()
 
     def double(number):
         return 2 * number if os.getpid() == home else os._exit(1)
 
-    with open_workspace(Options(folder=str(repo.root))) as workspace:
-        assert spread(workspace, double, range(5)) == [0, 2, 4, 6, 8]
+    with Session(str(repo.root)) as session:
+        assert spread(session, double, range(5)) == [0, 2, 4, 6, 8]

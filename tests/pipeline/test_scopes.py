@@ -6,8 +6,10 @@ import os
 import pytest
 
 import specdrift
-from specdrift.pipeline.inputs import open_workspace
+from specdrift.pipeline.configs import from_root
+from specdrift.pipeline.inputs import read_inputs
 from specdrift.pipeline.options import Options
+from specdrift.pipeline.session import Session
 from tests.support.repos import Repo
 from tests.support.shop import CODE, WRITTEN, break_refunds, code_of, shop
 
@@ -174,15 +176,16 @@ def test_a_path_may_be_a_link_to_the_checkout(repo, judge, tmp_path):
 
 def test_a_path_typed_on_macos_may_have_decomposed_accents(repo, monkeypatch):
     repo.write(shop(folder="caf\u00e9/"))
-    with open_workspace(Options(folder=str(repo.root))) as workspace, monkeypatch.context() as on:
+    with Session(str(repo.root)) as session, monkeypatch.context() as on:
+        snapshot = read_inputs(session, Options()).snapshot
         on.setattr("sys.platform", "darwin")
-        assert workspace.from_root("cafe\u0301/src/shop.py") in workspace.snapshot
+        assert from_root(session, "cafe\u0301/src/shop.py") in snapshot
 
 
 def test_a_path_on_another_windows_drive_is_outside(repo, monkeypatch):
-    with open_workspace(Options(folder=str(repo.root))) as workspace, monkeypatch.context() as on:
+    with Session(str(repo.root)) as session, monkeypatch.context() as on:
         on.setattr("os.path.relpath", lambda *_: ntpath.relpath("D:/a.toml", "C:/repo"))
-        assert os.path.isabs(workspace.from_root("a.toml"))
+        assert os.path.isabs(from_root(session, "a.toml"))
 
 
 def test_a_path_in_a_revisions_place_is_told_how_to_be_one(repo, judge):

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from specdrift.pipeline.options import Options
+from specdrift.pipeline.session import Session
 from specdrift.probes import batches
 from specdrift.probes.run import run_probes
 from tests.probes import shop
@@ -251,12 +252,16 @@ def test_batches_give_the_same_outcomes_and_share_one_limit(guarded, mock, monke
     for number in range(9):
         add_patch(guarded, f"REQ-2+{number}", GUARD, f"    skipped = {number}\n")
     monkeypatch.setattr(batches, "MAX_FILES", 0)
-    options = Options(str(guarded.root), cache=False)
-    [check] = run_probes(options, False, 1).checks
+
+    def probe():
+        with Session(str(guarded.root), cache=False) as session:
+            return run_probes(session, Options(), False, 1)
+
+    [check] = probe().checks
     assert (check.message, len(mock.requests)) == ("10 of 10 patches caught", 11)
 
     guarded.replace("specdrift.toml", "[judge]\n", "[judge]\nmax_requests = 10\n")
-    result = run_probes(options, False, 1)
+    result = probe()
     assert (result.exit_code, result.usage.requests) == (2, 9)
     assert [error.kind for error in result.errors] == ["limit"]
 

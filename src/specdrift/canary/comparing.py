@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from specdrift.canary.repository import modelled_workspace
+from specdrift.canary.repository import modelled_inputs
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
 from specdrift.model.results import Result, Verdict
 from specdrift.pipeline.options import Options
-from specdrift.pipeline.run import judge, plan
+from specdrift.pipeline.run import check
+from specdrift.pipeline.session import Session
 
 
 class Pair(NamedTuple):
@@ -31,20 +32,17 @@ class Comparison(NamedTuple):
         return [pair for pair in self.pairs if pair.flips]
 
 
-def compare(options: Options, new_model: str) -> Comparison:
-    old = _full_run(options)
+def compare(session: Session, options: Options, new_model: str, samples: int) -> Comparison:
+    old = check(modelled_inputs(session, options, samples))
     answered = _answered(old)
-    new = _full_run(options._replace(model=new_model)) if answered else Result("full")
+    new = Result("full")
+    if answered:
+        new = check(modelled_inputs(session, options._replace(model=new_model), samples))
     pairs = [Pair(answered[key], v) for key, v in _answered(new).items() if key in answered]
     errors = list(dict.fromkeys((*old.errors, *new.errors)))
     if not pairs and not errors:
         errors.append(Problem("usage", "No check here is put to a model.", "See `specdrift list`."))
     return Comparison(pairs, _models(old), _models(new), errors, old.usage.plus(new.usage))
-
-
-def _full_run(options: Options) -> Result:
-    with modelled_workspace(options) as workspace:
-        return judge(workspace, plan(workspace))
 
 
 def _answered(result: Result) -> dict[str, Verdict]:

@@ -2,8 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,44 +10,44 @@ from specdrift.canary.cases import CaseQuestion, Draft
 from specdrift.canary.recording import Blank
 from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.settings import ReasonerSettings
-from specdrift.pipeline.case import Inquiry
-from specdrift.pipeline.inputs import Workspace, open_workspace
-from specdrift.pipeline.models import endpoint_of, uses_model
-from specdrift.pipeline.options import Options
-from specdrift.pipeline.run import judge, plan
+from specdrift.pipeline.inputs import Inputs, read_inputs
+from specdrift.pipeline.judge.inquiries import Inquiry
+from specdrift.pipeline.judge.judging import judge
+from specdrift.pipeline.options import Detail, Options
+from specdrift.pipeline.plan.planning import plan
+from specdrift.pipeline.reporting import result_of
+from specdrift.pipeline.select.selection import select
+from specdrift.pipeline.session import Session
 
 _LONGEST_NAME = 80
 
 
-@contextmanager
-def modelled_workspace(options: Options) -> Iterator[Workspace]:
+def modelled_inputs(session: Session, options: Options, samples: int = 1) -> Inputs:
     """A reasoner in the user's config is set aside, since it is not what is being watched."""
-    with open_workspace(options._replace(locate=False)) as workspace:
-        if not any(uses_model(workspace, project) for project in workspace.projects):
-            message = "This repository asks no model, so there is none to watch."
-            raise SpecdriftError("usage", message, "Add [judge] to its config, or give --judge.")
-        workspace.user_settings = workspace.user_settings._replace(reasoner=ReasonerSettings())
-        yield workspace
+    inputs = read_inputs(session, options, Detail(samples, locate=False, reasoner=False))
+    if not any(map(inputs.models.uses_system_one, inputs.projects)):
+        message = "This repository asks no model, so there is none to watch."
+        raise SpecdriftError("usage", message, "Add [judge] to its config, or give --judge.")
+    return inputs
 
 
 def blanks_from_checks(
-    options: Options, endpoint: Endpoint, folder: Path
+    session: Session, options: Options, endpoint: Endpoint, folder: Path
 ) -> tuple[list[Blank], list[str]]:
     """A case for each state that a full run would send, and warnings."""
+    inputs = modelled_inputs(session, options._replace(dry_run=True))
+    planned = plan(select(inputs))
+    judged = judge([planned])
+    for problem in result_of(planned, judged).errors:
+        raise SpecdriftError(*problem)
     by_state: dict[str, list[Inquiry]] = {}
     warnings: dict[str, None] = {}
-    with modelled_workspace(options._replace(dry_run=True)) as workspace:
-        planned = plan(workspace)
-        for problem in judge(workspace, planned).errors:
-            raise SpecdriftError(*problem)
-        for job in planned.jobs if planned else ():
-            inquiries = [inquiry for case in job.cases for inquiry in case.inquiries]
-            if inquiries and endpoint_of(workspace, job.project) != endpoint:
-                warnings[f"{job.project.path} has another judge: record from its folder."] = None
-                continue
-            for inquiry in inquiries:
-                by_state.setdefault(inquiry.evidence.state, []).append(inquiry)
+    for case, result in judged.found.models.items():
+        if result.inquiries and inputs.models.endpoint(case.project) != endpoint:
+            warnings[f"{case.project.path} has another judge: record from its folder."] = None
+            continue
+        for inquiry in result.inquiries:
+            by_state.setdefault(inquiry.evidence.state, []).append(inquiry)
     if not by_state:
         message = f"No check here is put to {endpoint.model}."
         raise SpecdriftError("usage", message, " ".join(warnings) or "See `specdrift list`.")

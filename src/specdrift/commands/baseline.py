@@ -1,17 +1,16 @@
 """`specdrift baseline`"""
 
 from collections.abc import Iterator
-from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from specdrift.commands import shared
 from specdrift.commands.printing import print_rows
+from specdrift.commands.sessions import open_session
 from specdrift.model.problems import Problem
 from specdrift.pipeline.options import Options
 from specdrift.reports.diagnostics import headline, problem_rows
-from specdrift.reports.progress import Progress
 from specdrift.reports.rows import Row, labelled
 from specdrift.text.phrases import plural
 
@@ -29,8 +28,8 @@ def command(
     """Record today's answers in specdrift.lock, so that only what gets worse blocks."""
     from specdrift.pipeline.recording import record
 
-    with closing(Progress()) as progress:
-        recorded = record(options._replace(on_progress=progress.update), reason.strip())
+    with open_session(options) as session:
+        recorded = record(session, options, reason.strip())
     print_rows(_rows(recorded))
     raise typer.Exit(0 if recorded.locks else 2)
 

@@ -1,7 +1,6 @@
 """`specdrift canary`: notice when the model's answers change."""
 
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,11 +8,12 @@ import typer
 
 from specdrift.commands import flags, shared
 from specdrift.commands.printing import print_rows
+from specdrift.commands.sessions import open_session
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.options import Options
+from specdrift.pipeline.session import Session
 from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.output import write
-from specdrift.reports.progress import Progress
 
 if TYPE_CHECKING:
     from specdrift.canary.asking import Model
@@ -43,7 +43,11 @@ def run(
     from specdrift.canary.drift import run_cases
     from specdrift.canary.reporting import of_trials
 
-    _report(options, json, lambda given: of_trials(*run_cases(paths or [FOLDER], _model(given))))
+    _report(
+        options,
+        json,
+        lambda session: of_trials(*run_cases(paths or [FOLDER], _model(session, options))),
+    )
 
 
 @app.command()
@@ -71,14 +75,14 @@ def record(
     """Write cases from today's answers, with tolerances from repeated samples."""
     from specdrift.canary import recording, reporting, repository
 
-    def work(options: Options) -> "Report":
+    def work(session: Session) -> "Report":
         if paths and options.targets:
             raise SpecdriftError("usage", "--target does not apply to case files.", "Give one.")
-        asked = _model(options)
+        asked = _model(session, options)
         blanks, warnings = (
             (recording.blanks_from_files(paths, output), [])
             if paths
-            else repository.blanks_from_checks(options, asked.endpoint, output or FOLDER)
+            else repository.blanks_from_checks(session, options, asked.endpoint, output or FOLDER)
         )
         return reporting.of_recording(recording.record(blanks, asked, samples, force), warnings)
 
@@ -104,11 +108,17 @@ def compare(
     """Show which of this repository's verdicts another model would flip. Exit 1 means one would."""
     from specdrift.canary import comparing, reporting
 
-    options = options._replace(model=old_model, samples=samples)
-    _report(options, json, lambda given: reporting.of_comparison(comparing.compare(given, model)))
+    options = options._replace(model=old_model)
+    _report(
+        options,
+        json,
+        lambda session: reporting.of_comparison(
+            comparing.compare(session, options, model, samples)
+        ),
+    )
 
 
-def _model(options: Options) -> "Model":
+def _model(session: Session, options: Options) -> "Model":
     from specdrift.canary.asking import Model
     from specdrift.commands.current_judge import current_judge
     from specdrift.judges.systemone import providers
@@ -122,15 +132,15 @@ def _model(options: Options) -> "Model":
         if not saved_url and (url := providers.variable("JEV_API_URL")):
             saved_url = providers.server_root(url, "JEV_API_URL")
     endpoint = providers.resolve_endpoint(settings.provider, model, options.base_url, saved_url)
-    return Model(endpoint, settings, options.on_progress)
+    return Model(endpoint, settings, session.on_progress)
 
 
-def _report(options: Options, json: bool, work: Callable[[Options], "Report"]) -> None:
+def _report(options: Options, json: bool, work: Callable[[Session], "Report"]) -> None:
     if options.is_offline:
         message = "A canary asks the model, and SPECDRIFT_OFFLINE is set."
         raise SpecdriftError("usage", message, "Unset it.")
-    with closing(Progress()) as progress:
-        report = work(options._replace(on_progress=None if json else progress.update))
+    with open_session(options, quiet=json) as session:
+        report = work(session)
     if json:
         write(dumps_by_line(report.document()), as_utf8=True)
     else:

@@ -2,32 +2,25 @@
 
 from collections.abc import Sequence
 
-from specdrift.commands.failures import as_problem
-from specdrift.model.problems import Problem
+from specdrift.commands.sessions import open_session
+from specdrift.model.problems import Problem, as_problem
 from specdrift.model.results import Result
-from specdrift.pipeline.options import Options
+from specdrift.pipeline.options import Detail, Options
 from specdrift.pipeline.run import run
 from specdrift.reports.formats import emit, render
-from specdrift.reports.progress import Progress
-
-
-def run_with_progress(options: Options, format: str) -> Result:
-    progress = Progress()
-    try:
-        return run(options._replace(on_progress=progress.update if format != "json" else None))
-    except Exception as error:
-        # CI waits for its reports, whatever went wrong.
-        return Result(options.scope, errors=(as_problem(error),))
-    finally:
-        progress.close()
 
 
 def run_and_report(options: Options, format: str, outputs: Sequence[tuple[str, str]] = ()) -> int:
     """`outputs` are more reports to write, each as its format and path."""
     formats = {format, *(name for name, _ in outputs)}
     names_unjudged = formats != {"terminal"} or options.verbose
-    options = options._replace(with_sources="html" in formats, names_unjudged=names_unjudged)
-    result = run_with_progress(options, format)
+    detail = Detail(sources="html" in formats, names_unjudged=names_unjudged)
+    try:
+        with open_session(options, quiet=format == "json") as session:
+            result = run(session, options, detail)
+    except Exception as error:
+        # CI waits for its reports, whatever went wrong.
+        result = Result(options.scope, errors=(as_problem(error),))
     for name, path in outputs:
         try:
             _write(path, render(name, result, options.verbose))

@@ -7,6 +7,7 @@ import typer
 
 from specdrift.commands import flags, shared
 from specdrift.commands.printing import print_rows
+from specdrift.commands.sessions import open_session
 from specdrift.model import VERSION
 from specdrift.pipeline.options import Options
 from specdrift.reports.json_text import dumps_by_line
@@ -25,7 +26,8 @@ def command(options: Options, json: flags.Json = False) -> None:
     """Test the config, the hook, the key and the model. It sends no code. Exit 2 means an error."""
     from specdrift.doctor.examination import examine
 
-    findings = examine(options)
+    with open_session(options) as session:
+        findings = examine(session, options)
     status = max((finding.status for finding in findings), key=list(_STYLES).index)
     if json:
         listed = [finding._asdict() | {"details": dict(finding.details)} for finding in findings]

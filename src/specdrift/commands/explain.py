@@ -3,11 +3,13 @@
 import typer
 
 from specdrift.commands import flags, shared
-from specdrift.commands.checking import run_with_progress
 from specdrift.commands.printing import print_rows
+from specdrift.commands.sessions import open_session
 from specdrift.gate.decisions import severity
 from specdrift.model.results import Result
 from specdrift.pipeline.options import Options
+from specdrift.pipeline.run import run
+from specdrift.pipeline.session import Session
 from specdrift.reports.explanation import document, rows
 from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.output import write
@@ -16,7 +18,8 @@ from specdrift.reports.output import write
 @shared.with_options("staged", "diff", *shared.CONFIG, *shared.JUDGES)
 def command(options: Options, key: flags.Key, json: flags.Json = False) -> None:
     """Show one check's question, evidence and answers, and the rule that decided it."""
-    result = _at_its_worst(options._replace(keys=(key,)), "json" if json else "terminal")
+    with open_session(options, quiet=json) as session:
+        result = _at_its_worst(session, options._replace(keys=(key,)))
     if json:
         write(dumps_by_line(document(result)), as_utf8=True)
     else:
@@ -24,13 +27,13 @@ def command(options: Options, key: flags.Key, json: flags.Json = False) -> None:
     raise typer.Exit(2 if result.errors else 0)
 
 
-def _at_its_worst(options: Options, format: str) -> Result:
+def _at_its_worst(session: Session, options: Options) -> Result:
     """With no scope given, whoever asks has most likely just had a change blocked."""
-    result = run_with_progress(options, format)
+    result = run(session, options)
     if options.scope != "full" or result.exit_code:
         return result
     for scope in (options._replace(staged=True), options._replace(diff="HEAD")):
-        changed = run_with_progress(scope, format)
+        changed = run(session, scope)
         result = result._replace(usage=result.usage.plus(changed.usage))
         if not changed.errors and _gravity(changed) > _gravity(result):
             note = f"This is the verdict on your uncommitted change, as with --{changed.scope}."

@@ -1,13 +1,12 @@
 """The one place where failures end: an expected one, an interrupt, or a bug of ours."""
 
-import os
 import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise
 
-from specdrift.model.problems import Problem, SpecdriftError
+from specdrift.model.problems import Problem, as_problem
 
 INTERRUPTED = 130
 
@@ -25,17 +24,6 @@ def guarded(run: Callable[[], int], arguments: list[str]) -> int:
     with suppress(OSError):
         _report(problem, arguments)
     return code
-
-
-def as_problem(error: Exception) -> Problem:
-    if isinstance(error, SpecdriftError):
-        return error.problem
-    if os.environ.get("SPECDRIFT_DEBUG"):
-        raise error
-    if isinstance(error, OSError):
-        return Problem("internal", f"The system refused: {error}.", retryable=True)
-    hint = "This is a fault in specdrift. SPECDRIFT_DEBUG=1 shows where; please report it."
-    return Problem("internal", f"{type(error).__name__}: {error}", hint)
 
 
 def _report(problem: Problem, arguments: list[str]) -> None:

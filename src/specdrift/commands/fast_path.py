@@ -5,15 +5,10 @@ from typing import Any
 
 from specdrift.model import VERSION
 
-# What each flag of `check` sets in its `Options`. A test holds these to Typer's reading.
-_SWITCHES: dict[str, tuple[str, Any]] = {
-    "--staged": ("staged", True),
-    "--offline": ("offline", True),
-    "--strict": ("strict", True),
-    "--verbose": ("verbose", True),
-    "--no-cache": ("cache", False),
-    "--no-python-config": ("python_config", False),
-    "--json": ("json", True),
+# The flags of `check` that hooks and agents use. A test holds these to Typer's reading.
+_SWITCHES = {
+    *("--staged", "--offline", "--strict", "--verbose", "--json"),
+    *("--no-cache", "--no-python-config"),
 }
 _VALUED = {"--diff", "--format", "--config", "--judge", "--model", "--base-url"}
 
@@ -41,26 +36,30 @@ def _read(flags: list[str]) -> dict[str, Any] | None:
     for word in words:
         flag, equals, attached = word.partition("=")
         if word in _SWITCHES:
-            settings.update([_SWITCHES[word]])
+            settings[_name(word)] = True
         elif not word.startswith("-"):
             settings["paths"] += (word,)
         elif flag in _VALUED and (value := attached if equals else next(words, "")):
-            settings[flag[2:].replace("-", "_")] = value
+            settings[_name(flag)] = value
         else:
             return None
     return settings
 
 
+def _name(flag: str) -> str:
+    return flag[2:].replace("-", "_")
+
+
 def _check(settings: dict[str, Any]) -> Callable[[], int] | None:
     from specdrift.commands.checking import run_and_report
-    from specdrift.pipeline.options import Options
+    from specdrift.pipeline.options import options_from
     from specdrift.reports.formats import FORMATS
 
     json = settings.pop("json", False)
     format = settings.pop("format", "json" if json else "terminal")
     if format not in (["json"] if json else FORMATS):
         return None  # the full parser words the complaint
-    return lambda: run_and_report(Options(**settings), format)
+    return lambda: run_and_report(options_from(settings), format)
 
 
 def _test_server(url: str) -> int:

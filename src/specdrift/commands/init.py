@@ -12,8 +12,10 @@ from specdrift.commands.printing import say
 from specdrift.config.loading import CONFIG_NAMES
 from specdrift.judges.systemone.providers import DEFAULT_PROVIDER, PROVIDERS, find_provider
 from specdrift.model.problems import SpecdriftError
-from specdrift.pipeline.inputs import Workspace, open_workspace
+from specdrift.pipeline.configs import from_root
+from specdrift.pipeline.inputs import Inputs, read_inputs
 from specdrift.pipeline.options import Options
+from specdrift.pipeline.session import Session
 from specdrift.reports.escaping import visible
 from specdrift.reports.output import write
 from specdrift.setup import starting
@@ -54,8 +56,9 @@ def command(
     if source and specs:
         raise SpecdriftError("usage", "--from takes its specs from that file.", "Name no others.")
     asks = not (yes or dry_run) and sys.stdin.isatty() and sys.stdout.isatty()
-    with open_workspace(Options()) as workspace:
-        root, folder = workspace.snapshot.git.root, _folder(workspace, source)
+    with Session() as session:
+        inputs = read_inputs(session, Options())
+        root, folder = inputs.snapshot.git.root, _folder(inputs, source)
         existing = None if dry_run else starting.existing_config(root, folder)
         if existing and (source or specs or judge or model):
             hint = "Delete it, or add --dry-run to print the new config and copy from that."
@@ -63,9 +66,9 @@ def command(
         other = None if source or specs else starting.convertible_config(root, folder)
         if other and asks and not existing and typer.confirm(f"Convert {other}?", default=True):
             source, other = Path(other), None
-        draft = None if existing else _draft(workspace, folder, source, specs or [], other)
+        draft = None if existing else _draft(inputs, folder, source, specs or [], other)
         config = existing or folder + CONFIG_NAMES[0]
-        is_ignored = starting.is_ignored(workspace.snapshot.git, config)
+        is_ignored = starting.is_ignored(inputs.snapshot.git, config)
     if draft is None:
         say(f"Kept {existing}, which was there already.")
     else:
@@ -88,23 +91,23 @@ def command(
     say("", "Next:", *(f"  {step}" for step in steps))
 
 
-def _folder(workspace: Workspace, source: Path | None) -> str:
+def _folder(inputs: Inputs, source: Path | None) -> str:
     home = source and starting.home_of(source)
-    if not home or not home.is_relative_to(workspace.snapshot.git.root):
-        return workspace.folder
-    return f"{home.relative_to(workspace.snapshot.git.root).as_posix()}/".removeprefix("./")
+    if not home or not home.is_relative_to(inputs.snapshot.git.root):
+        return inputs.configs.folder
+    return f"{home.relative_to(inputs.snapshot.git.root).as_posix()}/".removeprefix("./")
 
 
 def _draft(
-    workspace: Workspace, folder: str, source: Path | None, specs: list[str], other: str | None
+    inputs: Inputs, folder: str, source: Path | None, specs: list[str], other: str | None
 ) -> Draft:
     """`other` is a config that could be converted. That turns a model on, so it is only offered."""
     if source:
-        return starting.convert(source, workspace.snapshot, folder)
-    named = [workspace.from_root(path) for path in specs]
+        return starting.convert(source, inputs.snapshot, folder)
+    named = [from_root(inputs.session, path) for path in specs]
     convert = f"`specdrift init --from {other}`"
     try:
-        draft = starting.discover(workspace.snapshot, workspace.store, folder, named)
+        draft = starting.discover(inputs.snapshot, inputs.store, folder, named)
     except SpecdriftError as error:
         if other is None:
             raise

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from specdrift.commands import flags
+from specdrift.commands import flags, shared
 from specdrift.commands.printing import print_rows
+from specdrift.commands.sessions import open_session
 from specdrift.model.text import Excerpt
 from specdrift.pipeline.options import Options
 from specdrift.reports.diagnostics import problem_rows
@@ -15,10 +16,10 @@ from specdrift.reports.escaping import clipped
 from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.output import write
 from specdrift.reports.rows import INDENT, Row, detail, labelled
-from specdrift.text.phrases import plural
+from specdrift.text.phrases import listed, plural
 
 if TYPE_CHECKING:
-    from specdrift.pipeline.listing import Listing
+    from specdrift.pipeline.listing import RequirementList
 
 _FILES_SHOWN = 4
 _STATEMENT_CHARS = 160
@@ -27,24 +28,13 @@ _STRAYS_SHOWN = 3
 _STRAY_CHARS = 80
 
 
-def command(
-    paths: flags.Paths = None,
-    targets: flags.Targets = None,
-    config: flags.Config = None,
-    no_python_config: flags.NoPythonConfig = False,
-    json: flags.Json = False,
-) -> None:
+@shared.with_options("paths", "targets", *shared.CONFIG)
+def command(options: Options, json: flags.Json = False) -> None:
     """List each requirement, how it is checked, and its code. With a PATH, those that govern it."""
     from specdrift.pipeline.listing import list_requirements
 
-    listing = list_requirements(
-        Options(
-            paths=tuple(paths or ()),
-            targets=tuple(targets or ()),
-            config=config,
-            python_config=not no_python_config,
-        )
-    )
+    with open_session(options) as session:
+        listing = list_requirements(session, options)
     if json:
         write(dumps_by_line(_document(listing)), as_utf8=True)
     else:
@@ -52,7 +42,7 @@ def command(
     raise typer.Exit(2 if listing.errors else 0)
 
 
-def _document(listing: "Listing") -> dict[str, object]:
+def _document(listing: "RequirementList") -> dict[str, object]:
     requirements = [
         {
             "target": item.target,
@@ -77,7 +67,7 @@ def _document(listing: "Listing") -> dict[str, object]:
     }
 
 
-def _rows(listing: "Listing") -> Iterator[Row]:
+def _rows(listing: "RequirementList") -> Iterator[Row]:
     by_spec = groupby(listing.requirements, lambda item: (item.target, item.requirement.span.path))
     for (target, spec), group in by_spec:
         items = list(group)
@@ -122,5 +112,4 @@ def _stray_rows(strays: list[Excerpt]) -> Iterator[Row]:
 
 
 def _files(paths: list[str]) -> str:
-    more = f" and {len(paths) - _FILES_SHOWN:,} more" if paths[_FILES_SHOWN:] else ""
-    return ", ".join(paths[:_FILES_SHOWN]) + more or "nothing"
+    return listed(paths, _FILES_SHOWN) or "nothing"

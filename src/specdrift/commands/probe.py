@@ -6,10 +6,10 @@ import typer
 
 from specdrift.commands import flags, shared, suggestions
 from specdrift.commands.printing import print_rows
+from specdrift.commands.sessions import open_session
 from specdrift.pipeline.options import Options
 from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.output import write
-from specdrift.reports.progress import Progress
 
 _MAX_MUTANTS = 200
 
@@ -53,18 +53,13 @@ def command(
     from specdrift.probes.run import run_probes
     from specdrift.probes.terminal import rows
 
-    progress = Progress(label="Probing")
     options = options._replace(
         keys=tuple(named_id(name) if is_patch(name) else name for name in names or ()),
         dry_run=dry_run,
         verbose=verbose,
-        samples=samples,
-        on_progress=None if json else progress.update,
     )
-    try:
-        result = run_probes(options, mutants, max_mutants)
-    finally:
-        progress.close()
+    with open_session(options, quiet=json, label="Probing") as session:
+        result = run_probes(session, options, mutants, max_mutants, samples)
     if json:
         write(dumps_by_line(document(result)), as_utf8=True)
     else:

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 import typer
 
 from specdrift.commands import flags
+from specdrift.commands.sessions import open_session
 from specdrift.config.catalogue import CATALOGUE
 from specdrift.config.validation import suggest
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Rule
-from specdrift.pipeline.inputs import open_workspace
+from specdrift.pipeline.inputs import read_inputs
 from specdrift.pipeline.options import Options
 from specdrift.repo.git import find_root
 from specdrift.reports.escaping import printable, visible
@@ -47,8 +48,10 @@ def command(
 def _rules_in_use(options: Options) -> list[Rule]:
     if find_root(".") is None and options.config is None:
         return []
-    with open_workspace(options) as workspace:
-        return [rule for project in workspace.projects for rule in project.rules]
+    with open_session(options) as session:
+        return [
+            rule for project in read_inputs(session, options).projects for rule in project.rules
+        ]
 
 
 def _identity(rule: Rule) -> tuple[str, str]:

@@ -31,15 +31,17 @@ def check_ids() -> list[str]:
 
 
 def _checks() -> list["Check"]:
-    from specdrift.pipeline.inputs import open_workspace
+    from specdrift.pipeline.inputs import read_inputs
     from specdrift.pipeline.options import Options
-    from specdrift.pipeline.run import plan
+    from specdrift.pipeline.plan.planning import plan
+    from specdrift.pipeline.select.selection import select
+    from specdrift.pipeline.session import Session
 
     try:
-        # Tab must not run a repository's code.
-        with open_workspace(Options(python_config=False)) as workspace:
-            planned = plan(workspace)
-            return [case.check for job in planned.targets for case in job.cases] if planned else []
+        with Session() as session:
+            # Tab must not run a repository's code.
+            planned = plan(select(read_inputs(session, Options(python_config=False))))
+            return [case.check for job in planned.targets for case in job.cases]
     except SpecdriftError:
         return []
 

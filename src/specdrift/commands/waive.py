@@ -6,6 +6,7 @@ import typer
 
 from specdrift.commands import flags, shared
 from specdrift.commands.printing import print_rows
+from specdrift.commands.sessions import open_session
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.options import Options
 from specdrift.reports.rows import Row
@@ -23,7 +24,8 @@ def command(
 
     if not remove and not reason.strip():
         raise SpecdriftError("usage", "A waiver takes a reason.", "Add --reason TEXT.")
-    key, lock = waive(options, key, None if remove else reason.strip())
+    with open_session(options) as session:
+        key, lock = waive(session, options, key, None if remove else reason.strip())
     done = f"{key} is checked again." if remove else f"Waived {key}."
     how = ", using `git add --sparse`" if lock.is_sparse else ""
     print_rows([Row((), f"{done} Stage {lock.path} with your change{how}.")])

@@ -5,82 +5,83 @@ from collections.abc import Callable, Iterable, Iterator
 from specdrift.doctor.findings import Finding, Topic
 from specdrift.judges.reasoning.settings import command_line, completions_url, validate
 from specdrift.model.problems import SpecdriftError
-from specdrift.pipeline.inputs import Workspace, open_workspace
-from specdrift.pipeline.models import endpoint_of, reasoner_settings, uses_model
+from specdrift.pipeline.inputs import Inputs, read_inputs
 from specdrift.pipeline.options import Options
-from specdrift.pipeline.run import plan
+from specdrift.pipeline.plan.planning import plan
+from specdrift.pipeline.select.selection import select
+from specdrift.pipeline.session import Session
 from specdrift.setup.hooks import hook_state
 from specdrift.text.phrases import plural
 
 
-def examine(options: Options) -> list[Finding]:
+def examine(session: Session, options: Options) -> list[Finding]:
     try:
-        with open_workspace(options) as workspace:
-            findings = [
-                *_guarded("git", _git, workspace),
-                *_guarded("config", _config, workspace),
-                *_guarded("hook", _hook, workspace),
-                *_guarded("judge", _judges, workspace),
-                *_guarded("reasoner", _reasoner, workspace),
-            ]
+        inputs = read_inputs(session, options)
     except SpecdriftError as error:
         return [Finding.of("repository", error.problem)]
+    findings = [
+        *_guarded("git", _git, inputs),
+        *_guarded("config", _config, inputs),
+        *_guarded("hook", _hook, inputs),
+        *_guarded("judge", _judges, inputs),
+        *_guarded("reasoner", _reasoner, inputs),
+    ]
     # A broken config stops several steps, and is told once.
     first: dict[str, Finding] = {}
     return [f for f in findings if f.status != "error" or first.setdefault(f.message, f) is f]
 
 
 def _guarded(
-    topic: Topic, step: Callable[[Workspace], Iterable[Finding]], workspace: Workspace
+    topic: Topic, step: Callable[[Inputs], Iterable[Finding]], inputs: Inputs
 ) -> Iterator[Finding]:
     try:
-        yield from step(workspace)
+        yield from step(inputs)
     except SpecdriftError as error:
         yield Finding.of("config" if error.problem.kind == "config" else topic, error.problem)
 
 
-def _git(workspace: Workspace) -> Iterator[Finding]:
-    version = workspace.snapshot.git.require_version()
+def _git(inputs: Inputs) -> Iterator[Finding]:
+    version = inputs.snapshot.git.require_version()
     yield Finding("git", "ok", f"git {version} is new enough.", "", {"version": version})
 
 
-def _config(workspace: Workspace) -> Iterator[Finding]:
-    planned = plan(workspace)
-    checks = len(planned.cases) if planned else 0
-    paths = [project.path for project in workspace.projects if project.path]
+def _config(inputs: Inputs) -> Iterator[Finding]:
+    planned = plan(select(inputs))
+    checks = len(planned.cases)
+    paths = [project.path for project in inputs.projects if project.path]
     source = paths[0] if len(paths) == 1 else plural(len(paths), "config")
     details = {"paths": paths, "checks": checks}
     if checks:
         origin = f"from {source}" if paths else "from discovered specs, with no config"
         yield Finding("config", "ok", f"{plural(checks, 'check')}, {origin}.", "", details)
-    elif not workspace.errors:
+    elif not planned.diagnostics.errors:
         hint = "`specdrift init` finds your specs and writes a config."
         yield Finding("config", "error", "There is nothing to check.", hint, details)
-    yield from (Finding.of("config", problem) for problem in workspace.errors)
-    yield from (Finding("config", "warning", warning) for warning in workspace.warnings)
+    yield from (Finding.of("config", problem) for problem in planned.diagnostics.errors)
+    yield from (Finding("config", "warning", warning) for warning in planned.diagnostics.warnings)
 
 
-def _hook(workspace: Workspace) -> Iterator[Finding]:
-    active, summary, hint, merges = hook_state(workspace.snapshot.git.root)
+def _hook(inputs: Inputs) -> Iterator[Finding]:
+    active, summary, hint, merges = hook_state(inputs.snapshot.git.root)
     details = {"active": active, "merges": merges}
     yield Finding("hook", "warning" if hint else "ok", summary, hint, details)
 
 
-def _judges(workspace: Workspace) -> Iterator[Finding]:
-    modelled = [project for project in workspace.projects if uses_model(workspace, project)]
+def _judges(inputs: Inputs) -> Iterator[Finding]:
+    modelled = [project for project in inputs.projects if inputs.models.uses_system_one(project)]
     if not modelled:
-        why = "This run is offline" if workspace.options.is_offline else "No model is configured"
+        why = "This run is offline" if inputs.options.is_offline else "No model is configured"
         yield Finding("judge", "ok", f"{why}, so the built-in judge checks stated facts alone.")
         return
     from specdrift.doctor.endpoints import examine_endpoint
 
-    for endpoint in dict.fromkeys(endpoint_of(workspace, project) for project in modelled):
+    for endpoint in dict.fromkeys(inputs.models.endpoint(project) for project in modelled):
         yield from examine_endpoint(endpoint)
 
 
-def _reasoner(workspace: Workspace) -> Iterator[Finding]:
+def _reasoner(inputs: Inputs) -> Iterator[Finding]:
     """It is not called: even one question to an agent takes time and money."""
-    if settings := reasoner_settings(workspace):
+    if settings := inputs.models.reasoner:
         validate(settings)
         if settings.command:
             named = f"the command {command_line(settings.command)[0]}"

@@ -1,5 +1,6 @@
 """What stops a check, as a value and as an exception."""
 
+import os
 from typing import Literal, NamedTuple
 
 ProblemKind = Literal[
@@ -41,3 +42,14 @@ class SpecdriftError(Exception):
 
     def __str__(self) -> str:
         return f"{self.problem.message} {self.problem.hint}".strip()
+
+
+def as_problem(error: Exception) -> Problem:
+    if isinstance(error, SpecdriftError):
+        return error.problem
+    if os.environ.get("SPECDRIFT_DEBUG"):
+        raise error
+    if isinstance(error, OSError):
+        return Problem("internal", f"The system refused: {error}.", retryable=True)
+    hint = "This is a fault in specdrift. SPECDRIFT_DEBUG=1 shows where; please report it."
+    return Problem("internal", f"{type(error).__name__}: {error}", hint)

@@ -12,8 +12,11 @@ from specdrift.config.loading import CONFIG_NAMES, folder_of, is_config_file, re
 from specdrift.model.globs import Globs
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
-from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.configs import Configs
+from specdrift.pipeline.options import Options
 from specdrift.repo.snapshot import Snapshot
+from specdrift.repo.views import View
+from specdrift.store import Store
 
 
 class _Patterns(NamedTuple):
@@ -36,8 +39,11 @@ class _Patterns(NamedTuple):
 
 
 class LeftOut:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, view: View, store: Store, options: Options, configs: Configs) -> None:
+        self._snapshot, self._befores = view
+        self._store = store
+        self._options = options
+        self._configs = configs
         self._by_folder: dict[str, list[_Patterns]] = {}
 
     def reason(self, path: str, as_spec: bool = False) -> str | None:
@@ -56,29 +62,28 @@ class LeftOut:
         if folder not in self._by_folder:
             outer = self._in_force(folder_of(folder[:-1])) if folder else self._listed
             paths = (folder + name for name in CONFIG_NAMES)
-            unlisted = [path for path in paths if path not in self._workspace.snapshot]
+            unlisted = [path for path in paths if path not in self._snapshot]
             self._by_folder[folder] = [*outer, *self._patterns(self._on_disk(unlisted))]
         return self._by_folder[folder]
 
     @cached_property
     def _listed(self) -> list[_Patterns]:
         """Those of the configs that git has, and of the one that the command line names."""
-        workspace, snapshot = self._workspace, self._workspace.snapshot
-        used = [project.path for project in workspace.projects if project.path]
-        python = (f"{folder}specdrift.config.py" for folder in workspace.folders_upward)
+        snapshot = self._snapshot
+        used = [project.path for project in self._configs.projects if project.path]
+        python = (f"{folder}specdrift.config.py" for folder in self._configs.folders_upward)
         paths = [*filter(is_config_file, snapshot.documents), *filter(snapshot.is_file, python)]
         others = [path for path in paths if path not in used]
         edited = self._on_disk([path for path in (*used, *others) if path in snapshot])
-        return self._patterns([*workspace.projects, *self._readable(snapshot, others), *edited])
+        return self._patterns([*self._configs.projects, *self._readable(snapshot, others), *edited])
 
     def _on_disk(self, paths: list[str]) -> list[Project]:
         """The configs that differ there. One that cannot be read may leave anything out."""
-        workspace = self._workspace
-        disk, differing = workspace.snapshot.as_on_disk(self._wanted(paths))
+        disk, differing = self._snapshot.as_on_disk(self._wanted(paths))
         projects = []
         for path in differing:
             try:
-                projects.append(read_config(disk, workspace.store, path, allow_python=True))
+                projects.append(read_config(disk, self._store, path, allow_python=True))
             except SpecdriftError as error:
                 kind, message, hint, _ = error.problem
                 why = "Nothing is sent until the copy on disk says which files it leaves out."
@@ -89,7 +94,7 @@ class LeftOut:
         for path in self._wanted(paths):
             # A run that uses a faulty config reports it.
             with suppress(SpecdriftError):
-                if project := read_config(snapshot, self._workspace.store, path, allow_python=True):
+                if project := read_config(snapshot, self._store, path, allow_python=True):
                     yield project
 
     def _wanted(self, paths: list[str]) -> list[str]:
@@ -97,22 +102,22 @@ class LeftOut:
         return [path for path in paths if self._may_run(path) and not self._is_excluded(path)]
 
     def _may_run(self, path: str) -> bool:
-        workspace, options = self._workspace, self._workspace.options
-        if not path.endswith(".py") or path == workspace.projects[0].path:
+        options = self._options
+        if not path.endswith(".py") or path == self._configs.projects[0].path:
             return True
-        is_above = folder_of(path) in workspace.folders_upward
+        is_above = folder_of(path) in self._configs.folders_upward
         return options.python_config and not options.config and is_above
 
     def _is_excluded(self, path: str) -> bool:
-        outer = (p for p in self._workspace.projects if p.folder != folder_of(path))
+        outer = (p for p in self._configs.projects if p.folder != folder_of(path))
         return any(project.exclude.matches(path) for project in outer)
 
     @cached_property
     def _earlier(self) -> list[_Patterns]:
         """Those of the configs as they were before the change. Old Python is never run."""
-        used = {project.path for project in self._workspace.projects}
+        used = {project.path for project in self._configs.projects}
         projects: list[Project] = []
-        for before in self._workspace.befores:
+        for before in self._befores:
             edited = (p for p in before.changed if is_config_file(p) or p in used)
             paths = [p for p in edited if p in before.snapshot and not p.endswith(".py")]
             projects += self._readable(before.snapshot, paths)
@@ -121,14 +126,14 @@ class LeftOut:
 
     @cached_property
     def _old_versions(self) -> set[str]:
-        befores = self._workspace.befores
+        befores = self._befores
         return {path for before in befores for path in before.changed if path in before.snapshot}
 
     @cached_property
     def _across_renames(self) -> dict[str, str]:
         """The other name of each file that is left out under its old name or its new."""
-        after, found = self._workspace.snapshot, {}
-        for before in self._workspace.befores:
+        after, found = self._snapshot, {}
+        for before in self._befores:
             deleted = [p for p in before.changed if p not in after and before.snapshot.is_file(p)]
             added = [p for p in before.changed if after.is_file(p) and p not in before.snapshot]
             if not (deleted and added):
@@ -151,7 +156,7 @@ class LeftOut:
 
     def _seen_from_here(self, project: Project) -> Project:
         """To exclude a whole folder with its config sets a project apart, to be run on its own."""
-        here = self._workspace.projects[0].folder
+        here = self._configs.projects[0].folder
         if project.folder == here or not here.startswith(project.folder):
             return project
         # No pattern can name this file, so one that matches it matches the whole folder.

@@ -6,12 +6,15 @@ from specdrift.model.problems import Problem
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Excerpt
 from specdrift.pipeline.case import Case
-from specdrift.pipeline.inputs import Workspace, open_workspace
+from specdrift.pipeline.inputs import Inputs, read_inputs
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.plan.jobs import TargetJob
+from specdrift.pipeline.plan.planning import plan
 from specdrift.pipeline.plan.validation import orphaned_rubrics
-from specdrift.pipeline.run import how_to_add_specs, plan
-from specdrift.pipeline.select import targets as units
+from specdrift.pipeline.results import how_to_add_specs
+from specdrift.pipeline.select.selection import select
+from specdrift.pipeline.select.targets import discovered_targets, holds_a_spec, is_claimed
+from specdrift.pipeline.session import Session
 
 How = Literal["written", "generated", "assertion", "waived", "planned", "optional", "unchecked"]
 
@@ -25,7 +28,7 @@ class Listed(NamedTuple):
     ranked: bool  # its code was found, not mapped
 
 
-class Listing(NamedTuple):
+class RequirementList(NamedTuple):
     requirements: list[Listed]
     free_rubrics: list[str]  # keys of the rubrics that belong to no requirement
     orphaned_rubrics: list[str]
@@ -35,42 +38,45 @@ class Listing(NamedTuple):
     warnings: list[str]
 
 
-def list_requirements(options: Options) -> Listing:
-    with open_workspace(options) as workspace:
-        planned = plan(workspace)
-        jobs = [*planned.targets, *planned.planned] if planned else []
-        requirements = [listed for job in jobs for listed in _requirements(job)]
-        free: list[str] = []
-        orphaned: list[str] = []
-        for job in jobs:
-            lost = orphaned_rubrics(job.unit, job.reading)
-            for case in job.cases:
-                if case.check.requirement is None and not case.excluded:
-                    (orphaned if case.check.id in lost else free).append(case.check.key)
-        unclaimed = [] if options.paths or options.targets else _unclaimed_specs(workspace)
-        strays = _strays(jobs, {listed.requirement.span.path for listed in requirements})
-        if not (planned or unclaimed or options.paths or options.targets):
-            workspace.warn(f"No spec was found. {how_to_add_specs(workspace)}")
-        errors, warnings = [*workspace.errors], [*workspace.warnings]
-        return Listing(requirements, free, orphaned, unclaimed, strays, errors, warnings)
+def list_requirements(session: Session, options: Options) -> RequirementList:
+    inputs = read_inputs(session, options)
+    planned = plan(select(inputs))
+    jobs = [*planned.targets, *planned.unbuilt]
+    requirements = [listed for job in jobs for listed in _requirements(job)]
+    free: list[str] = []
+    orphaned: list[str] = []
+    for job in jobs:
+        lost = orphaned_rubrics(job.target, job.specs)
+        for case in job.cases:
+            if case.check.requirement is None and not case.excluded:
+                (orphaned if case.check.id in lost else free).append(case.check.key)
+    is_narrowed = options.paths or options.targets
+    unclaimed = [] if is_narrowed else _unclaimed_specs(inputs)
+    strays = _strays(jobs, {listed.requirement.span.path for listed in requirements})
+    errors, warnings = planned.diagnostics
+    if planned.selected.is_empty and not (unclaimed or is_narrowed):
+        warnings += (f"No spec was found. {how_to_add_specs(inputs)}",)
+    return RequirementList(requirements, free, orphaned, unclaimed, strays, [*errors], [*warnings])
 
 
 def _requirements(job: TargetJob) -> list[Listed]:
     cases = {(case.path, case.check.id): case for case in job.cases}
-    code = job.files_by_key
+    code = job.files_by_key()
     listed = []
-    for requirement in job.reading.requirements:
+    for requirement in job.specs.requirements:
         case = cases.get((requirement.span.path, requirement.id))
         if case is None or not case.excluded:
             key = case.check.key if case else None
-            files = code.get(key or "", job.code_paths if job.mapped else [])
-            name = job.unit.target.name
-            listed.append(Listed(name, key, requirement, _how(job, case), files, not job.mapped))
+            files = code.get(key or "", job.code_paths if job.target.is_mapped else [])
+            name = job.target.name
+            listed.append(
+                Listed(name, key, requirement, _how(job, case), files, not job.target.is_mapped)
+            )
     return listed
 
 
 def _how(job: TargetJob, case: Case | None) -> How:
-    if job.unit.target.planned:
+    if job.target.settings.planned:
         return "planned"
     if case is None:
         return "unchecked"
@@ -88,23 +94,23 @@ def _strays(jobs: list[TargetJob], listed_specs: set[str]) -> list[Excerpt]:
     found = {
         stray
         for job in jobs
-        for spec in job.reading.specs
+        for spec in job.specs.files
         if spec.path in listed_specs
         for stray in spec.strays
-        if any(stray.span.overlaps(excerpt.span) for excerpt in job.reading.excerpts)
+        if any(stray.span.overlaps(excerpt.span) for excerpt in job.specs.excerpts)
     }
     return sorted(found)
 
 
-def _unclaimed_specs(workspace: Workspace) -> list[str]:
+def _unclaimed_specs(inputs: Inputs) -> list[str]:
     """The specs that discovery would find, were there no targets."""
-    projects, snapshot, store = workspace.projects, workspace.snapshot, workspace.store
+    projects, snapshot, store = inputs.projects, inputs.snapshot, inputs.store
     bare = [project._replace(targets=(), discover=True) for project in projects]
-    checked = {unit.identity for unit in units.discovered_units(projects, snapshot, store)}
+    checked = {target.identity for target in discovered_targets(projects, snapshot, store)}
     return [
-        unit.identity[1]
-        for unit in units.discovered_units(bare, snapshot, store)
-        if unit.identity not in checked
-        and not units.is_claimed(projects, unit.identity[1])
-        and units.holds_a_spec(workspace, unit, snapshot)
+        target.discovered_path
+        for target in discovered_targets(bare, snapshot, store)
+        if target.identity not in checked
+        and not is_claimed(projects, target.discovered_path)
+        and holds_a_spec(inputs, target, snapshot)
     ]

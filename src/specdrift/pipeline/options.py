@@ -1,9 +1,11 @@
 """What a run was asked to do."""
 
 import os
-from collections.abc import Callable
-from typing import NamedTuple
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
+from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Scope
 from specdrift.repo.git import EMPTY_TREE
 
@@ -21,9 +23,8 @@ class ReasonerOptions(NamedTuple):
 
 
 class Options(NamedTuple):
-    """The flags of `specdrift check`. `paths` and `config` are relative to `folder`."""
+    """The flags of `specdrift check`, each under its own name. Paths are as the user typed them."""
 
-    folder: str = "."
     paths: tuple[str, ...] = ()
     staged: bool = False
     diff: str | None = None
@@ -43,11 +44,6 @@ class Options(NamedTuple):
     cache: bool = True
     dry_run: bool = False
     verbose: bool = False  # a dry run keeps its request bodies
-    samples: int = 1  # the fewest samples to take of each question
-    locate: bool = True  # find where to look in a failure, which may take a round of its own
-    with_sources: bool = False
-    names_unjudged: bool = True  # false where the report only counts them
-    on_progress: Callable[[int, int], None] | None = None
 
     @property
     def revisions(self) -> str | None:
@@ -71,3 +67,38 @@ class Options(NamedTuple):
     def is_offline(self) -> bool:
         switch = os.environ.get("SPECDRIFT_OFFLINE", "").strip().lower()
         return self.offline or switch not in ("", "0", "false", "no", "off")
+
+
+class Detail(NamedTuple):
+    """How much the caller needs to know. Each part costs time, and none is a flag."""
+
+    samples: int = 1  # the fewest samples to take of each question
+    locate: bool = True  # find where to look in a failure, which may take a round of its own
+    sources: bool = False  # the code itself, for a report that shows it
+    names_unjudged: bool = True  # false where the report only counts them
+    reasoner: bool = True  # false sets aside a reasoner that the user has configured
+
+
+def options_from(flags: Mapping[str, Any]) -> Options:
+    """From flags by name, as the command line and `specdrift.check` give them. None is unset."""
+    fields: dict[str, Any] = {}
+    reasoner: dict[str, Any] = {}
+    for name, value in flags.items():
+        if value is None:
+            continue
+        if name.startswith("no_"):
+            fields[name.removeprefix("no_")] = not value
+        elif name.startswith("reasoner_") or name not in Options._fields:
+            reasoner[name.removeprefix("reasoner_")] = value
+        elif name == "shard":
+            fields[name] = _parse_shard(value)
+        else:
+            fields[name] = tuple(value) if isinstance(value, list) else value
+    return Options(**fields, reasoner=ReasonerOptions(**reasoner))
+
+
+def _parse_shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text)
+    if match is None or not 1 <= int(match[1]) <= int(match[2]):
+        raise SpecdriftError("usage", f"--shard {text} is no part.", "Write I/N, from 1/N to N/N.")
+    return int(match[1]), int(match[2])

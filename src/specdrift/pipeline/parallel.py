@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from typing import BinaryIO, TypeVar
 
-from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.session import Session
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -25,14 +25,14 @@ _MOST_WORKERS = 4
 
 
 def spread(
-    workspace: Workspace, work: Callable[[Item], Outcome], items: Sequence[Item]
+    session: Session, work: Callable[[Item], Outcome], items: Sequence[Item]
 ) -> list[Outcome]:
     """`work` done on each item."""
-    count = min(_usable_cores(), len(items))
+    count = min(_usable_cores(session), len(items))
     # Neighbours tend to share files, so each share is one stretch.
     shares = [items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)]
     with ExitStack() as workers:
-        pipes = [workers.enter_context(_worker(workspace, work, share)) for share in shares[1:]]
+        pipes = [workers.enter_context(_worker(session, work, share)) for share in shares[1:]]
         outcomes = [work(item) for share in shares[:1] for item in share]
         for pipe, share in zip(pipes, shares[1:], strict=True):
             outcomes += _collect(pipe, work, share)
@@ -40,31 +40,31 @@ def spread(
 
 
 def while_importing(
-    workspace: Workspace, work: Callable[[Item], Outcome], item: Item, modules: Sequence[str]
+    session: Session, work: Callable[[Item], Outcome], item: Item, modules: Sequence[str]
 ) -> Outcome:
     """`work(item)` on another core, while this one imports as many of `modules` as fit the wait."""
-    if _usable_cores() == 1:
+    if _usable_cores(session) == 1:
         return work(item)
-    with _worker(workspace, work, [item]) as pipe:
+    with _worker(session, work, [item]) as pipe:
         for module in modules:
             if pipe and not select.select([pipe], [], [], 0)[0]:
                 import_module(module)
         return _collect(pipe, work, [item])[0]
 
 
-def _usable_cores() -> int:
+def _usable_cores(session: Session) -> int:
     # Elsewhere, and beside other threads, a fork is not safe.
-    if sys.platform != "linux" or threading.active_count() > 1:
+    if not session.may_fork or sys.platform != "linux" or threading.active_count() > 1:
         return 1
     return min(len(os.sched_getaffinity(0)), _MOST_WORKERS)
 
 
 @contextmanager
 def _worker(
-    workspace: Workspace, work: Callable[[Item], Outcome], share: Sequence[Item]
+    session: Session, work: Callable[[Item], Outcome], share: Sequence[Item]
 ) -> Iterator[BinaryIO | None]:
     """The pipe that its outcomes arrive on, or None if the system has no process to spare."""
-    workspace.release_handles()
+    session.close()
     reading, writing = os.pipe()
     parent = os.getpid()
     try:
@@ -75,7 +75,7 @@ def _worker(
         try:
             os.close(reading)
             outcomes = [work(item) for item in share if os.getppid() == parent]
-            workspace.release_handles()
+            session.close()
             with os.fdopen(writing, "wb") as pipe:
                 pickle.dump(outcomes, pipe)
         finally:

@@ -12,17 +12,25 @@ from specdrift.code.files import is_source
 from specdrift.gate import baseline
 from specdrift.gate.baseline import Entry
 from specdrift.gate.decisions import BASELINE_SAMPLES, from_model
-from specdrift.model.evidence import Finding
+from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.results import Result
-from specdrift.pipeline.baseline.entries import Records
+from specdrift.model.results import Result, Verdict
+from specdrift.pipeline.baseline.entries import Baseline
 from specdrift.pipeline.case import Case
-from specdrift.pipeline.inputs import LOCK_NAME, Workspace, open_workspace
-from specdrift.pipeline.options import Options
+from specdrift.pipeline.inputs import LOCK_NAME, Inputs, read_inputs
+from specdrift.pipeline.judge.inquiries import Inquiry
+from specdrift.pipeline.judge.judging import Judged, judge
+from specdrift.pipeline.options import Detail, Options
 from specdrift.pipeline.plan.jobs import TargetJob
-from specdrift.pipeline.run import judge, plan
+from specdrift.pipeline.plan.planning import Plan, plan
+from specdrift.pipeline.reporting import result_of
+from specdrift.pipeline.select.selection import select
+from specdrift.pipeline.session import Session
 from specdrift.repo.files import replace_file
 from specdrift.repo.snapshot import Unreadable, decode_document
+from specdrift.text.phrases import listed
+
+_MOST_NAMED = 5
 
 
 class Lock(NamedTuple):
@@ -43,77 +51,98 @@ class Recorded(NamedTuple):
     dropped: list[str]
 
 
-def record(options: Options, reason: str) -> Recorded:
-    with open_workspace(options._replace(samples=BASELINE_SAMPLES)) as workspace:
-        planned = plan(workspace)
-        for records in planned.records.values() if planned else ():
-            _refuse_ignored(workspace, records.path)
-        result = judge(workspace, planned)
-        if planned is None or result.errors:
-            return Recorded(result, [], [], [])
-        cases = [case for case in planned.cases if not case.excluded]
-        unexplained = [case.check.key for case in cases if _fails_anew(case) and not reason]
-        if unexplained:
-            return Recorded(result, [], unexplained, [])
-        half_read = {c for job in planned.targets if _has_unread_code(job) for c in job.cases}
+class _Seen(NamedTuple):
+    """What this run found out about one check."""
 
-        def rewrite(case: Case, entry: Entry) -> Entry:
-            return entry if entry.waived else _recorded(case, entry, reason, case in half_read)
-
-        locks, dropped = [], []
-        for folder, records in planned.records.items():
-            own = [case for case in cases if case.project.folder == folder]
-            stale = _replaced(records, own) if options.paths or options.targets else records.stale()
-            locks.append(_edit(workspace, records, stale, own, rewrite))
-            dropped += [entry.key for entry in stale]
-        return Recorded(result, locks, [], dropped)
+    case: Case
+    verdict: Verdict | None  # a model's
+    inquiries: tuple[Inquiry, ...]
+    facts: FactsReport
+    is_set_aside: bool  # waived, or following an open proposal
 
 
-def waive(options: Options, name: str, reason: str | None) -> tuple[str, Lock]:
+def record(session: Session, options: Options, reason: str) -> Recorded:
+    inputs = read_inputs(session, options, Detail(samples=BASELINE_SAMPLES))
+    planned = plan(select(inputs))
+    for lock in planned.baselines.values():
+        _refuse_ignored(inputs, lock.path)
+    judged = judge([planned])
+    result = result_of(planned, judged, about_locks=False)
+    if result.errors:
+        return Recorded(result, [], [], [])
+    seen = {case: _seen(case, judged) for case in planned.cases if not case.excluded}
+    unexplained = [case.check.key for case in seen if _fails_anew(seen[case]) and not reason]
+    if unexplained:
+        return Recorded(result, [], unexplained, [])
+
+    half_read = {c for job in planned.targets if _has_unread_code(job, seen) for c in job.cases}
+
+    def rewrite(case: Case, entry: Entry) -> Entry:
+        return entry if entry.waived else _recorded(seen[case], entry, reason, case in half_read)
+
+    locks, dropped = [], []
+    for folder, lock in planned.baselines.items():
+        made, own = planned.cases_in(folder), [c for c in seen if c.project.folder == folder]
+        is_narrowed = options.paths or options.targets
+        stale = _replaced(lock, made, own) if is_narrowed else lock.stale(made)
+        locks.append(_edit(planned, folder, stale, own, rewrite))
+        dropped += [entry.key for entry in stale]
+    return Recorded(result, locks, [], dropped)
+
+
+def waive(session: Session, options: Options, name: str, reason: str | None) -> tuple[str, Lock]:
     """Set a check aside or, with no reason, take it back. Returns its key, and the lock."""
-    with open_workspace(options._replace(keys=(name,))) as workspace:
-        planned = plan(workspace)
-        cases = [case for case in planned.cases if not case.excluded] if planned else []
-        if planned is None or not cases:
-            raise SpecdriftError("usage", f"There is no check named {name}.")
-        if len(cases) > 1:
-            keys = ", ".join(case.check.key for case in cases[:5])
-            raise SpecdriftError(
-                "usage", f"{name} names {len(cases)} checks.", f"Use a key: {keys}"
-            )
-        [case] = cases
-        if reason is None and not (case.entry and case.entry.waived):
-            raise SpecdriftError("usage", f"{case.check.key} is not waived.")
-        records = planned.records[case.project.folder]
-        _refuse_ignored(workspace, records.path)
+    planned = plan(select(read_inputs(session, options._replace(keys=(name,)))))
+    cases = [case for case in planned.cases if not case.excluded]
+    if not cases:
+        raise SpecdriftError("usage", f"There is no check named {name}.")
+    if len(cases) > 1:
+        keys = listed([case.check.key for case in cases], _MOST_NAMED)
+        raise SpecdriftError("usage", f"{name} names {len(cases)} checks.", f"Use a key: {keys}")
+    [case] = cases
+    if reason is None and not (case.entry and case.entry.waived):
+        raise SpecdriftError("usage", f"{case.check.key} is not waived.")
+    folder = case.project.folder
+    _refuse_ignored(planned.inputs, planned.baselines[folder].path)
 
-        # Its answers and known drift stay, and apply again when the waiver goes.
-        def rewrite(case: Case, entry: Entry) -> Entry:
-            return entry.with_reasons(reason or "", entry.why_known)
+    # Its answers and known drift stay, and apply again when the waiver goes.
+    def rewrite(case: Case, entry: Entry) -> Entry:
+        return entry.with_reasons(reason or "", entry.why_known)
 
-        return case.check.key, _edit(workspace, records, _replaced(records, cases), cases, rewrite)
+    stale = _replaced(planned.baselines[folder], planned.cases_in(folder), cases)
+    return case.check.key, _edit(planned, folder, stale, cases, rewrite)
 
 
-def _refuse_ignored(workspace: Workspace, path: str) -> None:
+def _seen(case: Case, judged: Judged) -> _Seen:
+    found, final = judged.found, judged.verdicts.get(case)
+    inquiries = found.models[case].inquiries if case in found.models else ()
+    is_waived = case.entry is not None and case.entry.waived
+    is_set_aside = is_waived or (final is not None and final.reason == "proposal")
+    verdict = None if is_set_aside else found.model_verdict(case)
+    return _Seen(case, verdict, inquiries, found.facts_of(case), is_set_aside)
+
+
+def _refuse_ignored(inputs: Inputs, path: str) -> None:
     """Many a .gitignore has `*.lock`."""
-    if path in workspace.snapshot:
+    if path in inputs.snapshot:
         return
-    if workspace.snapshot.git.start("check-ignore", "--", f"./{path}").output_or_none():
+    if inputs.snapshot.git.start("check-ignore", "--", f"./{path}").output_or_none():
         message = f"git ignores {path}, so no check would read it."
         raise SpecdriftError("config", message, f"Add `!{LOCK_NAME}` to .gitignore.")
 
 
-def _replaced(records: Records, cases: list[Case]) -> list[Entry]:
+def _replaced(lock: Baseline, made: list[Case], cases: list[Case]) -> list[Entry]:
     """The stale entries that these checks had under an earlier wording."""
     keys = {case.check.key for case in cases}
-    return [entry for entry in records.stale({case.path for case in cases}) if entry.key in keys]
+    return [entry for entry in lock.stale(made, {case.path for case in cases}) if entry.key in keys]
 
 
-def _has_unread_code(job: TargetJob) -> bool:
+def _has_unread_code(job: TargetJob, seen: dict[Case, _Seen]) -> bool:
     """It is worth reading for only where known drift seems to have gone."""
-    if all(set(case.entry.facts) <= set(_contradicted(case)) for case in job.cases if case.entry):
+    entries = {case: case.entry for case in job.cases if case.entry and case in seen}
+    if all(set(entry.facts) <= set(_contradicted(seen[case])) for case, entry in entries.items()):
         return False
-    snapshot = job.workspace.snapshot
+    snapshot = job.inputs.snapshot
     sources = [path for path in job.code_paths if snapshot.is_file(path) and is_source(path)]
     try:
         for path in sources:
@@ -123,14 +152,10 @@ def _has_unread_code(job: TargetJob) -> bool:
     return False
 
 
-def _is_set_aside(case: Case) -> bool:
-    return case.verdict is not None and case.verdict.reason in ("waived", "proposal")
-
-
-def _contradicted(case: Case) -> dict[str, str]:
+def _contradicted(seen: _Seen) -> dict[str, str]:
     """Each fact, with what the code has instead. Of several values, the worst covers the rest."""
     by_fact: dict[str, list[Finding]] = {}
-    for finding in () if _is_set_aside(case) else case.facts.findings:
+    for finding in () if seen.is_set_aside else seen.facts.findings:
         if finding.certain:
             by_fact.setdefault(finding.fact, []).append(finding)
     return {
@@ -139,51 +164,51 @@ def _contradicted(case: Case) -> dict[str, str]:
     }
 
 
-def _fails_anew(case: Case) -> bool:
-    verdict, entry = case.verdict, case.entry
+def _fails_anew(seen: _Seen) -> bool:
+    verdict, entry = seen.verdict, seen.case.entry
     if verdict is not None and verdict.status == "fail" and verdict.reason != "known":
         return True
     # An entry of format 1 has no values, so it accepts today's.
     return any(
         entry is None or fact not in entry.facts or dict(entry.found).get(fact, found) != found
-        for fact, found in _contradicted(case).items()
+        for fact, found in _contradicted(seen).items()
     )
 
 
-def _recorded(case: Case, old: Entry, reason: str, half_read: bool) -> Entry:
+def _recorded(seen: _Seen, old: Entry, reason: str, half_read: bool) -> Entry:
     """What this run saw, over what the entry held. What it did not look at stands."""
-    entry, verdict = old, case.verdict
+    entry, verdict = old, seen.verdict
     if verdict and verdict.judge:
-        model, answers = _answers(case)
+        model, answers = _answers(seen)
         if answers or not old.answers:  # a reasoning judge gives no figures
             entry = entry._replace(model=model or verdict.judge, answers=answers)
         undecided = verdict.reason == "refused"
         entry = entry._replace(failing=verdict.status == "fail" or (undecided and old.failing))
-    suspected = {finding.fact for finding in case.facts.findings}
+    suspected = {finding.fact for finding in seen.facts.findings}
     unproved = [
         fact
         for fact in old.facts
-        if _is_set_aside(case) or fact in suspected or (half_read and fact not in case.facts.agreed)
+        if seen.is_set_aside or fact in suspected or (half_read and fact not in seen.facts.agreed)
     ]
-    found = {fact: dict(old.found).get(fact, "") for fact in unproved} | _contradicted(case)
+    found = {fact: dict(old.found).get(fact, "") for fact in unproved} | _contradicted(seen)
     entry = entry._replace(
         facts=tuple(sorted(found)), found=tuple(pair for pair in sorted(found.items()) if pair[1])
     )
     remains = (old.failing and entry.failing) or not set(old.facts).isdisjoint(found)
-    why = baseline.joined(old.why_known if remains else "", reason if _fails_anew(case) else "")
+    why = baseline.joined(old.why_known if remains else "", reason if _fails_anew(seen) else "")
     return entry.with_reasons("", why or old.why_known or reason)
 
 
-def _answers(case: Case) -> tuple[str, tuple[tuple[str, tuple[float, ...]], ...]]:
+def _answers(seen: _Seen) -> tuple[str, tuple[tuple[str, tuple[float, ...]], ...]]:
     """The typical answer to each question, from the slice where it is worst."""
-    verdict = case.verdict
+    verdict = seen.verdict
     if verdict is None or verdict.answer is None:
         return "", ()
     model = verdict.answer.model
     # A threshold is held against the mean, so only that says how badly it fails.
-    typical = fmean if case.check.thresholds else median
+    typical = fmean if seen.case.check.thresholds else median
     found: dict[str, list[tuple[float, ...]]] = {}
-    for inquiry, trial in zip(case.inquiries, verdict.trials, strict=True):
+    for inquiry, trial in zip(seen.inquiries, verdict.trials, strict=True):
         samples = [inquiry.upright(sample) for sample in from_model(trial.samples, model)]
         columns = zip(*map(baseline.figures_of, samples), strict=True)
         if figures := tuple(round(typical(column), 4) for column in columns):
@@ -197,25 +222,26 @@ def _answers(case: Case) -> tuple[str, tuple[tuple[str, tuple[float, ...]], ...]
 
 
 def _edit(
-    workspace: Workspace,
-    records: Records,
+    planned: Plan,
+    folder: str,
     stale: Sequence[Entry],
     cases: Sequence[Case],
     rewrite: Callable[[Case, Entry], Entry],
 ) -> Lock:
     """Rewrite the entries of `cases` in the lock as it is now: another command may have run."""
-    snapshot, path = workspace.snapshot, records.path
+    lock, snapshot = planned.baselines[folder], planned.inputs.snapshot
+    path = lock.path
     file = Path(snapshot.git.root, path)
     with FileLock(os.path.join(snapshot.git.directory, "specdrift-baseline.guard"), timeout=60):
         is_sparse = path in snapshot and not file.exists()
         if file.exists():
             present = baseline.parse(path, decode_document(path, file.read_bytes()))
         else:
-            present = records.entries
-        entries = _under_present_keys(present, records.takers, stale)
+            present = lock.entries
+        entries = _under_present_keys(present, planned.cases_in(folder), stale)
         for case in cases:
             check = case.check
-            blank = Entry(check.key, check.target, case.path, case.wording, config=records.config)
+            blank = Entry(check.key, check.target, case.path, case.wording, config=lock.config)
             entry = rewrite(case, entries.pop(blank.identity, blank))
             if entry.waived or entry.model or entry.has_drift:
                 entries[entry.identity] = entry
@@ -230,12 +256,12 @@ def _edit(
 
 
 def _under_present_keys(
-    present: list[Entry], takers: list[Case], stale: Sequence[Entry]
+    present: list[Entry], cases: list[Case], stale: Sequence[Entry]
 ) -> dict[tuple[str, str], Entry]:
     """Each takes its check's present key, since its old one may now be another check's."""
     old = baseline.by_identity(present)
     moved, leaving = [], set(stale)
-    for case in takers:
+    for case in cases:
         if case.entry and (entry := old.get(case.entry.identity)):
             leaving.add(entry)
             moved.append(

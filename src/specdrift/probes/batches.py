@@ -3,12 +3,10 @@
 import gc
 from collections.abc import Iterator
 
-from specdrift.pipeline.inputs import Workspace
 from specdrift.pipeline.plan.planning import Plan
 from specdrift.probes.experiments import Experiment
 from specdrift.probes.outcomes import Break
 from specdrift.probes.probe import Probe
-from specdrift.repo.views import View
 
 # Each broken copy has its own index of its target's code, and its own list of every path.
 MAX_FILES = 4000
@@ -18,14 +16,12 @@ _FEWEST = 8
 
 def batches(intact: Plan, probes: list[Probe]) -> Iterator[list[tuple[Probe, Experiment]]]:
     """At least one, for the intact code is judged with it. Each is emptied when the next is due."""
-    workspace = intact.workspace
-    progress = workspace.options.on_progress or (lambda done, total: None)
+    inputs = intact.inputs
+    progress = inputs.session.on_progress
     total, done = sum(len(probe.breaks) for probe in probes), 0
     for group in _groups(intact, probes):
         # Whatever is derived from a change is kept with its "before", so each batch has its own.
-        before = Workspace(workspace.options, View(workspace.snapshot), workspace.store)
-        before.projects, before.left_out = workspace.projects, workspace.left_out
-        before.files = workspace.files.copy()
+        before = inputs.apart()
         batch = []
         for probe, tried in group:
             progress(done := done + 1, total)
@@ -39,7 +35,7 @@ def batches(intact: Plan, probes: list[Probe]) -> Iterator[list[tuple[Probe, Exp
 
 def _groups(intact: Plan, probes: list[Probe]) -> list[list[tuple[Probe, Break]]]:
     sizes = {case: len(job.code_paths) for job in intact.targets for case in job.cases}
-    listing = len(intact.workspace.snapshot.paths) // _PATHS_PER_FILE
+    listing = len(intact.inputs.snapshot.paths) // _PATHS_PER_FILE
     groups: list[list[tuple[Probe, Break]]] = [[]]
     files = 0
     for probe in probes:

@@ -1,8 +1,9 @@
 """Which checks are probed, and with which breaks."""
 
 from specdrift.model.problems import SpecdriftError
-from specdrift.pipeline.baseline.entries import lock_path
 from specdrift.pipeline.case import Case
+from specdrift.pipeline.diagnostics import Collector
+from specdrift.pipeline.lock_files import lock_path
 from specdrift.pipeline.plan.planning import Plan
 from specdrift.probes.experiments import identity, set_aside
 from specdrift.probes.outcomes import Break
@@ -11,31 +12,34 @@ from specdrift.probes.patches.patching import Contents, patched_contents
 from specdrift.probes.probe import Probe
 
 
-def choose_probes(plan: Plan, mutate: bool | None) -> list[Probe]:
+def choose_probes(plan: Plan, mutate: bool | None, notes: Collector) -> list[Probe]:
     """With their patches. `mutate` is whether all checks get mutants; None: those with no patch."""
-    workspace = plan.workspace
-    unbuilt = [case for job in plan.planned for case in job.cases]
+    inputs = plan.inputs
+    unbuilt = [
+        case._replace(excluded=bool(inputs.options.keys))
+        for job in plan.unbuilt
+        for case in job.cases
+    ]
     grouped: dict[tuple[str, ...], list[Case]] = {}
     for case in (*plan.cases, *unbuilt):
         grouped.setdefault(identity(case), []).append(case)
     probes = {name: Probe(cases) for name, cases in grouped.items()}
     for case in unbuilt:
-        case.excluded = bool(workspace.options.keys)
         probes[identity(case)].skipped = "its target is planned, and not built yet"
     for probe in probes.values():
-        if probe.case.verdict and not probe.is_rule:
-            probe.skipped = set_aside(probe.case.verdict)
+        if probe.case.settled and not probe.is_rule:
+            probe.skipped = set_aside(probe.case.settled)
 
     directory = Directory([probe.case for probe in probes.values()])
     # Where checks are left out of the plan, a patch may well be named after one of those.
-    complete = not (workspace.options.keys or workspace.options.targets or workspace.errors)
-    for patch in patch_files(workspace.snapshot, workspace.projects):
+    complete = not (inputs.options.keys or inputs.options.targets or notes.diagnostics.errors)
+    for patch in patch_files(inputs.snapshot, inputs.projects):
         named = [probes[identity(case)] for case in directory.named_by(patch)]
         if any(map(_is_chosen, named)):
-            with workspace.isolated():
+            with notes.isolated():
                 _add_patch(plan, patch, named)
         elif complete:
-            workspace.fail(directory.unknown(patch).problem)
+            notes.fail(directory.unknown(patch).problem)
 
     chosen = [
         probe
@@ -77,9 +81,9 @@ def _add_patch(plan: Plan, patch: PatchFile, named: list[Probe]) -> None:
 
 
 def _contents(plan: Plan, patch: PatchFile) -> Contents:
-    workspace = plan.workspace
-    contents = patched_contents(workspace.snapshot, patch.path, patch.project.folder)
-    for project in workspace.projects:
+    inputs = plan.inputs
+    contents = patched_contents(inputs.snapshot, patch.path, patch.project.folder)
+    for project in inputs.projects:
         for path in contents:
             if path in (project.path, lock_path(project)) or project.rule_files.matches(path):
                 message = f"{patch.path} changes {path}, which is part of the gate under test."

@@ -1,11 +1,14 @@
 """One break, as a change that the pipeline plans and judges like any commit."""
 
+from collections.abc import Sequence
+
 from specdrift.gate.decisions import EXCUSED, severity
-from specdrift.model.problems import Problem
+from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.results import Verdict
 from specdrift.pipeline.case import Case
-from specdrift.pipeline.inputs import Workspace
-from specdrift.pipeline.run import plan
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.plan.planning import Plan, plan
+from specdrift.pipeline.select.selection import select
 from specdrift.probes.outcomes import Attempt, Break, Outcome
 
 Verdicts = dict[Case, Verdict]
@@ -20,28 +23,25 @@ def identity(case: Case) -> tuple[str, ...]:
 class Experiment:
     """`cases` are the intact check: a single case, or a rule's case for each of its files."""
 
-    def __init__(self, workspace: Workspace, cases: list[Case], tried: Break) -> None:
+    def __init__(self, inputs: Inputs, cases: list[Case], tried: Break) -> None:
         self.tried = tried
         self._case = case = cases[0]
         is_rule = case.check.kind == "rule"
         self.intact = [c for c in cases if not is_rule or c.path in tried.contents]
         # Naming the check in `keys` would force it to be asked, where a commit might not ask it.
-        options = workspace.options._replace(diff="HEAD", keys=(), targets=(case.check.target,))
+        options = inputs.options._replace(diff="HEAD", keys=(), targets=(case.check.target,))
         # A mutant is made of the check's own code. A patch may miss it, and is told so.
-        options = options._replace(names_unjudged=tried.kind == "patch")
-        self._workspace = workspace.with_contents(tried.contents, options)
-        self.plan = None
-        with self._workspace.isolated():
-            self.plan = plan(self._workspace)
-        for other in self.plan.cases if self.plan else ():
-            other.excluded = identity(other) != identity(case)
-
-    @property
-    def problems(self) -> list[Problem]:
-        return [
-            problem._replace(message=f"With {self.tried.title}: {problem.message}")
-            for problem in self._workspace.errors
-        ]
+        detail = inputs.detail._replace(names_unjudged=tried.kind == "patch")
+        self._is_dry_run = options.dry_run
+        self.plan: Plan | None = None
+        try:
+            made = plan(select(inputs.with_edit(tried.contents, options, detail)))
+        except SpecdriftError as error:
+            errors: Sequence[Problem] = [error.problem]
+        else:
+            self.plan = made.only(lambda other: identity(other) == identity(case))
+            errors = made.diagnostics.errors
+        self.problems = [p._replace(message=f"With {tried.title}: {p.message}") for p in errors]
 
     def attempt(self, verdicts: Verdicts) -> Attempt:
         intact_by_path = {case.path: verdicts.get(case) for case in self.intact}
@@ -66,7 +66,7 @@ class Experiment:
             return "error", self.problems[0].message
         if broken and broken.reason in ("waived", "proposal"):
             return "skipped", set_aside(broken)
-        if self._workspace.options.dry_run:
+        if self._is_dry_run:
             return "untried", f"{self.tried.title} applies"
         if broken and fails_anew(broken):
             aside = (

@@ -2,11 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import islice
 from typing import TypeVar
 
 from specdrift.evidence.gather import Gathered, gather
+from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.plan.jobs import TargetJob
 from specdrift.pipeline.plan.planning import Plan
 from specdrift.probes.mutation.mutations import Mutation, mutant
@@ -20,26 +20,28 @@ T = TypeVar("T")
 MAX_FOR_A_CHECK = 6
 
 
-def add_mutants(plan: Plan, probes: list[Probe], limit: int) -> None:
+def add_mutants(plan: Plan, probes: list[Probe], limit: int, notes: Collector) -> None:
     """Every check gets its first mutant before any gets a second."""
-    workspace, code = plan.workspace, plan.workspace.code
+    inputs, code = plan.inputs, plan.inputs.code
     jobs = {case: job for job in plan.targets for case in job.cases}
+    gathered: dict[tuple[str, str], dict[str, Gathered]] = {}
     spent = set()
 
-    @cache
     def evidence(job: TargetJob) -> dict[str, Gathered]:
-        return gather(code, job.brief(), None)
+        if job.target.identity not in gathered:
+            gathered[job.target.identity] = gather(code, job.request(), None)
+        return gathered[job.target.identity]
 
     def mutants_of(probe: Probe) -> Iterator[tuple[Probe, Break]]:
         job, check = jobs[probe.case], probe.case.check
-        with workspace.isolated():
+        with notes.isolated():
             mutations = mutations_for(check, code, job.code_paths, evidence(job)[check.key])
             valid = filter(None, (mutant(code, mutation) for mutation in _varied(mutations)))
             yield from ((probe, each) for each in islice(valid, MAX_FOR_A_CHECK))
         spent.add(probe)
 
     supply = _in_turns(map(mutants_of, probes))
-    progress = workspace.options.on_progress or (lambda done, total: None)
+    progress = inputs.session.on_progress
     most = min(limit, len(probes) * MAX_FOR_A_CHECK)
     for made, (probe, each) in enumerate(islice(supply, limit), 1):
         probe.breaks.append(each)
@@ -49,7 +51,7 @@ def add_mutants(plan: Plan, probes: list[Probe], limit: int) -> None:
         for probe in unreached:
             probe.skipped = "--max-mutants was reached"
         left = f", and {plural(len(unreached), 'check')} got none" if unreached else ""
-        workspace.warn(
+        notes.warn(
             f"Mutants were limited to {limit:,}{left}. Narrow the run, or raise --max-mutants."
         )
 

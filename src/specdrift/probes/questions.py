@@ -9,7 +9,7 @@ from specdrift.probes.wording import weak_forms
 
 
 def question_warnings(plan: Plan) -> Iterator[QuestionWarning]:
-    requirements = (r for job in plan.targets for s in job.reading.specs for r in s.requirements)
+    requirements = (r for job in plan.targets for s in job.specs.files for r in s.requirements)
     # An ID such as `logout` or `3.2` is too likely to be meant as a word or a number.
     ids = {r.id for r in requirements if _is_unmistakable(r.id)}
     for place, rubric in _written(plan):
@@ -21,10 +21,12 @@ def _written(plan: Plan) -> Iterator[tuple[str, Rubric]]:
     """Each with its place. The catalogue's questions are not the user's to reword."""
     for job in plan.targets:
         chosen = {case.check.id for case in job.cases if not case.excluded}
-        place = f"{job.project.path}: targets.{job.unit.target.name}.rubrics"
-        yield from ((f"{place}.{r.name}", r) for r in job.unit.target.rubrics if r.name in chosen)
-    asked = {case.question for job in plan.rule_jobs for case in job.cases if not case.excluded}
-    for project in plan.workspace.projects:
+        place = f"{job.project.path}: targets.{job.target.name}.rubrics"
+        yield from (
+            (f"{place}.{r.name}", r) for r in job.target.settings.rubrics if r.name in chosen
+        )
+    asked = {case.question for job in plan.rules for case in job.cases if not case.excluded}
+    for project in plan.inputs.projects:
         for rule in project.rules:
             if rule.origin and rule.rubric.question in asked:
                 yield f"{rule.origin}: {rule.rubric.name}", rule.rubric

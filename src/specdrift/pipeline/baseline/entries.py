@@ -6,49 +6,31 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from specdrift.gate import baseline
 from specdrift.gate.baseline import Entry
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
 from specdrift.model.specs import Requirement
 from specdrift.pipeline.case import Case
-from specdrift.pipeline.inputs import LOCK_NAME, Workspace
-from specdrift.pipeline.select.selection import RULES_TARGET
-from specdrift.repo.snapshot import Snapshot
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.lock_files import lock_path, old_entries, read_entries
+from specdrift.pipeline.select.rules import RULES_TARGET
 
 if TYPE_CHECKING:
     from specdrift.pipeline.baseline.staleness import Staleness
 
 
-def lock_path(project: Project) -> str:
-    return project.folder + LOCK_NAME
-
-
-def read_entries(snapshot: Snapshot, path: str) -> list[Entry]:
-    return baseline.parse(path, snapshot.document(path)) if path in snapshot else []
-
-
-def old_entries(workspace: Workspace, path: str) -> list[Entry]:
-    try:
-        return read_entries(workspace.befores[0].snapshot, path)
-    except SpecdriftError:
-        return []  # this change may be the one that repairs it
-
-
-class Records:
+class Baseline:
     """The baseline beside one config."""
 
-    def __init__(self, workspace: Workspace, project: Project) -> None:
+    def __init__(self, inputs: Inputs, project: Project) -> None:
         self.path = lock_path(project)
-        self.entries = read_entries(workspace.snapshot, self.path)
-        self.takers: list[Case] = []  # the checks that have an entry
+        self.entries = read_entries(inputs.snapshot, self.path)
         # Entries name a config that is outside git, since no other run could find it.
-        is_outside = project.path is not None and project.path not in workspace.snapshot
+        is_outside = project.path is not None and project.path not in inputs.snapshot
         self.config = os.path.basename(project.path or "") if is_outside else ""
-        self._workspace = workspace
+        self._inputs = inputs
         self._project = project
-        self._snapshot = workspace.snapshot
-        self._seen: set[tuple[str, str]] = set()
+        self._snapshot = inputs.snapshot
         self._targets = {target.name for target in project.targets}
         self._recorded_targets = {entry.target for entry in self.entries}
         self._by_wording: dict[str, list[Entry]] = {}
@@ -56,37 +38,56 @@ class Records:
             self._by_wording.setdefault(entry.wording, []).append(entry)
         self._by_identity = {entry.identity: entry for entry in self.entries}
         self._edited: set[tuple[str, str]] = set()
-        if workspace.befores and self.path in workspace.befores[0].changed:
-            differing = set(self.entries) ^ set(old_entries(workspace, self.path))
+        if inputs.befores and self.path in inputs.befores[0].changed:
+            differing = set(self.entries) ^ set(old_entries(inputs, self.path))
             self._edited = {(entry.path, entry.wording) for entry in differing}
 
-    def attach(self, cases: list[Case]) -> None:
+    def attach(self, cases: list[Case]) -> list[Case]:
+        """Each case with its entry, if it has one."""
+        if not self.entries:
+            return cases
+        attached = self._attach(cases)
+        if not self._has_spare_entry(attached):
+            return attached
+        from specdrift.pipeline.baseline.first_locks import with_first_entries
+
+        return with_first_entries(self._inputs, attached, self._attach)
+
+    def _attach(self, cases: list[Case]) -> list[Case]:
         """Entries follow their wording, so they survive renumbering and renamed files."""
         uses = Counter((case.path, case.wording) for case in cases)
+        attached = []
         for case in cases:
-            self._seen.add((case.check.target, case.path))
             entry = self._by_identity.get((case.check.key, case.wording))
             if entry is None and uses[case.path, case.wording] == 1:
                 entry = self._moved(case)
-            if entry is not None:
-                case.entry = entry
-                self.takers.append(case)
+            attached.append(case._replace(entry=entry))
+        return attached
+
+    def _has_spare_entry(self, cases: list[Case]) -> bool:
+        targets = {case.check.target for case in cases if case.check.requirement}
+        paths = {case.path for case in cases if case.check.requirement}
+        return any(e.target in targets or e.path in paths for e in self._untaken(cases))
+
+    def _untaken(self, cases: list[Case]) -> list[Entry]:
+        taken = {case.entry.identity for case in cases if case.entry}
+        return [entry for entry in self.entries if entry.identity not in taken]
 
     def edits(self, case: Case) -> bool:
         return (case.path, case.wording) in self._edited
 
-    def stale(self, paths: Iterable[str] | None = None) -> list[Entry]:
-        """Entries whose check is proved to be gone, among those for `paths`."""
+    def stale(self, cases: list[Case], paths: Iterable[str] | None = None) -> list[Entry]:
+        """Entries for `paths` whose check is proved to be gone. `cases` are all that a run made."""
         among = None if paths is None else set(paths)
-        taken = {case.entry for case in self.takers}
-        unused = [e for e in self.entries if e not in taken and (among is None or e.path in among)]
-        return [e for e in unused if self._staleness.is_gone(e, self._present_path(e))]
+        seen = {(case.check.target, case.path) for case in cases}
+        unused = [e for e in self._untaken(cases) if among is None or e.path in among]
+        return [e for e in unused if self._staleness.is_gone(e, self._present_path(e), seen)]
 
     @cached_property
     def _staleness(self) -> "Staleness":
         from specdrift.pipeline.baseline.staleness import Staleness
 
-        return Staleness(self._workspace, self._project, self.config, self._seen)
+        return Staleness(self._inputs, self._project, self.config)
 
     def _present_path(self, entry: Entry) -> str:
         """A requirement is followed by its words, but a rule's are the same for every file."""
@@ -99,7 +100,7 @@ class Records:
         from specdrift.pipeline.baseline.moved_files import present_names
 
         ruled = {entry.path for entry in self.entries if entry.target == RULES_TARGET}
-        return present_names(self._workspace, sorted(p for p in ruled if p not in self._snapshot))
+        return present_names(self._inputs, sorted(p for p in ruled if p not in self._snapshot))
 
     @cached_property
     def _of_renamed_files(self) -> dict[tuple[str, str], Entry]:
@@ -132,7 +133,7 @@ class Records:
     def _has_left(self, requirement: Requirement, path: str) -> bool:
         """As when a spec is split in two."""
         try:
-            staying = self._workspace.spec(path).requirements
+            staying = self._inputs.spec(path).requirements
         except SpecdriftError:
             return False
         return bool(staying) and all(

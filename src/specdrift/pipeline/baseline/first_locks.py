@@ -4,15 +4,15 @@ An entry holds digests of a requirement's masked text and of the questions made 
 this, a better mask would look like a rewording, and a waiver or known drift would lapse.
 """
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from specdrift.gate.baseline import question_digest
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Span, digest
-from specdrift.pipeline.baseline.entries import Records
 from specdrift.pipeline.case import Case
-from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.inputs import Inputs
 from specdrift.specs import questions
 
 
@@ -23,36 +23,28 @@ class _Former(NamedTuple):
     questions: dict[str, str]  # today's digest, by the former one
 
 
-def attach_first_entries(workspace: Workspace, records: Records, cases: list[Case]) -> None:
-    """Call it after `records.attach`. A case that finds an entry takes that entry's wording."""
-    if not _has_spare_entry(records, cases):
-        return
-    formers = _formers_of(workspace, [case for case in cases if case.entry is None])
-    wordings = {case: case.wording for case in formers}
-    for case, former in formers.items():
-        case.wording = digest(former.fingerprint, *(case.question or ()))[:16]
-    records.attach(list(formers))
-    for case, former in formers.items():
-        if (entry := case.entry) is None:
-            case.wording = wordings[case]
-            continue
-        answers = tuple((former.questions.get(name, name), p) for name, p in entry.answers)
-        case.entry = entry._replace(answers=answers)
-        records.entries = [case.entry if other == entry else other for other in records.entries]
+def with_first_entries(
+    inputs: Inputs, cases: list[Case], attach: Callable[[list[Case]], list[Case]]
+) -> list[Case]:
+    """A case that finds an entry under its former wording takes that wording."""
+    formers = _formers_of(inputs, [case for case in cases if case.entry is None])
+    as_before = [
+        case._replace(wording=digest(former.fingerprint, *(case.question or ()))[:16])
+        for case, former in formers.items()
+    ]
+    found = {}
+    for (case, former), attached in zip(formers.items(), attach(as_before), strict=True):
+        if entry := attached.entry:
+            answers = tuple((former.questions.get(name, name), p) for name, p in entry.answers)
+            found[case] = attached._replace(entry=entry._replace(answers=answers))
+    return [found.get(case, case) for case in cases]
 
 
-def _has_spare_entry(records: Records, cases: list[Case]) -> bool:
-    taken = {case.entry for case in cases}
-    targets = {case.check.target for case in cases if case.check.requirement}
-    paths = {case.path for case in cases if case.check.requirement}
-    return any(e not in taken and (e.target in targets or e.path in paths) for e in records.entries)
-
-
-def _formers_of(workspace: Workspace, cases: list[Case]) -> dict[Case, _Former]:
+def _formers_of(inputs: Inputs, cases: list[Case]) -> dict[Case, _Former]:
     by_path = {}
     for path in {case.path for case in cases if case.check.requirement}:
-        key = ("first mask", path, workspace.snapshot.digest(path))
-        by_path[path] = workspace.store.memo(key, partial(_masked_otherwise, workspace, path))
+        key = ("first mask", path, inputs.snapshot.digest(path))
+        by_path[path] = inputs.store.memo(key, partial(_masked_otherwise, inputs, path))
     return {
         case: former
         for case in cases
@@ -61,16 +53,16 @@ def _formers_of(workspace: Workspace, cases: list[Case]) -> dict[Case, _Former]:
     }
 
 
-def _masked_otherwise(workspace: Workspace, path: str) -> dict[tuple[Span, str], _Former]:
+def _masked_otherwise(inputs: Inputs, path: str) -> dict[tuple[Span, str], _Former]:
     from specdrift.code.secrets.first_release import first_mask
     from specdrift.specs.parse import parse_spec
 
-    formers = parse_spec(path, first_mask(workspace.snapshot.document(path))).requirements
+    formers = parse_spec(path, first_mask(inputs.snapshot.document(path))).requirements
     by_line: dict[int, list[Requirement]] = {}
     for requirement in formers:
         by_line.setdefault(requirement.span.line, []).append(requirement)
     found = {}
-    for now in workspace.spec(path).requirements:
+    for now in inputs.spec(path).requirements:
         if on_line := by_line.get(now.span.line):
             then = on_line.pop(0)
             if then.fingerprint != now.fingerprint:

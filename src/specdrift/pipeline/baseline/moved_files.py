@@ -5,44 +5,44 @@ from functools import partial
 
 from specdrift.code.renames import find_renames
 from specdrift.model.problems import SpecdriftError
-from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.inputs import Inputs
 from specdrift.repo import views
 
 Moves = dict[str, str | None]  # for each deleted path, its new name if it was renamed
 
 
-def present_names(workspace: Workspace, missing: Iterable[str]) -> dict[str, str]:
+def present_names(inputs: Inputs, missing: Iterable[str]) -> dict[str, str]:
     """The name that each has now. One that was deleted is left out."""
-    git = workspace.snapshot.git
-    has_change = workspace.options.scope in ("staged", "range")
-    view = views.View(workspace.snapshot, workspace.befores)
+    git = inputs.snapshot.git
+    has_change = inputs.options.scope in ("staged", "range")
+    view = views.View(inputs.snapshot, inputs.befores)
     moves = _moves(view if has_change else views.working_tree(git, "HEAD"))
     names = {}
     for first in missing:
         path: str | None = first
         followed = set()
-        while path and path not in workspace.snapshot and path not in followed:
+        while path and path not in inputs.snapshot and path not in followed:
             followed.add(path)
             if path not in moves:
-                moves = _in_last_commit_of(workspace, path) | moves
+                moves = _in_last_commit_of(inputs, path) | moves
             path = moves.get(path)
-        if path and path in workspace.snapshot:
+        if path and path in inputs.snapshot:
             names[first] = path
     return names
 
 
-def _in_last_commit_of(workspace: Workspace, path: str) -> Moves:
-    call = workspace.snapshot.git.start("rev-list", "-1", "HEAD", "--", f":(literal){path}")
+def _in_last_commit_of(inputs: Inputs, path: str) -> Moves:
+    call = inputs.snapshot.git.start("rev-list", "-1", "HEAD", "--", f":(literal){path}")
     commit = (call.output_or_none() or b"").decode().strip()
     try:
-        compute = partial(_in_commit, workspace, commit)
-        return workspace.store.memo(("moves", commit), compute) if commit else {}
+        compute = partial(_in_commit, inputs, commit)
+        return inputs.store.memo(("moves", commit), compute) if commit else {}
     except SpecdriftError:
         return {}  # a shallow clone lacks its parent
 
 
-def _in_commit(workspace: Workspace, commit: str) -> Moves:
-    return _moves(views.commit_range(workspace.snapshot.git, f"{commit}^..{commit}"))
+def _in_commit(inputs: Inputs, commit: str) -> Moves:
+    return _moves(views.commit_range(inputs.snapshot.git, f"{commit}^..{commit}"))
 
 
 def _moves(view: views.View) -> Moves:

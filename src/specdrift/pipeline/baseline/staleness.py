@@ -11,8 +11,8 @@ from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
 from specdrift.model.specs import Spec
 from specdrift.model.text import digest
-from specdrift.pipeline.inputs import Workspace
-from specdrift.pipeline.select.selection import RULES_TARGET
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.select.rules import RULES_TARGET
 from specdrift.pipeline.select.targets import is_claimed, without_excluded
 from specdrift.specs.discovery import target_name
 
@@ -22,15 +22,12 @@ _RULE_KEYS = r"\b(rules|rule_files)\b"
 class Staleness:
     """What one config's run can tell. Every config in a folder shares that folder's lock."""
 
-    def __init__(
-        self, workspace: Workspace, project: Project, config: str, seen: set[tuple[str, str]]
-    ) -> None:
-        self._workspace = workspace
-        self._snapshot = workspace.snapshot
+    def __init__(self, inputs: Inputs, project: Project, config: str) -> None:
+        self._inputs = inputs
+        self._snapshot = inputs.snapshot
         self._project = project
         self._targets = {target.name: target for target in project.targets}
         self._config = config  # as its entries name it
-        self._seen = seen  # each target and path whose checks were made
 
     def may_be_anothers(self, entry: Entry) -> bool:
         if entry.config != self._config or self._has_unknown_config:
@@ -43,9 +40,9 @@ class Staleness:
             return True
         return self._is_named_beside(entry.target)
 
-    def is_gone(self, entry: Entry, path: str) -> bool:
-        """`path` is the entry's file, under its present name."""
-        is_seen = (entry.target, path) in self._seen
+    def is_gone(self, entry: Entry, path: str, seen: set[tuple[str, str]]) -> bool:
+        """`path` is the entry's file now. `seen`: each target and path whose checks were made."""
+        is_seen = (entry.target, path) in seen
         if self.may_be_anothers(entry):
             return is_seen and self._has_lapsed_for_all(entry)
         if path not in self._snapshot:
@@ -77,7 +74,7 @@ class Staleness:
     def _whole_spec(self, entry: Entry) -> Spec | None:
         """None if the entry's requirement may only be hidden, by an edit that is half done."""
         try:
-            spec = self._workspace.spec(entry.path)
+            spec = self._inputs.spec(entry.path)
         except SpecdriftError:
             return None
         is_parsed = any(requirement.id == _id(entry) for requirement in spec.requirements)
@@ -87,7 +84,7 @@ class Staleness:
     def _is_ruled(self, entry: Entry, path: str) -> bool:
         return any(
             rule.rubric.name == _id(entry) and without_excluded(project, rule.files.among([path]))
-            for project in self._workspace.projects
+            for project in self._inputs.projects
             for rule in project.rules
         )
 
@@ -118,7 +115,7 @@ class Staleness:
         """Their rules reach into this folder, though a run that starts here does not load them."""
         folder = self._project.folder
         outer = {folder_of(folder[:end]) for end in range(len(folder))}
-        loaded = [project.path for project in self._workspace.projects]
+        loaded = [project.path for project in self._inputs.projects]
         paths = [above + name for above in outer for name in CONFIG_NAMES]
         return self._other_configs([path for path in paths if path not in loaded])
 

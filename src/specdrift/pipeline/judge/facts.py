@@ -1,6 +1,7 @@
 """Running the facts judge on a plan's targets, memoised by everything that it reads."""
 
 import gc
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.model.evidence import FactsReport, Omission
@@ -8,9 +9,11 @@ from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.specs import Requirement
 from specdrift.model.text import digest
 from specdrift.pipeline.case import Case
-from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.diagnostics import Collector, Diagnostics
+from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.judge.quotes import Sides, Unquoted, requote, unquote
 from specdrift.pipeline.plan.jobs import TargetJob
+from specdrift.pipeline.plan.planning import Plan
 from specdrift.store import memo_key
 
 if TYPE_CHECKING:
@@ -27,46 +30,60 @@ class _Task(NamedTuple):
     key: str
 
 
-class _Judged(NamedTuple):
+class _Outcome(NamedTuple):
     reports: list[Unquoted]
     unread: list[Omission]
 
 
-def is_large(workspace: Workspace, jobs: list[TargetJob]) -> bool:
-    return not workspace.befores and sum(len(job.code_paths) for job in jobs) > _MANY_FILES
+class JudgedFacts(NamedTuple):
+    reports: dict[Case, FactsReport]
+    diagnostics: Diagnostics
 
 
-class Facts:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+def judge_facts(plans: Sequence[Plan]) -> JudgedFacts:
+    notes = Collector()
+    reports: dict[Case, FactsReport] = {}
+    for plan in plans:
+        if not plan.inputs.options.dry_run:
+            jobs = [*plan.targets, *(alternatives.job for alternatives in plan.alternatives)]
+            reports |= _Facts(plan.inputs).judge(list(filter(_may_be_reported, jobs)), notes)
+    return JudgedFacts(reports, notes.diagnostics)
+
+
+def is_large(jobs: list[TargetJob]) -> bool:
+    return sum(len(job.code_paths) for job in jobs if not job.inputs.befores) > _MANY_FILES
+
+
+class _Facts:
+    def __init__(self, inputs: Inputs) -> None:
+        self._inputs = inputs
         self._judges: dict[int, FactsJudge] = {}
         self._digests: dict[int, str] = {}
         self._unread: dict[str, Omission] = {}
         self._files_held = 0
 
-    def judge(self, jobs: list[TargetJob]) -> None:
-        """Give each case with a requirement its facts."""
-        workspace = self._workspace
-        parents = range(max(1, len(workspace.befores)))
-        wanted = [job for job in jobs if _may_be_reported(job)]
-        tasks = [[self._task(job, parent) for parent in parents] for job in wanted]
+    def judge(self, jobs: list[TargetJob], notes: Collector) -> dict[Case, FactsReport]:
+        parents = range(max(1, len(self._inputs.befores)))
+        tasks = [[self._task(job, parent) for parent in parents] for job in jobs]
         outcomes = self._outcomes([task for own in tasks for task in own])
-        for job, own in zip(wanted, tasks, strict=True):
-            with workspace.isolated():
+        found = {}
+        for job, own in zip(jobs, tasks, strict=True):
+            with notes.isolated():
                 by_parent = [self._reports(task, outcomes[task.key]) for task in own]
                 for case, *reports in zip(_cases(job), *by_parent, strict=True):
-                    case.facts = self._merged(case, reports)
+                    found[case] = self._merged(case, reports)
+        return found
 
     def _merged(self, case: Case, reports: list[FactsReport]) -> FactsReport:
         if len(reports) == 1:
             return reports[0]
         from specdrift.pipeline.judge.merges import facts_of_merge
 
-        return facts_of_merge(case, reports, self._workspace.edits)
+        return facts_of_merge(case, reports, self._inputs.changes)
 
     def _task(self, job: TargetJob, parent: int) -> _Task:
-        workspace = self._workspace
-        before = workspace.befores[parent] if workspace.befores else None
+        inputs = self._inputs
+        before = inputs.befores[parent] if inputs.befores else None
         claims = [
             (case.check.requirement, case.previous[parent] if before else None)
             for case in job.cases
@@ -75,80 +92,80 @@ class Facts:
         key = memo_key(
             "facts",
             [(*now.span, now.id, old and old.fingerprint) for now, old in claims],
-            [workspace.snapshot.digest(spec.path) for spec in job.reading.specs],
-            job.mapped,
+            [inputs.snapshot.digest(spec.path) for spec in job.specs.files],
+            job.target.is_mapped,
             self._code_digest(job.code_paths),
             # In a change, code may have moved to, or come from, any file at all.
             before and before.identity,
         )
         return _Task(job, parent, claims, key)
 
-    def _outcomes(self, tasks: list[_Task]) -> dict[str, _Judged | Problem]:
-        workspace = self._workspace
-        outcomes: dict[str, _Judged | Problem] = workspace.store.get_many(t.key for t in tasks)
+    def _outcomes(self, tasks: list[_Task]) -> dict[str, _Outcome | Problem]:
+        inputs = self._inputs
+        outcomes: dict[str, _Outcome | Problem] = inputs.store.get_many(t.key for t in tasks)
         missing = [task for task in tasks if task.key not in outcomes]
-        if is_large(workspace, [task.job for task in missing]):
+        if is_large([task.job for task in missing]):
             from specdrift.pipeline.parallel import spread
 
-            fresh = spread(workspace, self._run, missing)
+            fresh = spread(inputs.session, self._run, missing)
         else:
             fresh = [self._run(task) for task in missing]
         for task, outcome in zip(missing, fresh, strict=True):
             outcomes[task.key] = outcome
-            if isinstance(outcome, _Judged):
-                workspace.store.put(task.key, outcome)
+            if isinstance(outcome, _Outcome):
+                inputs.store.put(task.key, outcome)
         return outcomes
 
-    def _run(self, task: _Task) -> _Judged | Problem:
+    def _run(self, task: _Task) -> _Outcome | Problem:
         from specdrift.judges.facts.judge import Claim, FactsJudge
 
-        workspace, job = self._workspace, task.job
-        edit = workspace.edits[task.parent] if workspace.befores else None
-        if edit is None and job.mapped:
+        inputs, job = self._inputs, task.job
+        change = inputs.changes[task.parent] if inputs.befores else None
+        if change is None and job.target.is_mapped:
             self._make_room(len(job.code_paths))
         if task.parent not in self._judges:
-            self._judges[task.parent] = FactsJudge(workspace.code, edit)
+            self._judges[task.parent] = FactsJudge(inputs.code, change)
         claims = [Claim(*claim) for claim in task.claims]
         # What a model's evidence left out must not enter a memo that offline runs share.
-        code, omitted = workspace.code, self._unread
+        code, omitted = inputs.code, self._unread
         by_others, code.omitted = code.omitted, omitted
         try:
-            reports = self._judges[task.parent].judge(claims, job.code_paths, job.mapped)
+            reports = self._judges[task.parent].judge(claims, job.code_paths, job.target.is_mapped)
         except SpecdriftError as error:
             return error.problem
         finally:
             code.omitted = by_others
         unread = [omitted[path] for path in job.code_paths if path in omitted] if omitted else []
-        sides, changed = self._sides(task), edit.paths if edit else ()
-        return _Judged([unquote(report, sides, changed) for report in reports], unread)
+        sides, changed = self._sides(task), change.paths if change else ()
+        return _Outcome([unquote(report, sides, changed) for report in reports], unread)
 
     def _make_room(self, files: int) -> None:
         if self._files_held > _MANY_FILES:
             self._judges.clear()
-            self._workspace.code.forget()
-            self._workspace.store.flush()
+            self._inputs.code.forget()
+            self._inputs.store.flush()
             gc.collect(0)
             self._files_held = 0
         self._files_held += files
 
-    def _reports(self, task: _Task, outcome: _Judged | Problem) -> list[FactsReport]:
+    def _reports(self, task: _Task, outcome: _Outcome | Problem) -> list[FactsReport]:
         if isinstance(outcome, Problem):
             raise SpecdriftError(*outcome)
-        workspace = self._workspace
-        workspace.code.omitted |= {omission.path: omission for omission in outcome.unread}
+        inputs = self._inputs
+        inputs.code.omitted |= {omission.path: omission for omission in outcome.unread}
         return [
             requote(unquoted, self._sides(task)) if unquoted.pointers else unquoted.report
             for unquoted in outcome.reports
         ]
 
     def _sides(self, task: _Task) -> Sides:
-        workspace = self._workspace
-        return workspace.code, *(e.before for e in workspace.edits[task.parent : task.parent + 1])
+        inputs = self._inputs
+        return inputs.code, *(e.before for e in inputs.changes[task.parent : task.parent + 1])
 
     def _code_digest(self, paths: list[str]) -> str:
         # Unmapped targets share one list, which may hold the whole repository.
         if id(paths) not in self._digests:
-            snapshot = self._workspace.snapshot
+            snapshot = self._inputs.snapshot
             contents = [snapshot.digest(path) if path in snapshot else "" for path in paths]
             self._digests[id(paths)] = digest("\0".join(paths), " ".join(contents))
         return self._digests[id(paths)]

@@ -12,34 +12,32 @@ _MOST_CANDIDATES = 26
 _MOST_SHOWN = 3
 
 
-def locate(rounds: Rounds, change_run: bool) -> None:
+def locate(rounds: Rounds, change_run: bool) -> dict[Case, tuple[Location, ...]]:
+    """For each case that did not pass. It may take one more round."""
+    found: dict[Case, list[Location]] = {}
     asked: dict[Case, tuple[Ask, dict[str, Location]]] = {}
     for case, inquiry in rounds.deciding.items():
-        verdict = case.verdict
+        verdict = rounds.results[case].verdict
         if verdict is None or verdict.status not in ("fail", "inconclusive"):
             continue
-        suspects = inquiry.suspects()[:_MOST_CANDIDATES]
+        found[case] = inquiry.locations()[:_MOST_CANDIDATES]
+        candidates = {_label(location): location for location in reversed(found[case])}
+        is_fresh = verdict.status == "fail" and verdict.reason not in EXCUSED
         is_rule = case.check.kind == "rule"
-        case.verdict = verdict._replace(locations=tuple(suspects[:_MOST_SHOWN]))
-        candidates = {_label(location): location for location in reversed(suspects)}
-        fresh = verdict.status == "fail" and verdict.reason not in EXCUSED
-        if fresh and len(candidates) > 1 and (change_run or is_rule):
-            statement = f"No code here has this fault: {case.check.title}" if is_rule else None
-            question = where_question(statement or case.check.title, list(reversed(candidates)))
-            asked[case] = (
-                Ask(inquiry.evidence.state, question, f"where-{case.check.id}"),
-                candidates,
-            )
+        if is_fresh and len(candidates) > 1 and (change_run or is_rule):
+            lead = "No code here has this fault: " if is_rule else ""
+            question = where_question(lead + case.check.title, list(reversed(candidates)))
+            ask = Ask(inquiry.evidence.state, question, f"where-{case.check.id}")
+            asked[case] = ask, candidates
 
-    rounds.ask([ask for ask, _ in asked.values()])
+    answers = rounds.ask([ask for ask, _ in asked.values()])
     for case, (ask, candidates) in asked.items():
-        answer = rounds.answers[ask]
+        answer = answers[ask]
         # With no answer the ranking's order stands, and the verdict is the same.
-        if case.verdict and isinstance(answer, Answer) and answer.choice in candidates:
-            picked = candidates[answer.choice]
-            others = [] if case.check.kind == "rule" else case.verdict.locations
-            ordered = tuple(dict.fromkeys([picked, *others]))
-            case.verdict = case.verdict._replace(locations=ordered[:_MOST_SHOWN])
+        if isinstance(answer, Answer) and answer.choice in candidates:
+            others = [] if case.check.kind == "rule" else found[case][:_MOST_SHOWN]
+            found[case] = list(dict.fromkeys([candidates[answer.choice], *others]))
+    return {case: tuple(locations[:_MOST_SHOWN]) for case, locations in found.items()}
 
 
 def _label(location: Location) -> str:

@@ -10,15 +10,15 @@ from specdrift.repo.snapshot import Unreadable
 
 
 def facts_of_merge(
-    case: Case, reports: Sequence[FactsReport], edits: Sequence[Change]
+    case: Case, reports: Sequence[FactsReport], changes: Sequence[Change]
 ) -> FactsReport:
-    """`reports` and `edits` have one item for each parent."""
+    """`reports` and `changes` have one item for each parent."""
 
     def is_inherited(finding: Finding, parent: int) -> bool:
         if same := [other for other in reports[parent].findings if other.fact == finding.fact]:
             return same[0].standing
         # That nothing was found proves nothing where the parent lacked the code or the spec.
-        has_code = finding.location is None or _had(finding.location, edits[parent])
+        has_code = finding.location is None or _had(finding.location, changes[parent])
         return case.previous[parent] is not None and has_code
 
     merged: dict[str, Finding] = {}
@@ -32,16 +32,16 @@ def facts_of_merge(
     return reports[0]._replace(findings=tuple(merged.values()))
 
 
-def _had(place: Location, edit: Change) -> bool:
+def _had(place: Location, change: Change) -> bool:
     """Whether the code was already as it is at this place."""
     path = place.span.path
-    if path not in edit.paths:
+    if path not in change.paths:
         return True
     with suppress(Unreadable):
-        old = edit.before.source(edit.renames.get(path, path))
+        old = change.before.source(change.renames.get(path, path))
         if place.new is None:
             return _unspaced(place.old or "") not in _unspaced(old.text)
-        line = edit.after.source(path).lines()[place.span.line - 1]
+        line = change.after.source(path).lines()[place.span.line - 1]
         return _unspaced(line) in map(_unspaced, old.lines())
     return False
 

@@ -1,129 +1,163 @@
 """Asking a reasoning judge: first for assertions, or second for what System One left open."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from specdrift.code.codebase import Codebase
 from specdrift.gate.reasoned import read_opinion, statement_of
 from specdrift.judges.reasoning.judge import Assignment, Reasoner
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Opinion, Usage
-from specdrift.model.results import Verdict
-from specdrift.model.settings import ReasonerSettings
+from specdrift.model.results import Trial, Verdict
 from specdrift.pipeline.baseline.known import baseline_decides
-from specdrift.pipeline.case import Case, Job
-from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.diagnostics import Collector
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.judge.answered import Answered
+from specdrift.pipeline.judge.inquiries import ModelResult, inquire
+from specdrift.pipeline.judge.routing import Assigned, Routes
 from specdrift.pipeline.judge.spending import Spending
+from specdrift.pipeline.plan.jobs import USUAL_BUDGET
 
 _CONCURRENCY = 8
-_LEADS_BUDGET = 24_000
+_MOST_LOCATIONS = 3
+
+_Opinions = Mapping[Assignment, Opinion | Problem]
 
 
-def is_escalated(case: Case) -> bool:
-    return case.verdict is not None and case.verdict.reason in ("uncertain", "no_evidence")
-
-
-def ask_reasoner(
-    workspace: Workspace,
-    spending: Spending,
-    settings: ReasonerSettings,
-    work: dict[Job, list[Case]],
-) -> tuple[Usage, list[str]]:
-    """Give each case its verdict. Returns the usage and, in a verbose dry run, the requests."""
-    for job, cases in work.items():
-        if unprepared := [case for case in cases if case.is_open]:
-            with job.workspace.isolated():
-                job.inquire(unprepared, _LEADS_BUDGET)
-    homes = {case: job.workspace for job, cases in work.items() for case in cases if case.relevant}
-    assignments = {case: _assignment(case, home.code) for case, home in homes.items()}
-    usage = Usage()
-    bodies: list[str] = []
-
-    def ask(asked: Sequence[Assignment]) -> dict[Assignment, Opinion | Problem]:
-        nonlocal usage
-        if not asked:
-            return {}
-        options = workspace.options
-        store = workspace.store if options.cache else None
-        concurrency = options.concurrency or _CONCURRENCY
-        reasoner = Reasoner(settings, workspace.code, store, concurrency, options.on_progress)
-        try:
-            price = reasoner.price(asked)
-            if options.dry_run:
-                usage = usage.plus(price)
-                bodies.extend(reasoner.bodies(asked) if options.verbose else ())
-                return {}
-            refusal = spending.refusal(price)
-            return dict.fromkeys(asked, refusal) if refusal else reasoner.answer(asked)
-        finally:
-            usage = usage.plus(reasoner.usage)
-            reasoner.close()
-
-    opinions = ask(list(assignments.values()))
-    # As with any untuned question, a failure is excused where the code failed before as well.
-    # One in the baseline is asked too, since it may have been fixed meanwhile.
-    merge = len(workspace.befores) > 1
-    doubted = {
-        case: [
-            assignment._replace(code=edit.before)
-            for parent, edit in enumerate(homes[case].edits)
-            if not case.differs_in(parent)
-        ]
-        for case, assignment in assignments.items()
-        if _fails(opinions.get(assignment))
-        and (merge or case.check.kind == "generated" or _is_baselined(case))
+def ask_reasoner(inputs: Inputs, routes: Routes, first: Answered, spending: Spending) -> Answered:
+    """`first` is what System One answered."""
+    notes = Collector()
+    escalated = _escalated(routes.system_one, first) if inputs.options.escalate else []
+    results = {case: first.results[case] for _, cases in escalated for case in cases}
+    for job, cases in routes.reasoner:
+        with notes.isolated():
+            results |= inquire(job, cases, USUAL_BUDGET)
+    homes = {
+        case: job.inputs
+        for job, cases in (*routes.reasoner, *escalated)
+        for case in cases
+        if case not in results or not results[case].is_untouched
     }
-    earlier = ask([assignment for parents in doubted.values() for assignment in parents])
+    prepared = {case: results.get(case, ModelResult()) for case in homes}
+    assignments = {case: _assignment(case, prepared[case], homes[case]) for case in homes}
+
+    calls = _Calls(inputs, spending)
+    opinions = calls.ask(list(assignments.values()))
+    doubted = {
+        case: _in_parents(case, assignment, homes[case])
+        for case, assignment in assignments.items()
+        if _says("fail", opinions.get(assignment))
+    }
+    earlier = calls.ask([assignment for parents in doubted.values() for assignment in parents])
+
     for case, assignment in assignments.items():
+        opinion = opinions.get(assignment)
+        if isinstance(opinion, Problem):
+            notes.fail(opinion)
         before = [earlier.get(parent) for parent in doubted.get(case, ())]
-        came_back = any(map(_passes, before)) and not baseline_decides(case, homes[case])
-        known = any(map(_fails, before)) or (_is_baselined(case) and not came_back)
-        _conclude(workspace, case, opinions.get(assignment), known)
-    return usage, bodies
+        known = _is_known(case, before, homes[case])
+        verdict = _verdict(case, prepared[case], opinion, known, inputs)
+        results[case] = prepared[case]._replace(verdict=verdict)
+    return Answered(results, calls.usage, tuple(calls.bodies), notes.diagnostics)
 
 
-def _fails(opinion: Opinion | Problem | None) -> bool:
-    return isinstance(opinion, Opinion) and opinion.verdict == "fail"
+class _Calls:
+    """Calls to the reasoner, with what they took. A dry run only prices them."""
+
+    def __init__(self, inputs: Inputs, spending: Spending) -> None:
+        self._inputs = inputs
+        self._spending = spending
+        self.usage = Usage()
+        self.bodies: list[str] = []
+
+    def ask(self, assignments: Sequence[Assignment]) -> _Opinions:
+        inputs, options, session = self._inputs, self._inputs.options, self._inputs.session
+        settings = inputs.models.reasoner
+        if not assignments or settings is None:
+            return {}
+        concurrency = options.concurrency or _CONCURRENCY
+        reasoner = Reasoner(
+            settings, inputs.code, session.answer_store, concurrency, session.on_progress
+        )
+        price = reasoner.price(assignments)
+        if options.dry_run:
+            self.usage = self.usage.plus(price)
+            self.bodies += reasoner.bodies(assignments) if options.verbose else ()
+            return {}
+        if refusal := self._spending.refusal(price):
+            return dict.fromkeys(assignments, refusal)
+        opinions = reasoner.answer(assignments)
+        self.usage = self.usage.plus(reasoner.usage)
+        return opinions
 
 
-def _passes(opinion: Opinion | Problem | None) -> bool:
-    return isinstance(opinion, Opinion) and opinion.verdict == "pass"
+def _escalated(assigned: list[Assigned], first: Answered) -> list[Assigned]:
+    def is_open(case: Case) -> bool:
+        verdict = first.results[case].verdict
+        return verdict is not None and verdict.reason in ("uncertain", "no_evidence")
+
+    return [Assigned(job, list(filter(is_open, cases))) for job, cases in assigned]
+
+
+def _assignment(case: Case, prepared: ModelResult, inputs: Inputs) -> Assignment:
+    shown = prepared.inquiries[0].evidence.code if prepared.inquiries else ()
+    statement = statement_of(case.check, case.question, case.path)
+    return Assignment(statement, case.check.spec, shown, inputs.code)
+
+
+def _in_parents(case: Case, assignment: Assignment, inputs: Inputs) -> list[Assignment]:
+    """As with any untuned question, a failure is excused where the code failed before as well.
+
+    One in the baseline is asked too, since it may have been fixed meanwhile.
+    """
+    is_merge = len(inputs.befores) > 1
+    if not (is_merge or case.check.kind == "generated" or _is_baselined(case)):
+        return []
+    return [
+        assignment._replace(code=change.before)
+        for parent, change in enumerate(inputs.changes)
+        if not case.differs_in(parent)
+    ]
+
+
+def _is_known(case: Case, before: list[Opinion | Problem | None], inputs: Inputs) -> bool:
+    if any(_says("fail", opinion) for opinion in before):
+        return True
+    was_fixed = any(_says("pass", opinion) for opinion in before)
+    return _is_baselined(case) and (not was_fixed or baseline_decides(case, inputs))
+
+
+def _says(verdict: str, opinion: Opinion | Problem | None) -> bool:
+    return isinstance(opinion, Opinion) and opinion.verdict == verdict
 
 
 def _is_baselined(case: Case) -> bool:
     return case.entry is not None and case.entry.failing
 
 
-def _assignment(case: Case, code: Codebase) -> Assignment:
-    leads = case.inquiries[0].evidence.code if case.inquiries else ()
-    statement = statement_of(case.check, case.question, case.path)
-    return Assignment(statement, case.check.spec, leads, code)
-
-
-def _conclude(
-    workspace: Workspace, case: Case, opinion: Opinion | Problem | None, known: bool
-) -> None:
-    first = case.inquiries[0] if case.inquiries else None
-    verdict = case.verdict or Verdict(
-        case.check,
-        "unjudged",
-        "dry_run",
-        "not asked in a dry run",
-        trials=(first.trial({}),) if first else (),
-    )
+def _verdict(
+    case: Case,
+    prepared: ModelResult,
+    opinion: Opinion | Problem | None,
+    known: bool,
+    inputs: Inputs,
+) -> Verdict:
+    first = prepared.inquiries[:1]
+    trials = tuple(Trial(i.question, i.evidence.code, i.evidence.tokens) for i in first)
+    unasked = Verdict(case.check, "unjudged", "dry_run", "not asked in a dry run", trials=trials)
+    verdict = prepared.verdict or unasked
+    if opinion is None:
+        return verdict
     if isinstance(opinion, Problem):
-        workspace.fail(opinion)
-        verdict = verdict._replace(status="error", reason="error", message=opinion.message)
-    elif opinion is not None:
-        unbuilt = workspace.options.scope == "staged" and case.is_new
-        decision = read_opinion(opinion, known, unbuilt)
-        if first and decision.status == "fail" and not verdict.locations:
-            verdict = verdict._replace(locations=tuple(first.suspects()[:3]))
-        verdict = verdict._replace(
-            status=decision.status,
-            reason=decision.reason,
-            message=decision.message,
-            judge=opinion.model,
-            cached=opinion.cached,
-            reasoning=opinion.reasoning,
-        )
-    case.verdict = verdict
+        return verdict._replace(status="error", reason="error", message=opinion.message)
+    unbuilt = inputs.options.scope == "staged" and case.is_new and not case.rechecked
+    decision = read_opinion(opinion, known, unbuilt)
+    if first and decision.status == "fail" and not verdict.locations:
+        verdict = verdict._replace(locations=tuple(first[0].locations()[:_MOST_LOCATIONS]))
+    return verdict._replace(
+        status=decision.status,
+        reason=decision.reason,
+        message=decision.message,
+        judge=opinion.model,
+        cached=opinion.cached,
+        reasoning=opinion.reasoning,
+    )

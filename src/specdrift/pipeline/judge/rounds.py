@@ -1,47 +1,53 @@
-"""Asking a System One model, in rounds, until the gate has decided every inquiry."""
+"""Asking one System One endpoint, in rounds, until the gate has decided every inquiry."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
-from specdrift.gate.decisions import Decision, Need, severity
+from specdrift.gate.decisions import severity
 from specdrift.judges.systemone.judge import SystemOne
 from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import Problem, SpecdriftError
-from specdrift.model.questions import Ask, Usage
+from specdrift.model.questions import Answer, Ask, Usage
 from specdrift.model.results import Verdict
-from specdrift.pipeline.case import Answers, Case, Inquiry, Job
-from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.judge.inquiries import Inquiry, ModelResult, inquire
+from specdrift.pipeline.judge.sampling import Sampling
 from specdrift.pipeline.judge.spending import Spending
+from specdrift.pipeline.plan.jobs import Job
 
+# How long a commit waits, in all, on a service that keeps failing.
 HOOK_PATIENCE_SECONDS = 5.0
+# A state that the server finds too large is halved, this often and down to this many tokens.
 _RESLICINGS = 5
 _SMALLEST_BUDGET = 400
 
 
+class Work(NamedTuple):
+    job: Job
+    cases: list[Case]
+    budget: int  # tokens for one state
+
+
 class Rounds:
-    """One endpoint's part of a run."""
+    """`start` sends the first round, which is all that a passing commit needs. `finish` waits."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        spending: Spending,
-        endpoint: Endpoint,
-        concurrency: int | None,
-        meanwhile: Callable[[], None],
+        self, inputs: Inputs, spending: Spending, endpoint: Endpoint, work: list[Work]
     ) -> None:
-        """`meanwhile` is work to do while requests are out."""
-        options = workspace.options
-        self._workspace = workspace
+        self._inputs = inputs
         self._spending = spending
+        self._work = work
         self._judge = SystemOne(
             endpoint,
-            workspace.store if options.cache else None,
-            concurrency,
-            HOOK_PATIENCE_SECONDS if options.staged else None,
-            options.on_progress,
-            meanwhile,
+            inputs.session.answer_store,
+            inputs.models.settings(work[0].job.project).concurrency,
+            HOOK_PATIENCE_SECONDS if inputs.options.staged else None,
+            inputs.session.on_progress,
         )
-        self.answers: Answers = {}
-        self.deciding: dict[Case, Inquiry] = {}
+        self._answers: dict[Ask, Answer | Problem] = {}
+        self._samplings: dict[Case, list[Sampling]] = {}  # of the cases that are not decided yet
+        self.results: dict[Case, ModelResult] = {}
+        self.deciding: dict[Case, Inquiry] = {}  # the inquiry that gave each case its verdict
         self.problems: dict[Case, Problem] = {}
 
     @property
@@ -51,114 +57,127 @@ class Rounds:
     def close(self) -> None:
         self._judge.close()
 
-    def price(self, work: list[tuple[Job, list[Case], int]]) -> tuple[Usage, list[str]]:
-        """Settle every case unasked, and return what asking would take."""
-        inquiries = self._inquire(work)
-        for case in dict.fromkeys(inquiry.case for inquiry in inquiries):
+    def price(self) -> tuple[Usage, list[str]]:
+        """Settle every case unasked. Returns what asking would take, and the bodies if wanted."""
+        self._prepare(self._work)
+        asks = self._wanted_asks()
+        for case, samplings in list(self._samplings.items()):
             verdict = Verdict(case.check, "unjudged", "dry_run", "not asked in a dry run")
-            case.verdict = self._with_trials(verdict, case, case.inquiries[0])
-        asks = _asks(inquiries)
-        verbose = self._workspace.options.verbose
-        return self._judge.price(asks), self._judge.bodies(asks) if verbose else []
+            self._settle(case, verdict, samplings[0])
+        bodies = self._judge.bodies(asks) if self._inputs.options.verbose else []
+        return self._judge.price(asks), bodies
 
-    def judge(self, work: list[tuple[Job, list[Case], int]]) -> None:
-        """`work` holds each job with its open cases and its budget."""
+    def start(self) -> None:
+        self._prepare(self._work)
+        self._send(self._wanted_asks())
+
+    def finish(self) -> None:
+        work = self._work
         for attempt in range(_RESLICINGS + 1):
-            outcomes = self._decide(self._inquire(work))
-            again = []
-            for job, cases, budget in work:
-                refused = [case for case in cases if _too_large(case, outcomes)]
-                sizes = [i.evidence.tokens for case in refused for i in case.inquiries]
-                smaller = min(budget, max(sizes, default=0)) // 2
-                if attempt == _RESLICINGS or smaller < _SMALLEST_BUDGET:
-                    refused = []
-                if refused:
-                    again.append((job, refused, smaller))
-                for case in cases:
-                    if case.is_open and case not in refused:
-                        self._conclude(case, outcomes)
-            work = again
+            self._decide_all()
+            again = (self._conclude(each, may_reslice=attempt < _RESLICINGS) for each in work)
+            work = list(filter(None, again))
+            self._prepare(work)
 
-    def ask(self, asks: list[Ask]) -> None:
-        if fresh := [ask for ask in dict.fromkeys(asks) if ask not in self.answers]:
-            refusal = self._spending.refusal(self._judge.price(fresh))
-            self.answers |= dict.fromkeys(fresh, refusal) if refusal else self._judge.answer(fresh)
+    def ask(self, asks: list[Ask]) -> dict[Ask, Answer | Problem]:
+        self._answers |= self._judge.receive()
+        self._send(asks)
+        self._answers |= self._judge.receive()
+        return self._answers
 
-    def _inquire(self, work: list[tuple[Job, list[Case], int]]) -> list[Inquiry]:
+    def _send(self, asks: list[Ask]) -> None:
+        fresh = [ask for ask in dict.fromkeys(asks) if ask not in self._answers]
+        if not fresh:
+            return
+        if refusal := self._spending.refusal(self._judge.price(fresh)):
+            self._answers |= dict.fromkeys(fresh, refusal)
+        else:
+            self._judge.send(fresh)
+
+    def _prepare(self, work: list[Work]) -> None:
         for job, cases, budget in work:
             try:
-                job.inquire(cases, budget)
+                prepared = inquire(job, cases, budget)
             except SpecdriftError as error:
-                for case in cases:
-                    self.problems[case] = error.problem
-                    case.settle("error", "error", error.problem.message)
-        inquiries = [i for _, cases, _ in work for c in cases if c.is_open for i in c.inquiries]
-        for inquiry in inquiries:
-            inquiry.wanted = Need(self._workspace.options.samples)
-        return inquiries
+                self.problems |= dict.fromkeys(cases, error.problem)
+                prepared = {case: ModelResult(_error(case, error.problem)) for case in cases}
+            self.results |= prepared
+            for case, (_, inquiries) in prepared.items():
+                if inquiries:
+                    samples = self._inputs.detail.samples
+                    self._samplings[case] = [Sampling(each, samples) for each in inquiries]
 
-    def _decide(self, inquiries: list[Inquiry]) -> dict[Inquiry, Decision | Problem]:
-        merge, staged = len(self._workspace.befores) > 1, self._workspace.options.scope == "staged"
-        outcomes: dict[Inquiry, Decision | Problem] = {}
-        while inquiries:
-            self.ask(_asks(inquiries))
-            for inquiry in inquiries:
-                outcome = inquiry.decide(self.answers, merge, staged)
-                if isinstance(outcome, Need):
-                    inquiry.wanted = Need(*map(max, inquiry.wanted, outcome))
-                else:
-                    outcomes[inquiry] = outcome
-            inquiries = [inquiry for inquiry in inquiries if inquiry not in outcomes]
-        return outcomes
+    def _undecided(self) -> list[Sampling]:
+        return [each for own in self._samplings.values() for each in own if each.outcome is None]
 
-    def _conclude(self, case: Case, outcomes: dict[Inquiry, Decision | Problem]) -> None:
+    def _wanted_asks(self) -> list[Ask]:
+        return [ask for sampling in self._undecided() for ask in sampling.asks()]
+
+    def _decide_all(self) -> None:
+        merge, staged = len(self._inputs.befores) > 1, self._inputs.options.scope == "staged"
+        while undecided := self._undecided():
+            answers = self.ask(self._wanted_asks())
+            for sampling in undecided:
+                sampling.take(answers, merge, staged)
+
+    def _conclude(self, work: Work, may_reslice: bool) -> Work | None:
+        """Give its cases their verdicts. Returns those to try again on smaller slices."""
+        asked = {case: self._samplings[case] for case in work.cases if case in self._samplings}
+        too_large = [case for case, own in asked.items() if any(map(_is_too_large, own))]
+        sizes = [each.inquiry.evidence.tokens for case in too_large for each in asked[case]]
+        smaller = min(work.budget, max(sizes, default=0)) // 2
+        again = too_large if may_reslice and smaller >= _SMALLEST_BUDGET else []
+        for case in again:
+            del self._samplings[case], asked[case]
+        for case, samplings in asked.items():
+            worst = max(samplings, key=_badness)
+            self._settle(case, self._verdict(case, worst), worst)
+        return Work(work.job, again, smaller) if again else None
+
+    def _verdict(self, case: Case, worst: Sampling) -> Verdict:
         """A check with several questions has the verdict of its worst."""
-
-        def badness(inquiry: Inquiry) -> tuple[int, float]:
-            outcome = outcomes[inquiry]
-            if isinstance(outcome, Problem):
-                return severity("error", "error"), 0.0
-            probability = (outcome.answer and outcome.answer.probability) or 0.0
-            limits = case.check.thresholds
-            yes_is_good = limits is None or limits.min_probability is not None
-            return severity(outcome.status, outcome.reason), (
-                -probability if yes_is_good else probability
-            )
-
-        worst = self.deciding[case] = max(case.inquiries, key=badness)
-        outcome = outcomes[worst]
+        outcome = worst.outcome
+        assert outcome is not None
+        self.deciding[case] = worst.inquiry
         if isinstance(outcome, Problem):
             self.problems[case] = outcome
-            verdict = Verdict(case.check, "error", "error", outcome.message)
-        else:
-            answer = outcome.answer
-            verdict = Verdict(
-                case.check,
-                outcome.status,
-                outcome.reason,
-                outcome.message,
-                judge=answer and answer.model,
-                answer=answer,
-                reference=outcome.reference,
-                threshold=outcome.threshold,
-            )
-        case.verdict = self._with_trials(verdict, case, worst)
-
-    def _with_trials(self, verdict: Verdict, case: Case, deciding: Inquiry) -> Verdict:
-        trials = tuple(inquiry.trial(self.answers) for inquiry in case.inquiries)
-        samples = [sample for trial in trials for sample in trial.samples]
-        return verdict._replace(
-            question=deciding.question,
-            trials=trials,
-            cached=bool(samples) and all(sample.cached for sample in samples),
-            sliced=any(inquiry.evidence.sliced for inquiry in case.inquiries),
+            return _error(case, outcome)
+        return Verdict(
+            case.check,
+            outcome.status,
+            outcome.reason,
+            outcome.message,
+            judge=outcome.answer and outcome.answer.model,
+            answer=outcome.answer,
+            reference=outcome.reference,
+            threshold=outcome.threshold,
         )
 
+    def _settle(self, case: Case, verdict: Verdict, deciding: Sampling) -> None:
+        samplings = self._samplings.pop(case)
+        trials = tuple(sampling.trial(self._answers) for sampling in samplings)
+        samples = [sample for trial in trials for sample in trial.samples]
+        verdict = verdict._replace(
+            question=deciding.inquiry.question,
+            trials=trials,
+            cached=bool(samples) and all(sample.cached for sample in samples),
+            sliced=any(sampling.inquiry.evidence.sliced for sampling in samplings),
+        )
+        self.results[case] = self.results[case]._replace(verdict=verdict)
 
-def _asks(inquiries: list[Inquiry]) -> list[Ask]:
-    return [ask for inquiry in inquiries for ask in inquiry.asks()]
+
+def _error(case: Case, problem: Problem) -> Verdict:
+    return Verdict(case.check, "error", "error", problem.message)
 
 
-def _too_large(case: Case, outcomes: dict[Inquiry, Decision | Problem]) -> bool:
-    found = (outcomes.get(inquiry) for inquiry in case.inquiries)
-    return any(isinstance(outcome, Problem) and outcome.kind == "budget" for outcome in found)
+def _is_too_large(sampling: Sampling) -> bool:
+    return isinstance(sampling.outcome, Problem) and sampling.outcome.kind == "budget"
+
+
+def _badness(sampling: Sampling) -> tuple[int, float]:
+    outcome, limits = sampling.outcome, sampling.inquiry.case.check.thresholds
+    if outcome is None or isinstance(outcome, Problem):
+        return severity("error", "error"), 0.0
+    probability = (outcome.answer and outcome.answer.probability) or 0.0
+    yes_is_good = limits is None or limits.min_probability is not None
+    return severity(outcome.status, outcome.reason), -probability if yes_is_good else probability

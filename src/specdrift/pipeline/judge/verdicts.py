@@ -1,24 +1,63 @@
-"""A case's final verdict, from its model's verdict, its facts and its baseline entry."""
+"""A case's final verdict, from what its judges found and from its baseline entry."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.gate.verdicts import with_blocking, with_facts
+from specdrift.model.evidence import FactsReport
 from specdrift.model.results import Verdict
 from specdrift.pipeline.baseline.known import baseline_decides
 from specdrift.pipeline.case import Case
-from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.inputs import Inputs
+
+if TYPE_CHECKING:
+    from specdrift.pipeline.judge.inquiries import ModelResult
+
+_NO_FACTS = FactsReport()
 
 
-def verdict_of(case: Case, workspace: Workspace) -> Verdict:
-    verdict = case.verdict or Verdict(case.check, "unjudged", "no_model", "no model was asked")
+class Found(NamedTuple):
+    """What each judge found. A case that a judge did not look at is missing from its part."""
+
+    facts: Mapping[Case, FactsReport]
+    models: Mapping[Case, "ModelResult"]
+
+    def facts_of(self, case: Case) -> FactsReport:
+        return self.facts.get(case, _NO_FACTS)
+
+    def model_verdict(self, case: Case) -> Verdict | None:
+        """Before its facts are weighed."""
+        return self.models[case].verdict if case in self.models else case.settled
+
+    def is_reported(self, case: Case) -> bool:
+        """A MAY binds nobody, so it appears only where something was said of it."""
+        findings = self.facts_of(case).findings
+        if case.excluded or not (case.binds or any(finding.certain for finding in findings)):
+            return False
+        is_untouched = case in self.models and self.models[case].is_untouched
+        has_news = any(not finding.standing for finding in findings)
+        return has_news or (case.relevant and not is_untouched)
+
+
+def verdict_of(case: Case, found: Found, inputs: Inputs) -> Verdict:
+    verdict = found.model_verdict(case)
+    verdict = verdict or Verdict(case.check, "unjudged", "no_model", "no model was asked")
     if verdict.reason != "waived":
-        edited = workspace.befores[0].changed if workspace.befores else []
-        places = [f.location.span.path for f in case.facts.findings if f.location and f.certain]
-        ahead_of_code = case.is_new and not any(path in edited for path in places)
-        is_accepted = case.facts.findings and baseline_decides(case, workspace)
+        facts = found.facts_of(case)
+        is_accepted = facts.findings and baseline_decides(case, inputs)
         verdict = with_facts(
             verdict,
-            case.facts,
+            facts,
             baseline=case.entry if is_accepted else None,
-            unbuilt=workspace.options.scope == "staged" and ahead_of_code,
-            changed=bool(workspace.befores),
+            unbuilt=_is_ahead_of_code(case, facts, inputs),
+            changed=bool(inputs.befores),
         )
-    return with_blocking(verdict, workspace.options.strict)
+    return with_blocking(verdict, inputs.options.strict)
+
+
+def _is_ahead_of_code(case: Case, facts: FactsReport, inputs: Inputs) -> bool:
+    """A commit may add a requirement before its code, unless it archives the proposal for it."""
+    if not case.is_new or case.rechecked or inputs.options.scope != "staged":
+        return False
+    places = [f.location.span.path for f in facts.findings if f.location and f.certain]
+    return not any(path in inputs.changed_paths for path in places)

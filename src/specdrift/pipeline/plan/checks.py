@@ -1,4 +1,4 @@
-"""The checks of a target: one for each requirement, and one for each freely named rubric."""
+"""A case for each requirement, each freely named rubric, and each rule on a file."""
 
 from collections import Counter
 
@@ -9,37 +9,40 @@ from specdrift.model.specs import Requirement
 from specdrift.model.text import digest
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.plan.history import History
-from specdrift.pipeline.select.target_specs import Reading
-from specdrift.pipeline.select.targets import Unit
+from specdrift.pipeline.select.rules import RULES_TARGET, RuledFile
+from specdrift.pipeline.select.target_specs import TargetSpecs
+from specdrift.pipeline.select.targets import ResolvedTarget
 
 
-def cases_of(unit: Unit, reading: Reading, histories: list[History]) -> list[Case]:
-    target = unit.target
-    rubrics = {rubric.name: rubric for rubric in target.rubrics}
-    uses = Counter(requirement.id for requirement in reading.requirements)
+def target_cases(
+    target: ResolvedTarget, specs: TargetSpecs, histories: list[History]
+) -> list[Case]:
+    settings = target.settings
+    rubrics = {rubric.name: rubric for rubric in settings.rubrics}
+    uses = Counter(requirement.id for requirement in specs.requirements)
     for name in rubrics:
         if uses[name] > 1:
-            paths = " and ".join(r.span.path for r in reading.requirements if r.id == name)
+            paths = " and ".join(r.span.path for r in specs.requirements if r.id == name)
             raise SpecdriftError(
                 "config",
-                f"{unit.project.path}: targets.{target.name}.rubrics.{name} could mean the"
+                f"{target.project.path}: targets.{settings.name}.rubrics.{name} could mean the"
                 f" requirement in {paths}.",
                 "Give each of those specs a target of its own.",
             )
-    assertions = {spec.path for spec in reading.specs if spec.format == "assertions"}
-    earlier = [history.of(unit, reading) for history in histories]
+    assertions = {spec.path for spec in specs.files if spec.format == "assertions"}
+    earlier = [history.of(target, specs) for history in histories]
     cases = []
-    for requirement, *previous in zip(reading.requirements, *earlier, strict=True):
+    for requirement, *previous in zip(specs.requirements, *earlier, strict=True):
         rubric = rubrics.get(requirement.id)
-        if rubric or target.generate:
+        if rubric or settings.generate:
             kind: Kind = "assertion" if requirement.span.path in assertions else "generated"
-            cases.append(_case(unit, requirement, rubric, kind, tuple(previous)))
-    free = [rubric for rubric in target.rubrics if not uses[rubric.name]]
-    return cases + [_free_case(unit, reading, rubric) for rubric in free if reading.specs]
+            cases.append(_case(target, requirement, rubric, kind, tuple(previous)))
+    free = [rubric for rubric in settings.rubrics if not uses[rubric.name]]
+    return cases + [_free_case(target, specs, rubric) for rubric in free if specs.files]
 
 
 def _case(
-    unit: Unit,
+    target: ResolvedTarget,
     requirement: Requirement,
     rubric: Rubric | None,
     kind: Kind,
@@ -47,8 +50,8 @@ def _case(
 ) -> Case:
     path = requirement.span.path
     check = Check(
-        key=f"{unit.target.name}:{path}#{requirement.id}",
-        target=unit.target.name,
+        key=f"{target.name}:{path}#{requirement.id}",
+        target=target.name,
         id=requirement.id,
         kind="written" if rubric else kind,
         level=requirement.level,
@@ -58,19 +61,29 @@ def _case(
         thresholds=rubric.thresholds if rubric else None,
     )
     wording = digest(requirement.fingerprint, *(rubric.question if rubric else ()))[:16]
-    return Case(check, unit.project, path, wording, rubric.question if rubric else None, previous)
+    return Case(check, target.project, path, wording, rubric.question if rubric else None, previous)
 
 
-def _free_case(unit: Unit, reading: Reading, rubric: Rubric) -> Case:
+def _free_case(target: ResolvedTarget, specs: TargetSpecs, rubric: Rubric) -> Case:
     # With several specs, the config's path keeps the key stable as specs come and go.
-    path = reading.specs[0].path if len(reading.specs) == 1 else unit.project.path or ""
+    path = specs.files[0].path if len(specs.files) == 1 else target.project.path or ""
     check = Check(
-        key=f"{unit.target.name}:{path}#{rubric.name}",
-        target=unit.target.name,
+        key=f"{target.name}:{path}#{rubric.name}",
+        target=target.name,
         id=rubric.name,
         kind="written",
-        spec=reading.excerpts[0].span if reading.excerpts else None,
+        spec=specs.excerpts[0].span if specs.excerpts else None,
         title=rubric.question.instructions,
         thresholds=rubric.thresholds,
     )
-    return Case(check, unit.project, path, digest(*rubric.question)[:16], rubric.question)
+    return Case(check, target.project, path, digest(*rubric.question)[:16], rubric.question)
+
+
+def rule_cases(file: RuledFile) -> list[Case]:
+    cases = []
+    for rule in file.rules:
+        code, question, thresholds = rule.rubric
+        key = f"{RULES_TARGET}:{file.path}#{code}"
+        check = Check(key, RULES_TARGET, code, "rule", title=rule.message, thresholds=thresholds)
+        cases.append(Case(check, file.project, file.path, digest(*question)[:16], question))
+    return cases

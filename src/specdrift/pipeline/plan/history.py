@@ -9,9 +9,9 @@ from specdrift.model.globs import MARKDOWN
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Span
-from specdrift.pipeline.inputs import Workspace
-from specdrift.pipeline.select.target_specs import Reading
-from specdrift.pipeline.select.targets import Unit, configured_units
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.select.target_specs import TargetSpecs
+from specdrift.pipeline.select.targets import ResolvedTarget, configured_targets
 from specdrift.repo.snapshot import Snapshot
 from specdrift.repo.views import Before
 
@@ -19,27 +19,27 @@ from specdrift.repo.views import Before
 class History:
     """The specs that differ from one parent, paired up once for all targets."""
 
-    def __init__(self, workspace: Workspace, units: list[Unit], before: Before) -> None:
-        self._workspace = workspace
-        self._units = units
+    def __init__(self, inputs: Inputs, targets: list[ResolvedTarget], before: Before) -> None:
+        self._inputs = inputs
+        self._targets = targets
         self._before = before
 
-    def of(self, unit: Unit, reading: Reading) -> list[Requirement | None]:
-        if not unit.target.spec.among(self._before.changed):
-            return list(reading.requirements)
-        return [self._pairs.get((r.span, r.id), r) for r in reading.requirements]
+    def of(self, target: ResolvedTarget, specs: TargetSpecs) -> list[Requirement | None]:
+        if not target.specs_among(self._before.changed):
+            return list(specs.requirements)
+        return [self._pairs.get((r.span, r.id), r) for r in specs.requirements]
 
     @cached_property
     def _pairs(self) -> dict[tuple[Span, str], Requirement | None]:
-        workspace, changed = self._workspace, self._before.changed
-        units = [*configured_units(workspace.projects), *self._units]
-        edited = {path for unit in units for path in unit.target.spec.among(changed)}
+        inputs, changed = self._inputs, self._before.changed
+        targets = [*configured_targets(inputs.projects), *self._targets]
+        edited = {path for target in targets for path in target.specs_among(changed)}
         gone = {
             path
             for path in changed
-            if path.lower().endswith(MARKDOWN) and path not in workspace.snapshot
+            if path.lower().endswith(MARKDOWN) and path not in inputs.snapshot
         }
-        now = list(self._requirements(edited, workspace.snapshot))
+        now = list(self._requirements(edited, inputs.snapshot))
         earlier = list(self._requirements(edited | gone, self._before.snapshot))
         return {(r.span, r.id): old for r, old in zip(now, pair_up(now, earlier), strict=True)}
 
@@ -47,4 +47,4 @@ class History:
         for path in filter(snapshot.is_file, sorted(paths)):
             # Its own target reports a faulty spec, and this change may be the one that repairs it.
             with suppress(SpecdriftError):
-                yield from self._workspace.spec(path, snapshot).requirements
+                yield from self._inputs.spec(path, snapshot).requirements

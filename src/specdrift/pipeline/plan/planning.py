@@ -1,184 +1,190 @@
-"""From the selected targets and files to jobs, with their baselines attached."""
+"""From the selected targets and files to jobs, each case with its baseline entry."""
 
-from functools import cached_property
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
-from specdrift.code.change import Change as Edit
-from specdrift.code.data_files import without_data
-from specdrift.code.moves import moves_out_of
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.settings import Project
-from specdrift.pipeline.baseline.entries import Records
-from specdrift.pipeline.baseline.first_locks import attach_first_entries
-from specdrift.pipeline.case import Case, Job
-from specdrift.pipeline.inputs import Workspace
-from specdrift.pipeline.plan.checks import cases_of
+from specdrift.model.results import Verdict
+from specdrift.pipeline.baseline.entries import Baseline
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.diagnostics import Collector, Diagnostics
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.plan.checks import rule_cases, target_cases
+from specdrift.pipeline.plan.code_paths import CodePaths, described_files, moves_out_of_map
 from specdrift.pipeline.plan.history import History
-from specdrift.pipeline.plan.jobs import TargetJob
-from specdrift.pipeline.plan.proposals import Proposals
+from specdrift.pipeline.plan.jobs import Job, RuleJob, TargetJob, refuse_unread
+from specdrift.pipeline.plan.narrowing import (
+    is_named,
+    narrow_to_change,
+    narrow_to_keys,
+    narrow_to_paths,
+)
+from specdrift.pipeline.plan.proposals import Alternatives, Proposals
 from specdrift.pipeline.plan.validation import validate
-from specdrift.pipeline.select.config_change import Change
-from specdrift.pipeline.select.selection import RuledFile
-from specdrift.pipeline.select.target_specs import read
-from specdrift.pipeline.select.targets import Unit
+from specdrift.pipeline.select.selection import Selected
+from specdrift.pipeline.select.target_specs import read_specs
+from specdrift.pipeline.select.targets import ResolvedTarget
+from specdrift.text.phrases import did_you_mean
 
-_MOST_NAMED = 3
+J = TypeVar("J", TargetJob, RuleJob)
 
 
-class Plan:
-    def __init__(
-        self,
-        workspace: Workspace,
-        change: Change,
-        named: list[str] | None,
-        units: list[Unit],
-        files: list[RuledFile],
-    ) -> None:
-        self.workspace = workspace
-        self.targets: list[TargetJob] = []
-        self.planned: list[TargetJob] = []  # listed, and never judged
-        self.rule_jobs: list[Job] = []
-        self.change = change
-        self.named = None if named is None else set(named)
-        self._histories = [History(workspace, units, before) for before in workspace.befores]
-        self._searchable: dict[str, list[str]] = {}
-        self.proposals = Proposals(workspace)
-        self._keys: set[str] = set()
-        self.records: dict[str, Records] = {}  # by folder; a damaged one stops only its project
-        owners = [unit.project for unit in units] + [file.project for file in files]
-        for folder, project in {project.folder: project for project in owners}.items():
-            with workspace.isolated():
-                self.records[folder] = Records(workspace, project)
-        for unit in units:
-            if unit.project.folder in self.records:
-                with workspace.isolated():
-                    self._add_target(unit)
-        if files := [file for file in files if file.project.folder in self.records]:
-            self._add_files(files)
-        if workspace.options.keys:
-            self._keep_only(workspace.options.keys)
+class Plan(NamedTuple):
+    selected: Selected
+    baselines: dict[str, Baseline]  # by the config's folder
+    targets: list[TargetJob]
+    unbuilt: list[TargetJob]  # those marked `planned`: listed, and never judged
+    rules: list[RuleJob]
+    alternatives: list[Alternatives]
+    diagnostics: Diagnostics  # with those of the selection
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.selected.inputs
 
     @property
     def jobs(self) -> list[Job]:
-        return [*self.targets, *self.rule_jobs]
+        return [*self.targets, *self.rules]
 
     @property
     def cases(self) -> list[Case]:
         return [case for job in self.jobs for case in job.cases]
 
-    def _add_target(self, unit: Unit) -> None:
-        workspace = self.workspace
-        reading = read(workspace, unit, workspace.snapshot)
-        code_paths = self._code_paths(unit)
-        mapped = list(filter(workspace.snapshot.is_file, code_paths)) if unit.target.code else []
-        if unit.target.code is not None and workspace.edit:
-            self._warn_of_moves(unit, workspace.edit, code_paths)
-        if not validate(workspace, self.change, unit, reading, mapped):
-            return
-        cases = cases_of(unit, reading, self._histories)
-        job = TargetJob(workspace, unit, reading, code_paths, cases)
-        records = self._attach(unit.project, job.cases)
-        if workspace.befores:
-            reconfigured = self.change.reconfigures(unit)
-            for case in job.cases:
-                case.forced = reconfigured or records.edits(case)
-            job.narrow_to_change(self.change.path_set)
-        if self.named is not None:
-            job.narrow_to_paths(self.named)
-        self.proposals.apply(job)
-        self._withhold_specs(job)
-        (self.planned if unit.target.planned else self.targets).append(job)
+    def cases_in(self, folder: str) -> list[Case]:
+        """All that share the baseline in this folder, the unbuilt ones too."""
+        jobs = (job for job in (*self.jobs, *self.unbuilt) if job.project.folder == folder)
+        return [case for job in jobs for case in job.cases]
 
-    def _warn_of_moves(self, unit: Unit, edit: Edit, code_paths: list[str]) -> None:
-        for old_path, new_path, names in moves_out_of(edit, code_paths):
-            more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-            what = f"{', '.join(names[:_MOST_NAMED])}{more} from {old_path}" if names else old_path
-            self.workspace.warn(
-                f"This change moves {what} to {new_path}, outside the target {unit.target.name}."
-                f" To keep it checked, add that file to the target's `code` in {unit.project.path}."
-            )
+    def only(self, is_wanted: Callable[[Case], bool]) -> "Plan":
+        """With every other case excluded. The wanted ones stay the very same objects."""
 
-    def _withhold_specs(self, job: TargetJob) -> None:
-        """A question quotes its requirement, so only facts judge a spec that is left out."""
-        code, is_named = self.workspace.code, not job.unit.discovered
-        hidden = {s.path for s in job.reading.specs if not code.may_send(s.path, as_spec=is_named)}
-        for case in job.cases:
-            requirement = case.check.requirement
-            if requirement and requirement.span.path in hidden and case.verdict is None:
-                case.settle("unjudged", "no_model", "its spec is left out, so no model is asked")
+        def kept(job: J) -> J:
+            cases = [c if is_wanted(c) else c._replace(excluded=True) for c in job.cases]
+            return job._replace(cases=cases)
 
-    def _add_files(self, files: list[RuledFile]) -> None:
-        from specdrift.pipeline.rule_job import RuleJob
+        return self._replace(
+            targets=[kept(job) for job in self.targets],
+            rules=[kept(job) for job in self.rules],
+            alternatives=[each._replace(job=kept(each.job)) for each in self.alternatives],
+        )
 
-        code = self.workspace.code
-        readable = set(code.readable(file.path for file in files))
+
+def plan(selected: Selected) -> Plan:
+    inputs, notes = selected.inputs, Collector(selected.diagnostics)
+    planner, proposals = _Planner(selected, notes), Proposals(inputs, notes)
+    targets, unbuilt, alternatives = [], [], []
+    for target in selected.targets:
+        with notes.isolated():
+            job = planner.target_job(target)
+            if job and target.settings.planned:
+                unbuilt.append(job)
+            elif job:
+                job, others = proposals.apply(job)
+                targets.append(_withheld(job))
+                alternatives += [others._replace(job=_withheld(others.job))] if others else []
+    rules = planner.rule_jobs()
+    made = Plan(
+        selected, planner.baselines, targets, unbuilt, rules, alternatives, notes.diagnostics
+    )
+    _refuse_unknown_keys(made)
+    return made
+
+
+class _Planner:
+    """What the jobs of one plan share while they are made."""
+
+    def __init__(self, selected: Selected, notes: Collector) -> None:
+        self._selected = selected
+        self._inputs = inputs = selected.inputs
+        self._notes = notes
+        self._code_paths = CodePaths(inputs, selected.configs)
+        self._histories = [History(inputs, selected.targets, before) for before in inputs.befores]
+        self._named = None if selected.named is None else set(selected.named)
+        self._keys: set[str] = set()
+        self.baselines: dict[str, Baseline] = {}
+        owners = [t.project for t in selected.targets] + [f.project for f in selected.files]
+        for folder, project in {project.folder: project for project in owners}.items():
+            with notes.isolated():  # a damaged lock stops only its own project
+                self.baselines[folder] = Baseline(inputs, project)
+
+    def target_job(self, target: ResolvedTarget) -> TargetJob | None:
+        inputs, configs = self._inputs, self._selected.configs
+        baseline = self.baselines.get(target.project.folder)
+        if baseline is None:
+            return None
+        specs, code_paths = read_specs(inputs, target, inputs.snapshot), self._code_paths.of(target)
+        self._notes.warn(*moves_out_of_map(inputs, target, code_paths))
+        if not validate(inputs, configs, target, specs, code_paths, self._notes):
+            return None
+        cases = self._with_entries(baseline, target_cases(target, specs, self._histories))
+        beside = described_files(inputs, target, specs)
+        job = TargetJob(inputs, target, specs, code_paths, beside, cases)
+        if inputs.befores:
+            reconfigured = configs.reconfigures(target)
+            cases = [
+                case._replace(forced=True) if reconfigured or baseline.edits(case) else case
+                for case in cases
+            ]
+            job = narrow_to_change(job._replace(cases=cases))
+        if self._named is not None:
+            job = narrow_to_paths(job, self._named)
+        return job._replace(cases=narrow_to_keys(job.cases, inputs.options.keys))
+
+    def rule_jobs(self) -> list[RuleJob]:
+        inputs = self._inputs
+        files = [file for file in self._selected.files if file.project.folder in self.baselines]
+        readable = set(inputs.code.readable(file.path for file in files)) if files else set()
+        jobs = []
         for file in files:
             if file.path in readable:
-                job = RuleJob(self.workspace, file)
-                self._attach(file.project, job.cases)
-                self.rule_jobs.append(job)
+                cases = self._with_entries(self.baselines[file.project.folder], rule_cases(file))
+                jobs.append(RuleJob(inputs, file, narrow_to_keys(cases, inputs.options.keys)))
             else:
-                with self.workspace.isolated():
-                    self.workspace.refuse_unread([file.path])
+                with self._notes.isolated():
+                    refuse_unread(inputs, [file.path])
+        return jobs
 
-    def _attach(self, project: Project, cases: list[Case]) -> Records:
-        for case in cases:
-            # Two configs of a monorepo may give one spec the same target name.
-            if case.check.key in self._keys:
-                case.check = case.check._replace(key=project.folder + case.check.key)
-            self._keys.add(case.check.key)
-        records = self.records[project.folder]
-        records.attach(cases)
-        attach_first_entries(self.workspace, records, cases)
-        for case in cases:
-            if case.entry and case.entry.waived:
-                case.settle("waived", "waived", case.entry.reason)
-        return records
+    def _with_entries(self, baseline: Baseline, cases: list[Case]) -> list[Case]:
+        attached = baseline.attach([self._with_own_key(case) for case in cases])
+        return [_waived(case) for case in attached]
 
-    def _code_paths(self, unit: Unit) -> list[str]:
-        paths = self._paths_on_either_side
-        if unit.target.code is not None:
-            own = unit.code_among(paths)
-            return sorted({*own, *self._former_code(unit, own)}) if self._deleted else own
-        if unit.project.folder not in self._searchable:
-            searched = without_data(self.workspace.code, unit.code_among(paths))
-            self._searchable[unit.project.folder] = searched
-        return self._searchable[unit.project.folder]
+    def _with_own_key(self, case: Case) -> Case:
+        """Two configs of a monorepo may give one spec the same target name."""
+        if case.check.key in self._keys:
+            key = case.project.folder + case.check.key
+            case = case._replace(check=case.check._replace(key=key))
+        self._keys.add(case.check.key)
+        return case
 
-    def _former_code(self, unit: Unit, own: list[str]) -> list[str]:
-        """Deleted code that an edited map no longer names, and without which "before" is wrong."""
-        if not self.change.reconfigures(unit):
-            return []
-        old = self.change.old_target(unit)
-        if old and old.code:
-            return old.code.among(self._deleted)
-        # The target is renamed or moved, or its old config is Python: only file names tell.
-        before = self.workspace.befores[0].snapshot
-        added = [path for path in own if path not in before]
-        return self.change.moved_from(added)
 
-    @cached_property
-    def _deleted(self) -> list[str]:
-        snapshot, befores = self.workspace.snapshot, self.workspace.befores
-        return sorted({p for before in befores for p in before.changed if p not in snapshot})
+def _waived(case: Case) -> Case:
+    if case.entry is None or not case.entry.waived:
+        return case
+    return case._replace(settled=Verdict(case.check, "waived", "waived", case.entry.reason))
 
-    @cached_property
-    def _paths_on_either_side(self) -> list[str]:
-        """Deleted code is evidence too: of what a requirement has lost."""
-        paths = self.workspace.snapshot.paths
-        return sorted([*paths, *self._deleted]) if self._deleted else paths
 
-    def _keep_only(self, names: tuple[str, ...]) -> None:
-        cases = self.cases
-        for name in names:
-            if not any(name in (case.check.key, case.check.id) for case in cases):
-                for problem in self.workspace.errors:
-                    raise SpecdriftError(*problem)  # it may be what hides the check
-                from difflib import get_close_matches
+def _withheld(job: TargetJob) -> TargetJob:
+    """A question quotes its requirement, so only facts judge a spec that is left out."""
+    code, is_named_spec = job.inputs.code, not job.target.discovered
+    paths = (spec.path for spec in job.specs.files)
+    hidden = {path for path in paths if not code.may_send(path, as_spec=is_named_spec)}
 
-                known = [case.check.key if "#" in name else case.check.id for case in cases]
-                nearest = get_close_matches(name, known, n=1)
-                hint = f"Did you mean {nearest[0]}?" if nearest else "`specdrift list` shows them."
-                raise SpecdriftError("usage", f"This run has no check named {name}.", hint)
-        for case in cases:
-            case.excluded = case.check.key not in names and case.check.id not in names
-            case.relevant = case.forced = True
+    def settle(case: Case) -> Case:
+        requirement = case.check.requirement
+        if case.settled or requirement is None or requirement.span.path not in hidden:
+            return case
+        message = "its spec is left out, so no model is asked"
+        return case._replace(settled=Verdict(case.check, "unjudged", "no_model", message))
+
+    return job._replace(cases=list(map(settle, job.cases))) if hidden else job
+
+
+def _refuse_unknown_keys(made: Plan) -> None:
+    for name in () if made.selected.is_empty else made.inputs.options.keys:
+        if any(is_named(case, (name,)) for case in made.cases):
+            continue
+        for problem in made.diagnostics.errors:
+            raise SpecdriftError(*problem)  # it may be what hides the check
+        known = [case.check.key if "#" in name else case.check.id for case in made.cases]
+        hint = did_you_mean(name, known) or "`specdrift list` shows them."
+        raise SpecdriftError("usage", f"This run has no check named {name}.", hint)

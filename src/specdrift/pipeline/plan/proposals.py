@@ -1,186 +1,133 @@
-"""An open OpenSpec proposal: code is held to the spec or to the proposal, and to nothing less."""
+"""Open OpenSpec proposals. Each proposed wording becomes a case beside the spec's own."""
 
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
-from specdrift.gate.decisions import severity
-from specdrift.gate.verdicts import with_blocking
-from specdrift.model.evidence import Finding
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.results import Reason, Verdict
 from specdrift.model.specs import Requirement
 from specdrift.pipeline.case import Case
-from specdrift.pipeline.inputs import Workspace
-from specdrift.pipeline.judge.verdicts import verdict_of
+from specdrift.pipeline.diagnostics import Collector
+from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.plan.jobs import TargetJob
+from specdrift.pipeline.plan.narrowing import narrow_to_change
 from specdrift.repo.snapshot import Snapshot
 from specdrift.specs.proposals import Proposed, proposal_files, proposed_changes
 
-ByRequirement = dict[tuple[str, str], list[Proposed]]  # by the spec's path and the ID
+_ByRequirement = dict[tuple[str, str], list[Proposed]]  # by the spec's path and the ID
+
+
+class Alternatives(NamedTuple):
+    """The proposed wordings of one target's requirements. They are judged, and never reported."""
+
+    job: TargetJob
+    origins: list[tuple[str, str]]  # for each case, the key of the spec's check and the proposal
 
 
 class Proposals:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self.jobs: list[TargetJob] = []  # they judge the proposed wordings
-        self._alternatives: dict[Case, dict[Case, str]] = {}  # each with its proposal's name
-        self._removers: dict[Case, str] = {}
-        self._rechecked: set[Case] = set()
+    def __init__(self, inputs: Inputs, notes: Collector) -> None:
+        self._inputs = inputs
+        self._notes = notes
 
-    def apply(self, job: TargetJob) -> None:
-        alternatives: list[Case] = []
-        for case in job.cases:
-            if case.verdict is None and case.check.requirement:
-                for closed in self._closed.get((case.path, case.check.id), ()):
-                    self._check_again(case, closed)
-                for proposed in self._open.get((case.path, case.check.id), ()):
-                    alternatives += self._allow(case, proposed)
-        if alternatives and not job.unit.target.planned:
-            self.jobs.append(self._job_for(job, alternatives))
-
-    def alternatives(self, case: Case) -> list[Case]:
-        return [] if case.excluded else list(self._alternatives.get(case, ()))
-
-    def weigh(self, case: Case, verdict: Verdict) -> Verdict:
-        """The spec's own verdict, unless a proposal asks for what the code does."""
-        if case in self._rechecked and verdict.reason == "unbuilt":
-            # To archive a proposal is to say that it is built.
-            return self._restated(verdict, reason=_why_it_fails(verdict))
-        if verdict.status == "fail" and case in self._removers:
-            return self._excused(verdict, f"the open proposal {self._removers[case]} removes it")
-        others = self._alternatives.get(case, {})
-        weighed = [self._either(case, verdict, other, name) for other, name in others.items()]
-        return min(weighed, key=lambda v: severity(v.status, v.reason), default=verdict)
-
-    def _either(self, case: Case, verdict: Verdict, other: Case, proposal: str) -> Verdict:
-        proposed = verdict_of(other, self._workspace)
-        neither = [*self._unasked(case, other), *self._unasked(other, case, fresh=True)]
-        if verdict.status == "fail":
-            model_objects = other.verdict is not None and other.verdict.status == "fail"
-            if not neither and proposed.status == "error":
-                return self._restated(proposed, check=verdict.check)
-            if not neither and not (model_objects and _model_fails(case)):
-                return self._excused(verdict, f"the code follows the open proposal {proposal}")
-        elif not neither:
-            return verdict
-        # Code that followed the proposal may be leaving it, while the spec's failure is old.
-        if proposed.blocking and not verdict.blocking:
-            message = f"under the open proposal {proposal}: {proposed.message}"
-            return self._restated(proposed, check=verdict.check, message=message, spec_line=None)
-        if verdict.status != "fail":
-            return verdict
-        message = f"{verdict.message}; the open proposal {proposal} does not ask for that"
-        return verdict._replace(message=message)
-
-    def _unasked(self, broken: Case, other: Case, fresh: bool = False) -> list[Finding]:
-        """The contradictions of one wording that the other wording does not ask for."""
-        findings = [f for f in broken.facts.findings if f.certain and not (fresh and f.standing)]
-        if not findings:
-            return []
-        from specdrift.judges.facts.alternatives import is_asked_for
-
-        assert broken.check.requirement and other.check.requirement
-        wordings = broken.check.requirement, other.check.requirement
-        shared = {(f.fact, f.location) for f in other.facts.findings if f.certain}
-        return [
-            finding
-            for finding in findings
-            if (finding.fact, finding.location) in shared
-            or not is_asked_for(finding, *wordings, self._workspace.code)
+    def apply(self, job: TargetJob) -> tuple[TargetJob, Alternatives | None]:
+        if not self._open and not self._closed:
+            return job, None
+        cases = [self._marked(case) for case in job.cases]
+        wordings = [
+            (case, proposed.wording, proposed.proposal)
+            for case in cases
+            for proposed in _about(case, self._open)
+            if proposed.wording
         ]
+        if not wordings:
+            return job._replace(cases=cases), None
 
-    def _excused(self, verdict: Verdict, message: str) -> Verdict:
-        return self._restated(verdict, status="inconclusive", reason="proposal", message=message)
-
-    def _restated(self, verdict: Verdict, **fields: object) -> Verdict:
-        changed = verdict._replace(blocking=False, **fields)  # type: ignore[arg-type]
-        return with_blocking(changed, self._workspace.options.strict)
-
-    def _allow(self, case: Case, proposed: Proposed) -> list[Case]:
-        wording = proposed.wording
-        if wording is None:
-            self._removers[case] = proposed.proposal
-            return []
-        check = case.check._replace(
-            key=f"{case.check.key}@{proposed.proposal}",
-            kind="generated",
-            requirement=wording,
-            title=wording.statement,
-            thresholds=None,
+        origins = [(case.check.key, proposal) for case, _, proposal in wordings]
+        deltas = map(self._inputs.spec, dict.fromkeys(w.span.path for _, w, _ in wordings))
+        others = job._replace(
+            specs=job.specs._replace(files=(*job.specs.files, *deltas)),
+            cases=[_alternative(*each) for each in wordings],
         )
-        unchanged = (wording,) * len(case.previous)
-        other = Case(check, case.project, case.path, case.wording, previous=unchanged)
-        other.forced, other.excluded = case.forced, case.excluded
-        self._alternatives.setdefault(case, {})[other] = proposed.proposal
-        return [other]
+        others = narrow_to_change(others) if self._inputs.befores else others
 
-    def _job_for(self, job: TargetJob, cases: list[Case]) -> TargetJob:
-        workspace = self._workspace
-        paths = dict.fromkeys(c.check.requirement.span.path for c in cases if c.check.requirement)
-        reading = job.reading._replace(specs=(*job.reading.specs, *map(workspace.spec, paths)))
-        own = TargetJob(workspace, job.unit, reading, job.code_paths, cases)
-        if workspace.befores:
-            own.narrow_to_change(set(workspace.befores[0].changed))
-        # A model that is asked about one wording is asked about both.
-        for case in job.cases:
-            wordings = [case, *self._alternatives.get(case, ())]
-            if len(wordings) > 1 and any(each.relevant for each in wordings):
-                for each in wordings:
-                    each.relevant = each.forced = True
-        return own
+        # A model that is asked about one wording is asked about all.
+        keys = [key for key, _ in origins]
+        asked = {key for key, other in zip(keys, others.cases, strict=True) if other.relevant}
+        asked |= {case.check.key for case, _, _ in wordings if case.relevant}
+        cases = [_asked_if(case.check.key in asked, case) for case in cases]
+        theirs = [_asked_if(k in asked, c) for k, c in zip(keys, others.cases, strict=True)]
+        return job._replace(cases=cases), Alternatives(others._replace(cases=theirs), origins)
 
-    def _check_again(self, case: Case, closed: Proposed) -> None:
-        """The code was held to the proposal until now, so that is the requirement's old wording."""
-        requirement = case.check.requirement
-        assert requirement
-        if case.previous[0] == closed.wording:  # it is added, and came here from the delta
-            case.previous = (None, *case.previous[1:])
-        elif not case.is_reworded:
-            case.previous = (closed.wording or _unstated(requirement), *case.previous[1:])
-        case.relevant = case.forced = True
-        self._rechecked.add(case)
+    def _marked(self, case: Case) -> Case:
+        for closed in _about(case, self._closed):
+            # Its old wording is asked of a model, so a delta that is left out lends none.
+            if closed.wording and not self._inputs.code.may_send(closed.wording.span.path, True):
+                closed = closed._replace(wording=None)
+            case = _checked_again(case, closed)
+        for proposed in _about(case, self._open):
+            if proposed.wording is None:
+                case = case._replace(removed_by=proposed.proposal)
+        return case
 
     @cached_property
-    def _open(self) -> ByRequirement:
-        snapshot = self._workspace.snapshot
+    def _open(self) -> _ByRequirement:
+        snapshot = self._inputs.snapshot
         return self._read(snapshot, proposal_files(snapshot.documents))
 
     @cached_property
-    def _closed(self) -> ByRequirement:
+    def _closed(self) -> _ByRequirement:
         """What the change archives or withdraws."""
-        if not self._workspace.befores:
-            return {}
-        before = self._workspace.befores[0]
-        deltas = proposal_files(before.changed)
-        earlier = self._read(before.snapshot, deltas) if deltas else {}
+        deltas = proposal_files(self._inputs.changed_paths)
+        earlier = self._read(self._inputs.befores[0].snapshot, deltas) if deltas else {}
         return {name: found for name, found in earlier.items() if name not in self._open}
 
-    def _read(self, snapshot: Snapshot, deltas: list[str]) -> ByRequirement:
-        workspace = self._workspace
-        found: ByRequirement = {}
+    def _read(self, snapshot: Snapshot, deltas: list[str]) -> _ByRequirement:
+        found: _ByRequirement = {}
         for path in filter(snapshot.is_file, deltas):
-
-            def parse(path: str = path) -> tuple[Proposed, ...]:
-                return proposed_changes(workspace.spec(path, snapshot))
-
+            key = ("proposal", path, snapshot.digest(path))
             try:
-                changes = workspace.store.memo(("proposal", path, snapshot.digest(path)), parse)
+                changes = self._inputs.store.memo(key, partial(self._parse, path, snapshot))
             except SpecdriftError as error:
-                workspace.warn(str(error))
+                self._notes.warn(str(error))
                 continue
             for change in changes:
                 found.setdefault((change.spec_path, change.requirement_id), []).append(change)
         return found
 
-
-def _unstated(requirement: Requirement) -> Requirement:
-    return requirement._replace(text="", statement="", fingerprint="", scenarios=())
-
-
-def _model_fails(case: Case) -> bool:
-    return case.verdict is not None and case.verdict.status == "fail"
+    def _parse(self, path: str, snapshot: Snapshot) -> tuple[Proposed, ...]:
+        return proposed_changes(self._inputs.spec(path, snapshot))
 
 
-def _why_it_fails(verdict: Verdict) -> Reason:
-    if verdict.judge == "facts":
-        return "fact"
-    return "reasoner" if verdict.reasoning else "threshold"
+def _about(case: Case, proposed: _ByRequirement) -> list[Proposed]:
+    is_waived = case.entry is not None and case.entry.waived
+    if is_waived or case.check.requirement is None:
+        return []
+    return proposed.get((case.path, case.check.id), [])
+
+
+def _alternative(case: Case, wording: Requirement, proposal: str) -> Case:
+    check = case.check._replace(
+        key=f"{case.check.key}@{proposal}",
+        kind="generated",
+        requirement=wording,
+        title=wording.statement,
+        thresholds=None,
+    )
+    unchanged = (wording,) * len(case.previous)
+    return Case(check, case.project, case.path, "", previous=unchanged, excluded=case.excluded)
+
+
+def _asked_if(is_asked: bool, case: Case) -> Case:
+    return case._replace(relevant=True, forced=True) if is_asked else case
+
+
+def _checked_again(case: Case, closed: Proposed) -> Case:
+    """The code was held to the proposal until now, so that is the requirement's old wording."""
+    assert case.check.requirement
+    old = case.previous[0]
+    if old == closed.wording:
+        old = None  # it is added, and came here from the delta
+    elif not case.is_reworded:
+        blank = case.check.requirement._replace(text="", statement="", fingerprint="", scenarios=())
+        old = closed.wording or blank
+    previous = (old, *case.previous[1:])
+    return case._replace(previous=previous, relevant=True, forced=True, rechecked=True)

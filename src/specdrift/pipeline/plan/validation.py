@@ -4,63 +4,72 @@ import re
 from contextlib import suppress
 
 from specdrift.model.problems import Problem, SpecdriftError
-from specdrift.pipeline.inputs import Workspace
-from specdrift.pipeline.select.config_change import Change
-from specdrift.pipeline.select.target_specs import Reading, read, unmatched_entries
-from specdrift.pipeline.select.targets import Unit
+from specdrift.pipeline.diagnostics import Collector
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.select.config_change import ConfigChange
+from specdrift.pipeline.select.target_specs import TargetSpecs, read_specs
+from specdrift.pipeline.select.targets import ResolvedTarget
 
 _LOOKS_LIKE_AN_ID = r"[A-Z][A-Z0-9]*([-_][A-Z0-9]+)*[-_]\d+[a-z]?|\d+(\.\d+)+|\w+~.+~\d+"
 
 
 def validate(
-    workspace: Workspace, change: Change, unit: Unit, reading: Reading, code_paths: list[str]
+    inputs: Inputs,
+    configs: ConfigChange,
+    target: ResolvedTarget,
+    specs: TargetSpecs,
+    code_paths: list[str],
+    notes: Collector,
 ) -> bool:
     """Whether the target can be judged: with a mistyped entry, its evidence would mislead."""
 
     def report(problem: Problem, fatal: bool) -> None:
         if fatal:
-            workspace.fail(problem)
+            notes.fail(problem)
         else:
-            workspace.warn(f"{problem.message} {problem.hint}")
+            notes.warn(f"{problem.message} {problem.hint}")
 
-    full = not workspace.befores
-    missing = unmatched_entries(unit, reading, code_paths)
-    inherited = _unmatched_before(workspace, change, unit) if missing and not full else []
+    full = not inputs.befores
+    files = list(filter(inputs.snapshot.is_file, code_paths)) if target.is_mapped else []
+    missing = _unmatched_entries(target, specs, files)
+    inherited = _unmatched_before(inputs, configs, target) if missing and not full else []
     for entry in missing:
-        report(_unmatched(unit, *entry, reading), entry not in inherited)
+        report(_unmatched(target, *entry, specs), entry not in inherited)
 
-    for spec in reading.specs:
-        fresh = full or change.old_target(unit) is None
-        brought = fresh or spec.path in change.path_set
-        known = _duplicated_before(workspace, spec.path) if spec.duplicates and not fresh else ()
+    for spec in specs.files:
+        fresh = full or configs.old_settings(target) is None
+        brought = fresh or spec.path in inputs.changed_paths
+        known = _duplicated_before(inputs, spec.path) if spec.duplicates and not fresh else ()
         for duplicate in spec.duplicates:
             message = (
                 f"{spec.path}:{duplicate.line}: {duplicate.id} is already defined"
                 f" on line {duplicate.first_line}."
             )
-            fatal = duplicate.id not in known and duplicate.explicit_id and not unit.discovered
+            fatal = duplicate.id not in known and duplicate.explicit_id and not target.discovered
             report(Problem("spec", message, "Give one of them another ID."), fatal)
-        if not spec.requirements and unit.target.generate:
+        if not spec.requirements and target.settings.generate:
             message = f"{spec.path}:1: no requirement is recognised in this spec."
             hint = "Write one, such as `- REQ-01: The server MUST …`, or leave the file out."
-            nothing_left = not reading.requirements and not unit.target.rubrics
-            report(Problem("spec", message, hint), brought and nothing_left and not unit.discovered)
+            nothing_left = not specs.requirements and not target.settings.rubrics
+            report(
+                Problem("spec", message, hint), brought and nothing_left and not target.discovered
+            )
 
-    for name in orphaned_rubrics(unit, reading):
-        workspace.warn(
-            f"{_place(unit)}.rubrics.{name} names no requirement of this target."
+    for name in orphaned_rubrics(target, specs):
+        notes.warn(
+            f"{_place(target)}.rubrics.{name} names no requirement of this target."
             " Remove the rubric, or correct its name."
         )
     return set(missing) <= set(inherited)
 
 
-def orphaned_rubrics(unit: Unit, reading: Reading) -> list[str]:
+def orphaned_rubrics(target: ResolvedTarget, specs: TargetSpecs) -> list[str]:
     """Rubrics named like a requirement that is not there. Any other name is a free one."""
-    ids = {requirement.id for requirement in reading.requirements}
-    unbound = [rubric.name for rubric in unit.target.rubrics if rubric.name not in ids]
+    ids = {requirement.id for requirement in specs.requirements}
+    unbound = [rubric.name for rubric in target.settings.rubrics if rubric.name not in ids]
     if not unbound:
         return []
-    unselected = {r.id for spec in reading.specs for r in spec.requirements}
+    unselected = {r.id for spec in specs.files for r in spec.requirements}
     families = {name.partition(".")[0] for name in unselected if "." in name}
     return [
         name
@@ -71,11 +80,29 @@ def orphaned_rubrics(unit: Unit, reading: Reading) -> list[str]:
     ]
 
 
-def _place(unit: Unit) -> str:
-    return f"{unit.project.path}: targets.{unit.target.name}"
+def _place(target: ResolvedTarget) -> str:
+    return f"{target.project.path}: targets.{target.name}"
 
 
-def _unmatched(unit: Unit, key: str, written: str, reading: Reading) -> Problem:
+def _unmatched_entries(
+    target: ResolvedTarget, specs: TargetSpecs, code_paths: list[str]
+) -> list[tuple[str, str]]:
+    """Each as its config key and what was written there."""
+    settings = target.settings
+    missing = [("spec", glob) for glob in settings.spec.unmatched([s.path for s in specs.files])]
+    if settings.code is not None and not settings.planned:
+        missing += [("code", glob) for glob in settings.code.unmatched(code_paths)]
+    if settings.select and specs.files:
+        missing += [
+            (f"select.{key}", entry)
+            for key, entries in settings.select._asdict().items()
+            for entry in entries
+            if (key, entry) not in specs.matched
+        ]
+    return list(dict.fromkeys(missing))
+
+
+def _unmatched(target: ResolvedTarget, key: str, written: str, specs: TargetSpecs) -> Problem:
     if key in ("spec", "code"):
         where = "no file"
         hint = (
@@ -85,28 +112,30 @@ def _unmatched(unit: Unit, key: str, written: str, reading: Reading) -> Problem:
         if key == "code":
             hint += " For code that is not written yet, set `planned = true`."
     else:
-        where = f"nothing in {', '.join(spec.path for spec in reading.specs[:3])}"
+        where = f"nothing in {', '.join(spec.path for spec in specs.files[:3])}"
         hint = "Correct or remove it."
-    return Problem("config", f"{_place(unit)}.{key}: {written!r} matches {where}.", hint)
+    return Problem("config", f"{_place(target)}.{key}: {written!r} matches {where}.", hint)
 
 
-def _unmatched_before(workspace: Workspace, change: Change, unit: Unit) -> list[tuple[str, str]]:
+def _unmatched_before(
+    inputs: Inputs, configs: ConfigChange, target: ResolvedTarget
+) -> list[tuple[str, str]]:
     missing = []
-    for before in workspace.befores:
+    for before in inputs.befores:
         # The other side of a merge may have written the target.
-        merged_in = before is not workspace.befores[0] and unit.project.path not in before.changed
-        target = unit.target if merged_in else change.old_target(unit)
-        if target is not None:
-            old, snapshot = unit._replace(target=target), before.snapshot
+        merged_in = before is not inputs.befores[0] and target.project.path not in before.changed
+        settings = target.settings if merged_in else configs.old_settings(target)
+        if settings is not None:
+            old, snapshot = target._replace(settings=settings), before.snapshot
             with suppress(SpecdriftError):
                 files = list(filter(snapshot.is_file, old.code_among(snapshot.paths)))
-                missing += unmatched_entries(old, read(workspace, old, snapshot), files)
+                missing += _unmatched_entries(old, read_specs(inputs, old, snapshot), files)
     return missing
 
 
-def _duplicated_before(workspace: Workspace, path: str) -> set[str]:
+def _duplicated_before(inputs: Inputs, path: str) -> set[str]:
     ids = set()
-    for before in workspace.befores:
+    for before in inputs.befores:
         with suppress(SpecdriftError):
-            ids |= {duplicate.id for duplicate in workspace.spec(path, before.snapshot).duplicates}
+            ids |= {duplicate.id for duplicate in inputs.spec(path, before.snapshot).duplicates}
     return ids

@@ -1,114 +1,134 @@
 """The targets and files that a run concerns. Most commits end here, so it imports little."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.model.globs import Globs
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.settings import Project, Rule
-from specdrift.pipeline.inputs import Workspace
-from specdrift.pipeline.select import targets as units
-from specdrift.pipeline.select.config_change import Change
-from specdrift.pipeline.select.targets import Unit
+from specdrift.pipeline.diagnostics import Collector, Diagnostics
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.select.config_change import ConfigChange
+from specdrift.pipeline.select.rules import RULES_TARGET, RuledFile, narrowed, ruled_files
+from specdrift.pipeline.select.targets import (
+    ResolvedTarget,
+    configured_targets,
+    discovered_targets,
+    holds_a_spec,
+    possible_targets,
+)
+from specdrift.pipeline.select.unread import linked_specs
 from specdrift.specs.discovery import is_assertion_file
 from specdrift.specs.proposals import with_proposed_specs
+from specdrift.text.phrases import did_you_mean
 
-RULES_TARGET = "rules"
-
-
-class RuledFile(NamedTuple):
-    project: Project
-    path: str
-    rules: tuple[Rule, ...]
-    reconfigured: bool = False  # a rule is new or edited, so the whole file is asked
+if TYPE_CHECKING:
+    from specdrift.model.specs import SpecChange
 
 
-def affected_units(workspace: Workspace, change: Change, named: list[str] | None) -> list[Unit]:
-    snapshot = workspace.snapshot
-    found = _with_names(
-        workspace, units.possible_units(workspace.projects, snapshot, workspace.store)
+class Selected(NamedTuple):
+    inputs: Inputs
+    configs: ConfigChange
+    named: list[str] | None  # the files that the command line names, if it names any
+    targets: list[ResolvedTarget]
+    files: list[RuledFile]
+    is_spare_shard: bool  # there is work, and the other shards have it all
+    spec_changes: tuple["SpecChange", ...]
+    diagnostics: Diagnostics
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.targets and not self.files
+
+
+def select(inputs: Inputs) -> Selected:
+    notes, configs, named = Collector(), ConfigChange(inputs), None
+    if inputs.options.paths:
+        from specdrift.pipeline.select.named_paths import named_paths
+
+        named = named_paths(inputs)
+    notes.warn(*inputs.configs.warnings())
+    concerned = _concerned_targets(inputs, configs, named)
+    targets = [t for t in concerned if holds_a_spec(inputs, t, inputs.snapshot, notes)]
+    files = ruled_files(inputs, configs, named)
+    notes.warn(*linked_specs(inputs))
+
+    spec_changes: tuple[SpecChange, ...] = ()
+    if _edits_checks(inputs, configs):
+        from specdrift.pipeline.select.loosening import report_loosening
+
+        spec_changes = report_loosening(inputs, configs, notes)
+
+    has_work = bool(targets or files)
+    if inputs.options.shard:
+        # Files are dealt on from where the targets stopped, so that no shard gets the first twice.
+        index, count = inputs.options.shard
+        files = files[(index - 1 - len(targets)) % count :: count]
+        targets = targets[index - 1 :: count]
+    is_spare = has_work and not targets and not files
+    return Selected(
+        inputs, configs, named, targets, files, is_spare, spec_changes, notes.diagnostics
     )
+
+
+def _concerned_targets(
+    inputs: Inputs, configs: ConfigChange, named: list[str] | None
+) -> list[ResolvedTarget]:
+    targets = _with_names(inputs, possible_targets(inputs.projects, inputs.snapshot, inputs.store))
     if named is not None:
-        found = list(filter(_concerned_by(named), found))
-    if workspace.befores:
-        parents = [
-            _concerned_by(_narrowed(with_proposed_specs(b.changed), named))
-            for b in workspace.befores
-        ]
-        found = [
-            unit
-            for unit in found
-            if change.reconfigures(unit)
-            or change.edits_baseline(unit.project)
-            or all(is_concerned(unit) for is_concerned in parents)
-        ]
-    return [unit for unit in found if units.holds_a_spec(workspace, unit, snapshot)]
+        targets = list(filter(_concerned_by(named), targets))
+    if not inputs.befores:
+        return targets
+    parents = [
+        _concerned_by(narrowed(with_proposed_specs(before.changed), named))
+        for before in inputs.befores
+    ]
+    return [
+        target
+        for target in targets
+        if configs.reconfigures(target)
+        or configs.edits_baseline(target.project)
+        or all(is_concerned(target) for is_concerned in parents)
+    ]
 
 
-def ruled_files(workspace: Workspace, change: Change, named: list[str] | None) -> list[RuledFile]:
-    if workspace.options.targets and RULES_TARGET not in workspace.options.targets:
-        return []
-    changed = set(change.paths).intersection(*(b.changed for b in workspace.befores[1:]))
-    files: dict[str, RuledFile] = {}
-    # Outermost first: a nested config adds its rules to those above, and its judge answers.
-    for project in sorted(workspace.projects, key=lambda project: len(project.folder)):
-        old = change.old_project(project) if project.rules else None
-        for rule in project.rules:
-            fresh = bool(workspace.befores) and (old is None or rule not in old.rules)
-            everywhere = fresh or not workspace.befores
-            paths = _narrowed(workspace.snapshot.paths if everywhere else sorted(changed), named)
-            for path in units.without_excluded(project, rule.files.among(paths)):
-                if workspace.snapshot.is_file(path) and _admits(rule, path):
-                    known = files.get(path, RuledFile(project, path, ()))
-                    others = [r for r in known.rules if r.rubric.name != rule.rubric.name]
-                    reconfigured = fresh or known.reconfigured
-                    files[path] = RuledFile(project, path, (*others, rule), reconfigured)
-    return [files[path] for path in sorted(files)]
-
-
-def _admits(rule: Rule, path: str) -> bool:
-    from specdrift.code import files
-
-    if rule.tests != "any" and files.is_test(path) != (rule.tests == "only"):
-        return False
-    if not rule.origin and files.is_vendored(path):
-        return False
-    return rule.allow_non_source or files.is_source(path)
-
-
-def _concerned_by(sorted_paths: list[str]) -> Callable[[Unit], bool]:
+def _concerned_by(sorted_paths: list[str]) -> Callable[[ResolvedTarget], bool]:
     # All of a config's unmapped targets look in the same code, so it is gone through once.
     has_code: dict[tuple[str, Globs | None], bool] = {}
 
-    def is_concerned(unit: Unit) -> bool:
-        code = unit.project.folder, unit.target.code
+    def is_concerned(target: ResolvedTarget) -> bool:
+        code = target.project.folder, target.settings.code
         if code not in has_code:
-            has_code[code] = bool(unit.code_among(sorted_paths))
-        if has_code[code] or unit.target.spec.among(sorted_paths):
+            has_code[code] = bool(target.code_among(sorted_paths))
+        if has_code[code] or target.specs_among(sorted_paths):
             return True
         # A `*.spec.md` may describe a folder of documents, which ranking never looks in.
-        path = unit.identity[1]
-        return bool(sorted_paths) and unit.discovered and is_assertion_file(path)
+        return bool(sorted_paths) and is_assertion_file(target.discovered_path)
 
     return is_concerned
 
 
-def _narrowed(sorted_paths: list[str], named: list[str] | None) -> list[str]:
-    return sorted_paths if named is None else sorted(set(named).intersection(sorted_paths))
-
-
-def _with_names(workspace: Workspace, found: list[Unit]) -> list[Unit]:
-    wanted = workspace.options.targets
+def _with_names(inputs: Inputs, targets: list[ResolvedTarget]) -> list[ResolvedTarget]:
+    wanted = inputs.options.targets
     if not wanted:
-        return found
-    names = {unit.target.name for unit in found}
-    if any(project.rules for project in workspace.projects):
+        return targets
+    names = {target.name for target in targets}
+    if any(project.rules for project in inputs.projects):
         names.add(RULES_TARGET)
     for name in wanted:
         if name not in names:
-            from difflib import get_close_matches
-
-            nearest = get_close_matches(name, names, n=1)
-            hint = f"Did you mean {nearest[0]!r}?" if nearest else "`specdrift list` shows them."
+            hint = did_you_mean(name, names) or "`specdrift list` shows them."
             raise SpecdriftError("usage", f"There is no target named {name!r}.", hint)
-    return [unit for unit in found if unit.target.name in wanted]
+    return [target for target in targets if target.name in wanted]
+
+
+def _edits_checks(inputs: Inputs, configs: ConfigChange) -> bool:
+    """Whether the change touches a config, a baseline or a spec."""
+    paths, projects = inputs.changed_paths, inputs.projects
+    if not paths:
+        return False
+    if configs.differs or configs.python_configs() or any(map(configs.edits_baseline, projects)):
+        return True
+    if any(target.specs_among(paths) for target in configured_targets(projects)):
+        return True
+    sides = (inputs.befores[0].snapshot, inputs.snapshot)
+    return any(discovered_targets(projects, side, inputs.store, paths) for side in sides)

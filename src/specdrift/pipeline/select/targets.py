@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from specdrift.model.globs import Glob, Globs
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project, Target
-from specdrift.pipeline.inputs import Workspace
+from specdrift.pipeline.diagnostics import Collector
+from specdrift.pipeline.inputs import Inputs
 from specdrift.repo.snapshot import Snapshot
 from specdrift.specs import discovery
 from specdrift.store import Store
@@ -17,33 +18,48 @@ if TYPE_CHECKING:
     from specdrift.model.specs import Spec
 
 
-class Unit(NamedTuple):
-    """A target with the config that it belongs to."""
+class ResolvedTarget(NamedTuple):
+    """A target's settings, with the config that they belong to."""
 
     project: Project
-    target: Target
+    settings: Target
     discovered: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.settings.name
+
+    @property
+    def is_mapped(self) -> bool:
+        return self.settings.code is not None
 
     @property
     def identity(self) -> tuple[str, str]:
         """The same on both sides of a change."""
-        name = self.target.spec.patterns[0].written if self.discovered else self.target.name
-        return self.project.folder, name
+        return self.project.folder, self.discovered_path or self.name
+
+    @property
+    def discovered_path(self) -> str:
+        """The spec that it was made for. Empty for a target that a config names."""
+        return self.settings.spec.patterns[0].written if self.discovered else ""
+
+    def specs_among(self, sorted_paths: list[str]) -> list[str]:
+        return self.settings.spec.among(sorted_paths)
 
     def spec_paths(self, snapshot: Snapshot) -> list[str]:
-        return [path for path in self.target.spec.among(snapshot.paths) if snapshot.is_file(path)]
+        return list(filter(snapshot.is_file, self.specs_among(snapshot.paths)))
 
     def code_among(self, sorted_paths: list[str]) -> list[str]:
         """The paths that are mapped to it or, with no map, that ranking looks in."""
-        if self.target.code is not None:
-            return without_excluded(self.project, self.target.code.among(sorted_paths))
+        if self.settings.code is not None:
+            return without_excluded(self.project, self.settings.code.among(sorted_paths))
         from specdrift.code.files import searchable
 
-        return searchable(territory(self.project, sorted_paths))
+        return searchable(paths_under(self.project, sorted_paths))
 
 
-def territory(project: Project, sorted_paths: list[str]) -> list[str]:
-    """The paths under a config's folder, less its `exclude`."""
+def paths_under(project: Project, sorted_paths: list[str]) -> list[str]:
+    """Those in a config's folder, less its `exclude`."""
     start = bisect_left(sorted_paths, project.folder)
     end = bisect_left(sorted_paths, project.folder + "\U0010ffff", start)
     return without_excluded(project, sorted_paths[start:end])
@@ -54,60 +70,67 @@ def without_excluded(project: Project, sorted_paths: list[str]) -> list[str]:
     return [path for path in sorted_paths if path not in excluded] if excluded else sorted_paths
 
 
-def configured_units(projects: list[Project]) -> list[Unit]:
-    return [Unit(project, target) for project in projects for target in project.targets]
+def configured_targets(projects: list[Project]) -> list[ResolvedTarget]:
+    return [ResolvedTarget(project, target) for project in projects for target in project.targets]
 
 
-def discovered_units(
+def discovered_targets(
     projects: list[Project], snapshot: Snapshot, store: Store, among: list[str] | None = None
-) -> list[Unit]:
+) -> list[ResolvedTarget]:
     """Files that may be specs, going by their paths and a glance: `holds_a_spec` parses them."""
-    units = []
+    targets = []
     for project in projects:
-        paths = territory(project, snapshot.documents if among is None else among)
+        paths = paths_under(project, snapshot.documents if among is None else among)
         found = discovery.assertion_files(paths)
         if project.discover:
             from specdrift.specs.discovery.screening import worth_parsing
 
             found = sorted([*found, *worth_parsing(snapshot, store, project.folder, paths)])
         for path in found:
-            if owner(projects, path) is project and not is_claimed(projects, path):
+            if _owner(projects, path) is project and not is_claimed(projects, path):
                 itself = Globs((Glob(path, re.escape(path) + r"\Z", path),))
-                target = Target(discovery.target_name(path), itself, comments=project.comments)
-                units.append(Unit(project, target, discovered=True))
-    return units
+                settings = Target(discovery.target_name(path), itself, comments=project.comments)
+                targets.append(ResolvedTarget(project, settings, discovered=True))
+    return targets
 
 
-def possible_units(projects: list[Project], snapshot: Snapshot, store: Store) -> list[Unit]:
-    return configured_units(projects) + discovered_units(projects, snapshot, store)
-
-
-def owner(projects: list[Project], path: str) -> Project | None:
-    above = [project for project in projects if path.startswith(project.folder)]
-    return max(above, key=lambda project: len(project.folder), default=None)
+def possible_targets(
+    projects: list[Project], snapshot: Snapshot, store: Store
+) -> list[ResolvedTarget]:
+    return configured_targets(projects) + discovered_targets(projects, snapshot, store)
 
 
 def is_claimed(projects: list[Project], path: str) -> bool:
     return any(target.spec.matches(path) for project in projects for target in project.targets)
 
 
-def holds_a_spec(workspace: Workspace, unit: Unit, snapshot: Snapshot) -> bool:
-    if not unit.discovered:
+def holds_a_spec(
+    inputs: Inputs, target: ResolvedTarget, snapshot: Snapshot, notes: Collector | None = None
+) -> bool:
+    """A file that cannot be read is named in `notes`."""
+    if not target.discovered:
         return True
-    for path in unit.spec_paths(snapshot):
-        try:
-            spec = workspace.spec(path, snapshot)
-        except SpecdriftError as error:
-            if discovery.assertion_files([path]):
-                return True  # its name says that it is one, so the fault is reported as an error
-            workspace.warn(f"{error.problem.message} If it is a spec, it is not checked.")
-            return False
-        is_cited = partial(_is_cited, workspace, unit)
-        return spec.format == "assertions" or discovery.is_spec(spec, is_cited)
-    return False
+    path = target.discovered_path
+    if not snapshot.is_file(path):
+        return False
+    try:
+        spec = inputs.spec(path, snapshot)
+    except SpecdriftError as error:
+        if discovery.assertion_files([path]):
+            return True  # its name says that it is one, so the fault is reported as an error
+        if notes:
+            notes.warn(f"{error.problem.message} If it is a spec, it is not checked.")
+        return False
+    is_cited = partial(_is_cited, inputs, target)
+    return spec.format == "assertions" or discovery.is_spec(spec, is_cited)
 
 
-def _is_cited(workspace: Workspace, unit: Unit, spec: "Spec") -> bool:
+def _owner(projects: list[Project], path: str) -> Project | None:
+    above = [project for project in projects if path.startswith(project.folder)]
+    return max(above, key=lambda project: len(project.folder), default=None)
+
+
+def _is_cited(inputs: Inputs, target: ResolvedTarget, spec: "Spec") -> bool:
     from specdrift.evidence.search.citations import is_cited
 
-    return is_cited(workspace.code, unit.code_among(workspace.snapshot.paths), spec)
+    return is_cited(inputs.code, target.code_among(inputs.snapshot.paths), spec)

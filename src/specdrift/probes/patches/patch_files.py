@@ -3,13 +3,13 @@
 import posixpath
 import re
 import unicodedata
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
 from specdrift.pipeline.case import Case
 from specdrift.repo.snapshot import Snapshot
+from specdrift.text.phrases import did_you_mean
 
 FOLDER = "probes/"
 _SUFFIXES = (".patch", ".diff")
@@ -67,12 +67,10 @@ class Directory:
 
     def unknown(self, patch: PatchFile) -> SpecdriftError:
         known = [c[0].check.id for (f, _), c in self._by_slug.items() if f == patch.project.folder]
-        nearest = get_close_matches(named_id(patch.path), known, n=1)
         hint = "Name it after an ID that `specdrift list` shows, a rubric or a rule's code."
-        if nearest == [named_id(patch.path)]:
+        hint = f"{did_you_mean(named_id(patch.path), known)} {hint}".lstrip()
+        if named_id(patch.path) in known:
             hint = _FOLDER_HINT
-        elif nearest:
-            hint = f"Did you mean {nearest[0]}? {hint}"
         return SpecdriftError("config", f"{patch.path} names no check.", hint)
 
 

@@ -1,0 +1,103 @@
+"""Finding the configs that a run uses, in the snapshot that it judges or in an earlier one."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from specdrift.config.loading import load_projects, upward
+from specdrift.model.problems import Problem, SpecdriftError
+from specdrift.model.settings import Project
+from specdrift.pipeline.options import Options
+from specdrift.pipeline.session import Session
+from specdrift.repo.snapshot import Snapshot
+from specdrift.repo.views import View
+
+_NEEDED_LATER = (
+    "specdrift.specs.parse",
+    "specdrift.pipeline.judge.judging",
+    "specdrift.judges.systemone.session",
+    "specdrift.judges.facts.judge",
+)
+
+
+class Configs:
+    def __init__(self, session: Session, options: Options, view: View) -> None:
+        self._session = session
+        self._options = options
+        self._view = view
+
+    @cached_property
+    def folder(self) -> str:
+        """Where the run was started, from the git root: empty, or ending in a slash."""
+        relative = from_root(self._session, ".")
+        return "" if relative == "." or relative.startswith("..") else f"{relative}/"
+
+    @cached_property
+    def folders_upward(self) -> list[str]:
+        return upward(self.folder)
+
+    @cached_property
+    def projects(self) -> list[Project]:
+        """The nearest config first, and then those nested below it."""
+
+        def load(snapshot: Snapshot) -> list[Project]:
+            return self.projects_in(snapshot, self._options.python_config)
+
+        # With nothing cached, loading the config's validator is a third of a run.
+        if self._session.store.is_blank():
+            from specdrift.pipeline.parallel import while_importing
+
+            projects = while_importing(self._session, load, self._view.after, _NEEDED_LATER)
+        else:
+            projects = load(self._view.after)
+        for project in projects:
+            for fault in project.faults:
+                if not self._is_older(project, fault):
+                    raise SpecdriftError(*fault)
+        return projects
+
+    def warnings(self) -> Iterator[str]:
+        """The faults that were there before this change, and so do not stop it."""
+        for project in self.projects:
+            yield from (f"{fault.message} {fault.hint}".strip() for fault in project.faults)
+
+    def projects_in(self, snapshot: Snapshot, allow_python: bool) -> list[Project]:
+        session, config = self._session, self._options.config
+        explicit = config and os.path.join(os.path.realpath(session.folder), config)
+        return load_projects(
+            snapshot, session.store, self.folder, explicit, allow_python, keep_faults=True
+        )
+
+    def _is_older(self, project: Project, fault: Problem) -> bool:
+        """A change is not stopped by an older fault, unless that leaves it with no config."""
+        is_unread = not project.rule_files.patterns
+        for before in self._view.befores:
+            if is_unread and any(path.startswith(project.folder) for path in before.changed):
+                continue
+            # An old Python config is never run, and one that is unchanged is not old.
+            python = {f"{folder}specdrift.config.py" for folder in self.folders_upward}
+            python.add(from_root(self._session, self._options.config or "."))
+            allow_python = self._options.python_config and python.isdisjoint(before.changed)
+            with suppress(SpecdriftError):
+                olds = self.projects_in(before.snapshot, allow_python)
+                if any(fault in old.faults for old in olds):
+                    return True
+        return False
+
+
+def from_root(session: Session, path: str) -> str:
+    """A path as the user typed it, as git names it."""
+    absolute = os.path.normpath(os.path.join(os.path.realpath(session.folder), path))
+    folder, name = (absolute, "") if os.path.isdir(absolute) else os.path.split(absolute)
+    resolved = os.path.join(os.path.realpath(folder), name)
+    try:
+        relative = os.path.relpath(resolved, session.git.root).replace(os.sep, "/")
+    except ValueError:
+        return resolved  # on another Windows drive
+    if relative.isascii() or sys.platform != "darwin":
+        return relative
+    from unicodedata import normalize
+
+    return normalize("NFC", relative)  # there, git composes the accents in names

@@ -1,0 +1,23 @@
+"""Reading `specdrift.lock`."""
+
+from specdrift.gate import baseline
+from specdrift.gate.baseline import Entry
+from specdrift.model.problems import SpecdriftError
+from specdrift.model.settings import Project
+from specdrift.pipeline.inputs import LOCK_NAME, Inputs
+from specdrift.repo.snapshot import Snapshot
+
+
+def lock_path(project: Project) -> str:
+    return project.folder + LOCK_NAME
+
+
+def read_entries(snapshot: Snapshot, path: str) -> list[Entry]:
+    return baseline.parse(path, snapshot.document(path)) if path in snapshot else []
+
+
+def old_entries(inputs: Inputs, path: str) -> list[Entry]:
+    try:
+        return read_entries(inputs.befores[0].snapshot, path)
+    except SpecdriftError:
+        return []  # this change may be the one that repairs it

@@ -1,0 +1,77 @@
+"""The files in which each target's code is looked for."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from specdrift.code.data_files import without_data
+from specdrift.code.moves import moves_out_of
+from specdrift.evidence.gather import beside_assertions
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.select.config_change import ConfigChange
+from specdrift.pipeline.select.target_specs import TargetSpecs
+from specdrift.pipeline.select.targets import ResolvedTarget
+from specdrift.text.phrases import listed
+
+_MOST_NAMED = 3
+
+
+class CodePaths:
+    def __init__(self, inputs: Inputs, configs: ConfigChange) -> None:
+        self._inputs = inputs
+        self._configs = configs
+        self._searchable: dict[str, list[str]] = {}  # by folder: unmapped targets share the list
+
+    def of(self, target: ResolvedTarget) -> list[str]:
+        paths, folder = self._on_either_side, target.project.folder
+        if target.is_mapped:
+            own = target.code_among(paths)
+            return sorted({*own, *self._former(target, own)}) if self._deleted else own
+        if folder not in self._searchable:
+            self._searchable[folder] = without_data(self._inputs.code, target.code_among(paths))
+        return self._searchable[folder]
+
+    def _former(self, target: ResolvedTarget, own: list[str]) -> list[str]:
+        """Deleted code that an edited map no longer names, and without which "before" is wrong."""
+        if not self._configs.reconfigures(target):
+            return []
+        old = self._configs.old_settings(target)
+        if old and old.code:
+            return old.code.among(self._deleted)
+        # The target is renamed or moved, or its old config is Python.
+        renames = self._inputs.changes[0].renames
+        return [renames[path] for path in own if path in renames]
+
+    @cached_property
+    def _deleted(self) -> list[str]:
+        snapshot, befores = self._inputs.snapshot, self._inputs.befores
+        return sorted({p for before in befores for p in before.changed if p not in snapshot})
+
+    @cached_property
+    def _on_either_side(self) -> list[str]:
+        """Deleted code is evidence too: of what a requirement has lost."""
+        paths = self._inputs.snapshot.paths
+        return sorted([*paths, *self._deleted]) if self._deleted else paths
+
+
+def described_files(inputs: Inputs, target: ResolvedTarget, specs: TargetSpecs) -> list[str]:
+    """What an unmapped `*.spec.md` sits beside, or mentions."""
+    found = {
+        path
+        for spec in specs.files
+        if spec.format == "assertions" and not target.is_mapped
+        for requirement in spec.requirements
+        for path in beside_assertions(inputs.code, spec, requirement)
+    }
+    return sorted(path for path in found if not target.project.exclude.matches(path))
+
+
+def moves_out_of_map(inputs: Inputs, target: ResolvedTarget, paths: list[str]) -> Iterator[str]:
+    """A warning for each piece of code that the change takes where the target does not look."""
+    if inputs.change is None or not target.is_mapped:
+        return
+    for old_path, new_path, names in moves_out_of(inputs.change, paths):
+        what = f"{listed(names, _MOST_NAMED)} from {old_path}" if names else old_path
+        yield (
+            f"This change moves {what} to {new_path}, outside the target {target.name}."
+            f" To keep it checked, add that file to the target's `code` in {target.project.path}."
+        )
