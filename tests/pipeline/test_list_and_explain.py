@@ -54,7 +54,7 @@ def test_explain_shows_question_evidence_answers_and_rule(repo, judge):
         assert part in shown
     [check] = json.loads(repo.specdrift("explain", "REQ-01", "--json").stdout)["checks"]
     assert check["trials"][0]["answers"][0] == {"type": "noul", "probability": 0.05}
-    assert "Did you mean REQ-0" in repo.specdrift("explain", "REQ-0").stdout
+    assert "Did you mean 'REQ-0" in repo.specdrift("explain", "REQ-0").stdout
 
 
 def test_explain_says_why_there_is_nothing_to_show(repo):

@@ -108,7 +108,7 @@ def test_a_bad_patch_loses_no_other_result(repo):
     config, stale, unknown = report["errors"]
     assert "part of the gate" in config["message"]
     assert "no longer applies" in stale["message"]
-    assert "names no check" in unknown["message"] and "REQ-2?" in unknown["hint"]
+    assert "names no check" in unknown["message"] and "'REQ-2'?" in unknown["hint"]
 
 
 def test_probes_travel_together(repo, mock):
