@@ -1,38 +1,63 @@
-"""What a change did to the code, definition by definition."""
+"""What a change did to the code: files paired across renames, definitions across moves, hunks."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple, TypeVar
 
 from specdrift.code.codebase import Codebase
+from specdrift.code.diff import (
+    Hunk,
+    Line,
+    by_definition,
+    differing_middle,
+    hunks_between,
+    lines_of,
+)
+from specdrift.code.diff import without_equal as without_equal
+from specdrift.code.files import is_document, is_test, is_vendored
+from specdrift.code.pairing import Changed, FilePair, Pairing
 from specdrift.code.source import Definition, Source
 from specdrift.model.evidence import Location
 from specdrift.model.text import Span
 from specdrift.repo.snapshot import Unreadable
 
-K = TypeVar("K")
-V = TypeVar("V")
-
 _QUOTED_CHARS = 240
 
 
-class Changed(NamedTuple):
-    """The definitions of one file that have no equal on the other side."""
-
-    before: tuple[Definition, ...]
-    after: tuple[Definition, ...]
-
-
 class Change:
-    """`paths` are the files that were added, edited or deleted."""
+    """`paths` are the files that were added, edited or deleted.
 
-    def __init__(self, before: Codebase, after: Codebase, paths: Sequence[str]) -> None:
+    Those in `also_product` count as the product's code, though their names say otherwise.
+    """
+
+    def __init__(
+        self,
+        before: Codebase,
+        after: Codebase,
+        paths: Sequence[str],
+        also_product: Iterable[str] = (),
+    ) -> None:
         self.before = before
         self.after = after
         self.paths = paths
         self._paths = frozenset(paths)
-        self._changed: dict[tuple[str, str, bool], Changed] = {}
+        self._also_product = frozenset(also_product)
+        self._changed: dict[tuple[FilePair, bool], Changed] = {}
+        self._pairs: dict[str, list[FilePair]] = {}
+        self._diffs: dict[tuple[FilePair, bool], list[Hunk]] = {}
+        self._gained_lines: dict[bool, Counter[str]] = {}
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._paths
+
+    @cached_property
+    def product_paths(self) -> list[str]:
+        """Those of `paths`, of any type, that are not tests, documents or vendored code."""
+        return [path for path in sorted(self.paths) if self._is_product(path)]
+
+    def _is_product(self, path: str) -> bool:
+        is_other = is_test(path) or is_vendored(path) or is_document(path)
+        return not is_other or path in self._also_product
 
     @cached_property
     def renames(self) -> dict[str, str]:
@@ -66,14 +91,92 @@ class Change:
         old, new = ("".join(side.lines(comments)) if side else "" for side in self.sources(path))
         return old != new
 
-    def definitions(self, path: str, comments: bool = False, old_path: str = "") -> Changed:
-        """`old_path` is the file to compare it with, if that had another name."""
-        key = old_path or path, path, comments
-        if key not in self._changed:
-            old = _texts(_source(self.before, old_path or path), comments)
-            new = _texts(_source(self.after, path), comments)
-            self._changed[key] = Changed(_unmatched(old, new), _unmatched(new, old))
-        return self._changed[key]
+    def hunks(self, paths: Sequence[str], comments: bool = False) -> list[Hunk]:
+        """Those of these files, and of the code that moved into or out of them.
+
+        Each lies in one definition. A file or definition that only moved has none.
+        """
+        whole = (hunk for files in self.pairs(paths) for hunk in self.diff(files, comments))
+        return [part for hunk in whole for part in by_definition(hunk)]
+
+    def only_moves(self, hunk: Hunk, comments: bool = False) -> bool:
+        """Whether it takes out lines that the change puts in elsewhere, or the reverse."""
+        if hunk.old.lines and hunk.new.lines:
+            return False  # they were replaced, even if by lines that stood somewhere else
+        if comments not in self._gained_lines:
+            gained = self._gained_lines[comments] = Counter()
+            for other in self.hunks(self.paths, comments):
+                gained.update(line.text.strip() for line in other.new.lines)
+                gained.subtract(line.text.strip() for line in other.old.lines)
+        # Brackets come and go with any edit, so only lines with a word tell.
+        texts = [line.text.strip() for line in hunk.old.lines + hunk.new.lines]
+        worded = [text for text in texts if any(map(str.isalnum, text))]
+        return bool(worded) and not any(self._gained_lines[comments][text] for text in worded)
+
+    def pairs(self, paths: Sequence[str]) -> list[FilePair]:
+        """Each changed file with its other version, and with those it traded definitions with."""
+        changed = [path for path in paths if path in self._paths]
+        if unread := [path for path in changed if path not in self._pairs]:
+            self.before.load(unread)
+            self.after.load(unread)
+            for path in unread:
+                own = self.versions(path)
+                self._pairs[path] = [own, *self.moved(path).values()]
+        return list(dict.fromkeys(files for path in changed for files in self._pairs[path]))
+
+    def versions(self, path: str) -> FilePair:
+        """The old and the new name of a changed file, given either."""
+        return self._pairing(path).versions(path)
+
+    def moved(self, path: str) -> dict[str, FilePair]:
+        """By name, the definitions that left or entered a changed file, with both their homes."""
+        return self._pairing(path).moved(self.versions(path))
+
+    def _pairing(self, path: str) -> Pairing:
+        """Code that becomes a test or a document is gone, and the reverse is new."""
+        return self._product_pairing if self._is_product(path) else self._other_pairing
+
+    @cached_property
+    def _product_pairing(self) -> Pairing:
+        return Pairing((self.before, self.after), self.product_paths, self.renames, self._compare)
+
+    @cached_property
+    def _other_pairing(self) -> Pairing:
+        paths = sorted(self._paths.difference(self.product_paths))
+        return Pairing((self.before, self.after), paths, self.renames, self._compare)
+
+    def diff(self, files: FilePair, comments: bool = False) -> list[Hunk]:
+        """The hunks of one of `pairs`. One may run over several added or deleted definitions."""
+        if (files, comments) not in self._diffs:
+            old, new = _source(self.before, files.old), _source(self.after, files.new)
+            hunks = []
+            # What can no longer be read has not been shown to have lost anything.
+            if new or files.new not in self.after.snapshot:
+                leaving = self._compare(self.versions(files.old), comments).before
+                arriving = self._compare(self.versions(files.new), comments).after
+                was = _lines(old, self._compared_in(files, files.old, leaving), comments)
+                now = _lines(new, self._compared_in(files, files.new, arriving), comments)
+                hunks = list(hunks_between(files.old, was, files.new, now))
+            self._diffs[files, comments] = hunks
+        return self._diffs[files, comments]
+
+    def _compared_in(
+        self, files: FilePair, home: str, definitions: Sequence[Definition]
+    ) -> list[Definition]:
+        """A definition that moved is compared where it went, and any other within its `home`."""
+        own, moved = self.versions(home), self.moved(home)
+        return [found for found in definitions if moved.get(found.name, own) == files]
+
+    def definitions(self, path: str, comments: bool = False) -> Changed:
+        """Those that differ between the two files of this name."""
+        return self._compare(FilePair(path, path), comments)
+
+    def _compare(self, files: FilePair, comments: bool = False) -> Changed:
+        if (files, comments) not in self._changed:
+            old = _texts(_source(self.before, files.old), comments)
+            new = _texts(_source(self.after, files.new), comments)
+            self._changed[files, comments] = Changed(_unmatched(old, new), _unmatched(new, old))
+        return self._changed[files, comments]
 
     def locations(self, paths: Sequence[str], comments: bool = False) -> list[Location]:
         """The changed lines of each changed definition among `paths`, with the first quoted."""
@@ -82,19 +185,25 @@ class Change:
     def _locate(self, path: str, comments: bool) -> Iterable[Location]:
         old_source, new_source = self.sources(path)
         for old, new in _paired(self.definitions(path, comments)):
-            was, now = _numbered(old_source, old, comments), _numbered(new_source, new, comments)
-            removed, added = _differing(was, now)
+            was = _lines(old_source, [old] if old else [], comments)
+            now = _lines(new_source, [new] if new else [], comments)
+            gone, come = differing_middle([line.text for line in was], [line.text for line in now])
+            removed, added = was[gone], now[come]
             if added or not removed:
-                first, last = (added or now)[0][0], (added or now)[-1][0]
+                first, last = (added or now)[0].number, (added or now)[-1].number
             elif now:  # the line that now stands where they stood
-                first = last = now[min(was.index(removed[0]), len(now) - 1)][0]
+                first = last = now[min(gone.start, len(now) - 1)].number
             elif new_source:
-                first = last = min(removed[0][0], new_source.line_count)
+                first = last = min(removed[0].number, new_source.line_count)
             else:
-                first, last = removed[0][0], removed[-1][0]
-            name = new.name if new else old.name if old else ""
-            quotes = [quoted(lines[0][1]) if lines else None for lines in (removed, added)]
+                first, last = removed[0].number, removed[-1].number
+            name = (now or was)[0].definition
+            quotes = [quoted(lines[0].text) if lines else None for lines in (removed, added)]
             yield Location(Span(path, first, last), name, *quotes)
+
+
+def quoted(line: str) -> str:
+    return line.strip()[:_QUOTED_CHARS]
 
 
 def _source(code: Codebase, path: str) -> Source | None:
@@ -104,15 +213,8 @@ def _source(code: Codebase, path: str) -> Source | None:
         return None
 
 
-def without_equal(ours: Mapping[K, V], theirs: Iterable[V]) -> dict[K, V]:
-    """Ours that are left when each of theirs has taken one with an equal value."""
-    spare = Counter(theirs)
-    left = {}
-    for key, value in ours.items():
-        spare[value] -= 1
-        if spare[value] < 0:
-            left[key] = value
-    return left
+def _lines(source: Source | None, definitions: Sequence[Definition], comments: bool) -> list[Line]:
+    return lines_of(definitions, source.lines(comments)) if source else []
 
 
 Texts = dict[Definition, tuple[str, str]]  # the name and text of each
@@ -144,28 +246,3 @@ def _paired(changed: Changed) -> list[tuple[Definition | None, Definition | None
         renamed = iter(gone)
         olds, gone = [old or next(renamed) for old in olds], []
     return [*zip(olds, changed.after, strict=True), *((old, None) for old in gone)]
-
-
-Lines = list[tuple[int, str]]
-
-
-def _numbered(source: Source | None, definition: Definition | None, comments: bool) -> Lines:
-    if source is None or definition is None:
-        return []
-    _, first, last = definition.span
-    lines = enumerate(source.lines(comments)[first - 1 : last], first)
-    return [(number, line) for number, line in lines if line]
-
-
-def _differing(old: Lines, new: Lines) -> tuple[Lines, Lines]:
-    """What is left of each without their common start and end."""
-    start, end, shorter = 0, 0, min(len(old), len(new))
-    while start < shorter and old[start][1] == new[start][1]:
-        start += 1
-    while end < shorter - start and old[-1 - end][1] == new[-1 - end][1]:
-        end += 1
-    return old[start : len(old) - end], new[start : len(new) - end]
-
-
-def quoted(line: str) -> str:
-    return line.strip()[:_QUOTED_CHARS]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
 from specdrift.judges.facts.code.changes import CodeChange, TargetChange
-from specdrift.judges.facts.code.product import WiderChange, product_files
+from specdrift.judges.facts.code.product import product_files
 from specdrift.judges.facts.code.records import WithoutRecords
 from specdrift.judges.facts.code.shelves import Library, Shelf
 from specdrift.judges.facts.reporting import report
@@ -80,7 +80,7 @@ class FactsJudge:
         if edit and change:
             changed = sorted({*change.product_paths, *change.paths.intersection(product)})
             if changed != change.product_paths:
-                change = WiderChange(edit, library, changed)
+                change = CodeChange(Change(edit.before, edit.after, edit.paths, changed), library)
         return _Code(paths, product, library, change)
 
     def _case(self, claim: Claim, reading: Reading, mapped: bool) -> Case:

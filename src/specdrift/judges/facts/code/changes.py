@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 
 from specdrift.code.change import Change
 from specdrift.code.data_files import without_data
-from specdrift.code.files import is_document, is_test, is_vendored, searchable
+from specdrift.code.files import searchable
+from specdrift.code.pairing import FilePair
 from specdrift.judges.facts.code.copies import Place, copies_of
 from specdrift.judges.facts.code.declarations import WireName, wire_names_added
-from specdrift.judges.facts.code.hunks import Hunk, hunks_between
-from specdrift.judges.facts.code.moves import Files, Moves
+from specdrift.judges.facts.code.hunks import Hunk, side_on
 from specdrift.judges.facts.code.records import WithoutRecords
 from specdrift.judges.facts.code.removals import Guard, Removal, removals_in
 from specdrift.judges.facts.code.revisions import LostName, Revision, names_lost_in, revisions_in
@@ -22,39 +22,36 @@ from specdrift.text.words import HTTP_METHODS, pieces, squash, stems
 class CodeChange:
     """All of it, since code may move out of a target."""
 
-    def __init__(self, edit: Change, after: Library) -> None:
-        self.before = WithoutRecords(edit.before)
+    def __init__(self, change: Change, after: Library) -> None:
+        self.change = change
+        self.before = WithoutRecords(change.before)
         self.after = after
-        self.paths = frozenset(edit.paths)
-        self._moves = Moves(edit, self.before, after, self.product_paths)
-        self._between: dict[Files, list[Hunk]] = {}
-        self._comparisons: dict[str, list[Files]] = {}
+        self.paths = frozenset(change.paths)
+        self.product_paths = change.product_paths
+        self._hunks: dict[FilePair, list[Hunk]] = {}
 
     def hunks(self, paths: Sequence[str]) -> list[Hunk]:
         """Those of these files, and of the code that moved into or out of them."""
-        return [hunk for files in self._compared(paths) for hunk in self._hunks_between(files)]
+        pairs = self.change.pairs(paths)
+        for files in pairs:
+            if files not in self._hunks:
+                self._hunks[files] = list(self._parse_hunks(files))
+        return [hunk for files in pairs for hunk in self._hunks[files]]
 
     def origins(self, paths: Sequence[str]) -> list[str]:
         """The files that had the code of these before the change."""
-        return sorted({files.old for files in self._compared(paths)})
+        return sorted({files.old for files in self.change.pairs(paths)})
 
-    def _compared(self, paths: Sequence[str]) -> list[Files]:
-        if unread := [path for path in paths if path not in self._comparisons]:
-            self.before.code.load(unread)
-            self.after.code.load(unread)
-            self._comparisons |= {path: self._moves.comparisons(path) for path in unread}
-        return list(dict.fromkeys(files for path in paths for files in self._comparisons[path]))
-
-    def _hunks_between(self, files: Files) -> list[Hunk]:
-        if files not in self._between:
-            old, new = self.before.page(files.old), self.after.page(files.new)
-            # What can no longer be read has not been shown to have lost anything.
-            if new is None and (old is None or files.new in self.after.code.snapshot):
-                self._between[files] = []
-            else:
-                before, after = self._moves.definitions(files)
-                self._between[files] = list(hunks_between(old, before, new, after))
-        return self._between[files]
+    def _parse_hunks(self, files: FilePair) -> Iterator[Hunk]:
+        old_page, new_page = self.before.page(files.old), self.after.page(files.new)
+        # What can no longer be read has not been shown to have lost anything.
+        if new_page is None and (old_page is None or files.new in self.after.code.snapshot):
+            return
+        path = files.new if new_page else files.old
+        for hunk in self.change.diff(files):
+            old, new = side_on(old_page, hunk.old), side_on(new_page, hunk.new)
+            if (old.lines or new.lines) and not hunk.only_reindents:
+                yield Hunk(old, new, (path, hunk.shared_name))
 
     def is_new(self, site: Site) -> bool:
         return self._hunk_at(site) is not None
@@ -70,13 +67,6 @@ class CodeChange:
             return False
         stayed = hunk.edits and hunk.only_swaps_values
         return not stayed or any(come[0].start == site.start for _, come in hunk.edits)
-
-    @cached_property
-    def product_paths(self) -> list[str]:
-        """The changed files that code may have moved to, of any type."""
-        return [
-            p for p in sorted(self.paths) if not (is_test(p) or is_vendored(p) or is_document(p))
-        ]
 
     @cached_property
     def additions(self) -> list[Hunk]:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from specdrift.code import files
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
-from specdrift.judges.facts.code.changes import CodeChange
-from specdrift.judges.facts.code.shelves import Library
+from specdrift.code.word_index import raw_texts
 from specdrift.store import memo_key
 
 # What test frameworks have their users write.
@@ -20,14 +19,6 @@ _TEST_SIGNS = rb"""(?mx)
   | \b(?:vitest|jest|mocha|storybook|scalatest|TestCase|testing\.[TBM])\b
   | "testing"
 """
-
-
-class WiderChange(CodeChange):
-    """For a target that maps files which would otherwise be taken for tests or vendored code."""
-
-    def __init__(self, edit: Change, after: Library, product_paths: list[str]) -> None:
-        self.product_paths = product_paths
-        super().__init__(edit, after)
 
 
 def product_files(code: Codebase, edit: Change | None, paths: Sequence[str]) -> list[str]:
@@ -55,7 +46,7 @@ def _with_test_signs(code: Codebase, paths: list[str]) -> set[str]:
     present = (path for path in paths if path in code.snapshot)
     keys = {path: memo_key("test signs", code.content(path)) for path in present}
     known = code.store.get_many(keys.values())
-    for path, text in Library(code).texts([p for p, key in keys.items() if key not in known]):
+    for path, text in raw_texts(code.snapshot, [p for p, key in keys.items() if key not in known]):
         known[keys[path]] = not text.strip() or re.search(_TEST_SIGNS, text) is not None
         code.store.put(keys[path], known[keys[path]])
     return {path for path, key in keys.items() if known.get(key)}

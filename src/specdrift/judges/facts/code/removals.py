@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from specdrift.code.diff import tokens
 from specdrift.judges.facts.code import idioms
-from specdrift.judges.facts.code.hunks import Hunk, tokens
+from specdrift.judges.facts.code.hunks import Hunk
 from specdrift.judges.facts.code.pages import Page
 from specdrift.judges.facts.code.sites import Site, Use
 from specdrift.text.words import pieces, stems

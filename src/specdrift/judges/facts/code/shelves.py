@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import chain
 
 from specdrift.code.codebase import Codebase
-from specdrift.code.files import is_credentials
 from specdrift.code.languages import language_of
+from specdrift.code.word_index import raw_texts, words_in
 from specdrift.judges.facts.code.folding import fold
 from specdrift.judges.facts.code.pages import Page
 from specdrift.judges.facts.code.sites import Site
@@ -23,13 +23,9 @@ MAX_LINE = 5000
 MAX_BESIDE_STRINGS = 200
 MAX_PARSED = 40  # for one search
 
-_FILES_PER_READ = 500
 _MAX_LOOKUPS = 40  # constants of other files; a change that swaps more is a refactoring
 _ASSIGNED = rb"""(?:[ :][^\n=(]{0,50})?=[^=]|[ \t]+[\d"(]|['"], ?[\d'"]"""
 _STRING = r""""[^"]*"|'[^']*'"""
-_SEPARATORS = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_-" else 32 for byte in range(256)
-)
 
 
 class Library:
@@ -56,20 +52,11 @@ class Library:
         """A file that both sides of a change have is read once."""
         code, known = self.code, self.code.by_content
         keys = {p: (_squashed, p, code.content(p)) for p in paths if p in code.snapshot}
-        for path, text in self.texts([path for path, key in keys.items() if key not in known]):
+        for path, text in raw_texts(
+            code.snapshot, [path for path, key in keys.items() if key not in known]
+        ):
             known[keys[path]] = _squashed(text)
         return [(path, known[key]) for path, key in keys.items() if key in known]
-
-    def texts(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-        """Raw, since it is only searched: whatever is quoted comes from a page."""
-        snapshot = self.code.snapshot
-        wanted = [path for path in paths if path in snapshot and not is_credentials(path)]
-        for start in range(0, len(wanted), _FILES_PER_READ):
-            batch = wanted[start : start + _FILES_PER_READ]
-            snapshot.prefetch(batch)
-            for path in batch:
-                with suppress(Unreadable):
-                    yield path, snapshot.text_bytes(path)
 
 
 class Shelf:
@@ -117,8 +104,8 @@ class Shelf:
     def _scan(self) -> tuple[dict[str, list[str]], set[str]]:
         """`words`, and the files that are surely fit to read."""
         index, ordinary = defaultdict(list), set()
-        for path, text in self.library.texts(self.paths):
-            for word in set(text.translate(_SEPARATORS).decode(errors="replace").split()):
+        for path, text in raw_texts(self.library.code.snapshot, self.paths):
+            for word in words_in(text):
                 index[word].append(path)
             if not _may_be_unfit(text):
                 ordinary.add(path)

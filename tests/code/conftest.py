@@ -1,0 +1,3 @@
+from tests.evidence.conftest import codebase, staged
+
+__all__ = ["codebase", "staged"]

@@ -1,0 +1,77 @@
+import pytest
+
+REFUND = """\
+def refund(invoice):
+    if invoice.archived:
+        raise ValueError("archived")
+    return invoice.total * 2
+"""
+OTHER = "def other():\n    return 1\n"
+
+
+def shown(hunks):
+    return [
+        [(side.path, side.definition, side.numbers) for side in (hunk.old, hunk.new)]
+        for hunk in hunks
+    ]
+
+
+@pytest.mark.parametrize("path", ["a.py", "tests/test_a.py"])
+def test_a_hunk_names_its_definition_and_leaves_comments_out(staged, path):
+    edited = REFUND.replace("    return invoice.total * 2", "\n    # Why.\n    return 3")
+    change = staged({path: REFUND}, {path: edited})
+    assert shown(change.hunks([path, "unchanged.py"])) == [
+        [(path, "refund", (4,)), (path, "refund", (6,))]
+    ]
+    assert [hunk.new.numbers for hunk in change.hunks([path], comments=True)] == [(5, 6)]
+
+
+@pytest.mark.parametrize("folder", ["src", "tests"])
+def test_a_renamed_file_is_compared_with_what_it_was(staged, folder):
+    old, new = f"{folder}/a.py", f"{folder}/b.py"
+    change = staged({old: REFUND}, {old: None, new: REFUND.replace("2", "3")})
+    expected = [[(old, "refund", (4,)), (new, "refund", (4,))]]
+    assert shown(change.hunks([old])) == shown(change.hunks([new])) == expected
+
+
+def test_a_moved_definition_is_compared_where_it_went(staged):
+    change = staged({"a.py": OTHER + REFUND}, {"a.py": OTHER, "b.py": REFUND.replace("2", "3")})
+    assert shown(change.hunks(change.paths)) == [
+        [("a.py", "refund", (6,)), ("b.py", "refund", (4,))]
+    ]
+
+
+def test_code_that_becomes_a_test_is_gone(staged):
+    change = staged({"a.py": REFUND}, {"a.py": None, "tests/test_a.py": REFUND})
+    assert shown(change.hunks(["a.py"])) == [[("a.py", "refund", (1, 2, 3, 4)), ("a.py", "", ())]]
+
+
+def test_a_new_file_has_a_hunk_for_each_definition(staged):
+    change = staged({"a.py": ""}, {"b.py": REFUND + OTHER})
+    assert [hunk.new.definition for hunk in change.hunks(["b.py"])] == ["refund", "other"]
+
+
+@pytest.mark.parametrize(
+    ("line", "only_reformats"),
+    [
+        ("        raise ValueError(\n            'archived',\n        )", True),
+        ('        raise ValueError("closed")', False),
+        ('    raise ValueError("archived")', False),
+    ],
+)
+def test_reformatting_is_told_from_an_edit(staged, line, only_reformats):
+    edited = REFUND.replace('        raise ValueError("archived")', line)
+    [hunk] = staged({"a.py": REFUND}, {"a.py": edited}).hunks(["a.py"])
+    assert hunk.only_reformats == only_reformats
+
+
+def test_lines_that_moved_are_told_from_lines_that_went(staged):
+    head, *guard, tail = REFUND.splitlines(keepends=True)
+    before = {"a.py": REFUND, "b.py": OTHER, "c.py": "def f():\n    check()\n    run()\n"}
+    after = {
+        "a.py": head + tail,
+        "b.py": OTHER.replace(":\n", ":\n" + "".join(guard)),
+        "c.py": "def f():\n    run()\n",
+    }
+    change = staged(before, after)
+    assert [change.only_moves(hunk) for hunk in change.hunks(change.paths)] == [True, True, False]
