@@ -1,7 +1,6 @@
 import pytest
 
-from specdrift.canary.cases import Case
-from specdrift.canary.files import case_files, read_case
+from specdrift.canary.cases import RecordedCase, case_files, read_case
 from specdrift.model.problems import SpecdriftError
 from tests.canary.sample import stored
 
@@ -12,7 +11,7 @@ SCORE = {"type": "score", "instruction": "How much?"}
 def read(tmp_path):
     def read(content):
         (tmp_path / "case.json").write_bytes(content)
-        return read_case(tmp_path / "case.json", Case)[0]
+        return read_case(tmp_path / "case.json", RecordedCase)[0]
 
     return read
 
@@ -46,10 +45,10 @@ def test_min_and_max_name_two_levels(read):
         (stored(tolerance=-1), "must be 0 or more"),
         (stored(state=""), r":3: `state` is empty"),
         (stored(expected={}), "`expected` must be of length 1"),
-        (stored(minconfidence={}), "Did you mean `minConfidence`"),
-        (stored().replace(b'instruction"', b'instructions"'), r":7: .*Did you mean `instruction`"),
-        (stored(expected={"teams": "shipping"}), r":21: `expected.teams` is no question.*`team`"),
-        (stored(expected={"team": "Shipping"}), "not one of the options. Did you mean `shipping`"),
+        (stored(minconfidence={}), "Did you mean 'minConfidence'"),
+        (stored().replace(b'instruction"', b'instructions"'), r":7: .*Did you mean 'instruction'"),
+        (stored(expected={"teams": "shipping"}), r":21: `expected.teams` is no question.*'team'"),
+        (stored(expected={"team": "Shipping"}), "not one of the options. Did you mean 'shipping'"),
         (stored(expected={"urgency": [1]}), "must be a number from 0 to 1"),
         (stored(questions={"q": SCORE | {"max": 5}}, expected={"q": 4}), "only name the ends"),
         (stored(questions={"q": SCORE | {"type": "choice"}}), "`questions.q.options` is missing"),

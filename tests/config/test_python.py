@@ -1,10 +1,14 @@
 import json
+import os
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import specdrift
 from specdrift.config import dsl, tables
+from specdrift.config.python import run_config
 from specdrift.config.rubric_tables import RubricTable
 from specdrift.store import Store
 from tests.support.repos import PROJECT
@@ -101,7 +105,7 @@ def test_it_prints_nothing_and_leaves_no_files(repo):
         (
             IMPORTS
             + "auth = Target(\n  spec='a',\n  cod='b')\nconfig = Config(targets={'a': auth})",
-            f"{NAME}:4: `targets.a.cod` is an unknown key. Did you mean `code`?",
+            f"{NAME}:4: `targets.a.cod` is an unknown key. Did you mean 'code'?",
         ),
         (
             IMPORTS + "config = Config(targets={'a': Target(spec='a', rubrics={\n"
@@ -114,3 +118,39 @@ def test_it_prints_nothing_and_leaves_no_files(repo):
 )
 def test_a_mistake_is_named_with_its_line(refusal, text, expected):
     assert expected in refusal({NAME: text})
+
+
+def test_configs_in_threads_each_get_their_own_helper(tmp_path):
+    text = (
+        "import os, sys, time\n"
+        "sys.path.insert(0, os.path.dirname(__file__))\n"
+        "time.sleep(0.005)\n"
+        "import helper, parts.name\n"
+        "os.chdir(os.path.dirname(__file__))\n"
+        "config = {'rules': [helper.NAME, parts.name.NAME]}\n"
+    )
+    names = [f"project{number}" for number in range(8)]
+    for name in names:
+        (tmp_path / name / "parts").mkdir(parents=True)
+        (tmp_path / name / "helper.py").write_text(f"NAME = {name!r}")
+        (tmp_path / name / "parts/name.py").write_text(f"NAME = {name!r}")
+    before = list(sys.path), os.getcwd(), sys.stdout, sys.dont_write_bytecode
+    with ThreadPoolExecutor(4) as pool:
+        configs = list(pool.map(lambda n: run_config(NAME, text, str(tmp_path / n / NAME)), names))
+    assert configs == [{"rules": [name, name]} for name in names]
+    assert (sys.path, os.getcwd(), sys.stdout, sys.dont_write_bytecode) == before
+    assert not {"helper", "parts", "parts.name"} & set(sys.modules)
+
+
+def test_a_threaded_host_loses_no_output_while_a_config_runs(tmp_path, capfd):
+    text = (
+        "import threading\n"
+        "[host] = [t for t in threading.enumerate() if t.name == 'host']\n"
+        "host.go.set(), host.join()\n"
+        "config = {}\n"
+    )
+    host = threading.Thread(name="host", target=lambda: (host.go.wait(10), print("from the host")))
+    host.go = threading.Event()
+    host.start()
+    run_config(NAME, text, str(tmp_path / NAME))
+    assert capfd.readouterr().out == "from the host\n"

@@ -93,7 +93,7 @@ def test_choices_scores_and_aliases(rules):
         (
             "message:",
             "mesage:",
-            "5: rule LOG001: `mesage` is an unknown key. Did you mean `message",
+            "5: rule LOG001: `mesage` is an unknown key. Did you mean 'message'",
         ),
         ("scope: file", "scope: function", "6: rule LOG001: `scope` must be 'file'"),
         ("scope: file", "name: again", "6: `name` is set twice"),
@@ -163,7 +163,7 @@ def test_the_command_lists_and_explains(repo):
     assert enabled == ["GEN002", "GEN005", "SHOP001", "SHOP002", "SHOP003"]
     assert "What type holds amounts" in repo.specdrift("rules", "shop002").stdout
     unknown = repo.specdrift("rules", "money-as-flot")
-    assert unknown.returncode == 2 and "`money-as-float`" in unknown.stderr
+    assert unknown.returncode == 2 and "'money-as-float'" in unknown.stderr
 
 
 def test_the_command_needs_no_repository(repo):

@@ -57,7 +57,7 @@ def test_windows_keeps_it_in_the_roaming_profile(monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('[judge]\nbaseurl = "x"', "Did you mean `base_url`?"),
+        ('[judge]\nbaseurl = "x"', "Did you mean 'base_url'?"),
         ('[judge]\nbase_url = "localhost:80"', "is not a URL"),
         ('[judge]\napi_key = "x"', "specdrift auth login"),
         ("[reasoner]\nagree = 2", "`consensus` is 1"),

@@ -144,3 +144,13 @@ def test_on_a_terminal_it_asks(repo):
 def test_on_a_terminal_it_offers_to_convert(repo):
     answer(repo.write(FILES | {"jeff.toml": 'jev-version = "jev-1.12.0"\n'}), b"y\nn\n")
     assert config(repo)["judge"] == {"model": "jev-1.12.0"}
+
+
+def test_a_secret_in_a_spec_is_neither_printed_nor_stored(repo):
+    secret = "ghp_" + "a1B2c3D4e5F6" * 3
+    twice = f"### Requirement: Use {secret}\n\nThe client MUST send it.\n\n" * 2
+    done = repo.commit({**FILES, "docs/specs/token.md": twice}).specdrift("init", "--no-hook")
+    assert "token.md:5 defines Use" in done.stdout
+    assert secret not in done.stdout + done.stderr
+    written = [path for path in repo.root.rglob("*") if path.is_file() and path.name != "token.md"]
+    assert not any(secret.encode() in path.read_bytes() for path in written)

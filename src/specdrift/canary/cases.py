@@ -1,12 +1,17 @@
-"""The case format: jev-watch's, with optional additions. Users store these, so only add to it."""
+"""Case files: jev-watch's format, with optional additions. Users store these, so only add to it."""
 
 import json
+import re
+from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, Self
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from specdrift.config.validation import Invalid, Probability, Table, Text, suggest
+from specdrift.config.user import read_document
+from specdrift.config.validation import Invalid, Origin, Probability, Table, Text, suggest
+from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Ask, Question
 
 Margin = Annotated[float, Field(ge=0)]
@@ -15,6 +20,8 @@ End = Annotated[
     Text,
     BeforeValidator(lambda end: str(end).removesuffix(".0") if type(end) in (int, float) else end),
 ]
+
+_TOKEN = r'("(?:[^"\\]|\\.)*+")([ \t]*:)?|[{}\n]'
 
 
 class _OpenTable(Table):
@@ -28,6 +35,7 @@ class _OpenTable(Table):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in data if isinstance(data, dict) else ():
             absent = [name.lower() for name in known if name not in data]
+            # Only a near miss of an absent field counts: any other key may be the user's own.
             if key not in known and get_close_matches(key[:40].lower(), absent, cutoff=0.85):
                 raise cls.unknown_key(key, known)
         return data
@@ -98,7 +106,7 @@ class Draft(_OpenTable):
         return {name: Ask(state, q.question, name, sample) for name, q in self.questions.items()}
 
 
-class Case(Draft):
+class RecordedCase(Draft):
     expected: Annotated[dict[str, Any], Field(min_length=1)]
     tolerance: Margin
     tolerances: dict[str, Margin] = Field(default_factory=dict)
@@ -136,3 +144,72 @@ class Case(Draft):
             "`min` and `max` only name the ends." if question.max != "1" else "Correct the value."
         )
         raise Invalid(keys, f"must be a number from 0 to {question.highest}", hint)
+
+
+DraftT = TypeVar("DraftT", bound=Draft)
+
+
+def case_files(paths: Sequence[Path]) -> list[Path]:
+    """A folder means the JSON files directly in it."""
+    files: list[Path] = []
+    for path in paths:
+        found = sorted(filter(_is_case_file, path.iterdir())) if path.is_dir() else [path]
+        if not found or not path.exists():
+            fault = "holds no *.json file" if path.exists() else "does not exist"
+            hint = (
+                f"Name a case file, or write cases with `specdrift canary record --output {path}`."
+            )
+            raise SpecdriftError("usage", f"{path} {fault}.", hint)
+        files += found
+    return list({file.resolve(): file for file in files}.values())
+
+
+def read_case(path: Path, model: type[DraftT]) -> tuple[DraftT, dict[str, Any]]:
+    """The case, and the document as it is written."""
+    text = read_document(str(path))
+    try:
+        document = json.loads(text, object_pairs_hook=_unique)
+    except json.JSONDecodeError as error:
+        message = f"{path}:{error.lineno}: this is not valid JSON: {error.msg.lower()}."
+        hint = "JSON takes straight double quotes, and no comments or trailing commas."
+        raise SpecdriftError("config", message, hint) from None
+    except RecursionError:
+        raise SpecdriftError("config", f"{path} is nested too deeply.", "Flatten it.") from None
+    except ValueError as error:
+        raise SpecdriftError("config", f"{path}: {error}.", "Correct it.") from None
+    if not isinstance(document, dict):
+        message = f"{path}:1: this is not a JSON object."
+        raise SpecdriftError("config", message, "Put one case in each file.")
+    return Origin(str(path), lambda: _key_lines(text)).validate(model, document), document
+
+
+def _is_case_file(path: Path) -> bool:
+    # macOS leaves `._name.json` beside a file on a foreign disk.
+    return path.suffix.lower() == ".json" and not path.name.startswith(".") and not path.is_dir()
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in members:
+            raise ValueError(f"`{key[:100]}` is given twice in one object")
+        members[key] = value
+    return members
+
+
+def _key_lines(text: str) -> dict[str, int]:
+    """The line of each dotted key of a valid document, as deep as a case's own fields go."""
+    lines: dict[str, int] = {}
+    keys: list[str] = []
+    line = 1
+    for token in re.finditer(_TOKEN, text):
+        if token[0] == "{":
+            keys.append("")
+        elif token[0] == "}":
+            keys.pop()
+        elif token[0] == "\n":
+            line += 1
+        elif token[2] and len(keys) <= 4:
+            keys[-1] = json.loads(token[1])[:200]
+            lines.setdefault(".".join(keys), line)
+    return lines

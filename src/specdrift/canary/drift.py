@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from specdrift.canary.asking import Model
-from specdrift.canary.cases import Case
-from specdrift.canary.files import case_files, read_case
+from specdrift.canary.cases import RecordedCase, case_files, read_case
 from specdrift.judges.systemone.reading import LEFT_OUT
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Answer, Usage
@@ -22,11 +21,11 @@ class Drift(NamedTuple):
     tolerance: float | None = None
 
 
-class Trial(NamedTuple):
+class CaseResult(NamedTuple):
     """What became of one case file."""
 
     path: Path
-    case: Case | None  # none if it could not be read
+    case: RecordedCase | None  # none if it could not be read
     answers: dict[str, Answer]
     drifts: tuple[Drift, ...] = ()
     errors: tuple[Problem, ...] = ()
@@ -36,14 +35,14 @@ class Trial(NamedTuple):
         return "drift" if self.drifts else "error" if self.errors else "pass"
 
 
-def run_cases(paths: Sequence[Path], model: Model) -> tuple[list[Trial], Usage]:
+def run_cases(paths: Sequence[Path], model: Model) -> tuple[list[CaseResult], Usage]:
     """A file that cannot be read stops no other."""
     loaded = [_load(path) for path in case_files(paths)]
-    asks = {trial.path: trial.case.asks() if trial.case else {} for trial in loaded}
+    asks = {result.path: result.case.asks() if result.case else {} for result in loaded}
     outcomes, usage = model.ask([ask for named in asks.values() for ask in named.values()])
     return [
-        _judged(trial, {name: outcomes[ask] for name, ask in asks[trial.path].items()})
-        for trial in loaded
+        _judged(result, {name: outcomes[ask] for name, ask in asks[result.path].items()})
+        for result in loaded
     ], usage
 
 
@@ -52,31 +51,31 @@ def value_of(answer: Answer) -> str | float:
     return next(value for value in values if value is not None)
 
 
-def _load(path: Path) -> Trial:
+def _load(path: Path) -> CaseResult:
     try:
-        return Trial(path, read_case(path, Case)[0], {})
+        return CaseResult(path, read_case(path, RecordedCase)[0], {})
     except SpecdriftError as error:
-        return Trial(path, None, {}, errors=(error.problem,))
+        return CaseResult(path, None, {}, errors=(error.problem,))
 
 
-def _judged(trial: Trial, outcomes: dict[str, Answer | Problem]) -> Trial:
-    if trial.case is None:
-        return trial
+def _judged(result: CaseResult, outcomes: dict[str, Answer | Problem]) -> CaseResult:
+    if result.case is None:
+        return result
     drifts: list[Drift] = []
     errors: dict[Problem, None] = {}
-    for name, expected in trial.case.expected.items():
+    for name, expected in result.case.expected.items():
         outcome = outcomes[name]
         if isinstance(outcome, Answer):
-            drifts += _drifts(trial.case, name, outcome)
+            drifts += _drifts(result.case, name, outcome)
         elif outcome.kind == "refusal" or LEFT_OUT in outcome.message:
             drifts.append(Drift(name, "no_answer", expected, None))
         else:
             errors[outcome] = None
     answers = {name: found for name, found in outcomes.items() if isinstance(found, Answer)}
-    return trial._replace(answers=answers, drifts=tuple(drifts), errors=tuple(errors))
+    return result._replace(answers=answers, drifts=tuple(drifts), errors=tuple(errors))
 
 
-def _drifts(case: Case, name: str, answer: Answer) -> Iterator[Drift]:
+def _drifts(case: RecordedCase, name: str, answer: Answer) -> Iterator[Drift]:
     expected, actual, tolerance = case.expected[name], value_of(answer), case.tolerance_of(name)
     if isinstance(actual, str):
         if actual != expected:

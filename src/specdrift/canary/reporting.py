@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from specdrift.canary.comparing import Comparison
-from specdrift.canary.drift import Drift, Trial, value_of
+from specdrift.canary.drift import CaseResult, Drift, value_of
 from specdrift.canary.recording import Recording
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
@@ -53,17 +53,17 @@ class Report(NamedTuple):
         yield Row(((outcome, "bold"),), "".join(f" · {part}" for part in rest if part))
 
 
-def of_trials(trials: Sequence[Trial], usage: Usage) -> Report:
-    statuses = [trial.status for trial in trials]
+def of_trials(results: Sequence[CaseResult], usage: Usage) -> Report:
+    statuses = [result.status for result in results]
     words = {"drift": "drifted", "error": "not run", "pass": "steady"}
     counts = [f"{statuses.count(s)} {word}" for s, word in words.items() if s in statuses]
-    models = sorted({answer.model for trial in trials for answer in trial.answers.values()})
+    models = sorted({answer.model for result in results for answer in result.answers.values()})
     return Report(
-        {"models": models, "cases": [_trial_document(trial) for trial in trials]},
-        [row for trial in trials for row in _trial_rows(trial)],
-        [f"{plural(len(trials), 'case')}: {', '.join(counts)}", ", ".join(models)],
+        {"models": models, "cases": [_case_document(result) for result in results]},
+        [row for result in results for row in _case_rows(result)],
+        [f"{plural(len(results), 'case')}: {', '.join(counts)}", ", ".join(models)],
         "drift" in statuses,
-        list(dict.fromkeys(problem for trial in trials for problem in trial.errors)),
+        list(dict.fromkeys(problem for result in results for problem in result.errors)),
         usage=usage,
     )
 
@@ -90,7 +90,7 @@ def of_comparison(comparison: Comparison) -> Report:
     for pair in flips:
         colour = "bold red" if pair.new.blocking or pair.old.blocking else "bold yellow"
         rows.append(labelled("flip", colour, "", pair.old.check.key))
-        rows += [detail(f"{side}  {_standing(v)}") for side, v in pair._asdict().items()]
+        rows += [detail(f"{side}  {_verdict_text(v)}") for side, v in pair._asdict().items()]
     return Report(
         {"old_models": old, "new_models": new, "checks": checks},
         rows,
@@ -105,27 +105,27 @@ def of_comparison(comparison: Comparison) -> Report:
     )
 
 
-def _trial_document(trial: Trial) -> dict[str, Any]:
+def _case_document(result: CaseResult) -> dict[str, Any]:
     return {
-        "path": trial.path.as_posix(),
-        "name": trial.case and trial.case.name,
-        "status": trial.status,
-        "drifts": [drift._asdict() for drift in trial.drifts],
-        "answers": {name: answer_document(answer) for name, answer in trial.answers.items()},
-        "error": trial.errors[0].message if trial.errors else None,
+        "path": result.path.as_posix(),
+        "name": result.case and result.case.name,
+        "status": result.status,
+        "drifts": [drift._asdict() for drift in result.drifts],
+        "answers": {name: answer_document(answer) for name, answer in result.answers.items()},
+        "error": result.errors[0].message if result.errors else None,
     }
 
 
-def _trial_rows(trial: Trial) -> Iterator[Row]:
-    if trial.case is None or trial.status == "error":
+def _case_rows(result: CaseResult) -> Iterator[Row]:
+    if result.case is None or result.status == "error":
         return  # its error is listed with the others
-    if trial.status == "pass":
-        yield labelled("pass", "green", str(trial.path), trial.case.name)
+    if result.status == "pass":
+        yield labelled("pass", "green", str(result.path), result.case.name)
         return
-    recorded = trial.case.recorded_with
-    origin = f"{trial.path}, recorded with {recorded}" if recorded else str(trial.path)
-    yield labelled("drift", "bold red", origin, trial.case.name)
-    yield from (detail(f"{drift.question}: {_movement(drift)}") for drift in trial.drifts)
+    recorded = result.case.recorded_with
+    origin = f"{result.path}, recorded with {recorded}" if recorded else str(result.path)
+    yield labelled("drift", "bold red", origin, result.case.name)
+    yield from (detail(f"{drift.question}: {_movement(drift)}") for drift in result.drifts)
 
 
 def _movement(drift: Drift) -> str:
@@ -143,7 +143,7 @@ def _side(verdict: Verdict) -> dict[str, Any]:
     return fields | {"answer": verdict.answer and answer_document(verdict.answer)}
 
 
-def _standing(verdict: Verdict) -> str:
+def _verdict_text(verdict: Verdict) -> str:
     assert verdict.answer is not None
     status = f"{verdict.status}, and blocks" if verdict.blocking else verdict.status
     account = _shown(value_of(verdict.answer)) if verdict.status == "pass" else verdict.message

@@ -14,13 +14,13 @@ __all__ = ["Config", "Gate", "Judge", "Select", "Target", "choice", "noul", "sco
 Rubric = NewType("Rubric", Mapping[str, object])
 
 
-class Criteria(TypedDict, total=False):
+class NoulCriteria(TypedDict, total=False):
     true: str
     false: str
 
 
 class NoulSettings(TypedDict, total=False):
-    criteria: Criteria
+    criteria: NoulCriteria
     min_probability: float
     max_probability: float
     fail_below: float

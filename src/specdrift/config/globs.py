@@ -10,6 +10,7 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 from specdrift.model.globs import Glob, Globs
 from specdrift.model.problems import SpecdriftError
 
+# These bound the time that compiling and matching one pattern can take.
 MAX_PATTERN_CHARS = 4096
 MAX_ALTERNATIVES = 1024
 MAX_WILDCARDS = 10

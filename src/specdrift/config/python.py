@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from types import ModuleType
@@ -9,6 +10,7 @@ from types import ModuleType
 from specdrift.model.problems import SpecdriftError
 
 _MODULE = "specdrift_config"
+_ONE_AT_A_TIME = threading.RLock()
 
 
 def run_config(name: str, text: str, disk_path: str) -> object:
@@ -29,7 +31,29 @@ def run_config(name: str, text: str, disk_path: str) -> object:
 
 @contextmanager
 def _leaving_no_trace(module: ModuleType) -> Iterator[None]:
-    """No .pyc in the working tree, and no output, even from a child process, to spoil a report."""
+    """A config may change what the whole process shares, so one runs at a time and is undone."""
+    with _ONE_AT_A_TIME, ExitStack() as undo:
+        if not _host_has_threads():
+            undo.enter_context(_silenced())
+        undo.callback(_return_to, os.getcwd())
+        undo.callback(_forget_imports, list(sys.path), set(sys.modules))
+        undo.callback(setattr, sys, "dont_write_bytecode", sys.dont_write_bytecode)
+        sys.dont_write_bytecode = True  # no .pyc in the working tree
+        # Dataclasses look their module up by name.
+        undo.callback(sys.modules.pop, _MODULE, None)
+        sys.modules[_MODULE] = module
+        yield
+
+
+def _host_has_threads() -> bool:
+    """Whether we are a library in a threaded program, whose own output must not be lost."""
+    current = threading.current_thread()
+    return any(thread is not current and not thread.daemon for thread in threading.enumerate())
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """No output, even from a child process, to spoil a report."""
     with ExitStack() as undo:
         sink = undo.enter_context(open(os.devnull, "w", encoding="utf-8"))
         for descriptor in (1, 2):
@@ -39,12 +63,31 @@ def _leaving_no_trace(module: ModuleType) -> Iterator[None]:
             os.dup2(sink.fileno(), descriptor)
         undo.enter_context(redirect_stdout(sink))
         undo.enter_context(redirect_stderr(sink))
-        undo.callback(setattr, sys, "dont_write_bytecode", sys.dont_write_bytecode)
-        sys.dont_write_bytecode = True
-        # Dataclasses look their module up by name.
-        undo.callback(sys.modules.pop, _MODULE, None)
-        sys.modules[_MODULE] = module
         yield
+
+
+def _return_to(folder: str) -> None:
+    if os.getcwd() != folder:
+        os.chdir(folder)
+
+
+def _forget_imports(search_path: list[str], loaded: set[str]) -> None:
+    """Drop what came from the folders that a config added, or the next would get its `helper`."""
+    added = {os.path.abspath(folder) for folder in sys.path if folder not in search_path}
+    new = set(sys.modules) - loaded
+    own = {name for name in new if "." not in name and added & _folders_holding(name)}
+    for name in new:
+        if name.partition(".")[0] in own:
+            del sys.modules[name]
+    sys.path[:] = search_path
+
+
+def _folders_holding(name: str) -> set[str]:
+    spec = getattr(sys.modules.get(name), "__spec__", None)
+    if spec is None:
+        return set()
+    places = spec.submodule_search_locations or [spec.origin]
+    return {os.path.dirname(os.path.abspath(place)) for place in places if place}
 
 
 def _plain(value: object) -> object:

@@ -13,8 +13,8 @@ from specdrift.config.rubric_tables import (
     Levels,
     Options,
     question_from,
+    thresholds_for,
 )
-from specdrift.config.thresholds import thresholds_for
 from specdrift.config.validation import Invalid, Origin, Probability, Table, Text, Texts
 from specdrift.config.yaml import YamlDocument
 from specdrift.model.globs import Glob, Globs
@@ -27,7 +27,7 @@ _TYPED_KEYS = (
 )
 
 
-class Files(Table):
+class FilesTable(Table):
     include: Annotated[Texts, Field(min_length=1)]
     exclude: Texts = Field([])
     allow_non_source: bool = Field(False, alias="allow-non-source")
@@ -52,7 +52,7 @@ class ScoreQuestion(Table):
     criteria: Levels
 
 
-class Decision(ChoiceAndScoreBounds):
+class DecisionTable(ChoiceAndScoreBounds):
     pass_below: Probability | None = None
     fail_at_or_above: Probability | None = None
 
@@ -63,9 +63,9 @@ class RuleTable(Table):
     message: Text
     explanation: str = ""
     scope: Literal["file"] = "file"
-    files: Files
+    files: FilesTable
     question: dict[str, Any]
-    decision: Decision
+    decision: DecisionTable
 
 
 class RuleFile(Table):

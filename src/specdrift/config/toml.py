@@ -4,7 +4,7 @@ import re
 import tomllib
 from typing import Any
 
-from specdrift.config.slips import hint_for
+from specdrift.config.paste_hints import paste_hint
 from specdrift.model.problems import SpecdriftError
 
 MAX_KEY_PARTS = 200
@@ -42,7 +42,7 @@ def _syntax_error(name: str, text: str, description: str) -> SpecdriftError:
     return SpecdriftError(
         "config",
         f"{name}:{line}: this is not valid TOML: {fault[0].lower()}{fault[1:200]}.",
-        hint_for(lines[line - 1], _HINTS, otherwise),
+        paste_hint(lines[line - 1], _HINTS, otherwise),
     )
 
 

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from difflib import get_close_matches
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import (
@@ -18,6 +17,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from specdrift.model.problems import SpecdriftError
+from specdrift.text.phrases import did_you_mean
 
 Keys = Sequence[str | int]
 
@@ -93,10 +93,11 @@ def validated(model: type[TableT], data: object) -> TableT:
 
 
 def suggest(name: str, valid: Collection[str]) -> str:
-    by_folded = {option.casefold(): option for option in valid}
-    close = get_close_matches(name[:100].casefold(), by_folded, n=1)
-    if close:
-        return f"Did you mean `{by_folded[close[0]]}`?"
+    """The nearest valid name, even if `name` is in the wrong case, or else all of them."""
+    typed = name[:100]  # comparing takes quadratic time
+    for spelling in (typed, typed.lower(), typed.upper()):
+        if sentence := did_you_mean(spelling, valid):
+            return sentence
     return f"Use one of: {', '.join(valid)}."
 
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import yaml
 
-from specdrift.config.slips import hint_for
+from specdrift.config.paste_hints import paste_hint
 from specdrift.model.problems import SpecdriftError
 
 MAX_CHARS = 512 * 1024
-MAX_EXPANDED_CHARS = 4 * MAX_CHARS
+MAX_EXPANDED_CHARS = 4 * MAX_CHARS  # aliases of aliases grow exponentially
 MAX_DEPTH = 32
-_CHARS_PER_NODE = 16
+_CHARS_PER_NODE = 16  # so that empty nodes count too
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _QUOTE_HINT = "Indent with spaces, and quote text that starts with * or ! or holds a colon."
 
@@ -34,7 +34,7 @@ class YamlDocument:
             fault = ", ".join(filter(None, (error.context, error.problem)))
             line = mark.line if mark else 0
             # YAML often stumbles one line after the cause.
-            hint = hint_for(
+            hint = paste_hint(
                 " ".join(text.split("\n")[max(0, line - 1) : line + 1]), {}, _QUOTE_HINT
             )
             raise self._error(line, f"this is not valid YAML: {fault}", hint) from None

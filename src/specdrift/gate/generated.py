@@ -3,7 +3,7 @@
 from specdrift.gate.decisions import WORST_NOISE, Decision, Need, Observed, from_model, mean, show
 from specdrift.model.settings import GateSettings
 
-MAX_SAMPLES = 6
+MAX_SAMPLES = 6  # of each side, for a verdict that is too close to call
 
 
 def decide(

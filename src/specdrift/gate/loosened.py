@@ -93,6 +93,7 @@ def loosened_entries(old: list[Entry], new: list[Entry]) -> dict[str, list[str]]
             what = f"records as known drift ({entry.why_known})"
         elif any(dict(entry.found).get(f) != value for f, value in was.found if f in entry.facts):
             what = f"accepts another value as known drift ({entry.why_known}) for"
+        # Both figures are noisy, hence twice the noise.
         elif any(
             abs(figures.get(name, now)[0] - now[0]) > 2 * USUAL_NOISE for name, now in entry.answers
         ):

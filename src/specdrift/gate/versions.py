@@ -11,7 +11,8 @@ Identity = Callable[[Requirement], Hashable]
 
 # Such as spec-kit's FR-001, which every feature's spec has.
 _RESTARTING_ID = r"[A-Za-z]+-?\d+[a-z]?"
-_NEIGHBOURS = 20
+_NEIGHBOURS = 20  # on each side, so that a rewrite of a large spec takes linear time
+# The share of letter pairs that a rewording keeps. Less will do under the same ID or line.
 _ALIKE = 0.6
 _ALIKE_IN_PLACE = 0.25
 

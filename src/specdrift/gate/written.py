@@ -16,10 +16,11 @@ from specdrift.gate.decisions import (
 )
 from specdrift.model.questions import Answer, Thresholds
 
+# A failure by less than this may be noise, so the question is asked again before it blocks.
 SECOND_SAMPLE_MARGIN = 0.15
 
 
-class Breach(NamedTuple):
+class ThresholdBreach(NamedTuple):
     """`distance` is how far the answer is from not failing, on a scale of 0 to 1."""
 
     fails: bool  # false: it lies in the inconclusive band
@@ -86,11 +87,11 @@ def _tolerated(earlier: Answer, limits: Thresholds) -> float:
     return round(breach.distance + USUAL_NOISE, 6) if breach and breach.fails else 0.0
 
 
-def _worst_breach(answer: Answer, limits: Thresholds) -> Breach | None:
+def _worst_breach(answer: Answer, limits: Thresholds) -> ThresholdBreach | None:
     return max(_breaches(answer, limits), key=lambda b: (b.fails, b.distance), default=None)
 
 
-def _breaches(answer: Answer, limits: Thresholds) -> Iterator[Breach]:
+def _breaches(answer: Answer, limits: Thresholds) -> Iterator[ThresholdBreach]:
     if (p := answer.probability) is not None:
         yield from _outside("probability", p, "below", limits.min_probability, limits.fail_below)
         yield from _outside("probability", p, "above", limits.max_probability, limits.fail_above)
@@ -112,26 +113,26 @@ def _outside(
     bound: float | None,
     fail_at: float | None = None,
     scale: int = 1,
-) -> Iterator[Breach]:
+) -> Iterator[ThresholdBreach]:
     sign = 1 if side == "above" else -1
     if bound is None or sign * (value - bound) <= 0:
         return
     distance = sign * (value - (bound if fail_at is None else fail_at))
     message = f"{noun} {show(value, bound)} is {side} {bound:g}"
-    yield Breach(distance > 0, round(distance / scale, 6), message, bound)
+    yield ThresholdBreach(distance > 0, round(distance / scale, 6), message, bound)
 
 
-def _violation(probability: float, limits: Thresholds) -> Iterator[Breach]:
+def _violation(probability: float, limits: Thresholds) -> Iterator[ThresholdBreach]:
     low, high = limits.pass_below, limits.fail_at_or_above
     if low is None or high is None or probability < low:
         return
     fails = probability >= high
     place = f"is at or above {high:g}" if fails else f"lies between {low:g} and {high:g}"
     message = f"probability {show(probability, high)} {place}"
-    yield Breach(fails, round(probability - high, 6), message, high)
+    yield ThresholdBreach(fails, round(probability - high, 6), message, high)
 
 
-def _unwanted_choice(answer: Answer, choice: str, limits: Thresholds) -> Iterator[Breach]:
+def _unwanted_choice(answer: Answer, choice: str, limits: Thresholds) -> Iterator[ThresholdBreach]:
     shares = dict(answer.probabilities)
     wanted = [
         option
@@ -142,4 +143,4 @@ def _unwanted_choice(answer: Answer, choice: str, limits: Thresholds) -> Iterato
         lead = shares[choice] - max((shares.get(option, 0.0) for option in wanted), default=0.0)
         message = f"the answer is {choice!r}, not {' or '.join(map(repr, wanted))}"
         # Each point that the leader loses, the runner-up may gain.
-        yield Breach(True, round(lead / 2, 6), message)
+        yield ThresholdBreach(True, round(lead / 2, 6), message)

@@ -1,14 +1,16 @@
-"""One verdict or problem as rows of the terminal report."""
+"""One verdict, problem or state of a dry run, as rows of the terminal report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from specdrift.model.problems import Problem
 from specdrift.model.results import Result, Verdict
+from specdrift.model.text import Span
 from specdrift.reports.advice import Step, next_steps
 from specdrift.reports.escaping import clipped
-from specdrift.reports.places import Quote, place, primary_span, quotes
+from specdrift.reports.places import Quote, line_range, place, primary_span, quotes
 from specdrift.reports.rows import INDENT, Row, detail, labelled
 from specdrift.reports.summary import group_of
+from specdrift.text.phrases import listed, plural
 
 _LOCATIONS = 3
 _MESSAGE_CHARS = 600
@@ -23,6 +25,11 @@ _STYLES = {
     "pass": "green",
 }
 _SIGN_STYLES = {"-": "red", "+": "green", "": ""}
+
+# What a dry run shows without --verbose.
+_STATES = 20
+_FILES = 12
+_NAMES = 6
 
 
 def headline(verdict: Verdict, with_place: bool = False) -> Row:
@@ -39,7 +46,7 @@ def diagnostic(verdict: Verdict, result: Result, verbose: bool) -> Iterator[Row]
     yield headline(verdict)
     yield from quote_rows(list(quotes(verdict, None if verbose else _LOCATIONS)))
     if not verbose and (hidden := len(verdict.locations[_LOCATIONS:])):
-        yield detail(f"and {hidden:,} more; --verbose lists all", "dim")
+        yield detail(_more(hidden), "dim")
     yield from _grounds(verdict, verbose)
     yield from map(step_row, next_steps(verdict, result))
 
@@ -87,3 +94,38 @@ def _grounds(verdict: Verdict, verbose: bool) -> Iterator[Row]:
     yield from reasoning_rows(verdict, verbose)
     if verdict.sliced:
         yield detail("Judged on a slice of the code, not on all of it.", "dim")
+
+
+def evidence_blocks(result: Result, verbose: bool) -> Iterator[list[Row]]:
+    """A block for each state, with the checks that share it."""
+    states: dict[tuple[str, tuple[Span, ...], int], dict[str, None]] = {}
+    for verdict in result.verdicts:
+        for trial in verdict.trials:
+            state = (verdict.check.target, trial.evidence, trial.state_tokens)
+            states.setdefault(state, {})[verdict.check.id] = None
+    for (target, spans, tokens), ids in list(states.items())[: None if verbose else _STATES]:
+        size = f"{plural(len(ids), 'check')}, about {plural(tokens, 'token')}"
+        yield [
+            labelled("evidence", "bold blue", size, target),
+            Row((INDENT, ("asks  ", "dim")), listed(list(ids), len(ids) if verbose else _NAMES)),
+            *_file_rows(spans, verbose),
+        ]
+    if len(states) > _STATES and not verbose:
+        yield [detail(_more(len(states) - _STATES), "dim")]
+    for number, body in enumerate(result.request_bodies, 1):
+        yield [labelled("request", "bold blue", str(number)), Row((), body, wrap="never")]
+
+
+def _file_rows(spans: Sequence[Span], verbose: bool) -> Iterator[Row]:
+    lines_by_path: dict[str, list[str]] = {}
+    for span in spans:
+        lines_by_path.setdefault(span.path, []).append(line_range(span))
+    files = [f"{path}:{', '.join(lines)}" for path, lines in lines_by_path.items()]
+    if len(files) > _FILES and not verbose:
+        files[_FILES:] = [_more(len(files) - _FILES)]
+    for number, text in enumerate(files):
+        yield Row((INDENT, ("      " if number else "sees  ", "dim")), text, "cyan")
+
+
+def _more(count: int) -> str:
+    return f"and {count:,} more; --verbose lists all"

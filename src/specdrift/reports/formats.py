@@ -3,31 +3,36 @@
 import os
 import sys
 from importlib import import_module
+from typing import NamedTuple
 
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Result
 from specdrift.reports.output import write
 
-FORMATS = ("terminal", "json", "markdown", "github", "sarif", "junit", "concise", "html")
 
-_FOR_CONSOLES = ("terminal", "concise")
-_BY_SUFFIX = {
-    ".sarif": "sarif",
-    ".sarif.json": "sarif",
-    ".json": "json",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".xml": "junit",
-    ".html": "html",
-    ".htm": "html",
-    ".txt": "terminal",
-    ".log": "terminal",
+class ReportFormat(NamedTuple):
+    module: str  # in this package, with `render(result, verbose) -> str`
+    suffixes: tuple[str, ...] = ()  # of the files that `--output` writes in this format
+    for_console: bool = False  # printed in the console's encoding, where a document is UTF-8
+
+
+FORMATS = {
+    "terminal": ReportFormat("terminal", (".txt", ".log"), for_console=True),
+    "json": ReportFormat("json", (".json",)),
+    "markdown": ReportFormat("markdown", (".md", ".markdown")),
+    "github": ReportFormat("github"),
+    "sarif": ReportFormat("sarif", (".sarif", ".sarif.json")),
+    "junit": ReportFormat("junit", (".xml",)),
+    "concise": ReportFormat("concise", for_console=True),
+    "html": ReportFormat("html.page", (".html", ".htm")),
 }
 
 
 def format_for_path(path: str | os.PathLike[str]) -> str | None:
-    name = os.fspath(path).lower()
-    return next((format for suffix, format in _BY_SUFFIX.items() if name.endswith(suffix)), None)
+    """The longest suffix decides, so that `.sarif.json` is SARIF."""
+    by_suffix = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
+    matching = filter(os.fspath(path).lower().endswith, by_suffix)
+    return by_suffix.get(max(matching, key=len, default=""))
 
 
 def render(format: str, result: Result, verbose: bool = False) -> str:
@@ -36,7 +41,7 @@ def render(format: str, result: Result, verbose: bool = False) -> str:
         raise SpecdriftError(
             "usage", f"There is no format {format!r}.", f"Use one of {', '.join(FORMATS)}."
         )
-    module = "html.page" if format == "html" else format
+    module = FORMATS[format].module
     report: str = import_module(f"specdrift.reports.{module}").render(result, verbose)
     return report
 
@@ -50,7 +55,7 @@ def emit(format: str, result: Result, verbose: bool = False) -> None:
 
         show(rows(result, verbose))
         return
-    write(render(format, result, verbose), as_utf8=format not in _FOR_CONSOLES)
+    write(render(format, result, verbose), as_utf8=not FORMATS[format].for_console)
     if format == "github":
         from specdrift.reports.github import append_job_summary
 

@@ -14,15 +14,15 @@ from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.summary import facts_checked
 
 if TYPE_CHECKING:
-    from specdrift.reports import document
+    from specdrift.reports import schema
 
 
 def render(result: Result, verbose: bool = False) -> str:
     return dumps_by_line(as_document(result))
 
 
-def as_document(result: Result) -> document.Report:
-    report: document.Report = {
+def as_document(result: Result) -> schema.ReportJson:
+    report: schema.ReportJson = {
         "schema_version": 1,
         "status": result.status,
         "scope": result.scope,
@@ -47,9 +47,9 @@ def as_document(result: Result) -> document.Report:
     return report
 
 
-def _check(verdict: Verdict, result: Result) -> document.Check:
+def _check(verdict: Verdict, result: Result) -> schema.CheckJson:
     check = verdict.check
-    entry: document.Check = {
+    entry: schema.CheckJson = {
         "key": check.key,
         "target": check.target,
         "id": check.id,
@@ -79,8 +79,8 @@ def _check(verdict: Verdict, result: Result) -> document.Check:
     return entry
 
 
-def answer_document(answer: Answer) -> document.Answer:
-    entry: document.Answer = {"type": answer.type}
+def answer_document(answer: Answer) -> schema.AnswerJson:
+    entry: schema.AnswerJson = {"type": answer.type}
     if answer.probability is not None:
         entry["probability"] = answer.probability
     if answer.choice is not None:
@@ -94,7 +94,7 @@ def answer_document(answer: Answer) -> document.Answer:
     return entry
 
 
-def _spec_change(change: SpecChange) -> document.SpecChange:
+def _spec_change(change: SpecChange) -> schema.SpecChangeJson:
     return {
         "id": change.requirement.id,
         "kind": change.kind,
@@ -106,7 +106,7 @@ def _spec_change(change: SpecChange) -> document.SpecChange:
     }
 
 
-def _wording(requirement: Requirement) -> document.Wording:
+def _wording(requirement: Requirement) -> schema.WordingJson:
     return {
         **_span(requirement.span),
         "id": requirement.id,
@@ -116,13 +116,13 @@ def _wording(requirement: Requirement) -> document.Wording:
     }
 
 
-def _span(span: Span) -> document.Span:
+def _span(span: Span) -> schema.SpanJson:
     return {"path": span.path, "line": span.line, "end_line": span.end_line}
 
 
-def _location(location: Location) -> document.Location:
+def _location(location: Location) -> schema.LocationJson:
     path, line, end_line = location.span
-    entry: document.Location = {"path": path, "line": line, "end_line": end_line}
+    entry: schema.LocationJson = {"path": path, "line": line, "end_line": end_line}
     if location.name:
         entry["name"] = location.name
     if location.old is not None:

@@ -10,6 +10,7 @@ from specdrift.reports.escaping import clipped
 
 _QUOTE_CHARS = 200
 _STATEMENT_CHARS = 400
+_CHARS_BEFORE_EDIT = 40
 
 
 class Quote(NamedTuple):
@@ -83,6 +84,7 @@ def around_difference(old: str, new: str) -> tuple[str, str]:
     """In a minified line or a long requirement the edit may be far from the start."""
     differing = (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
     same = next(differing, min(len(old), len(new)))
-    if same > _QUOTE_CHARS - 40:
-        old, new = f"…{old[same - 40 :]}", f"…{new[same - 40 :]}"
+    if same > _QUOTE_CHARS - _CHARS_BEFORE_EDIT:
+        start = same - _CHARS_BEFORE_EDIT
+        old, new = f"…{old[start:]}", f"…{new[start:]}"
     return clipped(old, _QUOTE_CHARS), clipped(new, _QUOTE_CHARS)

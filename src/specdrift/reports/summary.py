@@ -1,19 +1,14 @@
 """A run in one line, and the group that each verdict is counted in."""
 
 from collections import Counter
-from typing import Literal
+from typing import Literal, get_args
 
 from specdrift.model.results import Result, Verdict
 from specdrift.text.phrases import plural
 
 Group = Literal["drift", "error", "warning", "inconclusive", "known", "waived", "unjudged", "pass"]
 # The most pressing first.
-GROUPS: tuple[Group, ...] = (
-    *("drift", "error", "warning", "inconclusive"),
-    *("known", "waived", "unjudged", "pass"),
-)
-
-_SCOPES = {"full": "full run", "staged": "staged", "diff": "diff", "range": "range"}
+GROUPS: tuple[Group, ...] = get_args(Group)
 
 
 def group_of(verdict: Verdict) -> Group:
@@ -100,12 +95,13 @@ def outcome(result: Result) -> str:
 def circumstances(result: Result) -> list[str]:
     """What did the checking, on what, and at what price."""
     models = sorted({v.judge for v in result.verdicts if v.judge and v.judge != "facts"})
-    parts = [_facts(result, always=not models and not result.dry_run), _SCOPES[result.scope]]
+    scope = "full run" if result.scope == "full" else result.scope
+    parts = [_facts(result, always=not models and not result.dry_run), scope]
     return [part for part in [*parts, ", ".join(models), spending(result)] if part]
 
 
 def dollars(amount: float) -> str:
-    if amount < 0.00005:
+    if amount < 0.00005:  # it would round to $0.0000
         return "under $0.0001" if amount else "$0"
     return f"${amount:.4f}" if amount < 1 else f"${amount:,.2f}"
 

@@ -29,7 +29,7 @@ def rows(result: Result, verbose: bool = False) -> Iterator[Row]:
     quiet = not any(wants_a_look(v) or v.status == "error" for v in result.verdicts)
     blocks: list[Iterable[Row]] = []
     if result.dry_run:
-        from specdrift.reports.dry_run import evidence_blocks
+        from specdrift.reports.diagnostics import evidence_blocks
 
         blocks += evidence_blocks(result, verbose)
     if verbose or result.exit_code or not quiet:

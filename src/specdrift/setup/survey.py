@@ -7,6 +7,7 @@ from functools import partial
 from specdrift.code.codebase import Codebase
 from specdrift.code.data_files import without_data
 from specdrift.code.files import searchable
+from specdrift.code.secrets import mask_secrets
 from specdrift.config.globs import escape
 from specdrift.evidence.search.citations import is_cited
 from specdrift.model.problems import SpecdriftError
@@ -31,13 +32,12 @@ def survey(code: Codebase, paths: Sequence[str], folder: str, named: Sequence[st
     candidates = named or worth_parsing(code.snapshot, code.store, folder, paths)
     specs = []
     for spec in _parsed(code.snapshot, candidates, draft.notes):
-        if (
-            spec.requirements
-            if named
-            else discovery.is_spec(spec, partial(is_cited, code, searched))
-        ):
+        if not named:
+            if discovery.is_spec(spec, partial(is_cited, code, searched)):
+                specs.append(spec)
+        elif spec.requirements:
             specs.append(spec)
-        elif named:
+        else:
             draft.notes.append(f"{spec.path} has no recognisable requirement. It was left out.")
     assertions = discovery.assertion_files(paths)
     if assertions:
@@ -64,7 +64,8 @@ def _parsed(snapshot: Snapshot, paths: Sequence[str], notes: list[str]) -> Itera
     snapshot.prefetch(paths)
     for path in filter(snapshot.is_file, paths):
         try:
-            yield parse_spec(path, snapshot.document(path))
+            # Masked as in a check, since IDs come from the text, and are printed and cached.
+            yield parse_spec(path, mask_secrets(snapshot.document(path))[0])
         except SpecdriftError as error:
             notes.append(f"{error.problem.message} It was left out.")
 

@@ -1,22 +1,109 @@
 """From a format's drafts to a spec: levels, tags, context, fingerprints and unique IDs."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from specdrift.model.specs import Duplicate, Requirement, Section, Spec
 from specdrift.model.text import Excerpt, Span, digest
 from specdrift.specs import limits
-from specdrift.specs.draft import Draft
-from specdrift.specs.glossary import Glossary
+from specdrift.specs.formats.draft import Draft, lines_of
+from specdrift.specs.formats.nonbinding import is_glossary, without_open_questions
 from specdrift.specs.keywords import capital_level, forbids, level_of_statement, strongest
-from specdrift.specs.markdown.blocks import Block
-from specdrift.specs.markdown.document import Document, Part, last_line, wording
-from specdrift.specs.markdown.inline import sentences
-from specdrift.specs.standing import without_open_questions
-from specdrift.specs.tag_scopes import TagScopes
-from specdrift.specs.tags import without_trailing_tags
+from specdrift.specs.markdown.blocks import Block, front_matter
+from specdrift.specs.markdown.document import Document, Part, extent, last_line, wording
+from specdrift.specs.markdown.inline import (
+    front_matter_tags,
+    hashtags,
+    plain,
+    sentences,
+    without_trailing_tags,
+)
+from specdrift.specs.patterns import lazy
+
+_MOST_BLOCKS_A_TERM = 20  # an entry is sent with every requirement that uses its term
+_DEFINITION = lazy(r"(.{2,60}?)(?: ?\([^()]{1,60}\))?(?: ?[:：]| [-–—] )\s*\S")
 
 UNDECIDED_TAG = "needs-clarification"
+
+
+class Glossary:
+    """The terms that a spec defines, and which of them a requirement uses."""
+
+    def __init__(self, document: Document) -> None:
+        self._entries: dict[str, Excerpt] = {}
+        for part in filter(is_glossary, document.parts):
+            if part.parent and is_glossary(part.parent) and part.blocks:
+                self._add(part.title, document.quote([part.heading, part.blocks[0]]))
+            for index, block in enumerate(part.blocks):
+                if block.depth <= 1 and (term := _term(block)):
+                    end = extent(
+                        part.blocks, index, min(index + _MOST_BLOCKS_A_TERM, len(part.blocks))
+                    )
+                    self._add(term, document.quote(part.blocks[index:end]))
+        limits.enforce(document.path, len(self._entries), limits.MAX_GLOSSARY_TERMS, "terms")
+
+    def _add(self, term: str, entry: Excerpt) -> None:
+        if len(key := _comparable(term).strip()) > 1:
+            self._entries.setdefault(key, entry)
+
+    def used_by(self, text: str) -> list[Excerpt]:
+        if not self._entries:
+            return []
+        words = f" {_comparable(text)} "
+        return [
+            entry
+            for term, entry in self._entries.items()
+            if term in words and (not term.isascii() or _has_word(words, term))
+        ]
+
+
+def _term(block: Block) -> str | None:
+    if block.header:
+        return plain(block.cells[0])
+    match = _DEFINITION.match(plain(block.text)) if block.kind == "text" else None
+    return match[1] if match else None
+
+
+def _comparable(text: str) -> str:
+    """Kiro writes `Session_Store` where people write "session store"."""
+    return re.sub(r"[\W_]+", " ", text.lower())
+
+
+def _has_word(words: str, term: str) -> bool:
+    return re.search(rf"(?<![a-z0-9]){re.escape(term)}(?:e?s)?(?![a-z0-9])", words) is not None
+
+
+class TagScopes:
+    """What each tag applies to: the requirement that it is in, or else its whole section."""
+
+    def __init__(self, document: Document, drafts: list[Draft]) -> None:
+        found = {part: dict(_tags_by_line(part)) for part in document.parts}
+        found[document.root][0] = front_matter_tags(front_matter(document.text))
+        self._by_line = {line: tags for lines in found.values() for line, tags in lines.items()}
+        names = {tag for tags in self._by_line.values() for tag in tags}
+        limits.enforce(document.path, len(names), limits.MAX_TAGS, "different tags")
+
+        owned = lines_of(drafts)
+        self.written: dict[Part, tuple[str, ...]] = {}
+        self._shared: dict[Part | None, tuple[str, ...]] = {None: ()}
+        for part, lines in found.items():
+            free = (n for n in lines if n == part.heading.line or n not in owned)
+            shared = (tag for line in free for tag in lines[line])
+            self._shared[part] = tuple(dict.fromkeys([*self._shared[part.parent], *shared]))
+            self.written[part] = tuple(dict.fromkeys(t for tags in lines.values() for t in tags))
+
+    def of(self, draft: Draft) -> list[str]:
+        lines = range(draft.line, draft.end_line + 1)
+        own = (tag for line in lines for tag in self._by_line.get(line, ()))
+        return [*self._shared[draft.part], *own, *draft.tags]
+
+
+def _tags_by_line(part: Part) -> Iterator[tuple[int, list[str]]]:
+    for block in (part.heading, *part.blocks):
+        if block.kind != "code" and "#" in block.text:
+            for line, text in enumerate(block.text.split("\n"), block.line):
+                yield line, list(dict.fromkeys(hashtags(text)))
 
 
 def assemble(document: Document, format: str, drafts: list[Draft]) -> Spec:

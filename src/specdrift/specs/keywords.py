@@ -35,6 +35,7 @@ _FORBIDS_UNSPACED = (
     *("不得", "禁止", "严禁", "嚴禁", "てはならない", "てはいけない", "ないこと"),
     *("서는 안", "не долж", "НЕ ДОЛЖ"),
 )
+_DECLARATION = lazy(r"RFC ?-?(?:2119|8174)|BCP ?14\b")
 
 
 def family_of(requirement_id: str) -> str:
@@ -108,3 +109,8 @@ def after_keyword(text: str) -> str:
 def forbids(sentence: str) -> bool:
     mask = masked(sentence)
     return bool(_FORBIDS.search(mask)) or any(word in mask for word in _FORBIDS_UNSPACED)
+
+
+def declares_keywords(text: str) -> bool:
+    """Whether it cites the standard that gives MUST and SHOULD their meaning."""
+    return "MUST" in text and _DECLARATION.search(text) is not None

@@ -1,52 +1,43 @@
 """Markdown to requirements, in whichever format the file turns out to be."""
 
+from importlib import import_module
+
 from specdrift.model.specs import Spec
-from specdrift.specs import limits
 from specdrift.specs.assembly import assemble
 from specdrift.specs.discovery import is_assertion_file
-from specdrift.specs.draft import Draft, lines_of
 from specdrift.specs.formats import (
+    MARKED_FORMATS,
     assertions,
     ids,
     kiro,
-    openfasttrace,
-    openspec,
     prose,
     rfc2119,
-    tracey,
+)
+from specdrift.specs.formats.draft import Draft, lines_of
+from specdrift.specs.formats.nonbinding import (
+    is_binding,
+    is_retired_document,
+    is_unfilled,
+    is_withdrawn,
 )
 from specdrift.specs.keywords import stated_level
 from specdrift.specs.markdown.document import Document
-from specdrift.specs.standing import is_binding, is_retired_document, is_unfilled, is_withdrawn
-from specdrift.specs.strays import find_strays
-
-# Their markers mean nothing else, so one is enough to tell the format.
-_MARKED_FORMATS = (
-    ("openspec", openspec.find),
-    ("openfasttrace", openfasttrace.find),
-    ("tracey", tracey.find),
-)
+from specdrift.specs.unchecked import unchecked_sentences
 
 
 def parse_spec(path: str, text: str) -> Spec:
-    document = read_document(path, text)
+    document = Document(path, text)
     if is_assertion_file(path):
         return assemble(document, "assertions", assertions.find(document))
     format, found = _recognise(document)
     drafts = [] if _is_retired(document, found) else _in_force(found)
     spec = assemble(document, format, drafts)
-    return spec._replace(strays=find_strays(document, found)) if drafts else spec
-
-
-def read_document(path: str, text: str) -> Document:
-    limits.enforce(path, len(text), limits.MAX_CHARACTERS, "characters")
-    limits.enforce(path, text.count("\n"), limits.MAX_LINES, "lines")
-    return Document(path, text)
+    return spec._replace(strays=unchecked_sentences(document, found)) if drafts else spec
 
 
 def _recognise(document: Document) -> tuple[str, list[Draft]]:
-    for format, find in _MARKED_FORMATS:
-        if drafts := find(document):
+    for format in MARKED_FORMATS:
+        if drafts := import_module(f"specdrift.specs.formats.{format}").find(document):
             return format, drafts
     labelled = ids.find(document)
     if criteria := _outside(labelled, kiro.find(document)):

@@ -42,13 +42,13 @@ def with_proposed_specs(sorted_paths: list[str]) -> list[str]:
 
 def proposed_changes(delta: Spec) -> tuple[Proposed, ...]:
     """The requirements that a delta adds, modifies or removes, each under its present name."""
-    from specdrift.specs.parse import read_document
+    from specdrift.specs.markdown.document import Document
 
     path = _DELTA.fullmatch(delta.path)
     if not path:
         return ()
     named: dict[str, list[str]] = {}
-    for part in read_document(delta.path, delta.text).parts:
+    for part in Document(delta.path, delta.text).parts:
         if part.heading.depth <= 2:
             operation = part.title.lower().partition(" ")[0]
             named.setdefault(operation, []).extend(_requirement_names(part))

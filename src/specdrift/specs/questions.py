@@ -4,12 +4,111 @@ Each question quotes one behaviour literally, and never names an ID or a line: a
 asked whether code "satisfies REQ-1" passes broken code. The state's keys are "spec" and "code".
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from specdrift.model.questions import Question
 from specdrift.model.specs import Requirement
-from specdrift.specs.behaviours import Behaviour, background, behaviours, forbidden
+from specdrift.specs.keywords import capital_level, forbids, level_of_statement, stated_level
+from specdrift.specs.markdown.inline import sentence_spans, unmarked, unnumbered
+from specdrift.specs.patterns import lazy
+
+# The spec itself is in the state, so background is only a reminder and may be cut short.
+_LONGEST_CONTEXT = 240
+_MOST_CONTEXTS = 4
+_MOST_CLAUSES = 12  # past this, one question is asked of the whole statement
+_PARAGRAPH = lazy(r"([^\n]+)((?:(?<=[:：])(?:\n- [^\n]*)+)?(?:\n```\n[\s\S]*?(?:\n```|\Z))*)")
+_REFERS_BACK = lazy(r"(?i)(?:it|its|they|their|this|these|that|those|such|otherwise|then|if so)\b")
+
+
+class Behaviour(NamedTuple):
+    """The part of a requirement that one question asks about."""
+
+    text: str
+    about: str = ""  # what its "it" or "the request" refers to
+    forbids: bool = False
+
+
+def behaviours(requirement: Requirement) -> list[Behaviour]:
+    statement = requirement.statement
+    scenarios = ["\n".join(_steps(excerpt.text)) for excerpt in requirement.scenarios]
+    clauses = _clauses(statement)
+    if len(scenarios) == 1 and len(clauses) == 1:
+        return [Behaviour(f"{clauses[0]}\n{scenarios[0]}")]
+    topic = _topic(requirement)
+    found = []
+    for before, clause in zip(["", *clauses], clauses, strict=False):
+        about = _shortened(before) if _REFERS_BACK.match(clause) else topic
+        is_rule = requirement.prohibition and forbids(next(_units(clause), ""))
+        found.append(Behaviour(clause, about if before else "", is_rule))
+    return found + [Behaviour(scenario, topic) for scenario in scenarios]
+
+
+def _topic(requirement: Requirement) -> str:
+    """Its own heading, less the ID, or else its first sentence."""
+    titled = requirement.text.startswith("#") and requirement.headings
+    title = requirement.headings[-1].partition(": ")[2] if titled else ""
+    return _shortened(title or next(_units(requirement.statement), "").strip())
+
+
+def forbidden(requirement: Requirement) -> Behaviour:
+    """The part of a prohibition that forbids."""
+    units = [unit.strip() for unit in _units(requirement.statement)]
+    rules = [unit for unit in units if forbids(unit)] or units
+    before = units[: units.index(rules[0])] if rules else []
+    about = _shortened(before[-1]) if before and _REFERS_BACK.match(rules[0]) else ""
+    return Behaviour(" ".join(rules), about, forbids=True)
+
+
+def background(requirement: Requirement) -> list[str]:
+    """The lead-in and glossary entries, less what the statement already has."""
+    lines = []
+    for excerpt in requirement.context[:_MOST_CONTEXTS]:
+        is_table_header = not excerpt.text.rpartition("\n")[2].strip("|-: \t>")
+        text = " ".join(unmarked(excerpt.text[: 8 * _LONGEST_CONTEXT]))
+        # Of the paragraph that a sentence is in, only what comes before it is needed.
+        text = text.partition(requirement.statement[:60] or "\n")[0].strip()
+        if not (is_table_header and "|" in excerpt.text) and text not in requirement.statement:
+            lines.append(_shortened(unnumbered(text)))
+    return lines
+
+
+def _clauses(statement: str) -> list[str]:
+    """Each sentence with a keyword, together with those without one that follow it.
+
+    A weaker sentence is left out, or an unmet SHOULD would fail the MUST beside it.
+    """
+    level_of = capital_level if capital_level(statement) else stated_level
+    units = [(unit, level_of(unit)) for unit in _units(statement)]
+    top = level_of_statement(statement)
+    clauses: list[list[str]] = [[]]
+    is_stated = False
+    for unit, level in units:
+        if level is not None and level == top:
+            clauses += [[]] if is_stated else []
+            is_stated = True
+        if level in (None, top) or not is_stated:
+            clauses[-1].append(unit)
+    if len(clauses) > _MOST_CLAUSES:
+        return [statement]
+    return ["".join(clause).strip().removeprefix("- ") for clause in clauses]
+
+
+def _units(statement: str) -> Iterator[str]:
+    """Sentences, but one that ends in a colon keeps its list, and any keeps its code block."""
+    for paragraph in _PARAGRAPH.finditer(statement):
+        line, attached = paragraph[1], paragraph[2]
+        for start, end in sentence_spans(line):
+            yield line[start:end] + (f"{attached}\n" if end == len(line) else "")
+
+
+def _steps(scenario: str) -> list[str]:
+    return [re.sub(r"^(\w+) [\d.]+:", r"\1:", step) for step in unmarked(scenario)]
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_CONTEXT else f"{text[:_LONGEST_CONTEXT].rstrip()}…"
 
 
 class _Wording(NamedTuple):

@@ -1,9 +1,11 @@
-"""What the files of a snapshot would hold with a patch applied."""
+"""What a snapshot's files would hold with a patch applied. A patch can name no other file."""
 
+import os
+import posixpath
+from bisect import bisect_left
 from contextlib import suppress
 
 from specdrift.model.problems import SpecdriftError
-from specdrift.probes.patches import names
 from specdrift.probes.patches.diffs import FileDiff, parse_patch
 from specdrift.repo.hunks import Rejected, apply_hunks
 from specdrift.repo.snapshot import Snapshot
@@ -47,13 +49,13 @@ class _Patching:
         written = [name for name in (diff.old, None if diff.move else diff.new) if name]
         if not written or max(map(len, (diff.old or "", diff.new or ""))) > _MAX_NAME_CHARS:
             raise self._fault("has a header that names no file")
-        files = names.existing_files(self._snapshot, self._folder, written) if diff.old else []
+        files = existing_files(self._snapshot, self._folder, written) if diff.old else []
         # `diff -N` marks a new file by its hunk alone.
         if diff.new and not files and (diff.old is None or diff.hunks.startswith("@@ -0,0 ")):
             self._edit([self._destination(diff.new)], diff)
         elif files:
             self._edit(files, diff)
-        elif any(names.readings(self._snapshot, self._folder, name) for name in written):
+        elif any(possible_paths(self._snapshot, self._folder, name) for name in written):
             raise self._fault(f"no longer applies: there is no file {written[0]}")
         else:
             raise self._outside(written[0])
@@ -80,7 +82,7 @@ class _Patching:
         raise refusals[0]
 
     def _destination(self, name: str) -> str:
-        path = names.new_file(self._snapshot, self._folder, name)
+        path = new_file(self._snapshot, self._folder, name)
         if path is None:
             raise self._outside(name)
         if path in self._snapshot:
@@ -117,3 +119,58 @@ def _trimmed(text: str) -> str:
 
 def _text(snapshot: Snapshot, path: str) -> str:
     return snapshot.text(path).replace("\ufeff", "")
+
+
+def possible_paths(snapshot: Snapshot, folder: str, name: str) -> list[str]:
+    """What a name in a patch may mean: from `folder` or the root, with or without its `a/`."""
+    if name.startswith("/") or name[1:3] == ":/":
+        inside = os.path.realpath(name).removeprefix(snapshot.git.root + os.sep)
+        paths = [inside.replace(os.sep, "/")]
+    else:
+        bare = name.partition("/")[2]
+        stripped = [base + bare for base in (folder, "") if bare]
+        whole = [base + name for base in (folder, "")]
+        if name[1:2] == "/":
+            paths = stripped + [p for p in whole if _has_folder(snapshot, p[: -len(bare) - 1])]
+        else:
+            paths = whole + stripped
+        paths = list(map(posixpath.normpath, paths))
+    return [path for path in dict.fromkeys(paths) if _is_inside(snapshot, path)]
+
+
+def existing_files(snapshot: Snapshot, folder: str, names: list[str]) -> list[str]:
+    """What the names on a diff's two sides may mean, the likeliest first."""
+    # Of `session.py` and `session.py.orig`, the copy has the longer name.
+    names = sorted(names, key=lambda name: len(posixpath.basename(name)))
+    found = [path for name in names for path in possible_paths(snapshot, folder, name)]
+    if present := [path for path in dict.fromkeys(found) if path in snapshot]:
+        return present
+    # A diff made in a subfolder gives only the end of the path.
+    endings = tuple(f"/{path}" for name in names for path in possible_paths(snapshot, "", name)[:1])
+    matching = [p for p in snapshot.paths if p.endswith(endings) and p.startswith(folder)]
+    return matching if len(matching) == 1 else []
+
+
+def new_file(snapshot: Snapshot, folder: str, name: str) -> str | None:
+    """The possible path with the fewest folders that do not exist yet."""
+
+    def missing_folders(path: str) -> int:
+        return sum(not _has_folder(snapshot, parent) for parent in _parents(path))
+
+    return min(possible_paths(snapshot, folder, name), key=missing_folders, default=None)
+
+
+def _is_inside(snapshot: Snapshot, path: str) -> bool:
+    parts = path.lower().split("/")
+    escapes = not {"", ".", "..", ".git"}.isdisjoint(parts) or ":" in parts[0]
+    # An entry above it is a link, a submodule or a file.
+    return not escapes and not any(parent in snapshot for parent in _parents(path))
+
+
+def _parents(path: str) -> list[str]:
+    return [path[:index] for index, character in enumerate(path) if character == "/"]
+
+
+def _has_folder(snapshot: Snapshot, folder: str) -> bool:
+    index = bisect_left(snapshot.paths, f"{folder}/")
+    return any(path.startswith(f"{folder}/") for path in snapshot.paths[index : index + 1])

@@ -7,10 +7,11 @@ from specdrift.model.globs import MARKDOWN
 from specdrift.model.specs import Level, Spec
 from specdrift.specs.discovery import places
 from specdrift.specs.discovery.places import Place, place_of, split
-from specdrift.specs.discovery.signs import declares_keywords
+from specdrift.specs.formats import MARKED_FORMATS
 from specdrift.specs.keywords import (
     REQUIREMENT_PREFIXES,
     capital_level,
+    declares_keywords,
     family_of,
     formal_level,
     stated_level,
@@ -22,7 +23,7 @@ from specdrift.text.phrases import plural
 _ASSERTION_SUFFIX = ".spec.md"
 _SPEC_PLACES = ("folder", "name")
 _SEVERAL, _MANY = 3, 5  # requirements
-_PREAMBLE_CHARACTERS = 600
+_PREAMBLE_CHARACTERS = 600  # further down, a status is that of one requirement
 # "Draft" is not among them: spec-kit writes it into every file, and nobody changes it.
 _NOT_BUILT = lazy(
     r"(?im)^[-*> ]{0,4}status[* ]{0,3}:[*\"' ]{0,4}(?:planned|proposed|not started)\b"
@@ -98,8 +99,9 @@ def is_spec(spec: Spec, is_cited: Callable[[Spec], bool] = lambda _: False) -> b
         return True
     if place == "elsewhere" and len(spec.requirements) < _SEVERAL:
         return False
-    if spec.format in ("openspec", "openfasttrace", "tracey"):
+    if spec.format in MARKED_FORMATS:
         return True
+    # Plans and reports number their items too, but few of those items have a keyword.
     stated = _count(stated_level if place == "docs" else formal_level, spec)
     if stated >= 2 and 2 * stated >= len(spec.requirements):
         return True

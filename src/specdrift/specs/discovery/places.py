@@ -1,7 +1,7 @@
 """What a Markdown file's path says about whether it is a spec."""
 
 import re
-from functools import cache
+from functools import lru_cache
 from typing import Literal
 
 # "folder": among specs. "name": named like one. "docs": where specs are sometimes kept.
@@ -63,7 +63,7 @@ def is_working_paper(path: str) -> bool:
     return split(path)[1] in _WORKING_PAPERS
 
 
-@cache
+@lru_cache(maxsize=16_384)  # a run asks several times about each Markdown file
 def place_of(path: str) -> Place | None:
     """None where no spec is looked for, whatever the file holds."""
     folders, name = split(path)

@@ -1,1 +1,17 @@
-"""One module a format. Each has `find(document)`, which is empty for any other format."""
+"""One module a format. Each has `find(document)`, which is empty for any other format.
+
+`draft` and `nonbinding` are what the formats share. Discovery reads the table below on every
+commit, so this file imports none of them.
+"""
+
+REQUIREMENT_WORD = (
+    "(?i:requirement|requisito|exigence|anforderung|требование|需求|要求|要件|요구사항)"
+)
+
+# Formats whose marker means nothing else, in the order in which they are tried: the module's name,
+# and a regex for how a line with the marker starts. Discovery parses a file that has such a line.
+MARKED_FORMATS = {
+    "openspec": rf"#{{1,6}} \W{{0,4}}{REQUIREMENT_WORD} ?[:：]",
+    "openfasttrace": r"`?[A-Za-z]{1,20}~[\w.~-]{1,200}~\d",
+    "tracey": r"(?:> ?)?(?:r\[\w|[a-z]{1,8}\[[\w-]{1,80}\.)",
+}

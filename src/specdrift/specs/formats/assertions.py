@@ -1,6 +1,6 @@
 """`*.spec.md`: each `##` heading is an assertion, and the prose under it is the bar."""
 
-from specdrift.specs.draft import Draft
+from specdrift.specs.formats.draft import Draft
 from specdrift.specs.markdown.document import Document, last_line, wording
 from specdrift.specs.markdown.inline import slug
 

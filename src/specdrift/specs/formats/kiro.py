@@ -6,13 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from specdrift.specs.draft import Draft
+from specdrift.specs.formats.draft import CRITERIA_LABEL, Draft
 from specdrift.specs.keywords import stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document, Part, extent, last_line, wording
 from specdrift.specs.markdown.inline import plain
 from specdrift.specs.patterns import lazy
-from specdrift.specs.scenarios import CRITERIA_LABEL
 
 _NAMED = lazy(
     r"(?:requirement|req\.?|requisito|requerimiento|exigence|anforderung|требование|要件|要求|需求"

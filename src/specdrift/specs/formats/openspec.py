@@ -1,17 +1,11 @@
 """OpenSpec: `### Requirement: Name`, running through its `#### Scenario:` blocks."""
 
-import re
-
-from specdrift.specs.draft import Draft
+from specdrift.specs.formats import REQUIREMENT_WORD
+from specdrift.specs.formats.draft import Draft, split_body
 from specdrift.specs.markdown.document import Document, Part, last_line, wording
 from specdrift.specs.patterns import lazy
-from specdrift.specs.scenarios import split_body
 
-_HEADING = lazy(
-    r"(?:requirement|requisito|exigence|anforderung|требование|需求|要求|要件|요구사항)"
-    r" ?[:：]\s*(\S.*)",
-    re.IGNORECASE,
-)
+_HEADING = lazy(rf"{REQUIREMENT_WORD} ?[:：]\s*(\S.*)")
 
 
 def requirement_name(title: str) -> str | None:

@@ -2,12 +2,11 @@
 
 import re
 
-from specdrift.specs.draft import Draft, heading_path
-from specdrift.specs.glossary import is_glossary
+from specdrift.specs.formats.draft import Draft, heading_path
+from specdrift.specs.formats.nonbinding import is_binding, is_boilerplate, is_glossary
 from specdrift.specs.markdown.document import Document, Part, last_line, wording
 from specdrift.specs.markdown.inline import unnumbered
 from specdrift.specs.patterns import lazy
-from specdrift.specs.standing import is_binding, is_boilerplate
 
 _BACKGROUND = lazy(
     r"purpose|introduction|background|motivation|rationale|status|authors?|licen[cs]e|see also"

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from specdrift.model.specs import Level
-from specdrift.specs.draft import Draft, heading_path
+from specdrift.specs.formats.draft import Draft, heading_path
+from specdrift.specs.formats.nonbinding import is_binding, is_binding_title, is_boilerplate
 from specdrift.specs.keywords import after_keyword, capital_level, formal_level, stated_level
 from specdrift.specs.limits import MAX_REQUIREMENTS
 from specdrift.specs.markdown.blocks import Block
@@ -21,7 +22,6 @@ from specdrift.specs.markdown.document import (
 )
 from specdrift.specs.markdown.inline import plain, sentence_spans, slug, unnumbered
 from specdrift.specs.patterns import lazy
-from specdrift.specs.standing import is_binding, is_binding_title, is_boilerplate
 
 LevelOf = Callable[[str], Level | None]
 
@@ -38,6 +38,7 @@ _ACTIONS_FOLLOW = lazy(
 _NO_SUBJECT = lazy(r"(?:It )?(?:MUST|SHALL|SHOULD|MAY|REQUIRED|OPTIONAL)\b")
 _FILLER = lazy(r"an?|the|be|to|of|[io]n|a[ts]|by|for|with|and|or|its?|is|that|must|\d.*|")
 _MOST_SECTIONS_A_KEYWORD = 10
+_MOST_SECTIONS_COUNTED = 30  # so three requirements are enough for a text of any length
 _ENOUGH_TO_REFUSE = MAX_REQUIREMENTS + 1
 _WORDS_IN_ID = 3
 _LONGEST_LEAD_IN = 500
@@ -59,8 +60,9 @@ def find(document: Document) -> list[Draft]:
         return []
     found = (draft for part in parts for draft in _in_part(part, level_of))
     drafts = list(islice(found, _ENOUGH_TO_REFUSE))
+    sections = min(len(parts), _MOST_SECTIONS_COUNTED)
     # A stray keyword does not make a long text of plain prose into a list of one requirement.
-    return drafts if len(drafts) * _MOST_SECTIONS_A_KEYWORD >= min(len(parts), 30) else []
+    return drafts if len(drafts) * _MOST_SECTIONS_A_KEYWORD >= sections else []
 
 
 def _mostly_keywords(parts: list[Part]) -> bool:

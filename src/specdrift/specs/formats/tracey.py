@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from specdrift.model.specs import Level
-from specdrift.specs.draft import Draft
+from specdrift.specs.formats.draft import Draft
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import (
     Document,

@@ -25,8 +25,8 @@ _HIDDEN = {
 _ONLY_TAGS = lazy(r"(?:</?[A-Za-z][\w.]*+(?:\s[^<>]*+)?/?>\s*)+|:::.*")
 _NOT_PROSE = lazy(r"\[[^\]^]{1,200}\]: *\S+(?: +\".*\")?$", re.MULTILINE)
 _OPEN_TAG = lazy(r"<[A-Z][\w.]*+(?:\s[^<>]{0,2000}+)?")
-_LONGEST_LAZY_QUOTE = 50
-_LONGEST_TAG = 20
+_LONGEST_LAZY_QUOTE = 50  # lines
+_LONGEST_TAG = 20  # lines
 # What pasting leaves behind, and NUL, which stands for masked text.
 _INVISIBLE = {"\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "\0": "\ufffd"}
 _DIAGRAMS = ("mermaid", "plantuml", "puml", "dot")
@@ -80,6 +80,8 @@ def _parser(mdx: bool) -> MarkdownIt:
     parser.block.ruler.before("table", "limits", _check_limits)
     parser.block.ruler.before("heading", "html", _skip_html, {"alt": interrupts})
     parser.block.ruler.push("long_quote", _ends_long_quote, {"alt": ["blockquote"]})
+    # markdown-it builds its rule tables on first use, where a second thread would find them empty.
+    parser.block.ruler.getRules("")
     return parser
 
 

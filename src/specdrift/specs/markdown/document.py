@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from specdrift.model.text import Excerpt, Span
+from specdrift.specs import limits
 from specdrift.specs.markdown.blocks import Block, read_blocks
-from specdrift.specs.markdown.inline import plain, sentence_spans
+from specdrift.specs.markdown.inline import plain, sentence_spans, without_trailing_tags
 from specdrift.specs.patterns import lazy
-from specdrift.specs.tags import without_trailing_tags
 
-_MOST_PARAGRAPHS_INTRODUCED = 4
-_LONGEST_COLUMN_NAME = 80
+_MOST_PARAGRAPHS_INTRODUCED = 4  # or a line that ends in a colon could take a whole section
+_LONGEST_COLUMN_NAME = 80  # it is repeated for every row
 _ANCHOR = lazy(r"\{[#:][^{}]{1,200}\}$")
 
 
@@ -42,6 +42,8 @@ class Part:
 
 class Document:
     def __init__(self, path: str, text: str) -> None:
+        limits.enforce(path, len(text), limits.MAX_CHARACTERS, "characters")
+        limits.enforce(path, text.count("\n"), limits.MAX_LINES, "lines")
         self.path = path
         self.name = path.rpartition("/")[2].lower()
         self.text = text

@@ -50,6 +50,13 @@ _PLACEHOLDER = lazy(
 )
 _UNDECIDED = lazy(r"\s?\[NEEDS[ _]CLARIFICATION[^\[\]]{0,1000}\]", re.IGNORECASE)
 
+_GLOSSARY_TITLE = lazy(
+    r"(?:glossary|definitions|terminology|terms|key (?:entities|terms)|vocabulary"
+    r"|glosario|glossário|glossaire|glossar|глоссарий)(?: *[(（].*| (?:and|&|of) .*)?"
+    r"|(?:用語|术语|術語|词汇|용어).{0,20}",
+    re.IGNORECASE,
+)
+
 
 def _mentions_retirement(text: str) -> bool:
     """Most text does not, and is then spared the costliest patterns."""
@@ -90,3 +97,7 @@ def is_unfilled(statement: str) -> bool:
 
 def without_open_questions(statement: str) -> str:
     return _UNDECIDED.sub("", statement)
+
+
+def is_glossary(part: Part) -> bool:
+    return any(_GLOSSARY_TITLE.fullmatch(unnumbered(above.title)) for above in part.lineage())

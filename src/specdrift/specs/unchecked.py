@@ -4,19 +4,24 @@ import re
 from collections.abc import Iterator
 
 from specdrift.model.text import Excerpt, Span
-from specdrift.specs.draft import Draft, lines_of
-from specdrift.specs.glossary import is_glossary
+from specdrift.specs.formats.draft import Draft, lines_of
+from specdrift.specs.formats.nonbinding import (
+    is_binding,
+    is_binding_title,
+    is_boilerplate,
+    is_glossary,
+    is_unfilled,
+)
 from specdrift.specs.keywords import capital_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document, Part, extent, introduces, sentence_blocks
 from specdrift.specs.markdown.inline import plain, unnumbered
 from specdrift.specs.patterns import lazy
-from specdrift.specs.standing import is_binding, is_binding_title, is_boilerplate, is_unfilled
 
 _ASIDE = lazy(r"(?:rationale?|motivation|why|(?:for )?examples?|e\.g)\b", re.IGNORECASE)
 
 
-def find_strays(document: Document, drafts: list[Draft]) -> tuple[Excerpt, ...]:
+def unchecked_sentences(document: Document, drafts: list[Draft]) -> tuple[Excerpt, ...]:
     """`drafts` include the withdrawn ones, whose text is left out on purpose."""
     lead_ins = {(block.line, block.end_line) for draft in drafts for block in draft.context}
     taken = lines_of(drafts).union(*(range(line, end_line + 1) for line, end_line in lead_ins))
