@@ -1,5 +1,6 @@
 import os
 import runpy
+import sys
 
 import pytest
 
@@ -8,9 +9,13 @@ from tests.support.repos import BIN, PROJECT, Repo
 GUARD = PROJECT / "tests/support/guard"
 runpy.run_path(str(GUARD / "sitecustomize.py"))
 
+# Tests start the command thousands of times, and with no bytecode each start would compile it.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
 _FOREIGN_PREFIXES = (
     *("GIT_", "GITHUB_", "PRE_COMMIT", "SPECDRIFT_", "XDG_"),
-    *("TYPESAFE_", "JEV_", "OPENROUTER_", "AI_GATEWAY_", "OPENAI_"),
+    *("TYPESAFE_", "JEV_", "OPENROUTER_", "AI_GATEWAY_", "OPENAI_", "SSL_CERT_"),
 )
 
 

@@ -7,9 +7,6 @@ from contextlib import suppress
 
 
 def main() -> None:
-    # uv installs no bytecode, and many CI images forbid writing it, which would make every run
-    # compile us anew. It goes beside our installed files, never into the user's repository.
-    sys.dont_write_bytecode = False
     if sys.stdout is None or sys.stderr is None:  # closed by the caller, who wants only the code
         nowhere = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
         sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere

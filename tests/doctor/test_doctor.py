@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from specdrift.doctor.examination import examine
-from specdrift.judges.systemone import client, providers
+from specdrift.judges.systemone import providers
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.session import Session
 from tests.support.repos import Repo
@@ -23,7 +23,7 @@ FILES = {
 @pytest.fixture
 def doctor(repo, mock, monkeypatch):
     repo.commit(FILES)
-    monkeypatch.setattr(client, "backoff", lambda retries: 0)
+    monkeypatch.setattr("specdrift.judges.http.retries.FIRST_WAIT", 0)
     for name, value in mock.env.items():
         monkeypatch.setenv(name, value)
 

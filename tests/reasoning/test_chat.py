@@ -4,9 +4,9 @@ import threading
 
 import pytest
 
-from specdrift.judges.reasoning import completions
+from specdrift.judges.http import retries
+from specdrift.judges.http.connection import MAX_REPLY_BYTES
 from specdrift.judges.reasoning.judge import Assignment
-from specdrift.judges.systemone.connection import MAX_REPLY_BYTES
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Opinion, Usage
 from specdrift.model.text import Span
@@ -19,7 +19,7 @@ MANY = [IDLE._replace(statement=f"Statement {number}.") for number in range(12)]
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr(completions, "backoff", lambda retries: 0)
+    monkeypatch.setattr(retries, "FIRST_WAIT", 0)
 
 
 def error(status, message):
@@ -69,8 +69,8 @@ def test_only_the_reasoners_own_key_is_sent(ask_chat, chat, monkeypatch):
 
 def test_no_secret_reaches_a_request_or_the_cache(ask_chat, chat, tmp_path):
     chat.script(calls(("read", {"path": "src/client.py"})), verdict("fail", f"It has {SECRET}"))
-    leads = (Span("src/client.py", 1, 1), Span(".env", 1, 1))
-    opinion = ask_chat(Assignment(f"It uses {SECRET}", None, leads))
+    spans = (Span("src/client.py", 1, 1), Span(".env", 1, 1))
+    opinion = ask_chat(Assignment(f"It uses {SECRET}", None, spans))
     seen = f"{chat.requests}{opinion}".encode() + (tmp_path / "cache/cache.sqlite").read_bytes()
     assert opinion.verdict == "fail"
     assert SECRET.encode() not in seen
@@ -129,9 +129,9 @@ def test_with_no_steps_no_tools_are_offered(ask_chat, chat):
 
 
 def test_a_verdict_that_rests_on_no_code_does_not_count(ask_chat, chat):
-    assert "without looking" in ask_chat(IDLE._replace(leads=())).message
+    assert "without looking" in ask_chat(IDLE._replace(spans=())).message
     chat.script(verdict("pass"), calls(READ_CLOCK), verdict("pass"))
-    assert ask_chat(IDLE._replace(leads=())).files == ("src/util/clock.py",)
+    assert ask_chat(IDLE._replace(spans=())).files == ("src/util/clock.py",)
 
 
 def test_a_hang_costs_only_its_own_check(reasoner, chat):
@@ -237,7 +237,7 @@ def test_a_verdict_on_a_conversation_that_was_cut_does_not_count(
     project, ask_chat, chat, lines, reads
 ):
     project.commit({"src/big.py": "".join(f"limit_{n} = pick({n}, 2)\n" for n in range(lines))})
-    assignment = IDLE._replace(leads=(Span("src/big.py", 1, lines),))
+    assignment = IDLE._replace(spans=(Span("src/big.py", 1, lines),))
     script = [*[calls(("read", {"path": "src/big.py"}))] * reads, verdict("pass")]
     chat.script(*script)
     chat.count = evicting(4_096)
@@ -260,7 +260,7 @@ def test_a_count_that_is_missing_or_leaves_the_cache_out_is_no_cut(project, ask_
     project.commit({"src/big.py": "limit = pick(1, 2)\n" * 500})
     document = {"choices": [{"message": {"content": verdict("pass")}}], "usage": usage}
     chat.script(Raw(200, json.dumps(document).encode()))
-    assert ask_chat(IDLE._replace(leads=(Span("src/big.py", 1, 500),))).verdict == "pass"
+    assert ask_chat(IDLE._replace(spans=(Span("src/big.py", 1, 500),))).verdict == "pass"
 
 
 def test_reasoning_is_switched_off_only_for_a_server_that_asks(ask_chat, chat):

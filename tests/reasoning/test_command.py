@@ -101,7 +101,7 @@ def test_an_echoed_prompt_is_no_verdict(ask, project):
 
 
 def test_a_command_need_not_read_a_long_prompt(reasoner):
-    long = IDLE._replace(statement="word " * 100_000, leads=(Span("gone.py", 1, 1),))
+    long = IDLE._replace(statement="word " * 100_000, spans=(Span("gone.py", 1, 1),))
     command = f'"{sys.executable}" -S -c "print(input())"'
     assert "no JSON verdict" in reasoner(command=command, retries=0).answer([long])[long].message
 

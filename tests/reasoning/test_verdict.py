@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from specdrift.judges.reasoning.consensus import settle
+from specdrift.judges.reasoning.samples import settle
 from specdrift.judges.reasoning.verdict import MAX_REASONING_CHARS, NoVerdict, read_conclusion
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Opinion

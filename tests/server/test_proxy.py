@@ -4,10 +4,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from jevcompat.runner import run as jevcompat_test
 
+from specdrift.judges.http.replies import field
 from specdrift.judges.systemone.batches import wire_question
 from specdrift.judges.systemone.keys import Key
-from specdrift.judges.systemone.replies import field
-from specdrift.judges.systemone.validation import answer_breaches
+from specdrift.judges.systemone.validation import answer_deviations
 from specdrift.server.conformance.run import examine
 from specdrift.server.conformance.subject import Options
 from specdrift.server.inspection import is_finite
@@ -161,5 +161,5 @@ def test_whatever_comes_out_of_a_repair_conforms(data, renormalize):
             answer = repaired_answer(question, field(reply, "answers", name), renormalize)
         except BeyondRepairError:
             continue
-        assert answer_breaches(question, answer) == []
+        assert answer_deviations(question, answer) == []
         assert is_finite(answer)

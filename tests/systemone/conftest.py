@@ -1,13 +1,13 @@
 import pytest
 import respx
 
-from specdrift.judges.systemone import pacing
+from specdrift.judges.http import retries
 from specdrift.judges.systemone.providers import resolve_endpoint
 
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    monkeypatch.setattr(pacing, "FIRST_WAIT", 0.004)
+    monkeypatch.setattr(retries, "FIRST_WAIT", 0.004)
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def endpoint():
 @pytest.fixture
 def route(endpoint):
     """The replies of `endpoint`, for which no socket is opened."""
-    with respx.mock(using="httpx", assert_all_called=False) as router:
+    with respx.mock(assert_all_called=False) as router:
         yield router.post(f"{endpoint.base_url}/v1/systemone")
 
 

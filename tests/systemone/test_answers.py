@@ -4,11 +4,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from specdrift.judges.http.replies import Reply
 from specdrift.judges.systemone.batches import pack
 from specdrift.judges.systemone.judge import SystemOne
 from specdrift.judges.systemone.providers import resolve_endpoint
 from specdrift.judges.systemone.reading import read_answers, read_usage
-from specdrift.judges.systemone.replies import Reply
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Question
 from tests.support.asks import CHOICE, NOUL, SCORE, answer, ask

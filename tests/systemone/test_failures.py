@@ -7,9 +7,9 @@ from email.utils import formatdate
 import httpx
 import pytest
 
-from specdrift.judges.systemone import pacing
+from specdrift.judges.http import pacing, retries
+from specdrift.judges.http.replies import Reply
 from specdrift.judges.systemone.judge import SystemOne
-from specdrift.judges.systemone.replies import Reply
 from specdrift.model.questions import Question
 from specdrift.server.service import Outcome, error
 from tests.support.asks import answer, ask, separate
@@ -101,7 +101,7 @@ def test_two_failures_are_retried(route, endpoint, failure):
 
 def test_waits_double_unless_the_server_names_one(route, endpoint, monkeypatch):
     waits, sleep = [], asyncio.sleep
-    monkeypatch.setattr(pacing, "FIRST_WAIT", 0.5)
+    monkeypatch.setattr(retries, "FIRST_WAIT", 0.5)
     monkeypatch.setattr(asyncio, "sleep", lambda seconds: sleep(0, waits.append(seconds)))
     route.respond(500)
     answer(endpoint, [ask()])

@@ -1,7 +1,10 @@
 import asyncio
+import gc
 import json
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -146,18 +149,53 @@ judge = SystemOne(resolve_endpoint(None, "jev-1.13.0", url), Store(folder))
 [answer] = judge.answer([Ask('"x"', Question("noul", "Yes?"))]).values()
 judge.close()
 print(answer.probability, answer.cached, [name for name in unwanted if name in sys.modules])
-
-import httpx, pydantic
-assert pydantic.TypeAdapter(list[int]).validate_json("[1]") == [1]
-assert httpx.Client(cookies={"a": "b"}).build_request("GET", url).headers["cookie"] == "a=b"
 """
 
 
-def test_a_process_loads_little_and_its_own_imports_stay_whole(mock, tmp_path):
+def test_a_process_loads_only_what_it_needs(mock, tmp_path):
     def run(*unwanted):
         command = [sys.executable, "-c", _FRESH_PROCESS, mock.url, tmp_path, *unwanted]
         return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
-    slow = ["httpcore", "anyio", "rich", "certifi", "keyring", "urllib.request", "pydantic_core"]
+    slow = ["truststore", "keyring", "pydantic"]
     assert run(*slow) == "0.95 False []\n"
-    assert run(*slow, "asyncio", "h11", "ssl") == "0.95 True []\n"
+    assert run(*slow, "asyncio", "httpx", "ssl", "pydantic_core") == "0.95 True []\n"
+
+
+def test_requests_are_out_between_send_and_receive(mock):
+    respond, arrived, may_answer = mock.respond, threading.Semaphore(0), threading.Event()
+
+    async def hold(request):
+        arrived.release()
+        await asyncio.to_thread(may_answer.wait, 30)
+        return await respond(request)
+
+    mock.respond = hold
+    first, second = separate(2)
+    with closing(SystemOne(mock.endpoint(), None)) as judge:
+        judge.send([first])
+        judge.send([first, second])
+        assert arrived.acquire(timeout=30) and arrived.acquire(timeout=30)
+        may_answer.set()
+        assert {one: a.probability for one, a in judge.receive().items()} == {
+            first: 0.95,
+            second: 0.95,
+        }
+        assert (judge.receive(), judge.usage.requests) == ({}, 2)
+
+
+def test_closing_calls_requests_off_and_leaves_nothing_behind(mock):
+    def held():
+        gc.collect()
+        loops = sum(isinstance(each, asyncio.AbstractEventLoop) for each in gc.get_objects())
+        return loops, threading.active_count()
+
+    answer(mock.endpoint(), [ask()])
+    before = held()
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(lambda one: answer(mock.endpoint(), [one]), separate(12)))
+    assert [one.probability for [one] in answers] == [0.95] * 12
+    mock.fault("stall")
+    with closing(SystemOne(mock.endpoint(), None)) as judge:
+        judge.send(separate(3))
+    assert all(now <= then for now, then in zip(held(), before, strict=True))

@@ -35,6 +35,8 @@ def build_of(package: str, import_path: Iterable[str]) -> str:
             return build
     contents = sorted((os.path.relpath(f, package), _content_digest(f.path)) for f in files)
     build = digest(sys.version_info[:2], contents, _library_versions(folders))
+    if sys.dont_write_bytecode:
+        return build
     with suppress(OSError):
         os.makedirs(os.path.dirname(note), exist_ok=True)
         with open(note, "wb") as draft:

@@ -17,7 +17,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from specdrift.judges.systemone.replies import NOT_JSON
+from specdrift.judges.http.replies import NOT_JSON
 from specdrift.model.problems import SpecdriftError
 from specdrift.server.service import Call, Outcome, Service, error
 

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from specdrift.judges.systemone.contract import Breach, Clause
+from specdrift.judges.http.replies import NOT_JSON, Reply, field
+from specdrift.judges.systemone.contract import Clause, Deviation
 from specdrift.judges.systemone.failures import validation_entries
-from specdrift.judges.systemone.replies import NOT_JSON, Reply, field
 from specdrift.judges.systemone.shapes import ENVELOPE, MODEL_ENTRY, USAGE, shown
-from specdrift.judges.systemone.validation import Json, answer_breaches
+from specdrift.judges.systemone.validation import Json, answer_deviations
 
 
 def is_finite(document: Any) -> bool:
@@ -19,21 +19,23 @@ def is_finite(document: Any) -> bool:
     return True
 
 
-def transport_breaches(reply: Reply) -> Iterator[Breach]:
+def transport_deviations(reply: Reply) -> Iterator[Deviation]:
     media_type = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
     if media_type != "application/json" and not media_type.endswith("+json"):
-        yield Breach(Clause.MEDIA_TYPE, f"the Content-Type is {shown(media_type)}", harmless=True)
+        yield Deviation(
+            Clause.MEDIA_TYPE, f"the Content-Type is {shown(media_type)}", harmless=True
+        )
     if reply.document is NOT_JSON:
         clause = Clause.JSON_BODY if reply.status == 200 else Clause.ERROR_JSON
-        yield Breach(clause, "the body is not JSON")
+        yield Deviation(clause, "the body is not JSON")
 
 
-def document_breaches(questions: dict[str, Json], document: Any) -> Iterator[Breach]:
+def document_deviations(questions: dict[str, Json], document: Any) -> Iterator[Deviation]:
     """In the body of a 200."""
     if not is_finite(document):
-        yield Breach(Clause.FINITE, "the body holds NaN or an infinity")
-    sound, breaches = ENVELOPE.inspect(document)
-    yield from breaches
+        yield Deviation(Clause.FINITE, "the body holds NaN or an infinity")
+    sound, deviations = ENVELOPE.inspect(document)
+    yield from deviations
     if "usage" in sound:
         yield from USAGE.inspect(sound["usage"])[1]
     if "answers" not in sound:
@@ -41,41 +43,41 @@ def document_breaches(questions: dict[str, Json], document: Any) -> Iterator[Bre
     yield from ENVELOPE.unprefixed(document)
     answers = sound["answers"]
     if unasked := [name for name in answers if name not in questions]:
-        yield Breach(Clause.ANSWER_IDS, f"nobody asked for {shown(unasked)}", harmless=True)
+        yield Deviation(Clause.ANSWER_IDS, f"nobody asked for {shown(unasked)}", harmless=True)
     for name, question in questions.items():
         if name not in answers:
-            yield Breach(Clause.ANSWER_IDS, f"{shown(name)} has no answer")
+            yield Deviation(Clause.ANSWER_IDS, f"{shown(name)} has no answer")
             continue
-        for breach in answer_breaches(question, answers[name]):
-            yield breach._replace(message=f"in the answer to {shown(name)}, {breach.message}")
+        for deviation in answer_deviations(question, answers[name]):
+            yield deviation._replace(message=f"in the answer to {shown(name)}, {deviation.message}")
 
 
-def model_list_breaches(reply: Reply) -> Iterator[Breach]:
+def model_list_deviations(reply: Reply) -> Iterator[Deviation]:
     models = field(reply.document, "models")
     if reply.status != 200:
-        yield Breach(Clause.MODEL_LIST, f"the status is {reply.status}")
+        yield Deviation(Clause.MODEL_LIST, f"the status is {reply.status}")
     elif not models or not isinstance(models, list):
-        yield Breach(Clause.MODEL_LIST, "the body has no list of `models`")
+        yield Deviation(Clause.MODEL_LIST, "the body has no list of `models`")
     else:
         for model in models:
             yield from MODEL_ENTRY.inspect(model)[1]
 
 
-def validation_error_breaches(reply: Reply) -> Iterator[Breach]:
+def validation_error_deviations(reply: Reply) -> Iterator[Deviation]:
     entries = validation_entries(reply.document)
     if reply.status != 422:
-        yield Breach(Clause.VALIDATION_ERROR, f"the status is {reply.status}, not 422")
+        yield Deviation(Clause.VALIDATION_ERROR, f"the status is {reply.status}, not 422")
     elif not entries or not all(map(_is_validation_entry, entries)):
         message = '`detail` is no list of `loc` (starting with "body"), `msg` and `type`'
-        yield Breach(Clause.VALIDATION_ERROR, message)
+        yield Deviation(Clause.VALIDATION_ERROR, message)
 
 
-def error_breaches(reply: Reply, clause: Clause, error_type: str = "") -> Iterator[Breach]:
+def error_deviations(reply: Reply, clause: Clause, error_type: str = "") -> Iterator[Deviation]:
     kind, message = (field(reply.document, "detail", name) for name in ("error_type", "message"))
     if not isinstance(kind, str) or not isinstance(message, str):
-        yield Breach(clause, "`detail` lacks an `error_type` or a `message`")
+        yield Deviation(clause, "`detail` lacks an `error_type` or a `message`")
     elif error_type and kind != error_type:
-        yield Breach(clause, f"the `error_type` is {shown(kind)}, not {shown(error_type)}")
+        yield Deviation(clause, f"the `error_type` is {shown(kind)}, not {shown(error_type)}")
 
 
 def _is_validation_entry(entry: Any) -> bool:

@@ -6,9 +6,8 @@ from hmac import compare_digest
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from specdrift.judges.systemone.connection import ANSWER_PATH, MODELS_PATH
-from specdrift.judges.systemone.contract import AUTH_ERROR
-from specdrift.judges.systemone.replies import NOT_JSON
+from specdrift.judges.http.replies import NOT_JSON
+from specdrift.judges.systemone.contract import ANSWER_PATH, AUTH_ERROR, MODELS_PATH
 from specdrift.judges.systemone.validation import Json, derive
 from specdrift.server.requests import mistake, request_mistakes
 

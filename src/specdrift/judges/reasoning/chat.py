@@ -4,12 +4,12 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
+from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import prompts
-from specdrift.judges.reasoning.briefing import Briefing
+from specdrift.judges.reasoning.assignments import Prompt
 from specdrift.judges.reasoning.completions import Completions
 from specdrift.judges.reasoning.library import Lookup
 from specdrift.judges.reasoning.messages import Completion, ToolCall
-from specdrift.judges.reasoning.threads import Caller
 from specdrift.judges.reasoning.tools import Tools
 from specdrift.judges.reasoning.truncation import TruncationCheck
 from specdrift.judges.reasoning.verdict import Conclusion, NoVerdict, read_conclusion, shorten
@@ -23,18 +23,18 @@ _MAX_MODEL_CHARS = 100
 
 
 class ChatBackend:
-    def __init__(self, settings: ReasonerSettings, caller: Caller) -> None:
+    def __init__(self, settings: ReasonerSettings, concurrency: int, loop: LoopThread) -> None:
         self.settings = settings
-        self.caller = caller
-        self.completions = Completions(settings.url or "", settings.timeout)
+        self.loop = loop
+        self.completions = Completions(settings.url or "", settings.timeout, concurrency)
         self._takes_schema = True
 
     @property
     def usage(self) -> Usage:
         return self.completions.usage
 
-    def inquire(self, briefing: Briefing) -> nullcontext["Conversation"]:
-        return nullcontext(Conversation(self, briefing))
+    def begin(self, prompt: Prompt) -> nullcontext["ChatConversation"]:
+        return nullcontext(ChatConversation(self, prompt))
 
     async def complete(
         self, messages: list[dict[str, Any]], may_call: bool, insist: bool
@@ -56,16 +56,16 @@ class ChatBackend:
         await self.completions.close()
 
 
-class Conversation:
+class ChatConversation:
     """A further attempt goes on from the last, so nothing is read twice."""
 
-    def __init__(self, backend: ChatBackend, briefing: Briefing) -> None:
+    def __init__(self, backend: ChatBackend, prompt: Prompt) -> None:
         self.model = backend.settings.model or ""
         self._backend = backend
-        self._shown = briefing.lookups
-        self._messages = prompts.for_chat(briefing.statement, briefing.opening)
+        self._shown = prompt.lookups
+        self._messages = prompts.for_chat(prompt.statement, prompt.opening)
         self._truncation = TruncationCheck()
-        self._tools = Tools(briefing.library)
+        self._tools = Tools(prompt.browser)
         self._steps_left = backend.settings.max_steps
         self._room = MAX_TOOL_CHARS
 
@@ -100,8 +100,8 @@ class Conversation:
         for number, call in enumerate(calls):
             result = "Not run: this is past the limit on tool calls."
             if self._steps_left > 0 and self._room > 0 and number < MAX_CALLS_PER_STEP:
-                errand = partial(self._tools.call, call.name, call.arguments)
-                result = await self._backend.caller.do(errand)
+                run_tool = partial(self._tools.call, call.name, call.arguments)
+                result = await self._backend.loop.in_caller(run_tool)
                 self._room -= len(result)
             self._messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
         self._steps_left = self._steps_left - 1 if self._room > 0 else 0

@@ -4,12 +4,12 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import process, prompts
-from specdrift.judges.reasoning.briefing import Briefing
+from specdrift.judges.reasoning.assignments import Prompt
 from specdrift.judges.reasoning.export import Export, Exports
 from specdrift.judges.reasoning.library import Lookup
 from specdrift.judges.reasoning.settings import command_line
-from specdrift.judges.reasoning.threads import Caller
 from specdrift.judges.reasoning.verdict import Conclusion, NoVerdict, read_conclusion
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Usage
@@ -17,17 +17,17 @@ from specdrift.model.text import estimate_tokens
 
 
 class CommandBackend:
-    def __init__(self, command: str, caller: Caller) -> None:
+    def __init__(self, command: str, loop: LoopThread) -> None:
         self._argv = command_line(command)
-        self._exports = Exports(caller)
+        self._exports = Exports(loop)
         self.name = os.path.basename(self._argv[0])  # the arguments may hold a key
         self.usage = Usage()
 
     @asynccontextmanager
-    async def inquire(self, briefing: Briefing) -> AsyncIterator["CommandInquiry"]:
+    async def begin(self, prompt: Prompt) -> AsyncIterator["CommandConversation"]:
         try:
-            async with self._exports.lend(briefing.library) as export:
-                yield CommandInquiry(self, briefing, export)
+            async with self._exports.lend(prompt.browser) as export:
+                yield CommandConversation(self, prompt, export)
         except OSError as error:
             raise SpecdriftError(
                 "reasoner",
@@ -54,19 +54,19 @@ class CommandBackend:
         self._exports.close()
 
 
-class CommandInquiry:
-    def __init__(self, backend: CommandBackend, briefing: Briefing, export: Export) -> None:
+class CommandConversation:
+    def __init__(self, backend: CommandBackend, prompt: Prompt, export: Export) -> None:
         self.model = backend.name
-        self.lookups: tuple[Lookup, ...] = briefing.lookups
+        self.lookups: tuple[Lookup, ...] = prompt.lookups
         self._backend = backend
         self._export = export
-        self._prompt = prompts.for_command(briefing.statement, briefing.opening)
+        self._text = prompts.for_command(prompt.statement, prompt.opening)
 
     async def attempt(self, reminder: str | None) -> Conclusion:
-        prompt = f"{self._prompt}\n{reminder}" if reminder else self._prompt
-        output = await self._backend.run(prompt, self._export)
+        text = f"{self._text}\n{reminder}" if reminder else self._text
+        output = await self._backend.run(text, self._export)
         # Some agents echo their prompt, and the code in it may hold what looks like a verdict.
-        return read_conclusion(output.replace("\r\n", "\n").replace(self._prompt.strip(), ""))
+        return read_conclusion(output.replace("\r\n", "\n").replace(self._text.strip(), ""))
 
 
 def _environment(folder: str) -> dict[str, str]:

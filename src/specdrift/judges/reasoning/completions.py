@@ -1,38 +1,44 @@
 """The wire of an OpenAI-compatible chat endpoint: one request, retried while that may help."""
 
-import asyncio
 import json
+from functools import partial
 from typing import Any
 
+from specdrift.judges.http.connection import (
+    CertificateError,
+    Connection,
+    NoReplyError,
+    UnreadableError,
+    bearer,
+)
+from specdrift.judges.http.replies import Reply
+from specdrift.judges.http.retries import Failure, Retrier
 from specdrift.judges.reasoning.messages import Completion, message_in, read_completion, read_usage
 from specdrift.judges.reasoning.settings import KEY_VARIABLE, completions_url
 from specdrift.judges.reasoning.verdict import shorten
 from specdrift.judges.systemone import failures
-from specdrift.judges.systemone.connection import Connection, NoReplyError, UnreadableError, bearer
 from specdrift.judges.systemone.keys import checked_key
-from specdrift.judges.systemone.pacing import RETRIES, backoff
 from specdrift.judges.systemone.providers import variable
-from specdrift.judges.systemone.replies import Reply
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Usage
 
-# This many requests that fail in a row, retries and all, are an outage.
-_OUTAGE = 8
 _EFFORT = "reasoning_effort"
 _CHECK_URL = "Check --reasoner-url and --reasoner-model."
 
 
 class Completions:
-    def __init__(self, url: str, timeout: float) -> None:
-        self.usage = Usage()
+    def __init__(self, url: str, timeout: float, concurrency: int = 1) -> None:
+        self._billed = Usage()
         self._url = completions_url(url)
-        self._timeout = timeout
+        self._retrier = Retrier(concurrency, timeout, total=timeout)
         value = variable(KEY_VARIABLE)
         self._key = checked_key(value, KEY_VARIABLE) if value else None
         self._connection = Connection(self._url)
         self._needs_reasoning_off = False
-        self._failures_in_a_row = 0
-        self._hopeless: Problem | None = None
+
+    @property
+    def usage(self) -> Usage:
+        return self._billed._replace(requests=self._retrier.sent)
 
     async def create(self, request: dict[str, Any]) -> Completion:
         """GPT-5.6 and later take tools only with their reasoning off.
@@ -49,18 +55,11 @@ class Completions:
         return await self._create(request | {_EFFORT: "none"})
 
     async def _create(self, request: dict[str, Any]) -> Completion:
-        if self._hopeless:
-            raise SpecdriftError(*self._hopeless)
         body = json.dumps(request)
-        self.usage = self.usage.plus(Usage(requests=1))
-        outcome = await self._with_retries(body.encode())
-        self._failures_in_a_row = 0 if isinstance(outcome, Reply) else self._failures_in_a_row + 1
+        outcome = await self._retrier.request(partial(self._try, body.encode()))
         if isinstance(outcome, Problem):
-            outage = outcome.retryable and self._failures_in_a_row >= _OUTAGE
-            if outage or outcome.kind in ("auth", "model"):
-                self._hopeless = outcome
             raise SpecdriftError(*outcome)
-        self.usage = self.usage.plus(read_usage(outcome.document, body))
+        self._billed = self._billed.plus(read_usage(outcome.document, body))
         return read_completion(outcome.document)
 
     async def close(self) -> None:
@@ -69,25 +68,19 @@ class Completions:
     def without_key(self, text: str) -> str:
         return self._key.hidden_in(text) if self._key else text
 
-    async def _with_retries(self, body: bytes) -> Reply | Problem:
+    async def _try(self, body: bytes, timeout: float) -> Reply | Failure:
         headers = bearer(self._key and self._key.value)
-        for retries in range(RETRIES + 1):
-            wait = backoff(retries)
-            try:
-                reply = await self._connection.exchange("", body, headers, self._timeout)
-            except UnreadableError as error:
-                return Problem("reasoner", f"{self._url} {error}.", _CHECK_URL)
-            except NoReplyError as error:
-                problem = self._unavailable(str(error))
-            else:
-                if reply.status == 200 and message_in(reply.document) is not None:
-                    return reply
-                problem = self._explain(reply)
-                wait = wait if reply.retry_after is None else reply.retry_after
-            if not problem.retryable or retries == RETRIES or wait >= self._timeout:
-                break
-            await asyncio.sleep(wait)
-        return problem
+        try:
+            reply = await self._connection.exchange("", body, headers, timeout)
+        except CertificateError as error:
+            return Failure(error.problem(self._url))
+        except UnreadableError as error:
+            return Failure(Problem("reasoner", f"{self._url} {error}.", _CHECK_URL))
+        except NoReplyError as error:
+            return Failure(self._unavailable(str(error)))
+        if reply.status == 200 and message_in(reply.document) is not None:
+            return reply
+        return Failure(self._explain(reply), reply)
 
     def _unavailable(self, why: str) -> Problem:
         hint = "Check that the reasoner is running at --reasoner-url, or try again later."

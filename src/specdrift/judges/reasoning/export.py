@@ -6,16 +6,16 @@ from contextlib import asynccontextmanager
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
+from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning.library import Library
-from specdrift.judges.reasoning.threads import Caller
 from specdrift.model.problems import SpecdriftError
 
 
 class Export:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, browser: Library) -> None:
         self._scratch = TemporaryDirectory(prefix="specdrift-", ignore_cleanup_errors=True)
         self.folder = self._scratch.name
-        self.library = library
+        self.browser = browser
         try:
             self._write_files()
             self._stamps = self._current_stamps()
@@ -41,13 +41,13 @@ class Export:
 
     def _write_files(self) -> None:
         made = None
-        for path, text in self.library.files():
+        for path, text in self.browser.files():
             if _stays_inside(path):
                 file = Path(self.folder, path)
                 if file.parent != made:
                     (made := file.parent).mkdir(parents=True, exist_ok=True)
                 file.write_bytes(text.encode())
-                if self.library.is_executable(path):
+                if self.browser.is_executable(path):
                     file.chmod(0o755)
 
     def _current_stamps(self) -> dict[str, tuple[int, int]]:
@@ -63,15 +63,17 @@ class Export:
 class Exports:
     """Each running command has a copy to itself, which goes on to the next if all went well."""
 
-    def __init__(self, caller: Caller) -> None:
-        self._caller = caller
+    def __init__(self, loop: LoopThread) -> None:
+        self._loop = loop
         self._idle: list[Export] = []
 
     @asynccontextmanager
-    async def lend(self, library: Library) -> AsyncIterator[Export]:
-        while self._idle and self._idle[-1].library is not library:
+    async def lend(self, browser: Library) -> AsyncIterator[Export]:
+        while self._idle and self._idle[-1].browser is not browser:
             self._idle.pop().remove()
-        export = self._idle.pop() if self._idle else await self._caller.do(lambda: Export(library))
+        export = (
+            self._idle.pop() if self._idle else await self._loop.in_caller(lambda: Export(browser))
+        )
         try:
             yield export
         except BaseException:

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from specdrift.code.codebase import Codebase
 from specdrift.judges.reasoning import prompts
-from specdrift.judges.reasoning.briefing import Assignment, Briefing, brief
-from specdrift.judges.reasoning.consensus import settle
+from specdrift.judges.reasoning.assignments import Assignment, Prompt, prompt_for
 from specdrift.judges.reasoning.library import Library
-from specdrift.judges.reasoning.memory import Sample, Slot
+from specdrift.judges.reasoning.samples import Sample, Slot, settle
 from specdrift.judges.reasoning.settings import validate, votes_needed
-from specdrift.model.problems import Problem, SpecdriftError
+from specdrift.model.problems import Problem
 from specdrift.model.questions import Opinion, Usage
 from specdrift.model.settings import ReasonerSettings
 from specdrift.model.text import digest, estimate_tokens
@@ -24,7 +23,7 @@ __all__ = ["Assignment", "Reasoner"]
 class _Plan(NamedTuple):
     slots: dict[Assignment, list[Slot]]
     known: dict[Slot, Sample]
-    missing: dict[Slot, Briefing]
+    missing: dict[Slot, Prompt]
 
 
 class Reasoner:
@@ -42,7 +41,7 @@ class Reasoner:
         self.usage = Usage()
         self._settings = settings
         self._code = code
-        self._library_of = cache(Library)
+        self._browser_of = cache(Library)
         self._store = store or Store()
         self._concurrency = concurrency
         self._on_progress = on_progress or (lambda done, total: None)
@@ -54,12 +53,12 @@ class Reasoner:
 
     def bodies(self, assignments: Sequence[Assignment]) -> list[str]:
         """The first request, or the command's input, of each uncached sample."""
-        return [self._opening(briefing) for briefing in self._plan(assignments).missing.values()]
+        return [self._opening(prompt) for prompt in self._plan(assignments).missing.values()]
 
     def answer(self, assignments: Sequence[Assignment]) -> dict[Assignment, Opinion | Problem]:
         plan = self._plan(assignments)
         outcomes: dict[Slot, Opinion | Problem] = {
-            slot: sample.opinion(slot.library, cached=True) for slot, sample in plan.known.items()
+            slot: sample.opinion(slot.browser, cached=True) for slot, sample in plan.known.items()
         }
 
         def receive(slot: Slot, outcome: Sample | Problem) -> None:
@@ -67,19 +66,15 @@ class Reasoner:
                 outcomes[slot] = outcome
             else:
                 slot.keep(self._store, outcome)
-                outcomes[slot] = outcome.opinion(slot.library, cached=False)
+                outcomes[slot] = outcome.opinion(slot.browser, cached=False)
             self._on_progress(len(outcomes) - len(plan.known), len(plan.missing))
 
         if plan.missing:
-            from specdrift.judges.reasoning.sampling import Sampler
+            from specdrift.judges.reasoning.sampling import take_samples
 
             self._on_progress(0, len(plan.missing))
-            try:
-                sampler = Sampler(self._settings, self._concurrency)
-            except SpecdriftError as error:
-                outcomes |= dict.fromkeys(plan.missing, error.problem)
-            else:
-                self.usage = self.usage.plus(sampler.take(plan.missing, receive))
+            usage = take_samples(plan.missing, self._settings, self._concurrency, receive)
+            self.usage = self.usage.plus(usage)
         agree = votes_needed(self._settings)
         return {
             assignment: settle([outcomes[slot] for slot in slots], agree)
@@ -93,22 +88,22 @@ class Reasoner:
         plan = _Plan({}, {}, {})
         settings = self._settings
         for assignment in dict.fromkeys(assignments):
-            library = self._library_of(assignment.code or self._code)
-            briefing = brief(assignment, library)
+            browser = self._browser_of(assignment.code or self._code)
+            prompt = prompt_for(assignment, browser)
             # What a command reads cannot be seen, so its verdict rests on every file.
-            scope = library.whole_state if settings.command else settings.max_steps
-            question = (settings.url, settings.command, scope, self._opening(briefing))
-            slots = [Slot(digest(question, n), library) for n in range(settings.consensus)]
+            scope = browser.whole_state if settings.command else settings.max_steps
+            question = (settings.url, settings.command, scope, self._opening(prompt))
+            slots = [Slot(digest(question, n), browser) for n in range(settings.consensus)]
             plan.slots[assignment] = slots
             for slot in slots:
                 if sample := slot.recall(self._store):
                     plan.known[slot] = sample
                 else:
-                    plan.missing[slot] = briefing
+                    plan.missing[slot] = prompt
         return plan
 
-    def _opening(self, briefing: Briefing) -> str:
+    def _opening(self, prompt: Prompt) -> str:
         if self._settings.command:
-            return prompts.for_command(briefing.statement, briefing.opening)
-        messages = prompts.for_chat(briefing.statement, briefing.opening)
+            return prompts.for_command(prompt.statement, prompt.opening)
+        messages = prompts.for_chat(prompt.statement, prompt.opening)
         return json.dumps(prompts.chat_request(self._settings, messages))

@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any, NamedTuple
 
-from specdrift.judges.systemone.replies import field
+from specdrift.judges.http.replies import field
 from specdrift.model.questions import Usage
 from specdrift.model.text import estimate_tokens
 

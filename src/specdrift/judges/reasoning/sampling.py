@@ -3,85 +3,80 @@
 import asyncio
 from collections.abc import Callable, Mapping
 
+from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import prompts
-from specdrift.judges.reasoning.backend import Backend, Inquiry
-from specdrift.judges.reasoning.briefing import Briefing
-from specdrift.judges.reasoning.memory import Sample, Slot
-from specdrift.judges.reasoning.threads import Caller
+from specdrift.judges.reasoning.assignments import Prompt
+from specdrift.judges.reasoning.chat import ChatBackend, ChatConversation
+from specdrift.judges.reasoning.command import CommandBackend, CommandConversation
+from specdrift.judges.reasoning.samples import Sample, Slot
 from specdrift.judges.reasoning.verdict import Conclusion, NoVerdict
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Usage
 from specdrift.model.settings import ReasonerSettings
 from specdrift.text.phrases import plural
 
-Receiver = Callable[[Slot, Sample | Problem], None]
 
+def take_samples(
+    missing: Mapping[Slot, Prompt],
+    settings: ReasonerSettings,
+    concurrency: int,
+    receive: Callable[[Slot, Sample | Problem], None],
+) -> Usage:
+    """`receive` gets each outcome as it comes, in the caller's thread."""
+    loop = LoopThread()
+    backend: ChatBackend | CommandBackend
+    try:
+        if settings.command:
+            backend = CommandBackend(settings.command, loop)
+        else:
+            backend = ChatBackend(settings, concurrency, loop)
+    except SpecdriftError as error:
+        loop.close()
+        for slot in missing:
+            receive(slot, error.problem)
+        return Usage()
+    turns = asyncio.Semaphore(concurrency)
 
-class Sampler:
-    def __init__(self, settings: ReasonerSettings, concurrency: int) -> None:
-        self._settings = settings
-        self._caller = Caller()
-        self._turns = asyncio.Semaphore(concurrency)
-        self._backend = _backend(settings, self._caller)
-
-    def take(self, briefings: Mapping[Slot, Briefing], receive: Receiver) -> Usage:
-        """`receive` gets each outcome with its slot, in the caller's thread."""
-        self._caller.run(self._take_all(briefings, receive))
-        return self._backend.usage
-
-    async def _take_all(self, briefings: Mapping[Slot, Briefing], receive: Receiver) -> None:
-        async def deliver(slot: Slot) -> None:
-            outcome = await self._take(briefings[slot])
-            await self._caller.do(lambda: receive(slot, outcome))
-
+    async def take(prompt: Prompt) -> Sample | Problem:
         try:
-            async with asyncio.TaskGroup() as group:
-                for slot in briefings:
-                    group.create_task(deliver(slot))
-        except ExceptionGroup as failed:
-            raise failed.exceptions[0] from None
-        finally:
-            await self._backend.close()
-
-    async def _take(self, briefing: Briefing) -> Sample | Problem:
-        try:
-            async with self._turns, self._backend.inquire(briefing) as inquiry:
-                conclusion = await self._conclude_in_time(inquiry)
+            # What a conversation needs prepared does not count against the reasoner's time.
+            async with turns, backend.begin(prompt) as conversation:
+                conclusion = await _conclude_in_time(conversation, settings)
         except SpecdriftError as error:
             return error.problem
-        return await self._caller.do(
-            lambda: Sample.taken(conclusion, inquiry.model, inquiry.lookups, briefing.library)
+        model, lookups = conversation.model, conversation.lookups
+        return await loop.in_caller(
+            lambda: Sample.taken(conclusion, model, lookups, prompt.browser)
         )
 
-    async def _conclude_in_time(self, inquiry: Inquiry) -> Conclusion:
-        try:
-            async with asyncio.timeout(self._settings.timeout):
-                return await self._conclude(inquiry)
-        except TimeoutError:
-            message = f"The reasoner gave no verdict in {self._settings.timeout:g} seconds."
-            raise SpecdriftError("reasoner", message, "Raise --reasoner-timeout.", True) from None
-
-    async def _conclude(self, inquiry: Inquiry) -> Conclusion:
-        attempts, fault = self._settings.retries + 1, None
-        for _ in range(attempts):
-            try:
-                return await inquiry.attempt(fault and prompts.reminder(fault))
-            except NoVerdict as missed:
-                fault, quote = missed.fault, missed.quote
-        raise SpecdriftError(
-            "reasoner",
-            f"The reasoner {fault} ({plural(attempts, 'attempt')}){quote and f': {quote!r}'}.",
-            'It must answer {"reasoning": "…", "verdict": "pass" | "fail" | "refused"}.'
-            " Check that it works, use a stronger model, or raise --retries.",
-            retryable=True,
-        )
+    try:
+        slots = {loop.start(take(prompt)): slot for slot, prompt in missing.items()}
+        for done in loop.as_completed(slots):
+            receive(slots[done], done.result())
+    finally:
+        loop.close(backend.close)
+    return backend.usage
 
 
-def _backend(settings: ReasonerSettings, caller: Caller) -> Backend:
-    if settings.command:
-        from specdrift.judges.reasoning.command import CommandBackend
-
-        return CommandBackend(settings.command, caller)
-    from specdrift.judges.reasoning.chat import ChatBackend
-
-    return ChatBackend(settings, caller)
+async def _conclude_in_time(
+    conversation: ChatConversation | CommandConversation, settings: ReasonerSettings
+) -> Conclusion:
+    """An attempt raises NoVerdict if another may do better, and SpecdriftError if not."""
+    attempts, fault = settings.retries + 1, None
+    try:
+        async with asyncio.timeout(settings.timeout):
+            for _ in range(attempts):
+                try:
+                    return await conversation.attempt(fault and prompts.reminder(fault))
+                except NoVerdict as missed:
+                    fault, quote = missed.fault, missed.quote
+    except TimeoutError:
+        message = f"The reasoner gave no verdict in {settings.timeout:g} seconds."
+        raise SpecdriftError("reasoner", message, "Raise --reasoner-timeout.", True) from None
+    raise SpecdriftError(
+        "reasoner",
+        f"The reasoner {fault} ({plural(attempts, 'attempt')}){quote and f': {quote!r}'}.",
+        'It must answer {"reasoning": "…", "verdict": "pass" | "fail" | "refused"}.'
+        " Check that it works, use a stronger model, or raise --retries.",
+        retryable=True,
+    )

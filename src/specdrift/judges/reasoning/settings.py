@@ -6,7 +6,7 @@ import shlex
 import shutil
 from typing import NoReturn
 
-from specdrift.judges.systemone.providers import host_of
+from specdrift.judges.http.addresses import host_of
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import ReasonerSettings
 

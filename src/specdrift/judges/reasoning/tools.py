@@ -9,8 +9,8 @@ MAX_ARGUMENT_CHARS = 1000
 
 
 class Tools:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, browser: Library) -> None:
+        self._browser = browser
         self.lookups: dict[Lookup, None] = {}  # a set that keeps its order
 
     def call(self, name: str, arguments: str) -> str:
@@ -28,15 +28,15 @@ class Tools:
         if name == "read":
             line, end_line = _number(given, "line"), _number(given, "end_line")
             self.lookups[Lookup("read", path)] = None
-            return self._library.read(path, line or 1, end_line)
+            return self._browser.read(path, line or 1, end_line)
         if name == "list":
             self.lookups[Lookup("list", path)] = None
-            return self._library.listing(path)
+            return self._browser.listing(path)
         if name == "search":
             if not (text := _text(given, "text")).strip():
                 raise ValueError("`text` is missing")
             self.lookups[Lookup("search", path, text)] = None
-            return self._library.search(text, path)
+            return self._browser.search(text, path)
         raise ValueError("the tools are read, list and search")
 
 

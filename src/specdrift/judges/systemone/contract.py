@@ -6,6 +6,8 @@ The client's validation, the conformance test, the proxy and the mock all cite t
 from enum import Enum
 from typing import NamedTuple
 
+ANSWER_PATH = "/v1/systemone"
+MODELS_PATH = "/v1/models"
 OPTION_RANGE = range(2, 256)
 LEVEL_RANGE = range(2, 11)
 DEFAULT_MODEL = "jev-latest"
@@ -102,7 +104,7 @@ class Clause(Enum):
         return SECTIONS[self.number.partition(".")[0]]
 
 
-class Breach(NamedTuple):
+class Deviation(NamedTuple):
     clause: Clause
     message: str
     harmless: bool = False  # the probabilities can be trusted all the same

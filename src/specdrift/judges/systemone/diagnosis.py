@@ -4,12 +4,11 @@ from contextlib import closing
 from time import perf_counter
 from typing import NamedTuple
 
+from specdrift.judges.http.replies import model_names
 from specdrift.judges.systemone.batches import pack
-from specdrift.judges.systemone.connection import MODELS_PATH
 from specdrift.judges.systemone.providers import Endpoint
 from specdrift.judges.systemone.reading import read_answers
-from specdrift.judges.systemone.replies import model_names
-from specdrift.judges.systemone.session import Session
+from specdrift.judges.systemone.session import Client
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Ask, Question
 
@@ -23,8 +22,8 @@ class Ping(NamedTuple):
 
 def list_models(endpoint: Endpoint, patience: float | None = None) -> list[str] | Problem:
     try:
-        with closing(Session(endpoint, 1, patience)) as session:
-            reply = session.start(session.client.request(None, path=MODELS_PATH)).result()
+        with closing(Client(endpoint, 1, patience)) as client:
+            reply = client.get_models()
     except SpecdriftError as error:
         return error.problem
     if isinstance(reply, Problem):
@@ -37,9 +36,10 @@ def list_models(endpoint: Endpoint, patience: float | None = None) -> list[str] 
 def ping(endpoint: Endpoint, patience: float | None = None) -> Ping | Problem:
     """One small question, validated like any other."""
     try:
-        with closing(Session(endpoint, 1, patience)) as session:
+        with closing(Client(endpoint, 1, patience)) as client:
             started = perf_counter()
-            [(batch, reply)] = session.send(pack([_ASK], endpoint), lambda: None)
+            client.send(pack([_ASK], endpoint))
+            [(batch, reply)] = client.receive()
             seconds = perf_counter() - started
     except SpecdriftError as error:
         return error.problem

@@ -4,10 +4,10 @@ import os
 import re
 from typing import Any
 
+from specdrift.judges.http.replies import NOT_JSON, Reply, field, one_line
 from specdrift.judges.systemone.contract import AUTH_ERROR, BUDGET_MARKER
 from specdrift.judges.systemone.keys import Key, how_to_set_key
 from specdrift.judges.systemone.providers import Endpoint
-from specdrift.judges.systemone.replies import NOT_JSON, Reply, field, one_line
 from specdrift.model.problems import Problem
 
 _MAX_QUOTED = 200

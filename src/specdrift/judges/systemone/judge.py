@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from specdrift.judges.cache import AnswerCache
 from specdrift.judges.systemone.batches import Batch, divide, pack
+from specdrift.judges.systemone.cache import AnswerCache
 from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Answer, Ask, Usage
 from specdrift.store import Store
 
 if TYPE_CHECKING:
-    from specdrift.judges.systemone.replies import Reply
-    from specdrift.judges.systemone.session import Session
+    from specdrift.judges.http.replies import Reply
+    from specdrift.judges.systemone.session import Client
 
 Outcomes = dict[Ask, Answer | Problem]
 
@@ -43,8 +43,10 @@ class SystemOne:
         self._patience = patience
         self._on_progress = on_progress or (lambda done, total: None)
         self._meanwhile = meanwhile or (lambda: None)
-        self._sent: list[Ask] = []
-        self._session: Session | None = None
+        self._client: Client | None = None
+        self._asked: dict[Ask, None] = {}  # since the last `receive`, in order
+        self._outcomes: Outcomes = {}
+        self._batches: list[Batch] = []  # those that are out
 
     def price(self, asks: Sequence[Ask]) -> Usage:
         """An estimate for what is not cached."""
@@ -56,70 +58,87 @@ class SystemOne:
         return [batch.body(self.endpoint.model) for batch in batches]
 
     def send(self, asks: Sequence[Ask]) -> None:
-        """Start on them, and return while the requests are out."""
-        self._sent += asks
+        """Start on those that are not cached, and return while the requests are out."""
+        new = [ask for ask in asks if ask not in self._asked]
+        self._asked |= dict.fromkeys(new)
+        cached, batches = self._look_up(new)
+        self._outcomes |= cached
+        if batches:
+            try:
+                self._start(batches)
+            except SpecdriftError as error:
+                self._outcomes |= {ask: error.problem for ask in new if ask not in cached}
 
     def receive(self) -> Outcomes:
         """Wait for all that was sent since the last call."""
-        sent, self._sent = self._sent, []
-        return self.answer(sent)
-
-    def answer(self, asks: Sequence[Ask]) -> Outcomes:
-        outcomes, batches = self._look_up(asks)
-        if batches:
+        if self._batches:
             try:
-                self._send_until_they_fit(batches, outcomes)
-            except SpecdriftError as error:
-                return {ask: outcomes.get(ask, error.problem) for ask in asks}
+                self._wait_until_they_fit()
             finally:
                 self._cache.flush()
-        return {ask: outcomes[ask] for ask in asks}
+        outcomes = {ask: self._outcomes[ask] for ask in self._asked}
+        self._asked, self._outcomes = {}, {}
+        return outcomes
+
+    def answer(self, asks: Sequence[Ask]) -> Outcomes:
+        self.send(asks)
+        return self.receive()
 
     def close(self) -> None:
-        if self._session is not None:
-            self._session.close()
-            self._session = None
+        """Requests that are still out are called off."""
+        if self._client is not None:
+            self._client.close()
+        self._client, self._asked, self._batches = None, {}, []
 
     def _look_up(self, asks: Sequence[Ask]) -> tuple[Outcomes, list[Batch]]:
         cached: Outcomes = dict(self._cache.find(asks))
         return cached, pack((ask for ask in asks if ask not in cached), self.endpoint)
 
-    def _send_until_they_fit(self, batches: list[Batch], outcomes: Outcomes) -> None:
+    def _start(self, batches: list[Batch]) -> None:
+        if self._client is None:
+            from specdrift.judges.systemone.session import Client
+
+            self._client = Client(self.endpoint, self._concurrency, self._patience)
+        self._batches += batches
+        self._client.send(batches)
+
+    def _wait_until_they_fit(self) -> None:
         """Some models put every question in each prompt, so it may be those that are too many."""
-        while batches:
-            self._send(batches, outcomes)
-            refused = [b for b in batches if len(b.asks) > 1 and _is_too_large(b, outcomes)]
-            batches = []
+        while refused := [b for b in self._wait() if len(b.asks) > 1 and self._is_too_large(b)]:
+            smaller = []
             for batch in refused:
                 # If one question is too much already, it is the state that has to shrink.
                 shortest, *halves = divide(batch, self.endpoint)
-                self._send([shortest], outcomes)
-                if not _is_too_large(shortest, outcomes):
-                    batches += halves
+                self._start([shortest])
+                self._wait()
+                if not self._is_too_large(shortest):
+                    smaller += halves
+            self._start(smaller)
 
-    def _send(self, batches: list[Batch], outcomes: Outcomes) -> None:
-        if self._session is None:
-            from specdrift.judges.systemone.session import Session
-
-            self._session = Session(self.endpoint, self._concurrency, self._patience)
-        client = self._session.client
-        sent_before = client.sent
+    def _wait(self) -> list[Batch]:
+        """Note the outcomes of the batches that are out, and give those batches."""
+        import_module("specdrift.judges.systemone.reading")  # pydantic loads during the round trip
+        self._meanwhile()
+        client, batches, self._batches = self._client, self._batches, []
+        assert client is not None
         self._on_progress(0, len(batches))
-        for done, (batch, reply) in enumerate(self._session.send(batches, self._prepare), 1):
+        for done, (batch, reply) in enumerate(client.receive(), 1):
             for name, outcome in self._read(batch, reply).items():
                 if isinstance(outcome, Answer):
                     self._cache.keep(batch.asks[name][0], outcome)
                 elif client.key:
                     outcome = outcome._replace(message=client.key.hidden_in(outcome.message))
-                outcomes.update(dict.fromkeys(batch.asks[name], outcome))
+                self._outcomes |= dict.fromkeys(batch.asks[name], outcome)
             if done % _REQUESTS_PER_FLUSH == 0:
                 self._cache.flush()
             self._on_progress(done, len(batches))
-        self.usage = self.usage.plus(Usage(requests=client.sent - sent_before))
+        self.usage = self.usage._replace(requests=client.retrier.sent)
+        return batches
 
-    def _prepare(self) -> None:
-        import_module("specdrift.judges.systemone.reading")
-        self._meanwhile()
+    def _is_too_large(self, batch: Batch) -> bool:
+        first_ask = next(iter(batch.asks.values()))[0]
+        outcome = self._outcomes[first_ask]
+        return isinstance(outcome, Problem) and outcome.kind == "budget"
 
     def _read(self, batch: Batch, reply: "Reply | Problem") -> dict[str, Answer | Problem]:
         from specdrift.judges.systemone.reading import read_answers, read_usage
@@ -129,8 +148,3 @@ class SystemOne:
         billed = read_usage(reply, batch, self.endpoint)
         self.usage = self.usage.plus(billed._replace(requests=0))
         return read_answers(reply, batch, self.endpoint)
-
-
-def _is_too_large(batch: Batch, outcomes: Outcomes) -> bool:
-    outcome = outcomes[next(iter(batch.asks.values()))[0]]
-    return isinstance(outcome, Problem) and outcome.kind == "budget"

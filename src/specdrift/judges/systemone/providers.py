@@ -4,6 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
+from specdrift.judges.http.addresses import host_of
+from specdrift.judges.http.addresses import is_loopback as is_loopback
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Usage
 
@@ -14,7 +16,7 @@ TIMEOUT_VARIABLE = "SPECDRIFT_TIMEOUT"
 
 # Our token counts are estimates, so a quarter of every window is left spare.
 _USABLE_SHARE = 0.75
-_QUESTION_ALLOWANCE = 600
+_QUESTION_ALLOWANCE = 600  # tokens of a window that are kept for the question
 
 
 class Provider(NamedTuple):
@@ -151,21 +153,6 @@ def server_root(url: str, source: str) -> str:
             "Write it as http(s)://HOST[:PORT][/PATH], with no user name, password or query.",
         )
     return url.removesuffix("/v1/systemone").removesuffix("/v1")
-
-
-def host_of(url: str) -> str | None:
-    address = r"(?i:https?)://([\w.-]+|\[[\w:.]+\])(?::(\d{1,5}))?(?:/[^\s?#]*)?"
-    found = re.fullmatch(address, url, re.ASCII)
-    if found is None or int(found[2] or 0) > 65_535:
-        return None
-    return found[1].lower().rstrip(".")
-
-
-def is_loopback(url: str) -> bool:
-    host = host_of(url) or ""
-    parts = host.split(".")
-    numeric = len(parts) == 4 and all(part.isdecimal() for part in parts)
-    return host in ("localhost", "[::1]") or (numeric and parts[0] == "127")
 
 
 def timeout_override() -> float | None:

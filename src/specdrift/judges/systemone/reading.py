@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
+from specdrift.judges.http.replies import NOT_JSON, Reply, field
 from specdrift.judges.systemone.batches import Batch
 from specdrift.judges.systemone.pins import breaks_pin
 from specdrift.judges.systemone.providers import Endpoint
-from specdrift.judges.systemone.replies import NOT_JSON, Reply, field
 from specdrift.judges.systemone.shapes import ENVELOPE, USAGE, shown
-from specdrift.judges.systemone.validation import Json, answer_breaches, to_answer
+from specdrift.judges.systemone.validation import Json, answer_deviations, to_answer
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer, Usage
 
@@ -42,9 +42,9 @@ def _envelope_problem(document: Any, endpoint: Endpoint) -> Problem | None:
     if not isinstance(document, dict):
         return _invalid("the reply is not an object", endpoint)
     # Wrong token counts are no reason to doubt an answer.
-    _, breaches = ENVELOPE.inspect(document | {"usage": {}})
-    if breaches:
-        return _invalid(breaches[0].message, endpoint)
+    _, deviations = ENVELOPE.inspect(document | {"usage": {}})
+    if deviations:
+        return _invalid(deviations[0].message, endpoint)
     if breaks_pin(endpoint.model, document["model"]):
         return Problem(
             "model",
@@ -65,9 +65,9 @@ def _read_answer(question: Json, answer: Any, model: str, endpoint: Endpoint) ->
             "The model refused to answer this question.",
             "Reword the question, or narrow the code that it is asked about.",
         )
-    for breach in answer_breaches(question, answer):
-        if not breach.harmless:
-            return _invalid(breach.message, endpoint)
+    for deviation in answer_deviations(question, answer):
+        if not deviation.harmless:
+            return _invalid(deviation.message, endpoint)
     return to_answer(question, answer, model)
 
 

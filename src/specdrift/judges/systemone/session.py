@@ -1,69 +1,97 @@
-"""The async client behind a synchronous face.
+"""Requests to one System One endpoint, with its key. They run while the caller does other work."""
 
-Its event loop has a thread of its own. So the caller may have a loop running, keeps Ctrl-C and
-the cache to itself, and is free to load other things while the requests are out.
-"""
-
-import asyncio
 import threading
-from collections.abc import Callable, Coroutine, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
-from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from functools import partial
 
+from specdrift.judges.http.connection import (
+    CertificateError,
+    Connection,
+    NoReplyError,
+    UnreadableError,
+    bearer,
+)
+from specdrift.judges.http.loop import LoopThread
+from specdrift.judges.http.replies import Reply
+from specdrift.judges.http.retries import RETRIES, Failure, Retrier
+from specdrift.judges.systemone import failures
 from specdrift.judges.systemone.batches import Batch
-from specdrift.judges.systemone.client import Client
-from specdrift.judges.systemone.providers import Endpoint
-from specdrift.judges.systemone.replies import Reply
-from specdrift.model.problems import Problem
+from specdrift.judges.systemone.contract import ANSWER_PATH, MODELS_PATH
+from specdrift.judges.systemone.keys import Key, environment_key, find_key, saved_key
+from specdrift.judges.systemone.providers import Endpoint, timeout_override
+from specdrift.model.problems import Problem, SpecdriftError
 
-T = TypeVar("T")
+# Enough to connect to most servers. One that takes longer is not waited for.
+_SECONDS_TO_LEAVE = 0.1
 
 
-class Session:
+class Client:
     def __init__(self, endpoint: Endpoint, concurrency: int, patience: float | None) -> None:
+        self._endpoint = endpoint
         self._concurrency = concurrency
+        # The keyring is slow to open, so a server that may need no key must ask for one first.
+        self.key = find_key(endpoint) if endpoint.needs_key else environment_key(endpoint.provider)
+        if self.key is None and endpoint.needs_key:
+            raise SpecdriftError(*failures.missing_key(endpoint))
+        self._tried_keyring = False
+        override = timeout_override()
+        timeout = override or endpoint.preset.timeout
+        patience = patience and max(patience, override or 0)
+        self.retrier = Retrier(concurrency, timeout, (RETRIES + 1) * timeout, patience)
         self._departures = threading.Semaphore(0)
-        self.client = Client(endpoint, concurrency, patience, self._departures.release)
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self._thread.start()
+        self._connection = Connection(endpoint.base_url, self._departures.release)
+        self._pending: dict[Future[Reply | Problem], Batch] = {}
+        self._loop = LoopThread()
 
-    def start(self, work: Coroutine[Any, Any, T]) -> Future[T]:
-        return asyncio.run_coroutine_threadsafe(work, self._loop)
+    def send(self, batches: Sequence[Batch]) -> None:
+        """It returns once they have left, since work in the caller's thread would hold them up."""
+        free_slots = self._concurrency - len(self._pending)
+        while self._departures.acquire(blocking=False):
+            pass  # those of earlier requests
+        for batch in batches:
+            self._pending[self._start(ANSWER_PATH, batch)] = batch
+        for _ in range(min(len(batches), free_slots)):
+            if not self._departures.acquire(timeout=_SECONDS_TO_LEAVE):
+                break
 
-    def send(
-        self, batches: Sequence[Batch], meanwhile: Callable[[], object]
-    ) -> Iterator[tuple[Batch, Reply | Problem]]:
-        """Each batch with its outcome, as they come."""
-        pending = {self.start(self.client.request(batch)): batch for batch in batches}
-        finished: SimpleQueue[Future[Reply | Problem]] = SimpleQueue()
-        for future in pending:
-            future.add_done_callback(finished.put)
-        try:
-            # Work in this thread would hold the requests up, so they leave first.
-            for _ in range(min(len(batches), self._concurrency)):
-                if not self._departures.acquire(timeout=0.1):
-                    break
-            meanwhile()
-            while pending:
-                with suppress(Empty):  # on Windows, Ctrl-C cannot end a wait that has no timeout
-                    done = finished.get(timeout=0.2)
-                    yield pending.pop(done), done.result()
-        finally:
-            for future in pending:
-                future.cancel()
+    def receive(self) -> Iterator[tuple[Batch, Reply | Problem]]:
+        """Each batch that was sent, as it comes, with a 200 or why there is none."""
+        for done in self._loop.as_completed(list(self._pending)):
+            yield self._pending.pop(done), done.result()
+
+    def get_models(self) -> Reply | Problem:
+        [done] = self._loop.as_completed([self._start(MODELS_PATH, None)])
+        return done.result()
 
     def close(self) -> None:
-        self.start(self._wind_down()).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
+        self._loop.close(self._connection.close)
 
-    async def _wind_down(self) -> None:
-        others = asyncio.all_tasks() - {asyncio.current_task()}
-        for task in others:
-            task.cancel()
-        await asyncio.gather(*others, return_exceptions=True)
-        await self.client.close()
+    def _start(self, path: str, batch: Batch | None) -> Future[Reply | Problem]:
+        return self._loop.start(self.retrier.request(partial(self._try, path, batch)))
+
+    async def _try(self, path: str, batch: Batch | None, timeout: float) -> Reply | Failure:
+        # Bodies are made only now, so that a long queue does not hold thousands of them.
+        body = batch.body(self._endpoint.model).encode(errors="replace") if batch else None
+        key, url = self.key, self._endpoint.base_url
+        try:
+            headers = bearer(key.value if key else None)
+            reply = await self._connection.exchange(path, body, headers, timeout)
+        except CertificateError as error:
+            return Failure(error.problem(url))
+        except UnreadableError as error:
+            hint = "Check that the address is that of a System One server."
+            return Failure(Problem("protocol", f"{url} {error}.", hint))
+        except NoReplyError as error:
+            return Failure(failures.unavailable(self._endpoint, str(error)))
+        if reply.status == 200:
+            return reply
+        if key is None and failures.is_key_refused(reply) and self._key_from_keyring():
+            return await self._try(path, batch, timeout)
+        return Failure(failures.explain(reply, self._endpoint, key), reply)
+
+    def _key_from_keyring(self) -> Key | None:
+        if not self._tried_keyring:
+            self._tried_keyring = True
+            self.key = saved_key(self._endpoint.provider)
+        return self.key

@@ -1,32 +1,26 @@
 """The JSON types of a reply's parts, checked strictly: `"0.9"` and `true` are no numbers.
 
-These are schemas for pydantic's validator itself. Importing its models would cost a commit
-more than the rest of the run.
+They are pydantic-core schemas, since pydantic's models take three times as long to load.
 """
 
 import json
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from specdrift.judges.systemone.contract import EXTENSION_PREFIX, Breach, Clause
-from specdrift.judges.systemone.lean import lean_pydantic_core
-from specdrift.judges.systemone.replies import one_line
+from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
-if TYPE_CHECKING:
-    import pydantic_core
-else:
-    pydantic_core = lean_pydantic_core()
+from specdrift.judges.http.replies import one_line
+from specdrift.judges.systemone.contract import EXTENSION_PREFIX, Clause, Deviation
 
-_TEXT = {"type": "str", "strict": True}
-_OBJECT = {"type": "dict", "strict": True}
-_COUNT = {"type": "int", "strict": True, "ge": 0, "lt": 2**53}
-_NUMBER = {"type": "float", "strict": True, "allow_inf_nan": False}
-_PROBABILITY = _NUMBER | {"ge": 0, "le": 1}
-_DISTRIBUTION = _OBJECT | {"values_schema": _PROBABILITY}
+_TEXT = core_schema.str_schema(strict=True)
+_OBJECT = core_schema.dict_schema(strict=True)
+_COUNT = core_schema.int_schema(strict=True, ge=0, lt=2**53)  # exact as a float
+_NUMBER = core_schema.float_schema(strict=True, allow_inf_nan=False)
+_PROBABILITY = core_schema.float_schema(strict=True, allow_inf_nan=False, ge=0, le=1)
+_DISTRIBUTION = core_schema.dict_schema(values_schema=_PROBABILITY, strict=True)
 
 
 class Field(NamedTuple):
-    schema: dict[str, Any]
+    schema: CoreSchema
     clause: Clause | None = None  # for a wrong value, where that has a clause of its own
     needed: bool = True  # by a client that derives all it can from the probabilities
 
@@ -35,45 +29,42 @@ class Shape:
     def __init__(self, clause: Clause, **fields: Field) -> None:
         self.clause = clause
         self.fields = fields
-        members = {
-            name: {"type": "typed-dict-field", "schema": field.schema}
-            for name, field in fields.items()
-        }
-        self._validate: Callable[[Any], dict[str, Any]] = pydantic_core.SchemaValidator(
-            {"type": "typed-dict", "strict": True, "fields": members}
-        ).validate_python
+        members = {name: core_schema.typed_dict_field(f.schema) for name, f in fields.items()}
+        self._validator = SchemaValidator(core_schema.typed_dict_schema(members, strict=True))
 
-    def inspect(self, value: Any) -> tuple[dict[str, Any], list[Breach]]:
+    def inspect(self, value: Any) -> tuple[dict[str, Any], list[Deviation]]:
         """The fields that are as they should be, and what is wrong with the others."""
         try:
-            return self._validate(value), []
-        except pydantic_core.ValidationError as error:
+            return self._validator.validate_python(value), []
+        except ValidationError as error:
             mistakes = error.errors()
-        breaches = [self._breach(m["loc"], m["type"], m["input"], m["msg"]) for m in mistakes]
+        deviations = [self._deviation(m["loc"], m["type"], m["input"], m["msg"]) for m in mistakes]
         if not isinstance(value, dict):
-            return {}, breaches
+            return {}, deviations
         wrong = {mistake["loc"][0] for mistake in mistakes}
-        return {name: value[name] for name in self.fields if name not in wrong}, breaches
+        return {name: value[name] for name in self.fields if name not in wrong}, deviations
 
     def extras(self, value: dict[str, Any]) -> list[str]:
         return [name for name in value if name not in self.fields]
 
-    def unprefixed(self, value: dict[str, Any]) -> list[Breach]:
+    def unprefixed(self, value: dict[str, Any]) -> list[Deviation]:
         names = [name for name in self.extras(value) if not name.startswith(EXTENSION_PREFIX)]
         if not names:
             return []
         message = f"{shown(names)} should be named with {EXTENSION_PREFIX}"
-        return [Breach(Clause.EXTENSIONS, message, harmless=True)]
+        return [Deviation(Clause.EXTENSIONS, message, harmless=True)]
 
-    def _breach(self, place: tuple[int | str, ...], kind: str, value: Any, why: str) -> Breach:
+    def _deviation(
+        self, place: tuple[int | str, ...], kind: str, value: Any, why: str
+    ) -> Deviation:
         if not place:
-            return Breach(self.clause, f"{shown(value)} is not an object")
+            return Deviation(self.clause, f"{shown(value)} is not an object")
         field = self.fields[str(place[0])]
         name = ".".join(map(str, place))
         if kind == "missing":
-            return Breach(self.clause, f"`{name}` is missing", harmless=not field.needed)
+            return Deviation(self.clause, f"`{name}` is missing", harmless=not field.needed)
         message = f"`{name}` is {shown(value)}, but {why.removeprefix('Input ')}"
-        return Breach(field.clause or self.clause, message)
+        return Deviation(field.clause or self.clause, message)
 
 
 def shown(value: Any, limit: int = 60) -> str:

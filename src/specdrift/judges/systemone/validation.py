@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from specdrift.judges.systemone.contract import Breach, Clause
-from specdrift.judges.systemone.replies import field
+from specdrift.judges.http.replies import field
+from specdrift.judges.systemone.contract import Clause, Deviation
 from specdrift.judges.systemone.shapes import ANSWERS, shown
 from specdrift.model.questions import Answer, QuestionType
 
@@ -13,7 +13,7 @@ Json = dict[str, Any]
 # Probabilities have two decimals, so each may be off by half of the last.
 ROUNDING = 0.005
 _NEAR_TIE = 2 * ROUNDING + 1e-9
-_SLACK = 0.02 + 1e-9
+_SLACK = 0.02 + 1e-9  # for a derived number, which a server may work out before rounding
 
 
 def outcomes(question: Json) -> list[str]:
@@ -35,77 +35,79 @@ def derive(kind: QuestionType, probabilities: dict[str, float], model: str = "")
 
 
 def to_answer(question: Json, answer: Json, model: str) -> Answer:
-    """An answer that has only harmless breaches."""
+    """An answer that has only harmless deviations."""
     if question["type"] == "noul":
         return Answer("noul", model, float(answer["noul"]))
     ordered = {name: float(answer["probabilities"][name]) for name in outcomes(question)}
     return derive(question["type"], ordered, model)
 
 
-def answer_breaches(question: Json, answer: Any) -> list[Breach]:
+def answer_deviations(question: Json, answer: Any) -> list[Deviation]:
     kind = question["type"]
     if field(answer, "type") != kind:
         message = f"a {kind} got an answer of type {shown(field(answer, 'type'))}"
-        return [Breach(Clause.ANSWER_TYPE, message)]
+        return [Deviation(Clause.ANSWER_TYPE, message)]
     shape = ANSWERS[kind]
-    sound, breaches = shape.inspect(answer)
+    sound, deviations = shape.inspect(answer)
     if "legend" in sound:
-        breaches += _legend_breaches(question["criteria"], sound["legend"])
+        deviations += _legend_deviations(question["criteria"], sound["legend"])
     if "probabilities" in sound:
-        breaches += _distribution_breaches(question, sound)
-    return breaches + shape.unprefixed(answer)
+        deviations += _distribution_deviations(question, sound)
+    return deviations + shape.unprefixed(answer)
 
 
-def _distribution_breaches(question: Json, sound: Json) -> Iterator[Breach]:
+def _distribution_deviations(question: Json, sound: Json) -> Iterator[Deviation]:
     is_choice = question["type"] == "choice"
     names, given = outcomes(question), sound["probabilities"]
     if given.keys() != set(names):
         clause = Clause.CHOICE_KEYS if is_choice else Clause.SCORE_KEYS
-        yield Breach(clause, f"`probabilities` names {shown(list(given))}, not {shown(names)}")
+        yield Deviation(clause, f"`probabilities` names {shown(list(given))}, not {shown(names)}")
     elif not sums_to_one(list(given.values())):
         clause = Clause.CHOICE_SUM if is_choice else Clause.SCORE_SUM
-        yield Breach(clause, f"the probabilities add up to {sum(given.values()):.3f}, not 1")
+        yield Deviation(clause, f"the probabilities add up to {sum(given.values()):.3f}, not 1")
     else:
         ordered = {name: given[name] for name in names}
         if "choice" in sound:
-            yield from _choice_breaches(sound["choice"], ordered)
+            yield from _choice_deviations(sound["choice"], ordered)
         if "score" in sound:
-            yield from _score_breaches(sound["score"], ordered)
+            yield from _score_deviations(sound["score"], ordered)
         if "confidence" in sound:
-            yield from _confidence_breaches(question["type"], sound["confidence"], ordered)
+            yield from _confidence_deviations(question["type"], sound["confidence"], ordered)
 
 
-def _legend_breaches(levels: list[Any], legend: Json) -> Iterator[Breach]:
+def _legend_deviations(levels: list[Any], legend: Json) -> Iterator[Deviation]:
     expected = {str(number): level for number, level in enumerate(levels)}
     # A level that is an object or an array may come back written out as text.
     if legend.keys() != expected.keys() or not all(
         legend[key] == level or (isinstance(legend[key], str) and not isinstance(level, str))
         for key, level in expected.items()
     ):
-        yield Breach(Clause.SCORE_LEGEND, f"`legend` is {shown(legend)}, not {shown(expected)}")
+        yield Deviation(Clause.SCORE_LEGEND, f"`legend` is {shown(legend)}, not {shown(expected)}")
 
 
-def _choice_breaches(choice: str, probabilities: dict[str, float]) -> Iterator[Breach]:
+def _choice_deviations(choice: str, probabilities: dict[str, float]) -> Iterator[Deviation]:
     top = max(probabilities, key=probabilities.__getitem__)
     if choice not in probabilities:
-        yield Breach(Clause.CHOICE_TOP, f"`choice` is {shown(choice)}, which nobody offered")
+        yield Deviation(Clause.CHOICE_TOP, f"`choice` is {shown(choice)}, which nobody offered")
     elif probabilities[top] - probabilities[choice] > _NEAR_TIE:
-        yield Breach(
+        yield Deviation(
             Clause.CHOICE_TOP, f"`choice` is {shown(choice)}, but {shown(top)} is likelier"
         )
 
 
-def _score_breaches(score: float, probabilities: dict[str, float]) -> Iterator[Breach]:
+def _score_deviations(score: float, probabilities: dict[str, float]) -> Iterator[Deviation]:
     mean = sum(level * p for level, p in enumerate(probabilities.values()))
     rescaled = mean / sum(probabilities.values())
     tolerance = _SLACK + ROUNDING * sum(range(len(probabilities)))
     if min(abs(score - mean), abs(score - rescaled)) > tolerance:
-        yield Breach(Clause.SCORE_MEAN, f"`score` is {score:g}, but the mean level is {mean:.3f}")
+        yield Deviation(
+            Clause.SCORE_MEAN, f"`score` is {score:g}, but the mean level is {mean:.3f}"
+        )
 
 
-def _confidence_breaches(
+def _confidence_deviations(
     kind: QuestionType, confidence: float, probabilities: dict[str, float]
-) -> Iterator[Breach]:
+) -> Iterator[Deviation]:
     top = max(probabilities.values())
     # Before rounding, any outcome near the top may have been the likeliest.
     readings = [probabilities] + [
@@ -117,4 +119,4 @@ def _confidence_breaches(
     tolerance = _SLACK + 2 * ROUNDING * (len(probabilities) if kind == "score" else 1)
     if all(abs(confidence - value) > tolerance for value in expected):
         message = f"`confidence` is {confidence:.3f}, but the probabilities give {expected[0]:.3f}"
-        yield Breach(Clause.CONFIDENCE_VALUE, message, harmless=True)
+        yield Deviation(Clause.CONFIDENCE_VALUE, message, harmless=True)

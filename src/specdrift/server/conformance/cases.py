@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from specdrift.judges.systemone.connection import MODELS_PATH, bearer
-from specdrift.judges.systemone.contract import AUTH_ERROR, Breach, Clause
-from specdrift.judges.systemone.replies import NOT_JSON, Reply, field
+from specdrift.judges.http.connection import bearer
+from specdrift.judges.http.replies import NOT_JSON, Reply, field
+from specdrift.judges.systemone.contract import AUTH_ERROR, MODELS_PATH, Clause, Deviation
 from specdrift.judges.systemone.validation import Json
 from specdrift.server import inspection
 from specdrift.server.conformance.results import Exchange
@@ -43,15 +43,15 @@ async def valid_request(subject: Subject, case: Valid) -> None:
             subject.ledger.fail(case.clause, f"a valid request got {reply.status}", exchange)
             return
         subject.ledger.tested(Clause.JSON_BODY, Clause.MEDIA_TYPE)
-        subject.record(inspection.transport_breaches(reply), exchange)
+        subject.record(inspection.transport_deviations(reply), exchange)
         if reply.document is NOT_JSON:
             return
         subject.ledger.tested(*_SHOWN_BY_DOCUMENT)
         for name, question in case.questions.items():
             if field(reply.document, "answers", name, "type") == question["type"]:
                 subject.ledger.tested(*_SHOWN_BY_ANSWER[question["type"]])
-        breaches = inspection.document_breaches(case.questions, reply.document)
-        subject.record((_attributed(breach, case) for breach in breaches), exchange)
+        deviations = inspection.document_deviations(case.questions, reply.document)
+        subject.record((_attributed(deviation, case) for deviation in deviations), exchange)
 
 
 async def invalid_request(subject: Subject, changes: Json | bytes, clause: Clause | None) -> None:
@@ -77,7 +77,7 @@ async def invalid_request(subject: Subject, changes: Json | bytes, clause: Claus
 async def model_list(subject: Subject) -> None:
     with testing(subject, Clause.MODEL_LIST):
         reply, exchange = await subject.send(None, MODELS_PATH)
-        subject.record(inspection.model_list_breaches(reply), exchange)
+        subject.record(inspection.model_list_deviations(reply), exchange)
 
 
 async def keys(subject: Subject) -> None:
@@ -99,25 +99,25 @@ async def keys(subject: Subject) -> None:
         )
 
 
-def _attributed(breach: Breach, case: Valid) -> Breach:
-    claimed = breach.clause is case.claims and not breach.harmless
-    return breach._replace(clause=case.clause) if claimed else breach
+def _attributed(deviation: Deviation, case: Valid) -> Deviation:
+    claimed = deviation.clause is case.claims and not deviation.harmless
+    return deviation._replace(clause=case.clause) if claimed else deviation
 
 
 def _judge_error(subject: Subject, reply: Reply, exchange: Exchange, is_other: bool) -> None:
     clause = Clause.OTHER_ERROR if is_other else Clause.VALIDATION_ERROR
     subject.ledger.tested(Clause.ERROR_JSON, clause)
-    subject.record(inspection.transport_breaches(reply), exchange)
+    subject.record(inspection.transport_deviations(reply), exchange)
     if is_other:
-        subject.record(inspection.error_breaches(reply, clause), exchange)
+        subject.record(inspection.error_deviations(reply, clause), exchange)
     else:
-        subject.record(inspection.validation_error_breaches(reply), exchange)
+        subject.record(inspection.validation_error_deviations(reply), exchange)
 
 
 def _judge_denial(
     subject: Subject, clause: Clause, statuses: tuple[int, ...], reply: Reply, exchange: Exchange
 ) -> None:
     if reply.status in statuses:
-        subject.record(inspection.error_breaches(reply, clause, AUTH_ERROR), exchange)
+        subject.record(inspection.error_deviations(reply, clause, AUTH_ERROR), exchange)
     else:
         subject.ledger.fail(clause, f"the status is {reply.status}", exchange)

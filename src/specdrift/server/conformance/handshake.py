@@ -1,9 +1,8 @@
 """The first request, which finds a way in. A clause is blamed only if another way then works."""
 
-from specdrift.judges.systemone.connection import ANSWER_PATH, MODELS_PATH
-from specdrift.judges.systemone.contract import DEFAULT_MODEL, Clause
+from specdrift.judges.http.replies import Reply, model_names
+from specdrift.judges.systemone.contract import ANSWER_PATH, DEFAULT_MODEL, MODELS_PATH, Clause
 from specdrift.judges.systemone.failures import is_unknown_model
-from specdrift.judges.systemone.replies import Reply, model_names
 from specdrift.server.conformance.results import Exchange
 from specdrift.server.conformance.samples import NOUL
 from specdrift.server.conformance.subject import Subject

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
+from specdrift.judges.http.replies import field
 from specdrift.judges.systemone.contract import Clause
-from specdrift.judges.systemone.replies import field
 from specdrift.judges.systemone.validation import Json
 from specdrift.server.conformance.cases import testing
 from specdrift.server.conformance.results import Exchange

@@ -3,8 +3,8 @@
 import asyncio
 from time import perf_counter
 
+from specdrift.judges.http.addresses import host_of
 from specdrift.judges.systemone.contract import Clause
-from specdrift.judges.systemone.providers import host_of
 from specdrift.model.problems import SpecdriftError
 from specdrift.server.conformance import cases
 from specdrift.server.conformance.handshake import shake_hands

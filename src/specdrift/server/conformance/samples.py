@@ -33,7 +33,7 @@ class Valid(NamedTuple):
     clause: Clause  # the one that a refusal breaks
     questions: dict[str, Json]
     fields: Json | None = None  # in place of the usual ones
-    claims: Clause | None = None  # here, a breach of that clause shows this one broken
+    claims: Clause | None = None  # here, a deviation of that clause shows this one broken
 
 
 def _one(clause: Clause, question: Json, **changes: Any) -> Valid:

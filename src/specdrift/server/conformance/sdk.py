@@ -5,8 +5,7 @@ import json
 from importlib.util import find_spec
 from typing import Any, cast
 
-from specdrift.judges.systemone.connection import ANSWER_PATH
-from specdrift.judges.systemone.contract import Clause
+from specdrift.judges.systemone.contract import ANSWER_PATH, Clause
 from specdrift.server.conformance.results import Exchange
 from specdrift.server.conformance.samples import MIXED, STATE
 from specdrift.server.conformance.subject import Subject

@@ -5,17 +5,11 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from specdrift.judges.systemone.connection import (
-    ANSWER_PATH,
-    Connection,
-    NoReplyError,
-    TimedOutError,
-    bearer,
-)
-from specdrift.judges.systemone.contract import DEFAULT_MODEL, Breach
+from specdrift.judges.http.connection import Connection, NoReplyError, TimedOutError, bearer
+from specdrift.judges.http.replies import Reply, one_line
+from specdrift.judges.http.retries import RETRIES, wait_before_retry
+from specdrift.judges.systemone.contract import ANSWER_PATH, DEFAULT_MODEL, Deviation
 from specdrift.judges.systemone.keys import Key
-from specdrift.judges.systemone.pacing import RETRIES, backoff
-from specdrift.judges.systemone.replies import Reply, one_line
 from specdrift.judges.systemone.validation import Json
 from specdrift.server.conformance.results import Exchange, Ledger
 from specdrift.server.conformance.samples import STATE
@@ -83,9 +77,9 @@ class Subject:
             raise UnansweredError(busy, slow=True)
         return reply, sent._replace(status=reply.status, reply=self.shown(reply.body))
 
-    def record(self, breaches: Iterable[Breach], exchange: Exchange) -> None:
-        for breach in breaches:
-            self.ledger.fail(breach.clause, self.shown(breach.message.encode()), exchange)
+    def record(self, deviations: Iterable[Deviation], exchange: Exchange) -> None:
+        for deviation in deviations:
+            self.ledger.fail(deviation.clause, self.shown(deviation.message.encode()), exchange)
 
     def shown(self, body: bytes) -> str:
         text = body[: 8 * _MAX_SHOWN].decode(errors="replace")
@@ -96,12 +90,12 @@ class Subject:
         await self._connection.close()
 
     async def _when_free(self, path: str, body: bytes | None, headers: Mapping[str, str]) -> Reply:
+        """Not the judges' `Retrier`: an error is a result here, and must not be retried away."""
         async with self._slots:
             for retries in range(2 * RETRIES + 1):
                 self.requests += 1
                 reply = await self._connection.exchange(path, body, headers, self.options.timeout)
                 if reply.status not in _BUSY or retries == 2 * RETRIES:
                     break
-                wait = reply.retry_after
-                await asyncio.sleep(min(backoff(retries) if wait is None else wait, _LONGEST_WAIT))
+                await asyncio.sleep(min(wait_before_retry(retries, reply), _LONGEST_WAIT))
         return reply

@@ -4,9 +4,8 @@ from collections.abc import Awaitable, Callable
 from copy import deepcopy
 from typing import NamedTuple
 
-from specdrift.judges.systemone.connection import ANSWER_PATH
-from specdrift.judges.systemone.contract import Clause
-from specdrift.judges.systemone.replies import field
+from specdrift.judges.http.replies import field
+from specdrift.judges.systemone.contract import ANSWER_PATH, Clause
 from specdrift.judges.systemone.validation import Json
 from specdrift.server.requests import mistake, request_mistakes
 from specdrift.server.service import Call, Outcome, invalid

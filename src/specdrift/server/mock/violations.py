@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from unicodedata import normalize
 
-from specdrift.judges.systemone.connection import ANSWER_PATH, MODELS_PATH
-from specdrift.judges.systemone.contract import Clause
+from specdrift.judges.systemone.contract import ANSWER_PATH, MODELS_PATH, Clause
 from specdrift.judges.systemone.validation import Json
 from specdrift.server.mock.faults import (
     Fault,

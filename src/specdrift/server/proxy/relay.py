@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from specdrift.judges.http.replies import Reply, field
 from specdrift.judges.systemone.contract import Clause
 from specdrift.judges.systemone.pins import breaks_pin
-from specdrift.judges.systemone.replies import Reply, field
 from specdrift.judges.systemone.shapes import ENVELOPE, USAGE, shown
 from specdrift.judges.systemone.validation import Json
 from specdrift.model.text import digest
-from specdrift.server.inspection import document_breaches, transport_breaches
+from specdrift.server.inspection import document_deviations, transport_deviations
 from specdrift.server.proxy.plain import plainly
 from specdrift.server.proxy.repairs import BeyondRepairError, extensions, repaired_answer
 from specdrift.server.proxy.upstream import (
@@ -90,8 +90,8 @@ class Relay:
             if breaks_pin(self._model, sound["model"]) and not self._settings.model:
                 raise UpstreamError(f"answered with {shown(sound['model'])}, not {self._model}")
             self._models.add(sound["model"])
-        breaches = [*transport_breaches(reply), *document_breaches(questions, document)]
-        self.repairs |= {breach.clause for breach in breaches}
+        deviations = [*transport_deviations(reply), *document_deviations(questions, document)]
+        self.repairs |= {deviation.clause for deviation in deviations}
         self._extensions |= extensions(ENVELOPE, document)
         for name in USAGE.fields:
             count = field(document, "usage", name)

@@ -4,10 +4,10 @@ from math import isclose
 from typing import Any
 from unicodedata import normalize
 
+from specdrift.judges.http.replies import field
 from specdrift.judges.systemone.contract import EXTENSION_PREFIX
-from specdrift.judges.systemone.replies import field
 from specdrift.judges.systemone.shapes import ANSWERS, Shape, shown
-from specdrift.judges.systemone.validation import Json, answer_breaches, outcomes, sums_to_one
+from specdrift.judges.systemone.validation import Json, answer_deviations, outcomes, sums_to_one
 from specdrift.server.inspection import is_finite
 from specdrift.server.service import wire_answer
 
@@ -27,8 +27,8 @@ def repaired_answer(question: Json, answer: Any, renormalize: bool) -> Json:
         known = {"type": kind, "noul": answer.get("noul")}
     else:
         known = wire_answer(question, _rescaled(_probabilities(question, answer), renormalize))
-    if breaches := answer_breaches(question, known):
-        raise BeyondRepairError(breaches[0].message)
+    if deviations := answer_deviations(question, known):
+        raise BeyondRepairError(deviations[0].message)
     return known | extensions(ANSWERS[kind], answer)
 
 

@@ -2,9 +2,8 @@
 
 from contextlib import suppress
 
-from specdrift.judges.systemone.connection import MODELS_PATH
-from specdrift.judges.systemone.contract import DEFAULT_MODEL, Clause
-from specdrift.judges.systemone.replies import model_names
+from specdrift.judges.http.replies import model_names
+from specdrift.judges.systemone.contract import DEFAULT_MODEL, MODELS_PATH, Clause
 from specdrift.judges.systemone.validation import Json
 from specdrift.server.proxy.relay import Relay
 from specdrift.server.proxy.upstream import ProxySettings, Upstream, UpstreamError, unguarded

@@ -4,11 +4,11 @@ import asyncio
 import json
 from typing import Any, NamedTuple
 
+from specdrift.judges.http.connection import Connection, NoReplyError, bearer
+from specdrift.judges.http.replies import NOT_JSON, Reply, parse_json
 from specdrift.judges.systemone import failures
-from specdrift.judges.systemone.connection import ANSWER_PATH, Connection, NoReplyError, bearer
-from specdrift.judges.systemone.contract import BUDGET_MARKER
+from specdrift.judges.systemone.contract import ANSWER_PATH, BUDGET_MARKER
 from specdrift.judges.systemone.keys import Key
-from specdrift.judges.systemone.replies import NOT_JSON, Reply, parse_json
 from specdrift.server.service import Outcome, error
 
 _CONCURRENCY = 64

@@ -4,10 +4,9 @@ import datetime
 import json
 import socket
 import ssl
-import subprocess
-import sys
 import threading
 from contextlib import closing, contextmanager, suppress
+from types import SimpleNamespace
 
 import pytest
 
@@ -21,7 +20,7 @@ SIZED = b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(BODY), BODY)
 
 
 @contextmanager
-def raw_server(reply, replies_a_connection=1, tls=None):
+def raw_server(reply, replies_a_connection=1, tls=None, host="127.0.0.1"):
     """It gives its port, and the request lines of each connection."""
     connections = []
 
@@ -41,7 +40,13 @@ def raw_server(reply, replies_a_connection=1, tls=None):
                         pass
                     client.sendall(reply)
 
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    try:
+        listener = socket.create_server(
+            (host, 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError:
+        pytest.skip(f"This machine has no {host}.")
+    with listener:
         listener.settimeout(0.05)
         threading.Thread(target=serve, daemon=True).start()
         yield listener.getsockname()[1], connections
@@ -78,8 +83,7 @@ def test_a_compressed_reply_is_not_unpacked():
         assert "compressed" in answer(at(port), [ask()])[0].message
 
 
-def test_rounds_share_a_connection_and_a_closed_one_is_replaced(monkeypatch):
-    monkeypatch.setattr("specdrift.judges.systemone.client.RETRIES", 0)
+def test_rounds_share_a_connection_and_a_closed_one_is_replaced():
     with raw_server(SIZED, 2) as (port, connections), closing(SystemOne(at(port), None)) as judge:
         assert [judge.answer([one])[one].probability for one in separate(3)] == [0.9] * 3
     assert [len(requests) for requests in connections] == [2, 1]
@@ -96,10 +100,8 @@ def test_a_proxy_is_used_but_not_for_loopback(monkeypatch, mock):
     with raw_server(SIZED) as (port, connections):
         monkeypatch.setenv("HTTP_PROXY", f"127.0.0.1:{port}")
         assert answer(mock.endpoint(), [ask()])[0].probability == 0.95
-        monkeypatch.setattr("specdrift.judges.systemone.transport.is_loopback", lambda url: False)
+        monkeypatch.setattr("specdrift.judges.http.connection.is_loopback", lambda url: False)
         assert answer(mock.endpoint(), [ask()])[0].probability == 0.9
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        assert answer(mock.endpoint(), [ask()])[0].probability == 0.95
     assert connections == [[f"POST {mock.url}/v1/systemone HTTP/1.1"]]
 
 
@@ -135,22 +137,48 @@ def test_https_checks_the_certificate_and_its_name(certificate, monkeypatch):
         assert answer(at(port, "https://localhost"), [ask()])[0].probability == 0.9
 
 
-_FRESH_PROCESS = """
-import sys
-from specdrift.judges.systemone import diagnosis, providers, transport
-
-transport.is_loopback = lambda url: False
-assert transport.httpx.__name__ != "httpx"
-for url in sys.argv[1:]:
-    print(diagnosis.ping(providers.resolve_endpoint(None, None, url)).model)
-"""
-
-
-def test_the_lean_httpx_can_use_tls_and_a_proxy(certificate, monkeypatch, mock):
+@pytest.mark.parametrize("store", ["openssl", "truststore"])
+def test_an_untrusted_certificate_is_no_outage_and_is_not_retried(certificate, monkeypatch, store):
+    if store == "truststore":
+        monkeypatch.setattr("specdrift.judges.http.connection.sys", SimpleNamespace(platform=""))
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate)
-    with raw_server(SIZED, tls=tls) as (secure, _), raw_server(SIZED) as (proxy, _):
-        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    with raw_server(SIZED, tls=tls) as (port, connections):
+        problems = answer(at(port, "https://localhost"), separate(3), concurrency=1)
+    assert {(problem.kind, problem.retryable) for problem in problems} == {("config", False)}
+    assert "SSL_CERT_FILE" in problems[0].hint
+    assert len(connections) == 1
+
+
+@pytest.mark.parametrize("content", [None, "no certificate"])
+def test_an_unusable_certificate_file_is_named(tmp_path, monkeypatch, mock, content):
+    path = tmp_path / "authority.pem"
+    if content:
+        path.write_text(content)
+    monkeypatch.setenv("SSL_CERT_FILE", str(path))
+    [problem] = answer(at(1, "https://localhost"), [ask()])
+    assert (problem.kind, problem.retryable) == ("config", False)
+    assert "SSL_CERT_FILE" in problem.message and str(path) in problem.message
+    assert answer(mock.endpoint(), [ask()])[0].probability == 0.95
+
+
+@pytest.mark.parametrize(
+    ("host", "no_proxy", "is_direct"),
+    [
+        ("127.0.0.1", "127.0.0.1", True),
+        ("localhost", "other.invalid, localhost:{port}", True),
+        ("127.0.0.1", "127.0.0.1:{port}", True),
+        ("127.0.0.1", "127.0.0.1:1", False),
+        ("127.0.0.1", "other.invalid,*", True),
+        ("[::1]", "::1", True),
+        ("[::1]", "127.0.0.1", False),
+    ],
+)
+def test_no_proxy_is_honoured_in_each_form(monkeypatch, host, no_proxy, is_direct):
+    monkeypatch.setattr("specdrift.judges.http.connection.is_loopback", lambda url: False)
+    address = "::1" if host == "[::1]" else "127.0.0.1"
+    with raw_server(SIZED) as (proxy, proxied), raw_server(SIZED, host=address) as (port, direct):
         monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{proxy}")
-        command = [sys.executable, "-c", _FRESH_PROCESS, f"https://localhost:{secure}", mock.url]
-        assert subprocess.check_output(command, text=True).split() == ["jev-1.13.0"] * 2
+        monkeypatch.setenv("NO_PROXY", no_proxy.format(port=port))
+        assert answer(at(port, f"http://{host}"), [ask()])[0].probability == 0.9
+    assert (bool(direct), bool(proxied)) == (is_direct, not is_direct)

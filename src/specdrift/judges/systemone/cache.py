@@ -10,7 +10,7 @@ from specdrift.model.questions import Answer, Ask
 from specdrift.model.text import digest
 from specdrift.store import Store
 
-ALIAS_LIFETIME = 24 * 60 * 60
+ALIAS_LIFETIME = 24 * 60 * 60  # seconds; a name such as `jev-latest` may move to another model
 
 
 class AnswerCache:

@@ -9,44 +9,44 @@ from specdrift.judges.reasoning import prompts
 from specdrift.judges.reasoning.library import MAX_READ_CHARS, Library, Lookup
 from specdrift.model.text import Span
 
-MAX_LEADS = 40
+MAX_SPANS = 40
 
 
 class Assignment(NamedTuple):
     statement: str
     spec: Span | None
-    leads: tuple[Span, ...]  # where to start reading
+    spans: tuple[Span, ...]  # where to start reading
     code: Codebase | None = None  # if it is about another snapshot than the reasoner's own
 
 
-class Briefing(NamedTuple):
+class Prompt(NamedTuple):
     statement: str
     opening: str
     lookups: tuple[Lookup, ...]  # what the opening already shows
-    library: Library
+    browser: Library
 
 
-def brief(assignment: Assignment, library: Library) -> Briefing:
-    """Showing the leads at once saves a round trip, and is often all that is needed."""
-    leads = [lead for lead in assignment.leads[:MAX_LEADS] if library.has_file(lead.path)]
-    if leads:
-        opening, lookups = _quote(leads, library)
+def prompt_for(assignment: Assignment, browser: Library) -> Prompt:
+    """Showing the spans at once saves a round trip, and is often all that is needed."""
+    spans = [span for span in assignment.spans[:MAX_SPANS] if browser.has_file(span.path)]
+    if spans:
+        opening, lookups = _quote(spans, browser)
     else:
-        opening, lookups = f"The repository's root holds:\n{library.listing('')}", ()
+        opening, lookups = f"The repository's root holds:\n{browser.listing('')}", ()
     statement, _ = mask_secrets(assignment.statement)
     spec_path = assignment.spec.path if assignment.spec else None
-    return Briefing(prompts.quoted(statement, spec_path), opening, lookups, library)
+    return Prompt(prompts.quoted(statement, spec_path), opening, lookups, browser)
 
 
-def _quote(leads: Sequence[Span], library: Library) -> tuple[str, tuple[Lookup, ...]]:
+def _quote(spans: Sequence[Span], browser: Library) -> tuple[str, tuple[Lookup, ...]]:
     quoted: dict[Span, str] = {}
     room = MAX_READ_CHARS
-    for lead in leads:
-        lines = library.read(*lead)
+    for span in spans:
+        lines = browser.read(*span)
         if len(lines) <= room or not quoted:
-            quoted[lead] = f"<file path={lead.path!r}>\n{lines}\n</file>"
+            quoted[span] = f"<file path={span.path!r}>\n{lines}\n</file>"
             room -= len(lines)
     parts = ["Start from these files. The rest of the repository may matter too.", *quoted.values()]
-    if others := [f"{s.path}:{s.line}-{s.end_line}" for s in leads if s not in quoted]:
+    if others := [f"{s.path}:{s.line}-{s.end_line}" for s in spans if s not in quoted]:
         parts.append("These may matter as well, and are not shown:\n" + "\n".join(others))
-    return "\n\n".join(parts), tuple(dict.fromkeys(Lookup("read", lead.path) for lead in quoted))
+    return "\n\n".join(parts), tuple(dict.fromkeys(Lookup("read", span.path) for span in quoted))

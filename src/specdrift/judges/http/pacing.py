@@ -1,21 +1,10 @@
-"""When a request may go, when it is tried again, and when a failing service is given up."""
+"""When a request may go, and when a failing service is given up."""
 
 import asyncio
 import math
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import monotonic
-
-# As in the official SDK.
-RETRIES = 2
-FIRST_WAIT = 0.5
-JITTER = 0.25
-TRIES_IN_ALL = 3  # the deadline of a request with its retries, in timeouts of one try
-
-
-def backoff(retries_so_far: int) -> float:
-    return FIRST_WAIT * 2.0**retries_so_far * (1 - JITTER * os.urandom(1)[0] / 256)
 
 
 class Pacer:
@@ -42,7 +31,7 @@ class Pacer:
             self._changed.set()
 
     def speed_up(self) -> None:
-        self._limit += 1 / self._limit
+        self._limit += 1 / self._limit  # one more for each full round of answers, as TCP does
 
     async def slow_down(self, seconds: float) -> None:
         # Requests that left together are refused together, which is one sign and not many.

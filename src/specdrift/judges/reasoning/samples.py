@@ -1,0 +1,72 @@
+"""A reasoner's verdicts. Each is cached for as long as all that it looked at is unchanged."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from specdrift.judges.reasoning.library import Library, Lookup
+from specdrift.judges.reasoning.verdict import MAX_REASONING_CHARS, Conclusion, shorten
+from specdrift.model.problems import Problem
+from specdrift.model.questions import Opinion
+from specdrift.store import Store
+
+_VERSIONS_KEPT = 4  # so that going back to another branch costs nothing
+
+
+class Sample(NamedTuple):
+    conclusion: Conclusion
+    model: str
+    seen: tuple[tuple[Lookup, str], ...]  # each with the state that it had
+
+    @classmethod
+    def taken(
+        cls, conclusion: Conclusion, model: str, lookups: Iterable[Lookup], browser: Library
+    ) -> "Sample":
+        return cls(conclusion, model, tuple((each, browser.state_of(each)) for each in lookups))
+
+    def opinion(self, browser: Library, cached: bool) -> Opinion:
+        read = (lookup.path for lookup, _ in self.seen if lookup.tool == "read")
+        return Opinion(*self.conclusion, self.model, tuple(filter(browser.has_file, read)), cached)
+
+
+class Slot(NamedTuple):
+    """One sample of one question about one snapshot."""
+
+    key: str
+    browser: Library
+
+    def recall(self, store: Store) -> Sample | None:
+        samples: tuple[Sample, ...] = store.get(self.key) or ()
+        return next(filter(self._is_current, samples), None)
+
+    def keep(self, store: Store, sample: Sample) -> None:
+        """Written at once, so that an interrupted run loses no answer that was paid for."""
+        store.put(self.key, (sample, *(store.get(self.key) or ()))[:_VERSIONS_KEPT])
+        store.flush()
+
+    def _is_current(self, sample: Sample) -> bool:
+        return all(self.browser.state_of(lookup) == state for lookup, state in sample.seen)
+
+
+def settle(samples: Sequence[Opinion | Problem], agree: int) -> Opinion | Problem:
+    """One opinion from several samples."""
+    opinions = [sample for sample in samples if isinstance(sample, Opinion)]
+    problems = [sample for sample in samples if isinstance(sample, Problem)]
+    if not opinions:
+        return problems[0]
+    tally = Counter(opinion.verdict for opinion in opinions).most_common()
+    (leader, votes), (_, runner_up) = tally[0], (*tally, (None, 0))[1]
+    merged = next(opinion for opinion in opinions if opinion.verdict == leader)._replace(
+        files=tuple(dict.fromkeys(path for opinion in opinions for path in opinion.files)),
+        cached=all(opinion.cached for opinion in opinions),
+    )
+    if votes >= agree and votes > runner_up + len(problems):
+        return merged
+    if problems and votes + len(problems) >= agree:
+        return problems[0]  # the lost samples could have settled it
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in tally)
+    views = {opinion.verdict: opinion.reasoning for opinion in reversed(opinions)}
+    room = MAX_REASONING_CHARS // 4  # three verdicts, and the line above them
+    lines = [f"No agreement: {counts}, where {agree} of {len(samples)} must agree."]
+    lines += [f"{verdict}: {shorten(views[verdict], room)}" for verdict, _ in tally]
+    return merged._replace(verdict="refused", reasoning="\n".join(lines))
