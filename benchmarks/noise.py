@@ -8,7 +8,7 @@ from functools import partial
 from statistics import quantiles
 
 from specdrift.gate import generated
-from specdrift.gate.decisions import Need, Observed
+from specdrift.gate.decisions import SamplesNeeded, Observed
 from specdrift.model.questions import Answer
 from specdrift.model.settings import GateSettings
 
@@ -28,8 +28,8 @@ def ask(rng, truth):
 
 def gate(ask_now, ask_before=None, recorded=None, whole=True, unbuilt=False):
     """Sample as the gate asks, until it decides."""
-    now, before, need = [], [], Need(1)
-    while isinstance(need, Need):
+    now, before, need = [], [], SamplesNeeded(1)
+    while isinstance(need, SamplesNeeded):
         now += [Answer("noul", "m", ask_now()) for _ in range(need.now - len(now))]
         if ask_before:
             before += [Answer("noul", "m", ask_before()) for _ in range(need.before - len(before))]

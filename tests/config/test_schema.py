@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from specdrift.config.catalogue import CATALOGUE
-from specdrift.config.schema import config_schema
+from specdrift.config.tables import config_schema
 from tests.support.repos import PROJECT
 
 SCHEMA = config_schema()

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from specdrift.config.user import load_user_settings, user_config_path
+from specdrift.config.disk import user_config_path
+from specdrift.config.loading import load_user_settings
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import JudgeSettings, ReasonerSettings, UserSettings
 from specdrift.store import Store

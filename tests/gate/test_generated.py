@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.noise import blocked_commits, gate
 from specdrift.gate import generated
-from specdrift.gate.decisions import Need, Observed
+from specdrift.gate.decisions import Observed, SamplesNeeded
 from specdrift.model.questions import Answer
 from specdrift.model.settings import GateSettings
 from tests.support.recorded import RECORDED
@@ -55,7 +55,7 @@ def decide(**observed):
 
 def test_a_clear_break_takes_no_second_sample_and_a_near_one_takes_it_on_both_sides():
     assert decide(now=(noul(0.05),), earlier=(((noul(0.95),),),)).reason == "fall"
-    assert decide(now=(noul(0.68),), earlier=(((noul(0.95),),),)) == Need(2, before=2)
+    assert decide(now=(noul(0.68),), earlier=(((noul(0.95),),),)) == SamplesNeeded(2, before=2)
 
 
 def test_answers_of_another_model_are_no_reference():

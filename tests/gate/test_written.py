@@ -1,7 +1,7 @@
 import pytest
 
 from specdrift.gate import written
-from specdrift.gate.decisions import Need, Observed
+from specdrift.gate.decisions import Observed, SamplesNeeded
 from specdrift.model.questions import Answer, Thresholds
 from tests.support.recorded import RECORDED
 
@@ -51,7 +51,7 @@ def test_a_near_miss_is_shown_with_enough_decimals():
 
 def test_only_a_failure_near_its_threshold_is_sampled_again_and_the_mean_decides():
     limits = Thresholds(min_probability=0.85)
-    assert written.decide(Observed((noul(0.82),)), limits) == Need(2)
+    assert written.decide(Observed((noul(0.82),)), limits) == SamplesNeeded(2)
     assert written.decide(Observed((noul(0.08),)), limits).status == "fail"
     assert written.decide(Observed((noul(0.86),)), limits).status == "pass"
     assert written.decide(Observed((noul(0.82), noul(0.92))), limits).status == "pass"

@@ -20,8 +20,7 @@ from specdrift.commands.app import COMMANDS, build
 from specdrift.commands.fast_path import with_default_revision
 from specdrift.commands.spellings import in_our_spelling
 from specdrift.config.loading import load_projects
-from specdrift.config.schema import config_schema
-from specdrift.config.tables import UserFile
+from specdrift.config.tables import UserFile, config_schema
 from specdrift.config.validation import validated
 from specdrift.specs.parse import parse_spec
 from specdrift.store import Store

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from specdrift.specs.discovery import assertion_files, is_spec, spec_candidates, target_name
-from specdrift.specs.discovery.screening import may_hold_requirements
+from specdrift.specs.discovery.prefilter import may_hold_requirements
 from specdrift.specs.parse import parse_spec
 from specdrift.specs.proposals import proposal_files, proposed_changes
 from tests.specs.samples import SAMPLES, parse
@@ -156,7 +156,7 @@ def test_a_commit_of_other_documents_parses_no_markdown(repo, monkeypatch):
     repo.write({"docs/use.md": "You MUST run it.", "lib/why.md": "Size."}).stage()
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     imports = repo.specdrift("check", "--staged").stderr
-    assert "discovery.screening" in imports and "markdown_it" not in imports
+    assert "discovery.prefilter" in imports and "markdown_it" not in imports
 
 
 def test_a_feature_has_one_spec_among_its_files():
@@ -216,7 +216,7 @@ def test_a_proposal_names_what_it_adds_modifies_and_removes():
 def test_what_a_warm_run_needs_loads_no_parser():
     script = (
         "import sys; from specdrift.specs import proposals, questions, selection;"
-        "import specdrift.specs.discovery.screening;"
+        "import specdrift.specs.discovery.prefilter;"
         "print({'markdown_it', 'dataclasses'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

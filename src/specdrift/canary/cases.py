@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from specdrift.config.user import read_document
+from specdrift.config.disk import read_document
 from specdrift.config.validation import Invalid, Origin, Probability, Table, Text, suggest
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Ask, Question
@@ -83,7 +83,7 @@ class CaseQuestion(_OpenTable):
         return len(self.levels) - 1 if self.levels else 1
 
 
-class Draft(_OpenTable):
+class UnrecordedCase(_OpenTable):
     """A case that need not have been recorded yet."""
 
     name: Text = Field(alias="testName")
@@ -106,7 +106,7 @@ class Draft(_OpenTable):
         return {name: Ask(state, q.question, name, sample) for name, q in self.questions.items()}
 
 
-class RecordedCase(Draft):
+class RecordedCase(UnrecordedCase):
     expected: Annotated[dict[str, Any], Field(min_length=1)]
     tolerance: Margin
     tolerances: dict[str, Margin] = Field(default_factory=dict)
@@ -146,7 +146,7 @@ class RecordedCase(Draft):
         raise Invalid(keys, f"must be a number from 0 to {question.highest}", hint)
 
 
-DraftT = TypeVar("DraftT", bound=Draft)
+CaseT = TypeVar("CaseT", bound=UnrecordedCase)
 
 
 def case_files(paths: Sequence[Path]) -> list[Path]:
@@ -164,7 +164,7 @@ def case_files(paths: Sequence[Path]) -> list[Path]:
     return list({file.resolve(): file for file in files}.values())
 
 
-def read_case(path: Path, model: type[DraftT]) -> tuple[DraftT, dict[str, Any]]:
+def read_case(path: Path, model: type[CaseT]) -> tuple[CaseT, dict[str, Any]]:
     """The case, and the document as it is written."""
     text = read_document(str(path))
     try:

@@ -8,7 +8,7 @@ from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from specdrift.canary.asking import Model
-from specdrift.canary.cases import Draft, case_files, read_case
+from specdrift.canary.cases import UnrecordedCase, case_files, read_case
 from specdrift.canary.drift import value_of
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Answer, Usage
@@ -24,7 +24,7 @@ RECORDED_FIELDS = ("expected", "tolerance", "tolerances", "minConfidence", "reco
 class Blank(NamedTuple):
     """A case to record."""
 
-    draft: Draft
+    case: UnrecordedCase
     document: dict[str, Any]
     destination: Path
     overwrites: bool  # recording it would lose something
@@ -40,13 +40,13 @@ class Recording(NamedTuple):
 def blanks_from_files(paths: Sequence[Path], output: Path | None) -> list[Blank]:
     blanks: dict[Path, Blank] = {}
     for path in case_files(paths):
-        draft, document = read_case(path, Draft)
+        case, document = read_case(path, UnrecordedCase)
         destination = output / path.name if output else path
         if destination in blanks:
             message = f"Two cases would be written to {destination}."
             raise SpecdriftError("usage", message, "Rename one, or record them where they are.")
         overwrites = bool(document.get("expected")) if destination == path else destination.exists()
-        blanks[destination] = Blank(draft, document, destination, overwrites)
+        blanks[destination] = Blank(case, document, destination, overwrites)
     return list(blanks.values())
 
 
@@ -58,16 +58,16 @@ def record(blanks: Sequence[Blank], model: Model, samples: int, force: bool) -> 
             f"{kept.destination} has been recorded already, so nothing was asked or written.",
             "Add --force to replace it, or --output FOLDER to write elsewhere.",
         )
-    asks = [[blank.draft.asks(sample) for sample in range(samples)] for blank in blanks]
+    asks = [[blank.case.asks(sample) for sample in range(samples)] for blank in blanks]
     outcomes, usage = model.ask([a for rounds in asks for named in rounds for a in named.values()])
     recording = Recording({}, [], {}, usage)
     for blank, rounds in zip(blanks, asks, strict=True):
         try:
             taken = {
                 name: [_answer(outcomes[named[name]]) for named in rounds]
-                for name in blank.draft.questions
+                for name in blank.case.questions
             }
-            _write(blank, expectations(blank.draft, taken), recording)
+            _write(blank, expectations(blank.case, taken), recording)
         except SpecdriftError as error:
             recording.errors[error.problem] = None
     return recording
@@ -84,7 +84,7 @@ def _write(blank: Blank, recorded: dict[str, Any], recording: Recording) -> None
     if not expected:
         message = f"{path} was not written: no answer in it is steady enough to watch."
         raise SpecdriftError("model", message, "Ask something that the state answers clearly.")
-    if unsteady := [name for name in blank.draft.questions if name not in expected]:
+    if unsteady := [name for name in blank.case.questions if name not in expected]:
         recording.warnings.append(f"{path}: too unsteady to watch: {', '.join(unsteady)}.")
     document = {key: value for key, value in blank.document.items() if key not in RECORDED_FIELDS}
     document |= {key: value for key, value in recorded.items() if value != {}}
@@ -92,13 +92,13 @@ def _write(blank: Blank, recorded: dict[str, Any], recording: Recording) -> None
     recording.written[path] = len(expected)
 
 
-def expectations(draft: Draft, samples: dict[str, list[Answer]]) -> dict[str, Any]:
+def expectations(case: UnrecordedCase, samples: dict[str, list[Answer]]) -> dict[str, Any]:
     """The recorded fields of a case. An answer too unsteady to watch is not among `expected`."""
     expected: dict[str, str | float] = {}
     tolerances: dict[str, float] = {}
     least: dict[str, float] = {}
     for name, answers in samples.items():
-        first, scale = value_of(answers[0]), draft.questions[name].highest
+        first, scale = value_of(answers[0]), case.questions[name].highest
         if isinstance(first, str):
             if not _is_clear_choice(first, answers):
                 continue

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from specdrift.canary.comparing import Comparison
 from specdrift.canary.drift import CaseResult, Drift, value_of
 from specdrift.canary.recording import Recording
+from specdrift.model.exit_codes import exit_code
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
 from specdrift.model.results import Verdict
@@ -16,7 +17,7 @@ from specdrift.reports.summary import dollars
 from specdrift.text.phrases import plural
 
 
-class Report(NamedTuple):
+class CanaryReport(NamedTuple):
     """`fields` are the command's own part of the JSON."""
 
     fields: dict[str, Any]
@@ -28,13 +29,19 @@ class Report(NamedTuple):
     usage: Usage = Usage()
 
     @property
+    def status(self) -> str:
+        if self.drifted:
+            return "drift"
+        return "error" if self.errors else "pass"
+
+    @property
     def exit_code(self) -> int:
-        return 1 if self.drifted else 2 if self.errors else 0
+        return exit_code(self.status)
 
     def document(self) -> dict[str, Any]:
         return {
             "schema_version": 1,
-            "status": ("pass", "drift", "error")[self.exit_code],
+            "status": self.status,
             **self.fields,
             "errors": [problem._asdict() for problem in self.errors],
             "warnings": list(self.warnings),
@@ -53,12 +60,12 @@ class Report(NamedTuple):
         yield Row(((outcome, "bold"),), "".join(f" · {part}" for part in rest if part))
 
 
-def of_trials(results: Sequence[CaseResult], usage: Usage) -> Report:
+def of_cases(results: Sequence[CaseResult], usage: Usage) -> CanaryReport:
     statuses = [result.status for result in results]
     words = {"drift": "drifted", "error": "not run", "pass": "steady"}
     counts = [f"{statuses.count(s)} {word}" for s, word in words.items() if s in statuses]
     models = sorted({answer.model for result in results for answer in result.answers.values()})
-    return Report(
+    return CanaryReport(
         {"models": models, "cases": [_case_document(result) for result in results]},
         [row for result in results for row in _case_rows(result)],
         [f"{plural(len(results), 'case')}: {', '.join(counts)}", ", ".join(models)],
@@ -68,9 +75,9 @@ def of_trials(results: Sequence[CaseResult], usage: Usage) -> Report:
     )
 
 
-def of_recording(recording: Recording, warnings: Iterable[str]) -> Report:
+def of_recording(recording: Recording, warnings: Iterable[str]) -> CanaryReport:
     written = recording.written
-    return Report(
+    return CanaryReport(
         {"written": [{"path": path.as_posix(), "answers": n} for path, n in written.items()]},
         [labelled("wrote", "green", f"{p} ({plural(n, 'answer')})") for p, n in written.items()],
         [f"{plural(len(written), 'case')} recorded"],
@@ -80,7 +87,7 @@ def of_recording(recording: Recording, warnings: Iterable[str]) -> Report:
     )
 
 
-def of_comparison(comparison: Comparison) -> Report:
+def of_comparison(comparison: Comparison) -> CanaryReport:
     old, new, flips = comparison.old_models, comparison.new_models, comparison.flips
     checks = [
         {"key": p.old.check.key, "flips": p.flips, "old": _side(p.old), "new": _side(p.new)}
@@ -91,7 +98,7 @@ def of_comparison(comparison: Comparison) -> Report:
         colour = "bold red" if pair.new.blocking or pair.old.blocking else "bold yellow"
         rows.append(labelled("flip", colour, "", pair.old.check.key))
         rows += [detail(f"{side}  {_verdict_text(v)}") for side, v in pair._asdict().items()]
-    return Report(
+    return CanaryReport(
         {"old_models": old, "new_models": new, "checks": checks},
         rows,
         [

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from specdrift.canary.cases import CaseQuestion, Draft
+from specdrift.canary.cases import CaseQuestion, UnrecordedCase
 from specdrift.canary.recording import Blank
 from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import SpecdriftError
@@ -57,7 +57,7 @@ def blanks_from_checks(
         slug = re.sub(r"\W+", "-", document["testName"].lower()).strip("-")[-_LONGEST_NAME:]
         name = _unused(slug or "case", blanks)
         path = folder / f"{name}.json"
-        blanks[name] = Blank(Draft.model_validate(document), document, path, path.exists())
+        blanks[name] = Blank(UnrecordedCase.model_validate(document), document, path, path.exists())
     return list(blanks.values()), list(warnings)
 
 

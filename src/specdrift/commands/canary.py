@@ -17,7 +17,7 @@ from specdrift.reports.output import write
 
 if TYPE_CHECKING:
     from specdrift.canary.asking import Model
-    from specdrift.canary.reporting import Report
+    from specdrift.canary.reporting import CanaryReport
 
 app = typer.Typer(help="Notice when the model's answers change.")
 
@@ -41,12 +41,12 @@ def run(
 ) -> None:
     """Ask stored cases afresh. Exit 1 means that an answer moved, and 2 that it could not run."""
     from specdrift.canary.drift import run_cases
-    from specdrift.canary.reporting import of_trials
+    from specdrift.canary.reporting import of_cases
 
     _report(
         options,
         json,
-        lambda session: of_trials(*run_cases(paths or [FOLDER], _model(session, options))),
+        lambda session: of_cases(*run_cases(paths or [FOLDER], _model(session, options))),
     )
 
 
@@ -75,7 +75,7 @@ def record(
     """Write cases from today's answers, with tolerances from repeated samples."""
     from specdrift.canary import recording, reporting, repository
 
-    def work(session: Session) -> "Report":
+    def work(session: Session) -> "CanaryReport":
         if paths and options.targets:
             raise SpecdriftError("usage", "--target does not apply to case files.", "Give one.")
         asked = _model(session, options)
@@ -135,7 +135,7 @@ def _model(session: Session, options: Options) -> "Model":
     return Model(endpoint, settings, session.on_progress)
 
 
-def _report(options: Options, json: bool, work: Callable[[Session], "Report"]) -> None:
+def _report(options: Options, json: bool, work: Callable[[Session], "CanaryReport"]) -> None:
     if options.is_offline:
         message = "A canary asks the model, and SPECDRIFT_OFFLINE is set."
         raise SpecdriftError("usage", message, "Unset it.")

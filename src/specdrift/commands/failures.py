@@ -48,10 +48,10 @@ def _report_as_json(problem: Problem, arguments: list[str]) -> None:
 
         write(problem_as_json(problem), as_utf8=True)
     elif arguments[:1] == ["canary"]:
-        from specdrift.canary.reporting import Report
+        from specdrift.canary.reporting import CanaryReport
         from specdrift.reports.json_text import dumps_by_line
 
-        write(dumps_by_line(Report({}, errors=[problem]).document()), as_utf8=True)
+        write(dumps_by_line(CanaryReport({}, errors=[problem]).document()), as_utf8=True)
     else:
         from specdrift.commands.fast_path import revision_in
         from specdrift.model.results import Result

@@ -19,7 +19,7 @@ from specdrift.pipeline.session import Session
 from specdrift.reports.escaping import visible
 from specdrift.reports.output import write
 from specdrift.setup import starting
-from specdrift.setup.drafts import PINNED_MODEL, Draft
+from specdrift.setup.drafts import PINNED_MODEL, ConfigDraft
 from specdrift.setup.hooks import hook_state, install_hooks
 from specdrift.text.phrases import plural
 
@@ -100,7 +100,7 @@ def _folder(inputs: Inputs, source: Path | None) -> str:
 
 def _draft(
     inputs: Inputs, folder: str, source: Path | None, specs: list[str], other: str | None
-) -> Draft:
+) -> ConfigDraft:
     """`other` is a config that could be converted. That turns a model on, so it is only offered."""
     if source:
         return starting.convert(source, inputs.snapshot, folder)
@@ -118,7 +118,7 @@ def _draft(
     return draft
 
 
-def _findings(draft: Draft) -> Iterator[str]:
+def _findings(draft: ConfigDraft) -> Iterator[str]:
     listed = dict(list(draft.summaries.items())[:_MAX_LISTED])
     if listed:
         yield f"{plural(len(draft.summaries), 'target')}:"
@@ -160,7 +160,9 @@ def _install(root: str) -> None:
         say(f"The hook was not installed. {error}")
 
 
-def _next_steps(root: str, config: str, draft: Draft | None, is_ignored: bool) -> Iterator[str]:
+def _next_steps(
+    root: str, config: str, draft: ConfigDraft | None, is_ignored: bool
+) -> Iterator[str]:
     judge = draft.data.get("judge") if draft else None
     path = shlex.quote(os.path.relpath(os.path.join(root, config)))
     steps = {f"git add -f {path}": "have it read, though git ignores it"} if is_ignored else {}

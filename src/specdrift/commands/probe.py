@@ -48,10 +48,9 @@ def command(
     ] = False,
 ) -> None:
     """Break the code in memory, and see whether the checks notice. Exit 1 means one did not."""
-    from specdrift.probes.document import document
     from specdrift.probes.patches.patch_files import is_patch, named_id
+    from specdrift.probes.reporting import document, rows
     from specdrift.probes.run import run_probes
-    from specdrift.probes.terminal import rows
 
     options = options._replace(
         keys=tuple(named_id(name) if is_patch(name) else name for name in names or ()),

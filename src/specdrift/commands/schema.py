@@ -14,7 +14,7 @@ def command(
 ) -> None:
     """Print the JSON Schema of the report or of the config."""
     if document == "config":
-        from specdrift.config.schema import config_schema as schema
+        from specdrift.config.tables import config_schema as schema
     else:
         from specdrift.reports.schema import report_schema as schema
     print(json.dumps(schema(), indent=2))

@@ -1,17 +1,18 @@
-"""Finding a repository's configs. While their files are unchanged, this imports no parser."""
+"""Finding and reading configs. While a repository's are unchanged, this imports no parser."""
 
 import os
 import re
+from collections.abc import Callable
 
-from specdrift.config.files import PYPROJECT, may_have_our_table, no_table, read_python, read_toml
-from specdrift.config.user import load_user_settings as load_user_settings
-from specdrift.config.user import read_document
+from specdrift.config.disk import read_document, user_config_path
 from specdrift.model.globs import Glob, Globs
 from specdrift.model.problems import Problem, SpecdriftError
-from specdrift.model.settings import Project, Rule
+from specdrift.model.settings import JudgeSettings, Project, ReasonerSettings, Rule, UserSettings
+from specdrift.model.text import digest
 from specdrift.repo.snapshot import Snapshot
 from specdrift.store import Store
 
+PYPROJECT = "pyproject.toml"
 CONFIG_NAMES = ("specdrift.toml", "specdrift.config.py", PYPROJECT)
 # A Python config runs only where it was asked for, never because it lies somewhere below.
 _NESTED_ENDINGS = ("/specdrift.toml", f"/{PYPROJECT}")
@@ -188,3 +189,78 @@ def _rules_in(
 
     files = [(path, snapshot.digest(path)) for path in paths]
     return store.memo(("rule files", project.folder, files, built_in), read)
+
+
+def load_user_settings(store: Store) -> UserSettings:
+    path = user_config_path()
+    if not os.path.exists(path):
+        return UserSettings()
+    from specdrift.config.toml import key_lines, parse_toml
+
+    text = read_document(path)
+    data = parse_toml(path, text)
+
+    def validate() -> None:
+        from specdrift.config.tables import UserFile
+        from specdrift.config.validation import Origin
+
+        Origin(path, lambda: key_lines(text)).validate(UserFile, data)
+
+    # Only its validity is cached: a command or URL may hold a secret, and caches get shared.
+    store.memo(("user config", digest(text)), validate)
+    judge = data.get("judge", {})
+    base_url = judge.pop("base_url", None)
+    return UserSettings(
+        JudgeSettings(**judge), base_url, ReasonerSettings(**data.get("reasoner", {}))
+    )
+
+
+def may_have_our_table(pyproject: bytes) -> bool:
+    """A file without it is none of our business, even if it is broken."""
+    data = pyproject.replace(b"\0", b"")  # so that UTF-16 is refused, and not overlooked
+    key = rb"""(?m)(^|[.{,])[ \t"']*specdrift["']?[ \t]*[.=\]]"""
+    return b"specdrift" in data and re.search(key, data) is not None
+
+
+def read_toml(store: Store, path: str, folder: str, text: str) -> Project | None:
+    """None for a pyproject.toml that has no table of ours."""
+    from specdrift.config.toml import key_lines, parse_toml
+
+    data: object = parse_toml(path, text)
+    table = ("tool", "specdrift") if os.path.basename(path) == PYPROJECT else ()
+    for key in table:
+        if not isinstance(data, dict) or key not in data:
+            return None
+        data = data[key]
+    return _project(store, path, folder, data, lambda: key_lines(text), table)
+
+
+def read_python(store: Store, path: str, folder: str, text: str, root: str) -> Project:
+    from specdrift.config.python import key_lines, run_config
+
+    data = run_config(path, text, os.path.join(root, path))
+    return _project(store, path, folder, data, lambda: key_lines(text))
+
+
+def no_table(path: str) -> SpecdriftError:
+    hint = "Add the table, or name another file."
+    return SpecdriftError("config", f"{path} has no [tool.specdrift] table.", hint)
+
+
+def _project(
+    store: Store,
+    path: str,
+    folder: str,
+    data: object,
+    key_lines: Callable[[], dict[str, int]],
+    table: tuple[str, ...] = (),
+) -> Project:
+    """Memoised by the data, so that an edit elsewhere in the file costs no validation."""
+
+    def build() -> Project:
+        from specdrift.config.projects import build_project
+        from specdrift.config.validation import Origin
+
+        return build_project(Origin(path, key_lines, table), data, folder)
+
+    return store.memo(("project", path, folder, data), build)

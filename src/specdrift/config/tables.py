@@ -1,13 +1,15 @@
-"""The keys of a repository's config and of the user's own. The JSON Schema is made from these."""
+"""The keys of a repository's config and of the user's own, and the JSON Schema made of them."""
 
 import re
 from collections.abc import Collection
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
 
+from specdrift.config.disk import user_config_path
 from specdrift.config.rubric_tables import Rubrics
-from specdrift.config.user import user_config_path
 from specdrift.config.validation import Count, Invalid, Probability, Table, Text, Texts
 from specdrift.model.settings import (
     GateSettings,
@@ -204,3 +206,22 @@ class ReasonerTable(KeylessTable):
 class UserFile(KeylessTable):
     judge: UserJudgeTable | None = None
     reasoner: ReasonerTable | None = None
+
+
+class _ForToml(GenerateJsonSchema):
+    """TOML has no null, so an optional key is simply one that may be left out."""
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        generated = super().default_schema(schema)
+        return {key: value for key, value in generated.items() if value is not None}
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
+def config_schema() -> dict[str, Any]:
+    schema = ConfigFile.model_json_schema(schema_generator=_ForToml)
+    return {"$schema": _ForToml.schema_dialect, **schema}

@@ -26,7 +26,7 @@ class Observed(NamedTuple):
     recorded_failing: bool = False
 
 
-class Need(NamedTuple):
+class SamplesNeeded(NamedTuple):
     """How many samples the gate wants of each side before it decides."""
 
     now: int

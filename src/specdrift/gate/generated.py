@@ -1,6 +1,14 @@
 """Reading the answer to a question that nobody tuned, by how far it fell."""
 
-from specdrift.gate.decisions import WORST_NOISE, Decision, Need, Observed, from_model, mean, show
+from specdrift.gate.decisions import (
+    WORST_NOISE,
+    Decision,
+    Observed,
+    SamplesNeeded,
+    from_model,
+    mean,
+    show,
+)
 from specdrift.model.settings import GateSettings
 
 MAX_SAMPLES = 6  # of each side, for a verdict that is too close to call
@@ -8,7 +16,7 @@ MAX_SAMPLES = 6  # of each side, for a verdict that is too close to call
 
 def decide(
     observed: Observed, settings: GateSettings, *, whole: bool, unbuilt: bool = False
-) -> Decision | Need:
+) -> Decision | SamplesNeeded:
     """`whole`: the judge saw all the code. `unbuilt`: the spec may be ahead of the code."""
     answer = mean(observed.now)
     now = answer.probability or 0.0
@@ -28,7 +36,7 @@ def decide(
     ]
     if unmatched:
         count = max(unmatched) + 1
-        return Need(max(taken, count), before=count)
+        return SamplesNeeded(max(taken, count), before=count)
 
     reference = _reference(observed, answer.model)
     low = now <= settings.fail_at
@@ -52,7 +60,7 @@ def decide(
     # One wild sample moves a mean by at most this much.
     if taken < MAX_SAMPLES and margin < WORST_NOISE / taken:
         count = 2 if taken == 1 else MAX_SAMPLES
-        return Need(count, before=count)
+        return SamplesNeeded(count, before=count)
     return decided(decision)
 
 

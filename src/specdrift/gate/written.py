@@ -8,8 +8,8 @@ from specdrift.gate.decisions import (
     USUAL_NOISE,
     WORST_NOISE,
     Decision,
-    Need,
     Observed,
+    SamplesNeeded,
     from_model,
     mean,
     show,
@@ -29,7 +29,7 @@ class ThresholdBreach(NamedTuple):
     threshold: float | None = None
 
 
-def decide(observed: Observed, thresholds: Thresholds) -> Decision | Need:
+def decide(observed: Observed, thresholds: Thresholds) -> Decision | SamplesNeeded:
     answer = mean(observed.now)
     breach = _worst_breach(answer, thresholds)
     if breach is None:
@@ -49,21 +49,21 @@ def decide(observed: Observed, thresholds: Thresholds) -> Decision | Need:
     parents = [wordings[0] for wordings in observed.earlier]
     if parents and (observed.merge or accepted):
         if not all(parents):
-            return Need(len(observed.now), before=1)
+            return SamplesNeeded(len(observed.now), before=1)
         alike = [same for samples in parents if (same := from_model(samples, answer.model))]
         before = max((_tolerated(mean(same), thresholds) for same in alike), default=accepted)
         # One noisy answer about the old code must not undo what the baseline accepts.
         if before < breach.distance <= accepted and min(map(len, parents)) < BASELINE_SAMPLES:
-            return Need(BASELINE_SAMPLES, before=BASELINE_SAMPLES)
+            return SamplesNeeded(BASELINE_SAMPLES, before=BASELINE_SAMPLES)
         accepted = before if observed.merge else min(accepted, before)
     if accepted and breach.distance <= accepted:
         return decision._replace(reason="known")
     # The mean that the baseline recorded must be able to excuse one wild sample of its own.
     unsettled = recorded is not None and len(observed.now) < BASELINE_SAMPLES
     if unsettled and breach.distance - accepted <= WORST_NOISE:
-        return Need(BASELINE_SAMPLES)
+        return SamplesNeeded(BASELINE_SAMPLES)
     if len(observed.now) < 2 and breach.distance - accepted <= SECOND_SAMPLE_MARGIN:
-        return Need(2)
+        return SamplesNeeded(2)
     return decision
 
 

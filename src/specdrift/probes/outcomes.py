@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from specdrift.model.exit_codes import exit_code
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
 from specdrift.model.results import Check, Verdict
@@ -77,4 +78,4 @@ class ProbeResult(NamedTuple):
 
     @property
     def exit_code(self) -> int:
-        return {"fail": 1, "error": 2}.get(self.status, 0)
+        return exit_code(self.status)

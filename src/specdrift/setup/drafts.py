@@ -21,7 +21,7 @@ _NO_JUDGE = f"""\
 
 
 @dataclass
-class Draft:
+class ConfigDraft:
     data: dict[str, Any] = field(default_factory=dict)  # as the TOML will parse
     comments: dict[str, str] = field(default_factory=dict)  # by key, such as "targets.auth"
     summaries: dict[str, str] = field(default_factory=dict)  # a line for the user, by target

@@ -4,7 +4,7 @@ from pydantic import ConfigDict, Field
 
 from specdrift.config.toml import key_lines, parse_toml
 from specdrift.config.validation import Origin, Table, Text, Texts
-from specdrift.setup.drafts import Draft
+from specdrift.setup.drafts import ConfigDraft
 
 # Jeff always runs its catalogue, and these are our rules for the same four concerns.
 _COUNTERPARTS = ["GEN001", "GEN002", "GEN003", "GEN004"]
@@ -24,13 +24,13 @@ class _Settings(Table):
     jev_version: Text | None = None
 
 
-def convert_jeff(name: str, text: str) -> Draft:
+def convert_jeff(name: str, text: str) -> ConfigDraft:
     data = parse_toml(name, text)
     known = {field.alias for field in _Settings.model_fields.values()}
     origin = Origin(name, lambda: key_lines(text))
     settings = origin.validate(_Settings, {key: data[key] for key in data if key in known})
 
-    draft = Draft({"rules": _COUNTERPARTS})
+    draft = ConfigDraft({"rules": _COUNTERPARTS})
     draft.comments["rules"] = "Jeff's four concerns, in other words: see `specdrift rules`."
     if settings.rule_files:
         draft.data["rule_files"] = _patterns(settings.rule_files)

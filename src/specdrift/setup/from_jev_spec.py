@@ -9,7 +9,7 @@ from specdrift.config.rubric_tables import RubricTable
 from specdrift.config.tables import SelectTable
 from specdrift.config.validation import Invalid, validated
 from specdrift.model.problems import SpecdriftError
-from specdrift.setup.drafts import Draft
+from specdrift.setup.drafts import ConfigDraft
 from specdrift.setup.typescript import Computed, exported_value
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -31,7 +31,7 @@ _TARGET_KEYS = ("description", "specPath", "codePaths", "specFilter", "rubrics",
 _NO_EQUIVALENT = "specdrift has no such setting"
 
 
-def convert_jev_spec(name: str, text: str) -> Draft:
+def convert_jev_spec(name: str, text: str) -> ConfigDraft:
     config = exported_value(name, text, _FUNCTIONS)
     if not isinstance(config, dict):
         hint = "It must have `export default defineConfig({...})`, with the object written out."
@@ -46,7 +46,7 @@ def convert_jev_spec(name: str, text: str) -> Draft:
 
 class _Converter:
     def __init__(self) -> None:
-        self.draft = Draft({"judge": {}, "targets": {}})
+        self.draft = ConfigDraft({"judge": {}, "targets": {}})
         self.draft.comments["targets"] = (
             "Remove `generate = false` to check the requirements that have no rubric, too."
         )

@@ -1,24 +1,38 @@
-"""Where a new config goes, what it is made from, and writing it."""
+"""A new config: where it goes, making it from the specs or another tool's, and writing it."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from specdrift.code.codebase import Codebase, FileCache
-from specdrift.config.files import may_have_our_table, read_toml
+from specdrift.code.data_files import without_data
+from specdrift.code.files import searchable
+from specdrift.code.secrets import mask_secrets
+from specdrift.config.disk import read_document
 from specdrift.config.globs import compile_globs, escape
-from specdrift.config.loading import CONFIG_NAMES, folder_of, is_config_file
-from specdrift.config.user import read_document
+from specdrift.config.loading import (
+    CONFIG_NAMES,
+    folder_of,
+    is_config_file,
+    may_have_our_table,
+    read_toml,
+)
+from specdrift.evidence.search.citations import is_cited
 from specdrift.model.globs import MARKDOWN, Globs
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
+from specdrift.model.specs import Spec
 from specdrift.repo.git import Git
 from specdrift.repo.snapshot import Snapshot
-from specdrift.setup.drafts import Draft
+from specdrift.setup.drafts import ConfigDraft
 from specdrift.setup.from_jeff import convert_jeff
 from specdrift.setup.from_jev_spec import convert_jev_spec
-from specdrift.setup.survey import survey
+from specdrift.specs import discovery
 from specdrift.specs.discovery import specs_in_named_folder
+from specdrift.specs.discovery.prefilter import worth_parsing
+from specdrift.specs.parse import parse_spec
 from specdrift.store import Store
 from specdrift.text.phrases import plural
 
@@ -26,6 +40,11 @@ _SCRIPTS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
 _OTHER_CONFIGS = (
     *(f"{stem}.config{suffix}" for stem in ("jev-spec", "jev") for suffix in _SCRIPTS),
     "jeff.toml",
+)
+
+_TARGETS_COMMENT = (
+    "A target without `code` has its code found on each run, so new files are checked too.\n"
+    'With `code = ["src/auth/"]`, in gitignore syntax, only those files are, and are sent whole.'
 )
 
 
@@ -59,7 +78,7 @@ def _has_our_table(name: str, folder: str, path: str) -> bool:
     return mentions_us and read_toml(Store(), name, folder, read_document(path)) is not None
 
 
-def discover(snapshot: Snapshot, store: Store, folder: str, named: Sequence[str]) -> Draft:
+def discover(snapshot: Snapshot, store: Store, folder: str, named: Sequence[str]) -> ConfigDraft:
     """`named` are spec files or folders, from the git root."""
     paths = [path for path in snapshot.paths if path.startswith(folder)]
     homes = {folder_of(path) for path in paths if is_config_file(path)} - {folder}
@@ -82,7 +101,7 @@ def discover(snapshot: Snapshot, store: Store, folder: str, named: Sequence[str]
     return draft
 
 
-def convert(source: Path, snapshot: Snapshot, folder: str) -> Draft:
+def convert(source: Path, snapshot: Snapshot, folder: str) -> ConfigDraft:
     if source.suffix not in (*_SCRIPTS, ".toml"):
         hint = "Name a jev-spec config (.ts or .js) or a jeff.toml."
         raise SpecdriftError("usage", f"{source} cannot be converted.", hint)
@@ -101,7 +120,7 @@ def convert(source: Path, snapshot: Snapshot, folder: str) -> Draft:
     return draft
 
 
-def validate(draft: Draft, folder: str) -> Project:
+def validate(draft: ConfigDraft, folder: str) -> Project:
     """Read the text back, so that no config is written that `check` would refuse."""
     path = folder + CONFIG_NAMES[0]
     return read_toml(Store(), path, folder, draft.text()) or Project(path)
@@ -113,7 +132,7 @@ def _unmatched(project: Project, snapshot: Snapshot) -> Iterator[str]:
         yield f'"{written}" matches no file: correct or remove it.'
 
 
-def write_config(root: str, folder: str, draft: Draft) -> str:
+def write_config(root: str, folder: str, draft: ConfigDraft) -> str:
     path = folder + CONFIG_NAMES[0]
     validate(draft, folder)
     try:
@@ -123,3 +142,79 @@ def write_config(root: str, folder: str, draft: Draft) -> str:
         message = f"{path} cannot be written: {str(error.strerror).lower()}."
         raise SpecdriftError("config", message, "Use --dry-run to print it instead.") from None
     return path
+
+
+def survey(
+    code: Codebase, paths: Sequence[str], folder: str, named: Sequence[str] = ()
+) -> ConfigDraft:
+    """`paths` are the files under `folder`. Any `named` are its specs; else they are discovered."""
+    draft = ConfigDraft()
+    searched = without_data(code, searchable(paths))
+    candidates = named or worth_parsing(code.snapshot, code.store, folder, paths)
+    specs = []
+    for spec in _parsed(code.snapshot, candidates, draft.notes):
+        if not named:
+            if discovery.is_spec(spec, partial(is_cited, code, searched)):
+                specs.append(spec)
+        elif spec.requirements:
+            specs.append(spec)
+        else:
+            draft.notes.append(f"{spec.path} has no recognisable requirement. It was left out.")
+    assertions = discovery.assertion_files(paths)
+    if assertions:
+        count = plural(len(assertions), "*.spec.md file")
+        draft.notes.append(f"Found {count}, which need no target, but do need a model.")
+    if not specs and not assertions:
+        hint = discovery.how_to_name_specs([path.removeprefix(folder) for path in paths])
+        message = f"No spec was found in {folder or 'this repository'}."
+        raise SpecdriftError("spec", " ".join([message, *draft.notes[:3]]), hint)
+    if not named:
+        draft.data["discover"] = True
+        draft.comments["discover"] = (
+            "Also check specs that are added later. To skip one, `exclude` it."
+        )
+    if specs:
+        draft.comments["targets"] = _TARGETS_COMMENT
+        for name, spec in zip(_names(specs), specs, strict=True):
+            _add_target(draft, name, spec, folder)
+    return draft
+
+
+def _parsed(snapshot: Snapshot, paths: Sequence[str], notes: list[str]) -> Iterator[Spec]:
+    paths = [path for path in paths if not discovery.is_assertion_file(path)]
+    snapshot.prefetch(paths)
+    for path in filter(snapshot.is_file, paths):
+        try:
+            # Masked as in a check, since IDs come from the text, and are printed and cached.
+            yield parse_spec(path, mask_secrets(snapshot.document(path))[0])
+        except SpecdriftError as error:
+            notes.append(f"{error.problem.message} It was left out.")
+
+
+def _add_target(draft: ConfigDraft, name: str, spec: Spec, folder: str) -> None:
+    target = {"spec": escape(spec.path.removeprefix(folder))}
+    draft.data.setdefault("targets", {})[name] = target
+    draft.summaries[name] = f"{spec.path}: {plural(len(spec.requirements), 'requirement')}"
+    draft.notes += [
+        f"{spec.path}:{twice.line} defines {twice.id} again: give it another ID."
+        for twice in spec.duplicates
+        if twice.explicit_id
+    ]
+
+
+def _names(specs: list[Spec]) -> Iterator[str]:
+    """Specs that would share a name take their folder's too, and then a number."""
+    shared = Counter(discovery.target_name(spec.path) for spec in specs)
+    taken: set[str] = set()
+    for spec in specs:
+        name = discovery.target_name(spec.path)
+        if shared[name] > 1:
+            parts = spec.path.split("/")
+            outer = (
+                discovery.target_name("/".join(parts[:n]) + ".md") for n in range(1, len(parts))
+            )
+            name = "-".join([*[part for part in outer if part not in (name, "spec")][-1:], name])
+        numbered = (f"{name}-{n}" if n > 1 else name for n in range(1, len(specs) + 2))
+        name = next(option for option in numbered if option not in taken)
+        taken.add(name)
+        yield name

@@ -10,17 +10,17 @@ from specdrift.model.text import Excerpt, Span
 from specdrift.specs.markdown.inline import slug, unnumbered
 
 
-class Selected(NamedTuple):
+class SelectedParts(NamedTuple):
     requirements: tuple[Requirement, ...]
     excerpts: tuple[Excerpt, ...]  # the text to send, as written
     matched: frozenset[tuple[str, str]]  # such as ("headings", "Sessions")
 
 
-def select(spec: Spec, selection: Selection | None) -> Selected:
+def select(spec: Spec, selection: Selection | None) -> SelectedParts:
     if selection is None or not any(selection):
         text = spec.text.rstrip("\n")
         whole = Excerpt(Span(spec.path, 1, text.count("\n") + 1), text)
-        return Selected(spec.requirements, (whole,), frozenset())
+        return SelectedParts(spec.requirements, (whole,), frozenset())
     spans: list[Span] = []
     chosen: set[str] = set()
     matched = set()
@@ -34,7 +34,7 @@ def select(spec: Spec, selection: Selection | None) -> Selected:
     taken = tuple(requirement for requirement in spec.requirements if requirement.id in chosen)
     for requirement in taken:
         spans += [requirement.span, *(excerpt.span for excerpt in requirement.context)]
-    return Selected(taken, _excerpts(spec, spans), frozenset(matched))
+    return SelectedParts(taken, _excerpts(spec, spans), frozenset(matched))
 
 
 def _by_heading(spec: Spec, entry: str) -> tuple[list[Span], list[Requirement]]:

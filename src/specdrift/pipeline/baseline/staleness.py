@@ -4,8 +4,13 @@ import os
 import re
 from functools import cached_property
 
-from specdrift.config.files import PYPROJECT, may_have_our_table
-from specdrift.config.loading import CONFIG_NAMES, folder_of, is_config_file
+from specdrift.config.loading import (
+    CONFIG_NAMES,
+    PYPROJECT,
+    folder_of,
+    is_config_file,
+    may_have_our_table,
+)
 from specdrift.gate.baseline import Entry
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from specdrift.gate import generated, written
-from specdrift.gate.decisions import Decision, Need, Observed
+from specdrift.gate.decisions import Decision, Observed, SamplesNeeded
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer, Ask
 from specdrift.model.results import Trial
@@ -16,7 +16,7 @@ class Sampling:
     def __init__(self, inquiry: Inquiry, samples: int = 1) -> None:
         self.inquiry = inquiry
         self.outcome: Decision | Problem | None = None  # none while more samples are wanted
-        self._wanted = Need(samples)
+        self._wanted = SamplesNeeded(samples)
 
     def asks(self) -> list[Ask]:
         asks = _samples(self.inquiry.ask, self._wanted.now)
@@ -27,8 +27,8 @@ class Sampling:
     def take(self, answers: Answers, merge: bool, staged: bool) -> None:
         """Reach an outcome from the answers to `asks`, or else want more."""
         outcome = self._decide(answers, merge, staged)
-        if isinstance(outcome, Need):
-            self._wanted = Need(*map(max, self._wanted, outcome))
+        if isinstance(outcome, SamplesNeeded):
+            self._wanted = SamplesNeeded(*map(max, self._wanted, outcome))
         else:
             self.outcome = outcome
 
@@ -39,7 +39,9 @@ class Sampling:
         question, evidence = self.inquiry.question, self.inquiry.evidence
         return Trial(question, evidence.code, evidence.tokens, tuple(now), tuple(before))
 
-    def _decide(self, answers: Answers, merge: bool, staged: bool) -> Decision | Need | Problem:
+    def _decide(
+        self, answers: Answers, merge: bool, staged: bool
+    ) -> Decision | SamplesNeeded | Problem:
         for ask in self.asks():
             if isinstance(problem := answers[ask], Problem):
                 return problem
@@ -51,7 +53,7 @@ class Sampling:
             recorded_failing=bool(case.entry and case.entry.failing),
         )
 
-        def gate(observed: Observed) -> Decision | Need:
+        def gate(observed: Observed) -> Decision | SamplesNeeded:
             if case.check.thresholds is not None:
                 return written.decide(observed, case.check.thresholds)
             unbuilt = staged and not case.rechecked and (case.is_new or not observed.earlier)

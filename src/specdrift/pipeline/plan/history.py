@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from specdrift.gate.versions import pair_up
+from specdrift.gate.spec_edits import pair_up
 from specdrift.model.globs import MARKDOWN
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.specs import Requirement

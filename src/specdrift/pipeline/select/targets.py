@@ -83,7 +83,7 @@ def discovered_targets(
         paths = paths_under(project, snapshot.documents if among is None else among)
         found = discovery.assertion_files(paths)
         if project.discover:
-            from specdrift.specs.discovery.screening import worth_parsing
+            from specdrift.specs.discovery.prefilter import worth_parsing
 
             found = sorted([*found, *worth_parsing(snapshot, store, project.folder, paths)])
         for path in found:

@@ -1,13 +1,14 @@
-"""A run of probes as rows of the terminal."""
+"""A run of probes, as rows of the terminal and as JSON."""
 
 import json
 from collections import Counter
 from collections.abc import Iterator
 
-from specdrift.model.results import Result
+from specdrift.model.results import Result, Verdict
 from specdrift.probes.outcomes import Attempt, Outcome, Probed, ProbeResult, Separation
 from specdrift.reports.diagnostics import problem_rows
 from specdrift.reports.escaping import clipped
+from specdrift.reports.json import answer_document
 from specdrift.reports.rows import INDENT, Row, detail, labelled
 from specdrift.reports.summary import spending
 
@@ -112,3 +113,63 @@ def _summary(result: ProbeResult, counts: Counter[Outcome]) -> str:
     run = Result("full", tuple(sides), usage=result.usage, seconds=result.seconds)
     cost = spending(run._replace(dry_run=result.dry_run))
     return " · ".join(filter(None, (found, models, cost)))
+
+
+def document(result: ProbeResult) -> dict[str, object]:
+    bodies = {"request_bodies": list(result.request_bodies)} if result.request_bodies else {}
+    return {
+        "schema_version": 1,
+        "status": result.status,
+        "dry_run": result.dry_run,
+        "checks": [_check_document(probed) for probed in result.checks],
+        "question_warnings": [warning._asdict() for warning in result.question_warnings],
+        "errors": [problem._asdict() for problem in result.errors],
+        "warnings": list(result.warnings),
+        "usage": result.usage._replace(cost_usd=round(result.usage.cost_usd, 9))._asdict(),
+        **bodies,
+    }
+
+
+def _check_document(probed: Probed) -> dict[str, object]:
+    check, apart = probed.check, probed.separation
+    return {
+        "key": check.key,
+        "target": check.target,
+        "id": check.id,
+        "kind": check.kind,
+        "level": check.level,
+        "status": probed.outcome,
+        "message": probed.message,
+        "margin": apart and apart.margin,
+        "suggested_threshold": dict(apart.suggestion) if apart and apart.suggestion else None,
+        "spec": check.spec and check.spec._asdict(),
+        "intact": _side(probed.intact),
+        "probes": [_attempt_document(attempt) for attempt in probed.attempts],
+    }
+
+
+def _attempt_document(attempt: Attempt) -> dict[str, object]:
+    tried = attempt.tried
+    return {
+        "kind": tried.kind,
+        "title": tried.title,
+        "status": attempt.outcome,
+        "message": attempt.message,
+        "margin": attempt.margin,
+        "files": sorted(tried.contents),
+        "diff": tried.diff or None,
+        "broken": _side(attempt.broken),
+    }
+
+
+def _side(verdict: Verdict | None) -> dict[str, object] | None:
+    if verdict is None:
+        return None
+    return {
+        "status": verdict.status,
+        "reason": verdict.reason,
+        "blocking": verdict.blocking,
+        "message": verdict.message,
+        "judge": verdict.judge,
+        "answer": verdict.answer and answer_document(verdict.answer),
+    }
