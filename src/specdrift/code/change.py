@@ -47,9 +47,6 @@ class Change:
         self._diffs: dict[tuple[FilePair, bool], list[Hunk]] = {}
         self._gained_lines: dict[bool, Counter[str]] = {}
 
-    def __contains__(self, path: str) -> bool:
-        return path in self._paths
-
     @cached_property
     def product_paths(self) -> list[str]:
         """Those of `paths`, of any type, that are not tests, documents or vendored code."""

@@ -1,10 +1,11 @@
 """The files of a snapshot that may be shown to a judge, and a record of those that may not."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from specdrift.code.files import is_credentials
-from specdrift.code.source import Source, memo_keys
+from specdrift.code.source import Source, memo_keys, parse_file
 from specdrift.model.evidence import Omission
 from specdrift.repo.snapshot import Snapshot, Unreadable
 from specdrift.store import Store
@@ -24,11 +25,14 @@ class FileCache:
         self.store = store
         self.sources: dict[tuple[str, str], Source | Unreadable] = {}
         self.derived: dict[object, Any] = {}  # what holds in any snapshot, as its key says
+        # A tree is many times the size of its text, so only the latest are kept.
+        self.parse = lru_cache(maxsize=32)(parse_file)
 
     def copy(self) -> "FileCache":
         """One that starts with all that this has, and adds nothing to it."""
         other = FileCache(self.store)
         other.sources, other.derived = self.sources.copy(), self.derived.copy()
+        other.parse = self.parse
         return other
 
 
@@ -43,6 +47,7 @@ class Codebase:
         self.store = files.store
         self.omitted: dict[str, Omission] = {}
         self._sources = files.sources
+        self._parse = files.parse
         self._derived: dict[object, Any] = {}
         self.by_content = files.derived
 
@@ -67,7 +72,8 @@ class Codebase:
         cached = self.store.get_many(key for parts in keys.values() for key in parts.values())
         for path, parts in keys.items():
             try:
-                found[path] = Source(path, self.snapshot.text(path), parts, cached, self.store)
+                text = self.snapshot.text(path)
+                found[path] = Source(path, text, parts, cached, self.store, self._parse)
             except Unreadable as error:
                 found[path] = error
         return found
@@ -121,6 +127,7 @@ class Codebase:
         self._sources.clear()
         self._derived.clear()
         self.by_content.clear()
+        self._parse.cache_clear()
 
     def content(self, path: str) -> str:
         """A name for what the path holds."""
@@ -129,14 +136,14 @@ class Codebase:
         return self.snapshot.digest(path) if is_file else str(self.snapshot.entry(path))
 
     def once(self, key: tuple[object, ...], make: Callable[[], T]) -> T:
-        """What is derived from this snapshot and wanted by several briefs, such as an index."""
+        """What is derived from this snapshot and wanted by several targets, such as an index."""
         if key not in self._derived:
             self._derived[key] = make()
         value: T = self._derived[key]
         return value
 
     def path_set(self, paths: Sequence[str]) -> frozenset[str]:
-        """Made once for a list, since hundreds of briefs may each name every file by that list."""
+        """Made once for a list, since hundreds of targets may each name every file by that list."""
         # The list is kept with its set, so that no other can take its id.
         return self.once(("paths", id(paths)), lambda: (paths, frozenset(paths)))[1]
 

@@ -1,7 +1,7 @@
 """What a path says about a file."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 
 from specdrift.code.languages import language_of
 
@@ -54,6 +54,7 @@ _DOCUMENT_ENDS = _words(".md .mdx .markdown .rst")
 # Tooling for the repository, which a spec of the product seldom means.
 _TOOL_FILES = frozenset(_words("specdrift.toml specdrift.config.py"))
 _HIDDEN_BUT_SEARCHED = (".github/workflows/",)
+_FOLDERS_KEPT = 1 << 14  # bounded, since one process may check many repositories
 
 
 def _split(path: str) -> tuple[str, str]:
@@ -61,17 +62,17 @@ def _split(path: str) -> tuple[str, str]:
     return folder, name
 
 
-@cache
+@lru_cache(maxsize=_FOLDERS_KEPT)
 def _parts(folder: str) -> tuple[str, ...]:
     return tuple(folder.lower().split("/"))
 
 
-@cache
+@lru_cache(maxsize=_FOLDERS_KEPT)
 def _is_suite_folder(folder: str) -> bool:
     return any(p in _SUITE_FOLDERS or p.endswith(_TEST_FOLDER_ENDS) for p in _parts(folder))
 
 
-@cache
+@lru_cache(maxsize=_FOLDERS_KEPT)
 def _is_test_folder(folder: str) -> bool:
     return _is_suite_folder(folder) or not _LIKELY_TEST_FOLDERS.isdisjoint(_parts(folder))
 
@@ -143,7 +144,7 @@ def searchable(paths: Iterable[str]) -> list[str]:
     return [path for path in paths if _is_searchable(path)]
 
 
-@cache
+@lru_cache(maxsize=_FOLDERS_KEPT)
 def _is_searched_folder(folder: str) -> bool:
     parts = _parts(folder)
     hidden = any(part.startswith(".") for part in parts)

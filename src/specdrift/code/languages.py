@@ -38,6 +38,7 @@ class Language(NamedTuple):
     heading: str = ""  # without a grammar, a regex for the start of a definition and its name
     bare_values: bool = False  # a value needs no quotes to be a string
     fatal: str = ""  # a regex for nesting so deep that the grammar would abort the process
+    no_op: str = ""  # a statement that does nothing, where a block may not be empty
     syntax: Syntax | None = None  # without it, facts are read line by line
 
 
@@ -108,6 +109,7 @@ LANGUAGES = (
         ),
         containers=("class_definition",),
         wrappers=("decorated_definition", "expression_statement"),
+        no_op="pass",
         syntax=Syntax(
             "integer float true false",
             "string",
@@ -293,6 +295,7 @@ LANGUAGES = (
         "bash",
         strings=("string", "raw_string", "heredoc_body"),
         bare_values=True,
+        no_op=":",
         syntax=Syntax(
             "number",
             "string raw_string word extglob_pattern regex heredoc_body",

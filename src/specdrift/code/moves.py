@@ -1,4 +1,8 @@
-"""Code that a change takes out of some files, and puts in others."""
+"""Code that a change takes out of some files, and puts in others.
+
+`Change.moved` pairs only what it is sure of. Here an equal name is enough, since code that is
+rewritten on its way out of a target has left it all the same.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -15,15 +19,15 @@ class Move(NamedTuple):
     names: tuple[str, ...] = ()  # of the definitions; none where the whole file was renamed
 
 
-def moves_out_of(edit: Change, paths: Sequence[str]) -> Iterator[Move]:
-    own = edit.after.path_set(paths)
-    outside = [path for path in edit.paths if path not in own and path in edit.after.snapshot]
+def moves_out_of(change: Change, paths: Sequence[str]) -> Iterator[Move]:
+    own = change.after.path_set(paths)
+    outside = [path for path in change.paths if path not in own and path in change.after.snapshot]
     if not outside:
         return
-    inside = edit.among(paths)
+    inside = change.among(paths)
     renamed = set()
-    if any(path not in edit.after.snapshot for path in inside):
-        for new, old in edit.renames.items():
+    if any(path not in change.after.snapshot for path in inside):
+        for new, old in change.renames.items():
             if old in own and new not in own:
                 renamed.add(old)
                 yield Move(old, new)
@@ -31,11 +35,11 @@ def moves_out_of(edit: Change, paths: Sequence[str]) -> Iterator[Move]:
     homes = [p for p in outside if language_of(p) and not (is_test(p) or is_document(p))]
     if not homes:
         return
-    sources = {path: edit.sources(path) for path in inside if path not in renamed}
+    sources = {path: change.sources(path) for path in inside if path not in renamed}
     kept = {name for _, new in sources.values() for name in _names(new)}
     lost = {path: _names(old) - kept for path, (old, _) in sources.items()}
-    for new_path in edit.among(homes) if any(lost.values()) else ():
-        before, after = edit.sources(new_path)
+    for new_path in change.among(homes) if any(lost.values()) else ():
+        before, after = change.sources(new_path)
         gained = _names(after) - _names(before)
         for old_path, names in lost.items():
             if moved := names & gained:

@@ -1,7 +1,7 @@
 """One file as a judge may see it. Each part is worked out only when it is asked for."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from specdrift.code.languages import Language, language_of
@@ -40,7 +40,13 @@ class Source:
     """`cached` is what the store holds under `memo_keys`: offsets, and never text."""
 
     def __init__(
-        self, path: str, raw: str, keys: Mapping[str, str], cached: Mapping[str, Any], store: Store
+        self,
+        path: str,
+        raw: str,
+        keys: Mapping[str, str],
+        cached: Mapping[str, Any],
+        store: Store,
+        parse: Callable[[str, str], "SgNode | None"],
     ) -> None:
         self.path = path
         self.language: Language | None = language_of(path)
@@ -48,6 +54,7 @@ class Source:
         self._keys = keys
         self._cached = cached
         self._store = store
+        self._parse = parse
 
     @cached_property
     def secrets(self) -> Secrets:
@@ -73,7 +80,7 @@ class Source:
     @cached_property
     def tree(self) -> "SgNode | None":
         """The syntax tree of `text`, where it has a grammar and is fit to parse."""
-        return _recent_tree(self.text, self.path)
+        return self._parse(self.text, self.path)
 
     @cached_property
     def line_count(self) -> int:
@@ -120,7 +127,7 @@ class Source:
         from specdrift.code.comments import find_comments
 
         comments, literals = find_comments(
-            self.text, self.language, _recent_tree(self.text, self.path)
+            self.text, self.language, self._parse(self.text, self.path)
         )
         line_at = line_finder(self.text)
         inside = (range(line_at(start), line_at(end)) for start, end in literals)
@@ -131,7 +138,7 @@ class Source:
             return [((), 1)]
         from specdrift.code.definitions import find_definitions
 
-        return find_definitions(self.code, self.language, _recent_tree(self.text, self.path))
+        return find_definitions(self.code, self.language, self._parse(self.text, self.path))
 
     def _memo(self, part: str, compute: Callable[[], T]) -> T:
         value: T | None = self._cached.get(self._keys[part])
@@ -141,9 +148,7 @@ class Source:
         return value
 
 
-@lru_cache(maxsize=32)
-def _recent_tree(text: str, path: str) -> "SgNode | None":
-    """A tree is many times the size of its text, so a source keeps one only when asked to."""
+def parse_file(text: str, path: str) -> "SgNode | None":
     language = language_of(path)
     if language is None or language.grammar is None:
         return None

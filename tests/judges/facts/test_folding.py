@@ -1,7 +1,7 @@
 import pytest
 
-from specdrift.judges.facts.code.folding import fold, fold_text
-from specdrift.judges.facts.units import Amount
+from specdrift.code.literals.folding import fold, fold_text
+from specdrift.code.literals.units import Amount
 
 
 @pytest.mark.parametrize(

@@ -32,11 +32,11 @@ def masked(text: str, secrets: Secrets) -> str:
 def find_secrets(text: str, bare_values: bool = False) -> Secrets:
     """With `bare_values`, as in YAML or shell, an unquoted word is a string and not a name."""
     from specdrift.code.secrets import assignments, logins, shapes
-    from specdrift.code.secrets.page import Page
+    from specdrift.code.secrets.scanned import ScannedText
 
-    page = Page(text, bare_values)
-    found = outermost([*shapes.tokens(page), *assignments.find(page), *logins.find(page)])
-    keys = list(shapes.private_keys(page))
+    scanned = ScannedText(text, bare_values)
+    found = outermost([*shapes.tokens(scanned), *assignments.find(scanned), *logins.find(scanned)])
+    keys = list(shapes.private_keys(scanned))
     lines = (line for secret in found for line in _by_line(text, *secret))
     ranges = outermost([*lines, *(part for key in keys for part in key)])
     wholes = outermost([*found, *((key[0][0], key[-1][1]) for key in keys)])

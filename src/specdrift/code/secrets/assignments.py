@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from specdrift.code.secrets.expressions import literal_at, secret_in, secrets_of
 from specdrift.code.secrets.names import rule_for, words_of
-from specdrift.code.secrets.page import QUOTES, REACH, Page
+from specdrift.code.secrets.scanned import QUOTES, REACH, ScannedText
 from specdrift.code.secrets.values import (
     ALWAYS,
     CLUES,
@@ -33,35 +33,35 @@ _SETTERS = word_set("set with put add define env getenv get fetch setdefault set
 _DIRECTIVES = word_set("env arg #define set setenv setx define")
 
 
-def find(page: Page) -> Iterator[Range]:
+def find(scanned: ScannedText) -> Iterator[Range]:
     done = 0
-    for start, end in page.names(CLUES):
-        if start >= done and (rule := rule_for(page.text[start:end])):
-            if not page.bare_values and _is_only_used(page, start, end, rule):
+    for start, end in scanned.names(CLUES):
+        if start >= done and (rule := rule_for(scanned.text[start:end])):
+            if not scanned.bare_values and _is_only_used(scanned, start, end, rule):
                 continue
-            for secret in _given_to(page, start, end, rule):
+            for secret in _given_to(scanned, start, end, rule):
                 done = secret[1] if rule == ALWAYS else done
                 yield secret
 
 
-def _is_only_used(page: Page, start: int, end: int, rule: int) -> bool:
+def _is_only_used(scanned: ScannedText, start: int, end: int, rule: int) -> bool:
     """A quick way past most names in code, which have no literal near them."""
-    rest = page.text[end : end + 200].partition("\n")[0]
-    if '"' in rest or "'" in rest or page.text.endswith(("-", "<", "(", "== "), 0, start):
+    rest = scanned.text[end : end + 200].partition("\n")[0]
+    if '"' in rest or "'" in rest or scanned.text.endswith(("-", "<", "(", "== "), 0, start):
         return False
     if rule == IF_RANDOM:
         return True
-    if "`" in rest or page.text[start] == "-":
+    if "`" in rest or scanned.text[start] == "-":
         return False
     return "=" not in rest and not rest.startswith((":", "(", ">", "</", " :", " |", " ?"))
 
 
-def _given_to(page: Page, start: int, end: int, rule: int) -> Iterator[Range]:
-    text = page.text
+def _given_to(scanned: ScannedText, start: int, end: int, rule: int) -> Iterator[Range]:
+    text = scanned.text
     name = text[start:end]
-    if name.lower() == "pass" and "user" in page.lowered[max(0, start - 80) : end + 80]:
+    if name.lower() == "pass" and "user" in scanned.lowered[max(0, start - 80) : end + 80]:
         rule = ALWAYS
-    string_end = page.string_end(start)
+    string_end = scanned.string_end(start)
     is_quoted = string_end == end
     if text.startswith("`", end) and not text.startswith("` = ", end):
         rule = min(rule, IF_ODD)  # prose mentions it
@@ -69,71 +69,73 @@ def _given_to(page: Page, start: int, end: int, rule: int) -> Iterator[Range]:
     link = re.compile(_LINK).match(text, end, min(limit, end + 200))
     assert link  # every part is optional
     sign, place = link[1], link.end()
-    if sign and text.startswith(",", end) and any(mark in page.before(start) for mark in "({"):
+    if sign and text.startswith(",", end) and any(mark in scanned.before(start) for mark in "({"):
         return  # the next parameter's default is not its own
-    if page.bare_values and text.startswith("=", end):
+    if scanned.bare_values and text.startswith("=", end):
         sign, place = "=", end + 1  # what follows belongs to the value
     if sign in _ASSIGNING:
-        yield from _assigned(page, (start, end), place, limit, rule)
+        yield from _assigned(scanned, (start, end), place, limit, rule)
     elif sign in _COMPARING:
-        if literal := literal_at(page, place + text.startswith(" ", place), limit):
-            yield from secret_in(page, *literal[:2], rule, name)
+        if literal := literal_at(scanned, place + text.startswith(" ", place), limit):
+            yield from secret_in(scanned, *literal[:2], rule, name)
     elif sign == ">":
-        yield from _element_text(page, place, rule, name)
+        yield from _element_text(scanned, place, rule, name)
     elif text.endswith("<", 0, start):  # a tag with attributes
         if (close := text.find(">", end, end + 200)) > 0 and text[close - 1] != "/":
-            yield from _element_text(page, close + 1, rule, name)
+            yield from _element_text(scanned, close + 1, rule, name)
     elif text.startswith('{"', end):
-        yield from secrets_of(page, end + 1, limit, rule, name)
+        yield from secrets_of(scanned, end + 1, limit, rule, name)
     elif text.startswith("(", end):
-        yield from _called(page, name, end, limit, rule)
+        yield from _called(scanned, name, end, limit, rule)
     elif text.startswith(",", place):
         if is_quoted:
             is_set = name.startswith("--") or _opens_setter(text[max(0, start - 80) : start - 1])
             yield from secrets_of(
-                page, place + 1, limit, rule if is_set else min(rule, IF_ODD), name
+                scanned, place + 1, limit, rule if is_set else min(rule, IF_ODD), name
             )
-    elif name.startswith("--") and text.startswith(("\n", "\r"), end) and page.bare_values:
-        yield from _next_item(page, end, rule, name)
+    elif name.startswith("--") and text.startswith(("\n", "\r"), end) and scanned.bare_values:
+        yield from _next_item(scanned, end, rule, name)
     elif not sign and place < limit and text[place - 1] in " \t":
-        yield from _after_space(page, (start, end), place, limit, rule)
-    if rule > IF_RANDOM and (is_quoted or page.bare_values or text.startswith(_FIELDS, end)):
-        yield from _paired(page, end, rule, name)
+        yield from _after_space(scanned, (start, end), place, limit, rule)
+    if rule > IF_RANDOM and (is_quoted or scanned.bare_values or text.startswith(_FIELDS, end)):
+        yield from _paired(scanned, end, rule, name)
     if rule == ALWAYS:
-        yield from _written_first(page, start, name)
+        yield from _written_first(scanned, start, name)
 
 
-def _assigned(page: Page, named: Range, place: int, limit: int, rule: int) -> Iterator[Range]:
-    text, name, before = page.text, page.text[slice(*named)], page.before(named[0])
-    written = text[place : min(limit, page.line_end(place))]
+def _assigned(
+    scanned: ScannedText, named: Range, place: int, limit: int, rule: int
+) -> Iterator[Range]:
+    text, name, before = scanned.text, scanned.text[slice(*named)], scanned.before(named[0])
+    written = text[place : min(limit, scanned.line_end(place))]
     value = written.strip()
     start = place + len(written) - len(written.lstrip())
     in_string = limit < len(text)
     is_tight = text[named[1] : start] == "="
     if before.endswith("${") and "}" in written:
         start += written.startswith("-")
-        yield from secret_in(page, start, place + written.index("}"), rule, name)
+        yield from secret_in(scanned, start, place + written.index("}"), rule, name)
     elif value.startswith(("<<", "~S")) and value.lstrip("<~-'\"")[:1].isupper():
-        yield from _here_document(page, place, value, rule, name)
+        yield from _here_document(scanned, place, value, rule, name)
     elif value.lstrip("bru@")[:2].lstrip("\\").startswith(tuple(QUOTES)):
         skipped = before.count(",") if _is_unpacking(before) and not is_tight else 0
-        yield from secrets_of(page, place, limit, rule, name, skipped)
+        yield from secrets_of(scanned, place, limit, rule, name, skipped)
     elif in_string and before.endswith("; "):
-        yield from _setting(page, start, value, rule, name, before)
-    elif not page.bare_values and (opening := next(filter(value.startswith, _BRACKETED), "")):
+        yield from _setting(scanned, start, value, rule, name, before)
+    elif not scanned.bare_values and (opening := next(filter(value.startswith, _BRACKETED), "")):
         end = start + value.rfind(_BRACKETED[opening])
-        yield from secret_in(page, start + len(opening), end, rule, name)
-    elif is_tight and (in_string or page.bare_values or _is_setting(name, before, value)):
-        yield from _setting(page, start, value, rule, name, before)
+        yield from secret_in(scanned, start + len(opening), end, rule, name)
+    elif is_tight and (in_string or scanned.bare_values or _is_setting(name, before, value)):
+        yield from _setting(scanned, start, value, rule, name, before)
     elif in_string and before.endswith(tuple(QUOTES)) and _is_header(name):
-        yield from secret_in(page, start, start + len(value), rule, name)
-    elif page.bare_values and not in_string and not _is_code(value):
-        yield from _config_value(page, start, value, rule, name, before)
+        yield from secret_in(scanned, start, start + len(value), rule, name)
+    elif scanned.bare_values and not in_string and not _is_code(value):
+        yield from _config_value(scanned, start, value, rule, name, before)
     else:
         if value or text[place - 1] != ":" or _starts_literal(text[place : place + 80]):
-            yield from secrets_of(page, place, limit, rule, name)
+            yield from secrets_of(scanned, place, limit, rule, name)
         if rule > IF_RANDOM and _is_stray_secret(value, is_tight or text[place - 1] == ":", rule):
-            yield from secret_in(page, start, start + len(value), IF_ODD, name)
+            yield from secret_in(scanned, start, start + len(value), IF_ODD, name)
 
 
 def _opens_setter(before: str) -> bool:
@@ -179,15 +181,15 @@ def _is_stray_secret(value: str, like_config: bool, rule: int) -> bool:
 
 
 def _setting(
-    page: Page, start: int, value: str, rule: int, name: str, before: str
+    scanned: ScannedText, start: int, value: str, rule: int, name: str, before: str
 ) -> Iterator[Range]:
     """`name=value`, which ends where the next setting or argument starts."""
     if value.startswith(('("', "('")):
-        yield from secrets_of(page, start, start + len(value), rule, name)
+        yield from secrets_of(scanned, start, start + len(value), rule, name)
         return
     if value.startswith(("$(", "{{", "<%")) and not _is_unquoted_key(value):
         return
-    starts_line = page.bare_values and before.strip() in ("", "-", "export")
+    starts_line = scanned.bare_values and before.strip() in ("", "-", "export")
     if before.endswith(("?", "&")):
         value = value.partition("&")[0]
     elif value.startswith("{") and "}" in value and not starts_line:
@@ -196,41 +198,41 @@ def _setting(
         value = re.split(r"; ?[\w ]{1,30}=|&\w{1,30}=|;$|\\n", value, maxsplit=1)[0]
     if not starts_line or name.isupper():
         value = value.partition(" ")[0]
-    yield from secret_in(page, start, start + len(value), rule, name)
+    yield from secret_in(scanned, start, start + len(value), rule, name)
 
 
 def _config_value(
-    page: Page, start: int, value: str, rule: int, name: str, before: str
+    scanned: ScannedText, start: int, value: str, rule: int, name: str, before: str
 ) -> Iterator[Range]:
     """The rest of a line of YAML, INI or the like, and the lines that are nested in it."""
     if properties := re.match(r"(?:(?:&[\w-]+|!!?[a-z]+)(?: +|$))+", value):
         start, value = start + properties.end(), value[properties.end() :]
     value = value.partition(" #")[0].rstrip()
     if not value or (value[0] in "|>" and len(value) <= 3):
-        yield from _nested(page, start, len(before) + bool(value), bool(value), rule, name)
-    elif literal_at(page, start, start + len(value)) or value in "[{(":
-        yield from secrets_of(page, start, len(page.text), rule, name)
+        yield from _nested(scanned, start, len(before) + bool(value), bool(value), rule, name)
+    elif literal_at(scanned, start, start + len(value)) or value in "[{(":
+        yield from secrets_of(scanned, start, len(scanned.text), rule, name)
     elif value[0] + value[-1] == "[]":
         for item in re.compile(r"[^\s,\"']+").finditer(
-            page.text, start + 1, start + len(value) - 1
+            scanned.text, start + 1, start + len(value) - 1
         ):
-            yield from secret_in(page, *item.span(), rule, name)
+            yield from secret_in(scanned, *item.span(), rule, name)
     elif not re.match(r"\*[a-z_-]+$|![A-Z][a-zA-Z]+ |\{ |\{\w+: ", value):  # a reference or a map
         if before.count("{") > before.count("}"):
             value = re.split(r", | ?\}", value)[0]
         is_prose = " " in value and before.strip(" \t-") != ""
         if is_prose:
             value, rule = value.partition(" ")[0], min(rule, IF_ODD)
-        yield from secret_in(page, start, start + len(value), rule, name)
+        yield from secret_in(scanned, start, start + len(value), rule, name)
 
 
 def _nested(
-    page: Page, place: int, depth: int, is_text: bool, rule: int, name: str
+    scanned: ScannedText, place: int, depth: int, is_text: bool, rule: int, name: str
 ) -> Iterator[Range]:
     """A block of text, a list, or a value on the next line. A map has names of its own."""
-    place = page.line_end(place) + 1
-    while place < len(page.text):
-        line = page.text[place : page.line_end(place)]
+    place = scanned.line_end(place) + 1
+    while place < len(scanned.text):
+        line = scanned.text[place : scanned.line_end(place)]
         value = line.lstrip()
         indent = len(line) - len(value)
         if not is_text and value.startswith("- "):
@@ -240,78 +242,86 @@ def _nested(
         start = place + len(line) - len(value)
         place += len(line) + 1
         if value and (is_text or value[0] != "#"):
-            literal = literal_at(page, start, place)
+            literal = literal_at(scanned, start, place)
             span = literal[:2] if literal else (start, place - 1)
-            secrets = list(secret_in(page, span[0], span[1], rule, name.upper()))
+            secrets = list(secret_in(scanned, span[0], span[1], rule, name.upper()))
             if not secrets and rule < ALWAYS:
                 return
             yield from secrets
 
 
-def _next_item(page: Page, place: int, rule: int, name: str) -> Iterator[Range]:
+def _next_item(scanned: ScannedText, place: int, rule: int, name: str) -> Iterator[Range]:
     """A flag's value, in a YAML list of arguments."""
-    if item := re.compile(r"\s{1,80}- [\"']?([^-\s][^\s\"']*)").match(page.text, place):
-        yield from secret_in(page, *item.span(1), rule, name)
+    if item := re.compile(r"\s{1,80}- [\"']?([^-\s][^\s\"']*)").match(scanned.text, place):
+        yield from secret_in(scanned, *item.span(1), rule, name)
 
 
-def _here_document(page: Page, place: int, opening: str, rule: int, name: str) -> Iterator[Range]:
+def _here_document(
+    scanned: ScannedText, place: int, opening: str, rule: int, name: str
+) -> Iterator[Range]:
     marker = re.split(r"\W", opening.lstrip("<~-'\""))[0]
-    start = page.line_end(place)
-    if (end := page.text.find(marker, start, start + 4 * REACH)) > 0:
-        yield from secret_in(page, start, end, rule, name.upper())
+    start = scanned.line_end(place)
+    if (end := scanned.text.find(marker, start, start + 4 * REACH)) > 0:
+        yield from secret_in(scanned, start, end, rule, name.upper())
 
 
-def _element_text(page: Page, start: int, rule: int, name: str) -> Iterator[Range]:
-    text = page.text
+def _element_text(scanned: ScannedText, start: int, rule: int, name: str) -> Iterator[Range]:
+    text = scanned.text
     closer = "<"
     for opening, closing in (("<![CDATA[", "]]>"), ("<value>", "<")):
         if (at := text.find(opening, start, start + 80)) >= 0 and not text[start:at].strip():
             start, closer = at + len(opening), closing
     end = text.find(closer, start, start + REACH)
     if end > 0 and text.startswith(("</", "]]>"), end):
-        yield from secret_in(page, start, end, rule, name)
+        yield from secret_in(scanned, start, end, rule, name)
 
 
-def _called(page: Page, name: str, bracket: int, limit: int, rule: int) -> Iterator[Range]:
+def _called(
+    scanned: ScannedText, name: str, bracket: int, limit: int, rule: int
+) -> Iterator[Range]:
     """A setter's argument, or what a getter returns."""
     words = words_of(name.rpartition(".")[2])
-    if page.text.startswith(("()", "(self)"), bracket):
-        head, returns, _ = page.text[bracket : bracket + 60].partition("return ")
+    if scanned.text.startswith(("()", "(self)"), bracket):
+        head, returns, _ = scanned.text[bracket : bracket + 60].partition("return ")
         if returns and rule == ALWAYS and head.rstrip().endswith(("{", ":")):
-            yield from secrets_of(page, bracket + len(head + returns), limit, rule, name)
+            yield from secrets_of(scanned, bracket + len(head + returns), limit, rule, name)
         return
     is_setter = words and (words[0] in ("set", "with") or rule_for(words[0]) or words[0] == "api")
-    yield from secrets_of(page, bracket + 1, limit, rule if is_setter else min(rule, IF_ODD), name)
+    yield from secrets_of(
+        scanned, bracket + 1, limit, rule if is_setter else min(rule, IF_ODD), name
+    )
     if rule == ALWAYS:
-        yield from secrets_of(page, bracket, limit, IF_ODD, name)  # its other arguments
+        yield from secrets_of(scanned, bracket, limit, IF_ODD, name)  # its other arguments
 
 
-def _after_space(page: Page, named: Range, place: int, limit: int, rule: int) -> Iterator[Range]:
+def _after_space(
+    scanned: ScannedText, named: Range, place: int, limit: int, rule: int
+) -> Iterator[Range]:
     """`ENV NAME value`, `--name value`, `#define NAME "value"`, or a sentence."""
-    text, name = page.text, page.text[slice(*named)]
-    before = page.before(named[0]).lower().split()
+    text, name = scanned.text, scanned.text[slice(*named)]
+    before = scanned.before(named[0]).lower().split()
     is_given = name.startswith("-") or not before or before[-1] in _DIRECTIVES or name[0] == "@"
-    rest = text[place : min(limit, page.line_end(place))].rstrip()
+    rest = text[place : min(limit, scanned.line_end(place))].rstrip()
     if rest.startswith(("or ", "is ")):
         rule = rule if rest.startswith("or ") and name.isupper() else min(rule, IF_ODD)
-        if literal := literal_at(page, place + 3, limit):
-            yield from secret_in(page, literal[0], literal[1], rule, name)
-    elif literal := literal_at(page, place + rest.startswith('@"'), limit):
+        if literal := literal_at(scanned, place + 3, limit):
+            yield from secret_in(scanned, literal[0], literal[1], rule, name)
+    elif literal := literal_at(scanned, place + rest.startswith('@"'), limit):
         is_given = (is_given or before == ["@"]) and rest[0] != "`"
-        yield from secret_in(page, *literal[:2], rule if is_given else min(rule, IF_ODD), name)
+        yield from secret_in(scanned, *literal[:2], rule if is_given else min(rule, IF_ODD), name)
     elif is_given and rest and rest[0] not in "-<[{(|&\\":
         word = rest.partition(" ")[0].removesuffix(";")
         if name.startswith("-"):
-            is_usage = word.isupper() or (not page.bare_values and limit == len(text))
+            is_usage = word.isupper() or (not scanned.bare_values and limit == len(text))
             rule = min(rule, IF_ODD) if is_usage or word in GRAMMAR else rule
-        elif not page.bare_values or " " in rest:
+        elif not scanned.bare_values or " " in rest:
             return
-        yield from secret_in(page, place, place + len(word), rule, name)
+        yield from secret_in(scanned, place, place + len(word), rule, name)
 
 
-def _paired(page: Page, end: int, rule: int, name: str) -> Iterator[Range]:
+def _paired(scanned: ScannedText, end: int, rule: int, name: str) -> Iterator[Range]:
     """The name is one field, and the value is a later one."""
-    near = page.lowered[end : end + 200]
+    near = scanned.lowered[end : end + 200]
     if "value" not in near and "default" not in near and not near.startswith("</key>"):
         return
     match = re.search(_PAIRED, near)
@@ -323,20 +333,20 @@ def _paired(page: Page, end: int, rule: int, name: str) -> Iterator[Range]:
         return
     place = end + match.end()
     if match[match.lastindex or 0] == ">":
-        yield from _element_text(page, place, rule, name)
-    elif match[1] == "(" or not page.bare_values:
-        yield from secrets_of(page, place, len(page.text), rule, name)
+        yield from _element_text(scanned, place, rule, name)
+    elif match[1] == "(" or not scanned.bare_values:
+        yield from secrets_of(scanned, place, len(scanned.text), rule, name)
     else:
         for secret in _assigned(
-            page, (end + match.start(), place - 1), place, len(page.text), rule
+            scanned, (end + match.start(), place - 1), place, len(scanned.text), rule
         ):
-            yield from secret_in(page, *secret, rule, name)
+            yield from secret_in(scanned, *secret, rule, name)
 
 
-def _written_first(page: Page, start: int, name: str) -> Iterator[Range]:
+def _written_first(scanned: ScannedText, start: int, name: str) -> Iterator[Range]:
     """`"x".equals(password)`, `"x" == password`, or a value before its name."""
     first = max(0, start - 200)
-    near = page.lowered[first:start]
+    near = scanned.lowered[first:start]
     if near.endswith((".equals(", '" == ', "' == ", "' === ")):
         pattern, rule = r"([\"'])([^\"'\n]+)\1(?:\.equals\(| =+ )$", IF_ODD
     elif near.endswith(('name": "', 'name":"', 'name="', 'key="')) and "value" in near:
@@ -346,4 +356,4 @@ def _written_first(page: Page, start: int, name: str) -> Iterator[Range]:
     else:
         return
     if match := re.search(pattern, near):
-        yield from secret_in(page, first + match.start(2), first + match.end(2), rule, name)
+        yield from secret_in(scanned, first + match.start(2), first + match.end(2), rule, name)

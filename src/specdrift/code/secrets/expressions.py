@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specdrift.code.secrets.names import describes, words_of
-from specdrift.code.secrets.page import QUOTES, REACH, Page
+from specdrift.code.secrets.scanned import QUOTES, REACH, ScannedText
 from specdrift.code.secrets.values import ALWAYS, IF_ODD, NEVER, is_secret, word_set
 from specdrift.text.offsets import Range
 
@@ -29,18 +29,18 @@ class _Bracket:
         self.later_rule = later_rule  # for those after a comma
 
 
-def literal_at(page: Page, place: int, limit: int) -> tuple[int, int, int] | None:
+def literal_at(scanned: ScannedText, place: int, limit: int) -> tuple[int, int, int] | None:
     """Where its content starts and ends, and where the literal ends."""
-    text = page.text
+    text = scanned.text
     if text.startswith('\\"', place):  # a string in a string
-        end = text.find('\\"', place + 2, min(limit, page.line_end(place)))
+        end = text.find('\\"', place + 2, min(limit, scanned.line_end(place)))
         return None if end < 0 else (place + 2, end, end + 2)
     if place >= limit or text[place] not in QUOTES:
         return None
     quote = text[place] * (3 if text.startswith(text[place] * 3, place) else 1)
     start = place + len(quote)
-    stop = min(limit, start + 4 * REACH if quote not in ("'", '"') else page.line_end(start))
-    close = page.closing_quote(start, quote, stop)
+    stop = min(limit, start + 4 * REACH if quote not in ("'", '"') else scanned.line_end(start))
+    close = scanned.closing_quote(start, quote, stop)
     if close is None:  # a raw string may end in a backslash
         close = text.find(quote, start, stop)
     while quote == "'" and close > start and text.startswith("''", close, stop):
@@ -48,22 +48,24 @@ def literal_at(page: Page, place: int, limit: int) -> tuple[int, int, int] | Non
     return None if close < 0 else (start, close, close + len(quote))
 
 
-def secret_in(page: Page, start: int, end: int, rule: int, name: str = "") -> Iterator[Range]:
-    value = page.text[start:end]
+def secret_in(
+    scanned: ScannedText, start: int, end: int, rule: int, name: str = ""
+) -> Iterator[Range]:
+    value = scanned.text[start:end]
     if value.startswith(_SCHEMES):
         start, rule = start + value.index(" ") + 1, ALWAYS if value.count(" ") == 1 else IF_ODD
     elif value.startswith("${") and value.endswith("}") and ":" in value and ":?" not in value:
         variable, _, default = value.partition(":")
         start, end = start + len(variable) + 1 + default.startswith(("-", "=")), end - 1
-    if is_secret(page.text[start:end], rule, name):
+    if is_secret(scanned.text[start:end], rule, name):
         yield start, end
 
 
 def secrets_of(
-    page: Page, place: int, limit: int, rule: int, name: str = "", skipped: int = 0
+    scanned: ScannedText, place: int, limit: int, rule: int, name: str = "", skipped: int = 0
 ) -> Iterator[Range]:
     """The expression starts at `place`, or after `skipped` commas."""
-    text, next_token = page.text, re.compile(_TOKEN).match
+    text, next_token = scanned.text, re.compile(_TOKEN).match
     line = text[place : place + 200].partition("\n")[0]
     if line.endswith(";") and not any(quote in line for quote in QUOTES):
         return
@@ -72,14 +74,14 @@ def secrets_of(
     while patience and (match := next_token(text, place, min(limit, place + REACH))):
         token, place, patience = match[1], match.end(), patience - 1
         outermost = len(brackets) == 1
-        if token[-1] in QUOTES and (literal := literal_at(page, match.start(1), limit)):
+        if token[-1] in QUOTES and (literal := literal_at(scanned, match.start(1), limit)):
             start, end, place = literal
             is_key = not outermost and previous in "{,\n" and text.startswith(":", place)
             if is_key:
                 keyword = text[start:end]
             elif not skipped:
                 here = _rule_of_argument(keyword, brackets[-1].rule, rule)
-                for secret in secret_in(page, start, end, here, name):
+                for secret in secret_in(scanned, start, end, here, name):
                     patience = _PATIENCE
                     yield secret
             token = '"'
@@ -102,7 +104,7 @@ def secrets_of(
         elif token == ";" or (token in "#/" and text.startswith((" ", "/"), place)):
             if outermost:
                 return
-            place = place if token == ";" else page.line_end(place)
+            place = place if token == ";" else scanned.line_end(place)
         elif token in "=:" and text.startswith("=", place):
             brackets[-1].rule = min(rule, IF_ODD)  # a comparison
         elif token in "=:" and previous.isidentifier() and not text.startswith(":", place):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specdrift.code.secrets.expressions import literal_at, secret_in, secrets_of
-from specdrift.code.secrets.page import Page
+from specdrift.code.secrets.scanned import ScannedText
 from specdrift.code.secrets.values import ALWAYS, IF_ODD, word_set
 from specdrift.text.offsets import Range
 
@@ -51,19 +51,19 @@ _PHRASES = (
 _LINE = 400
 
 
-def find(page: Page) -> Iterator[Range]:
-    yield from _in_addresses(page)
-    yield from _in_calls(page)
-    yield from _in_commands(page)
+def find(scanned: ScannedText) -> Iterator[Range]:
+    yield from _in_addresses(scanned)
+    yield from _in_calls(scanned)
+    yield from _in_commands(scanned)
 
 
-def _in_addresses(page: Page) -> Iterator[Range]:
+def _in_addresses(scanned: ScannedText) -> Iterator[Range]:
     """`scheme://user:password@host`, and Go's `user:password@tcp(host)`."""
-    text = page.text
-    for place in page.places("@"):
+    text = scanned.text
+    for place in scanned.places("@"):
         if place == 0 or text[place - 1] in " \t\n\"'`":
             continue
-        before = page.before(place).rpartition(" ")[2]
+        before = scanned.before(place).rpartition(" ")[2]
         if "://" in before:
             login = before.rpartition("://")[2]
         elif text.startswith(("@tcp(", "@unix(", "@/"), place):
@@ -74,16 +74,16 @@ def _in_addresses(page: Page) -> Iterator[Range]:
         is_port = "/" in password and password.partition("/")[0].isdigit()
         is_quoted = '"' in login or "'" in login
         if password and not (is_port or is_quoted or "/" in user):
-            yield from secret_in(page, place - len(password), place, ALWAYS)
+            yield from secret_in(scanned, place - len(password), place, ALWAYS)
 
 
-def _in_calls(page: Page) -> Iterator[Range]:
-    text = page.text
-    for start, end in page.names(_CALL_CLUES):
+def _in_calls(scanned: ScannedText) -> Iterator[Range]:
+    text = scanned.text
+    for start, end in scanned.names(_CALL_CLUES):
         opening = text[end : end + 6].replace(" ", "")
         if "(" not in opening and "[" not in opening:
             continue
-        name = page.lowered[start:end].replace("_", "")
+        name = scanned.lowered[start:end].replace("_", "")
         if text.startswith("(", end):
             place = end + 1
         elif name.endswith("auth") and opening.lstrip("\"'")[:2] in ("=(", ":(", ":[", "=["):
@@ -92,50 +92,50 @@ def _in_calls(page: Page) -> Iterator[Range]:
             continue
         for endings, skipped, rule in _CALLS:
             if name.endswith(endings):
-                yield from secrets_of(page, place, len(text), rule, skipped=skipped)
+                yield from secrets_of(scanned, place, len(text), rule, skipped=skipped)
                 break
 
 
-def _in_commands(page: Page) -> Iterator[Range]:
-    flagged = _near_flags(page)
+def _in_commands(scanned: ScannedText) -> Iterator[Range]:
+    flagged = _near_flags(scanned)
     leads = [(clue, lead) for clue, lead in _COMMANDS if clue in flagged]
-    leads += [(clue, lead) for word, clue, lead in _PHRASES if page.has(word)]
+    leads += [(clue, lead) for word, clue, lead in _PHRASES if scanned.has(word)]
     for clue, lead in leads:
-        for place in page.places(clue):
-            line = page.text[place : place + _LINE].replace("\r", " ")
+        for place in scanned.places(clue):
+            line = scanned.text[place : place + _LINE].replace("\r", " ")
             line = line.replace("\\\n", "  ").replace("\\ \n", "   ").partition("\n")[0]
             if match := re.match(lead, line.rstrip()):
-                yield from _argument(page, place, match)
+                yield from _argument(scanned, place, match)
 
 
-def _near_flags(page: Page) -> str:
+def _near_flags(scanned: ScannedText) -> str:
     parts, done = [], 0
-    for place in page.places(" -"):
-        if page.lowered[place + 2 : place + 3] not in " >=":
-            parts.append(page.lowered[max(done, place - _LINE) : place + 6])
+    for place in scanned.places(" -"):
+        if scanned.lowered[place + 2 : place + 3] not in " >=":
+            parts.append(scanned.lowered[max(done, place - _LINE) : place + 6])
             done = place + 6
     return "".join(parts)
 
 
-def _argument(page: Page, place: int, lead: re.Match[str]) -> Iterator[Range]:
+def _argument(scanned: ScannedText, place: int, lead: re.Match[str]) -> Iterator[Range]:
     if "word" in lead.re.groupindex:
-        yield from secret_in(page, place + lead.start("word"), place + lead.end("word"), ALWAYS)
+        yield from secret_in(scanned, place + lead.start("word"), place + lead.end("word"), ALWAYS)
         return
     start, rest = place + lead.end(), lead.string[lead.end() :]
-    string_end = page.string_end(place)
+    string_end = scanned.string_end(place)
     if string_end is not None and string_end <= start:
         return
-    limit = min(start + len(rest), string_end or len(page.text))
+    limit = min(start + len(rest), string_end or len(scanned.text))
     rule = ALWAYS
     if lead.lastindex and lead[1]:  # the quote opened before the user's name
         end = start + len(rest.partition(lead[1])[0])
-    elif literal := literal_at(page, start, limit):
+    elif literal := literal_at(scanned, start, limit):
         start, end, _ = literal
     else:
-        word = page.text[start:limit].partition(" ")[0].rstrip(";\r")
+        word = scanned.text[start:limit].partition(" ")[0].rstrip(";\r")
         end = start + len(word)
         if lead[0].lower().startswith("identified") and not lead[0].isupper():
             rule = IF_ODD  # it may be a sentence
-    if lead[0].startswith("identified") and page.text[start - 1] == "`":
+    if lead[0].startswith("identified") and scanned.text[start - 1] == "`":
         return
-    yield from secret_in(page, start, end, rule)
+    yield from secret_in(scanned, start, end, rule)

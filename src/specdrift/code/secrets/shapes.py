@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specdrift.code.secrets.names import words_of
-from specdrift.code.secrets.page import Page
+from specdrift.code.secrets.scanned import ScannedText
 from specdrift.code.secrets.values import is_odd, looks_random, word_set
 from specdrift.text.offsets import Range
 
@@ -36,16 +36,16 @@ _PEM_BODY = r"(?<!\\)[A-Za-z0-9+/=]{%d,}"
 _PEM_CHARS = 16_000
 
 
-def tokens(page: Page) -> Iterator[Range]:
-    runs = list(page.runs(_SHORTEST_TOKEN))
+def tokens(scanned: ScannedText) -> Iterator[Range]:
+    runs = list(scanned.runs(_SHORTEST_TOKEN))
     joined = " ".join([run for _, run in runs])
     for shape in {shape for clue, shape in _VENDOR_CLUES if clue in joined}:
-        yield from (match.span() for match in re.finditer(shape, page.text))
+        yield from (match.span() for match in re.finditer(shape, scanned.text))
     for start, run in runs:
-        if page.lowered.endswith(("bearer ", "basic "), 0, start) and is_odd(run):
+        if scanned.lowered.endswith(("bearer ", "basic "), 0, start) and is_odd(run):
             yield start, start + len(run.rstrip("."))
         elif len(run) >= _SHORTEST_RANDOM and _may_be_random(run):
-            yield from _random_parts(page, start, run)
+            yield from _random_parts(scanned, start, run)
 
 
 def _may_be_random(run: str) -> bool:
@@ -57,18 +57,20 @@ def _may_be_random(run: str) -> bool:
     return 4 * capitals > len(letters) and not run.isupper()
 
 
-def _random_parts(page: Page, start: int, run: str, separators: str = "./-_") -> Iterator[Range]:
+def _random_parts(
+    scanned: ScannedText, start: int, run: str, separators: str = "./-_"
+) -> Iterator[Range]:
     """The whole of it, or else what is random between the separators of a name or a path."""
     if len(run) < _SHORTEST_RANDOM:
         return
     if "." not in run and looks_random(run) and not _is_name(run):
-        label = page.before(start)[-60:] + ("sha" if run.startswith("sha") else "")
+        label = scanned.before(start)[-60:] + ("sha" if run.startswith("sha") else "")
         if _DIGESTS.isdisjoint(words_of(label)[-4:]):
-            is_escape = page.text[start - 1 : start + 1] == "\\n"
+            is_escape = scanned.text[start - 1 : start + 1] == "\\n"
             yield start + is_escape, start + len(run)
     elif separators:
         for part in run.split(separators[0]):
-            yield from _random_parts(page, start, part, separators[1:])
+            yield from _random_parts(scanned, start, part, separators[1:])
             start += len(part) + 1
 
 
@@ -82,9 +84,9 @@ def _is_name(run: str) -> bool:
     return is_number and (len(run) < 32 or (run.startswith("0x") and len(run) < 64))
 
 
-def private_keys(page: Page) -> Iterator[list[Range]]:
+def private_keys(scanned: ScannedText) -> Iterator[list[Range]]:
     """Only the base64 is masked, since the quotes and joins around it may be code."""
-    text = page.text
+    text = scanned.text
     if "PRIVATE KEY" not in text:
         return
     starts = [match.end() for match in re.finditer(_PEM_START, text)]

@@ -3,7 +3,7 @@
 import re
 
 from specdrift.code.codebase import Codebase
-from specdrift.judges.facts.code.shelves import Library, Shelf
+from specdrift.code.parsed.file_set import FileSet, ParsedFiles
 from specdrift.judges.facts.judge import read_all
 from specdrift.judges.facts.rules.matching import match
 from specdrift.judges.facts.stated.facts import Fact
@@ -33,18 +33,18 @@ def _is_same_sort(fact: Fact, other: Fact) -> bool:
 
 
 def _line_holds(facts: list[Fact], span: Span, code: Codebase) -> bool:
-    library = Library(code)
-    page = library.page(span.path)
-    if page is None or span.line > len(page.lines):
+    parsed = ParsedFiles(code)
+    file = parsed.get(span.path)
+    if file is None or span.line > len(file.lines):
         return False
-    line, start = page.lines[span.line - 1], page.starts[span.line - 1]
+    line, start = file.lines[span.line - 1], file.starts[span.line - 1]
     if any(fact.text and squash(fact.text) in map(squash, _names(line)) for fact in facts):
         return True
     # The value may stand behind a constant.
-    shelf = Shelf(library, [span.path])
+    file_set = FileSet(parsed, [span.path])
     constants = re.finditer(r"\b[A-Z]\w+", line)
-    mentions = [page.mention(start + name.start(), start + name.end()) for name in constants]
-    sites = [*page.sites(span.line, span.end_line), *map(shelf.resolved, mentions)]
+    mentions = [file.mention(start + name.start(), start + name.end()) for name in constants]
+    sites = [*file.sites(span.line, span.end_line), *map(file_set.resolved, mentions)]
     return any(match(fact, site) for fact in facts for site in sites)
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
-from specdrift.judges.facts.code.changes import CodeChange, TargetChange
-from specdrift.judges.facts.code.product import product_files
-from specdrift.judges.facts.code.records import WithoutRecords
-from specdrift.judges.facts.code.shelves import Library, Shelf
+from specdrift.code.parsed.file_set import FileSet, ParsedFiles
+from specdrift.judges.facts.change.changes import ParsedChange, TargetChange
+from specdrift.judges.facts.change.product import product_files
+from specdrift.judges.facts.change.records import WithoutRecords
 from specdrift.judges.facts.reporting import report
 from specdrift.judges.facts.rules.bounds import turned_bounds, turned_conditions, turns_in
-from specdrift.judges.facts.rules.cases import Case
+from specdrift.judges.facts.rules.claims import ParsedClaim
 from specdrift.judges.facts.rules.exits import unstated_exits
 from specdrift.judges.facts.rules.guards import deleted_guards
 from specdrift.judges.facts.rules.losses import removed_values
@@ -21,7 +21,7 @@ from specdrift.judges.facts.rules.routes import changed_methods
 from specdrift.judges.facts.rules.settings import Settings
 from specdrift.judges.facts.rules.standing import Past
 from specdrift.judges.facts.rules.values import Replacements
-from specdrift.judges.facts.stated.facts import Fact, Reading
+from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.specs import Requirement
 from specdrift.store import Store
@@ -32,30 +32,29 @@ class Claim(NamedTuple):
     previous: Requirement | None = None  # as it was before the change; None if it is new
 
 
-class _Code:
+class _TargetCode:
     """What is worked out about one list of paths, which all unmapped targets share."""
 
     def __init__(
         self,
         paths: Sequence[str],
         product: Sequence[str],
-        library: Library,
-        change: CodeChange | None,
+        parsed: ParsedFiles,
+        change: ParsedChange | None,
     ) -> None:
         self.paths = paths
-        self.whole = Settings(Shelf(library, product))
+        self.whole = Settings(FileSet(parsed, product))
         self.change = TargetChange(change, product) if change else None
         self.touched = Settings(self.change.touched) if self.change else self.whole
         self.past = Past(self.change) if self.change else None
 
 
 class FactsJudge:
-    def __init__(self, code: Codebase, edit: Change | None) -> None:
+    def __init__(self, code: Codebase, change: Change | None) -> None:
         self._store = code.store
-        self._edit = edit
-        self._library = WithoutRecords(code, edit)
-        self._change = CodeChange(edit, self._library) if edit else None
-        self._code: _Code | None = None
+        self._files = WithoutRecords(code, change)
+        self._change = ParsedChange(change, self._files) if change else None
+        self._code: _TargetCode | None = None
 
     def judge(
         self, claims: Sequence[Claim], paths: Sequence[str], mapped: bool
@@ -63,38 +62,46 @@ class FactsJudge:
         """A report for each claim of one target, whose code is `paths`."""
         if self._code is None or self._code.paths != paths:
             self._code = self._read(paths)
-        code = self._code
-        readings = read_all([claim.requirement for claim in claims], self._store)
-        cases = [self._case(*pair, mapped) for pair in zip(claims, readings, strict=True)]
-        # Otherwise only the changed files matter, and reading them names those that are unread.
-        if code.change is None or any(case.reworded for case in cases):
-            code.whole.shelf.name_unread()
-        findings: dict[Case, list[Finding]] = {case: [] for case in cases}
-        for case, finding in _losses(cases, code.change) if code.change else ():
-            findings[case].append(finding)
-        return [report(c, findings[c], code.whole, code.touched, code.past, cases) for c in cases]
+        stated = read_all([claim.requirement for claim in claims], self._store)
+        parsed = [self._parse(*pair, mapped) for pair in zip(claims, stated, strict=True)]
+        return _reports(parsed, self._code)
 
-    def _read(self, paths: Sequence[str]) -> _Code:
-        library, edit, change = self._library, self._edit, self._change
-        product = product_files(library.code, edit, paths) or paths
-        if edit and change:
-            changed = sorted({*change.product_paths, *change.paths.intersection(product)})
-            if changed != change.product_paths:
-                change = CodeChange(Change(edit.before, edit.after, edit.paths, changed), library)
-        return _Code(paths, product, library, change)
+    def _read(self, paths: Sequence[str]) -> _TargetCode:
+        files = self._files
+        if self._change is None:
+            return _TargetCode(paths, product_files(files.code, None, paths) or paths, files, None)
+        parsed, change = self._change, self._change.change
+        product = product_files(files.code, change, paths) or paths
+        # A target may map files that would otherwise be taken for tests or vendored code.
+        if also := parsed.paths.intersection(product).difference(change.product_paths):
+            parsed = ParsedChange(Change(change.before, change.after, change.paths, also), files)
+        return _TargetCode(paths, product, files, parsed)
 
-    def _case(self, claim: Claim, reading: Reading, mapped: bool) -> Case:
+    def _parse(self, claim: Claim, stated: StatedFacts, mapped: bool) -> ParsedClaim:
         now, before = claim
         if self._change is None or (before and before.fingerprint == now.fingerprint):
-            return Case(now, reading, mapped)
-        return Case(now, reading, mapped, partial(self._facts_of, before))
+            return ParsedClaim(now, stated, mapped)
+        return ParsedClaim(now, stated, mapped, partial(self._facts_of, before))
 
     def _facts_of(self, requirement: Requirement | None) -> tuple[Fact, ...]:
         return read_all([requirement], self._store)[0].facts if requirement else ()
 
 
-def read_all(requirements: Sequence[Requirement], store: Store) -> list[Reading]:
-    def read() -> list[Reading]:
+def _reports(claims: Sequence[ParsedClaim], code: _TargetCode) -> list[FactsReport]:
+    # Otherwise only the changed files matter, and reading them names those that are unread.
+    if code.change is None or any(claim.reworded for claim in claims):
+        code.whole.file_set.name_unread()
+    findings: dict[ParsedClaim, list[Finding]] = {claim: [] for claim in claims}
+    for claim, finding in _losses(claims, code.change) if code.change else ():
+        findings[claim].append(finding)
+    return [
+        report(claim, findings[claim], code.whole, code.touched, code.past, claims)
+        for claim in claims
+    ]
+
+
+def read_all(requirements: Sequence[Requirement], store: Store) -> list[StatedFacts]:
+    def read() -> list[StatedFacts]:
         from specdrift.judges.facts.stated.reader import read_requirement
 
         return [read_requirement(requirement) for requirement in requirements]
@@ -103,19 +110,21 @@ def read_all(requirements: Sequence[Requirement], store: Store) -> list[Reading]
     return store.memo(("stated facts", wording), read)
 
 
-def _losses(cases: Sequence[Case], change: TargetChange) -> Iterator[tuple[Case, Finding]]:
+def _losses(
+    claims: Sequence[ParsedClaim], change: TargetChange
+) -> Iterator[tuple[ParsedClaim, Finding]]:
     if not change.hunks:
         return
-    replacements, turns = Replacements(change, cases), turns_in(change)
-    for case in cases:
+    replacements, turns = Replacements(change, claims), turns_in(change)
+    for claim in claims:
         found = [
-            *replacements.findings(case),
-            *removed_values(case, change),
-            *lost_names(case, change),
-            *changed_methods(case, change),
-            *turned_bounds(case, turns),
+            *replacements.findings(claim),
+            *removed_values(claim, change),
+            *lost_names(claim, change),
+            *changed_methods(claim, change),
+            *turned_bounds(claim, turns),
         ]
-        yield from ((case, finding) for finding in found)
-    yield from deleted_guards(cases, change)
-    yield from turned_conditions(cases, turns)
-    yield from unstated_exits(cases, change)
+        yield from ((claim, finding) for finding in found)
+    yield from deleted_guards(claims, change)
+    yield from turned_conditions(claims, turns)
+    yield from unstated_exits(claims, change)

@@ -6,14 +6,14 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from specdrift.code.codebase import Codebase
-from specdrift.judges.facts.code.declarations import declares
-from specdrift.judges.facts.code.shelves import Library, Shelf
-from specdrift.judges.facts.code.sites import Site
+from specdrift.code.parsed.declarations import declares
+from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file_set import FileSet, ParsedFiles
 from specdrift.judges.facts.judge import read_all
-from specdrift.judges.facts.rules.carriers import carriers, identifiers
-from specdrift.judges.facts.rules.cases import Case
-from specdrift.judges.facts.rules.ties import score
-from specdrift.judges.facts.rules.worth import CERTAIN
+from specdrift.judges.facts.rules.claims import ParsedClaim
+from specdrift.judges.facts.rules.features import CERTAIN
+from specdrift.judges.facts.rules.links import link_score
+from specdrift.judges.facts.rules.occurrences import identifiers, occurrences
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.specs import Requirement
 
@@ -35,23 +35,23 @@ class Place(NamedTuple):
 
 
 def find_places(requirement: Requirement, code: Codebase, paths: Sequence[str]) -> list[Place]:
-    """The places that are clearly tied to the requirement, the best first."""
-    case = Case(requirement, read_all([requirement], code.store)[0], mapped=True)
-    library = code.once(("facts library",), lambda: Library(code))
-    shelf = code.once(("facts shelf", code.path_set(paths)), lambda: Shelf(library, paths))
+    """The places that are clearly linked to the requirement, the best first."""
+    claim = ParsedClaim(requirement, read_all([requirement], code.store)[0], mapped=True)
+    parsed = code.once((ParsedFiles,), lambda: ParsedFiles(code))
+    file_set = code.once((FileSet, code.path_set(paths)), lambda: FileSet(parsed, paths))
     ranked: list[tuple[float, Place]] = []
-    for fact in case.facts:
-        sites = list(islice(carriers(case, fact, shelf), _MAX_SITES))
+    for fact in claim.facts:
+        sites = list(islice(occurrences(claim, fact, file_set), _MAX_SITES))
         if not sites and fact.kind in ("name", "flag") and not fact.prose:
-            named = list(islice(identifiers(fact, shelf), _MAX_SITES))
+            named = list(islice(identifiers(fact, file_set), _MAX_SITES))
             sites = named if fact.distinct or any(map(declares, named)) else []
         if len(sites) == _MAX_SITES and fact.kind != "number":
             continue
-        best = max(sites, key=lambda site: score(case, fact, site), default=None)
-        if best and (tie := score(case, fact, best)) >= CERTAIN:
+        best = max(sites, key=lambda site: link_score(claim, fact, site), default=None)
+        if best and (link := link_score(claim, fact, best)) >= CERTAIN:
             is_name = fact.kind != "number" and (fact.distinct or best.is_name)
             edits = (_broken(fact, site, is_name) for site in (sites if is_name else [best]))
-            ranked += [(tie, place) for places in edits for place in places]
+            ranked += [(link, place) for places in edits for place in places]
     return list(dict.fromkeys(place for _, place in sorted(ranked, key=lambda pair: -pair[0])))
 
 
@@ -71,7 +71,7 @@ def _broken(fact: Fact, site: Site, is_name: bool) -> Iterator[Place]:
     if found:
         start, end = site.start + found.start(), site.start + found.end()
         kind: Literal["value", "name"] = "name" if is_name else "value"
-        yield Place(kind, fact.written, site.page.path, start, end, site.line, replacement)
+        yield Place(kind, fact.written, site.file.path, start, end, site.line, replacement)
 
 
 def _other_word(word: str) -> str:

@@ -1,44 +1,51 @@
 """One requirement's report: what a change lost, and what the code now says otherwise."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
-from specdrift.judges.facts.rules.cases import Case
+from specdrift.code.literals.units import numeral
+from specdrift.code.parsed.file_set import FileSet
+from specdrift.judges.facts.rules.claims import ParsedClaim
 from specdrift.judges.facts.rules.matching import match
 from specdrift.judges.facts.rules.mismatches import mismatch
-from specdrift.judges.facts.rules.presence import absent_names, is_present
+from specdrift.judges.facts.rules.phrases import shown
 from specdrift.judges.facts.rules.settings import Settings
 from specdrift.judges.facts.rules.standing import Past
+from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import FactsReport, Finding
+
+# Parsers of command lines provide these themselves.
+_BUILT_IN_FLAGS = ("--help", "--version")
 
 
 def report(
-    case: Case,
+    claim: ParsedClaim,
     losses: Sequence[Finding],
     whole: Settings,
     touched: Settings,
     past: Past | None,
-    cases: Sequence[Case],
+    claims: Sequence[ParsedClaim],
 ) -> FactsReport:
     """`past` is None in a full run."""
     findings = list(losses)
     checked = {finding.fact for finding in findings}
     agreed = []
-    for fact in case.facts:
+    for fact in claim.facts:
         # A change can only disturb what is in the files that it touches, or what it rewords.
-        settings = whole if case.reworded else touched
-        named = settings.named_by(case, fact)
-        if named or is_present(fact, settings.shelf):
+        settings = whole if claim.reworded else touched
+        named = settings.named_by(claim, fact)
+        if named or _is_present(fact, settings.file_set):
             checked.add(fact.written)
         if any(match(fact, site) for site in named):
             agreed.append(fact.written)
-        elif found := mismatch(case, fact, named, whole.shelf, cases):
+        elif found := mismatch(claim, fact, named, whole.file_set, claims):
             finding, site = found
-            if past is None or case.newly_states(fact):
+            if past is None or claim.newly_states(fact):
                 findings.append(finding)
             elif finding.certain:
-                findings.append(past.compared(case, fact, finding, site, cases))
+                findings.append(past.compared(claim, fact, finding, site, claims))
     if past is None:
-        findings += absent_names(case, whole.shelf)
+        findings += _absent_names(claim, whole.file_set)
     return FactsReport(len(checked), _one_for_each_fact(findings), tuple(agreed))
 
 
@@ -47,3 +54,26 @@ def _one_for_each_fact(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     for finding in sorted(findings, key=lambda found: (not found.certain, found.standing)):
         best.setdefault(finding.fact, finding)
     return tuple(best.values())
+
+
+def _is_present(fact: Fact, file_set: FileSet) -> bool:
+    """Whether one file has all its words. A small number is in every file, so it never counts."""
+    if fact.kind == "number":
+        return (fact.number > 9 or bool(fact.role)) and numeral(fact.number) in file_set.spellings
+    words = sorted(re.findall(r"\w[\w-]*", fact.text), key=len)[-3:]
+    if fact.prose or not words:
+        return False
+    rarest, *others = sorted(map(file_set.files_with, words), key=len)
+    return any(all(path in holders for holders in others) for path in rarest)
+
+
+def _absent_names(claim: ParsedClaim, file_set: FileSet) -> Iterator[Finding]:
+    """Advice on the names that users type, which the code must spell somewhere."""
+    for fact in claim.facts:
+        statement = claim.stated.statements[fact.statement]
+        is_flag = fact.kind == "flag" and fact.distinct and fact.text not in _BUILT_IN_FLAGS
+        is_variable = fact.distinct and fact.text.isupper() and "environment" in statement.words
+        is_required = (is_flag or is_variable) and not fact.example and not statement.supposes
+        positive = fact._replace(text=fact.text.removeprefix("--no-"))
+        if is_required and not _is_present(positive, file_set):
+            yield claim.finding(fact, False, f"{shown(fact)} was not found in the code", None)

@@ -4,6 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from specdrift.code.codebase import Codebase
+from specdrift.code.diff import differing_middle
 from specdrift.code.source import Source
 from specdrift.code.syntax import parse
 from specdrift.probes.outcomes import Break, BreakKind
@@ -63,9 +64,8 @@ def _diff(path: str, old_text: str, new_text: str) -> str:
     if len(old) == len(new):
         edits = [(i, i + 1, [b]) for i, (a, b) in enumerate(zip(old, new, strict=True)) if a != b]
     else:
-        start = _common(old, new)
-        end = _common(old[start:][::-1], new[start:][::-1])
-        edits = [(start, len(old) - end, new[start : len(new) - end])]
+        gone, come = differing_middle(old, new)
+        edits = [(gone.start, gone.stop, new[come])]
     hunks: list[list[tuple[int, int, list[str]]]] = []
     for edit in edits:
         if not hunks or edit[0] - hunks[-1][-1][1] > 2 * _CONTEXT_LINES:
@@ -90,8 +90,3 @@ def _hunk(old: list[str], edits: list[tuple[int, int, list[str]]]) -> str:
 def _lines(text: str) -> list[str]:
     *whole, last = text.split("\n")
     return [f"{line}\n" for line in whole] + ([last] if last else [])
-
-
-def _common(old: list[str], new: list[str]) -> int:
-    differing = (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
-    return next(differing, min(len(old), len(new)))

@@ -1,12 +1,12 @@
 """Where to mutate for one check: its stated facts, and the conditions that concern it most."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from specdrift.code.codebase import Codebase
 from specdrift.code.files import is_test
+from specdrift.code.parsed.file import ParsedFile
 from specdrift.code.source import Source
 from specdrift.evidence.gather import Gathered
 from specdrift.judges.facts.places import Place, find_places
@@ -17,6 +17,7 @@ from specdrift.probes.mutation.mutations import Mutation, Splice
 from specdrift.text import terms
 
 MAX_FILES_RENAMED = 20
+# A check gets only a few mutants, so following more would be wasted.
 _PLACES_FOLLOWED = 6
 _USES_FOLLOWED = 5
 
@@ -27,12 +28,12 @@ def mutations_for(
     """Within each kind, the likeliest to break it comes first."""
     places = find_places(check.requirement, code, paths) if check.requirement else []
     yield from _restated(places)
-    tied = [
+    linked = [
         c for place in places[:_PLACES_FOLLOWED] for c in _around(code.source(place.path), place)
     ]
-    yield from tied
+    yield from linked
     for kind in ("guard", "comparison"):
-        if not any(mutation.kind == kind for mutation in tied):
+        if not any(mutation.kind == kind for mutation in linked):
             # One word in common is chance, and will do only for a check with no other mutant.
             yield from _most_alike(check, code, evidence, kind, 2 if places else 0)
 
@@ -50,16 +51,14 @@ def _restated(places: list[Place]) -> Iterator[Mutation]:
 
 def _around(source: Source, place: Place) -> Iterator[Mutation]:
     """The innermost guard and comparison that hold a stated fact, or the constant that it sets."""
+    file = ParsedFile(source)
     spots = [place.start]
-    line = source.code.split("\n")[place.line - 1]
-    for name, span in source.definitions:
-        constant = name.rpartition(".")[2]
-        if span.line <= place.line <= span.end_line and constant and constant in line:
-            uses = re.finditer(rf"\b{re.escape(constant)}\b", source.code)
-            spots += (use.start() for use in islice(uses, _USES_FOLLOWED))
+    constant = file.definition_at(place.line).name.rpartition(".")[2]
+    if constant in source.code.split("\n")[place.line - 1]:
+        spots += islice(file.uses_of(constant), _USES_FOLLOWED)
     holding = []
     for spot in spots:
-        number = source.code.count("\n", 0, spot) + 1
+        number = file.line_at(spot)
         nearby = conditions(source, Span(source.path, number, number))
         holding += [each for each in nearby if spot in each.extent]
     for kind in ("guard", "comparison"):
@@ -84,7 +83,7 @@ def _most_alike(
 
     def likeness(condition: Condition) -> tuple[float, bool]:
         # A word that many of them have says little about any.
-        return sum(1 / uses[word] for word in shared[condition]), condition.leaves
+        return sum(1 / uses[word] for word in shared[condition]), condition.refuses
 
     eligible = [each for each, words in shared.items() if len(words) >= fewest_words]
     if eligible:

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from specdrift.judges.facts.code.changes import TargetChange
-from specdrift.judges.facts.code.folding import fold
-from specdrift.judges.facts.code.hunks import Atom, Hunk
-from specdrift.judges.facts.code.pages import Page
-from specdrift.judges.facts.code.removals import Guard
-from specdrift.judges.facts.code.shelves import Shelf
-from specdrift.judges.facts.code.sites import COMPARISONS, MIRRORED, NAMED_COMPARISONS, Site, Use
-from specdrift.judges.facts.rules.bearings import CARRIES, Bearings
-from specdrift.judges.facts.rules.cases import Case
+from specdrift.code.checks.guards import Guard
+from specdrift.code.literals.folding import fold
+from specdrift.code.literals.values import COMPARISONS, MIRRORED, NAMED_COMPARISONS, Use
+from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.code.parsed.file_set import FileSet
+from specdrift.judges.facts.change.changes import TargetChange
+from specdrift.judges.facts.change.hunks import Atom, ParsedHunk
+from specdrift.judges.facts.rules.claims import ParsedClaim
+from specdrift.judges.facts.rules.features import CERTAIN, SUSPECT
+from specdrift.judges.facts.rules.links import link_score
 from specdrift.judges.facts.rules.matching import SIDE, match
 from specdrift.judges.facts.rules.phrases import place_of_loss
-from specdrift.judges.facts.rules.ties import score
-from specdrift.judges.facts.rules.worth import CERTAIN, SUSPECT
+from specdrift.judges.facts.rules.relevance import CARRIES, RelevanceRanker
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding, Location
 from specdrift.text.words import stems
@@ -23,7 +23,7 @@ from specdrift.text.words import stems
 _PHRASES = {"<=": "at most", ">=": "at least", "<": "less than", ">": "more than"}
 
 
-class Comparison(NamedTuple):
+class ComparedLimit(NamedTuple):
     """Its right side, which has an amount if it is a constant. The use's label is its left."""
 
     site: Site
@@ -32,46 +32,48 @@ class Comparison(NamedTuple):
 
 
 class Turn(NamedTuple):
-    old: Comparison
+    old: ComparedLimit
     symbol: str  # the new operator, read from the same side
     outcome: str
     location: Location
 
 
-def _comparisons_at(page: Page, start: int, end: int, shelf: Shelf) -> Iterator[Comparison]:
+def _comparisons_at(
+    file: ParsedFile, start: int, end: int, file_set: FileSet
+) -> Iterator[ComparedLimit]:
     """The comparison whose operator is at these offsets, read from each side."""
-    left, right = page.reader.operands(start, end)
-    symbol = COMPARISONS[page.code[start:end]]
+    left, right = file.reader.operands(start, end)
+    symbol = COMPARISONS[file.code[start:end]]
     for mirrored, (subject, limit) in enumerate([(left, right), (right, left)]):
-        at = page.code.rfind(limit, 0, start) if mirrored else page.code.find(limit, end)
+        at = file.code.rfind(limit, 0, start) if mirrored else file.code.find(limit, end)
         use = Use("comparison", subject, limit, MIRRORED[symbol] if mirrored else symbol)
-        site = Site(page, at, at + len(limit), page.line_at(start), use)
+        site = Site(file, at, at + len(limit), file.line_at(start), use)
         if subject and limit and at >= 0:
-            amount = fold(limit.strip('"'), page.constant_amount)
+            amount = fold(limit.strip('"'), file.constant_amount)
             if amount is None and not limit.rpartition(".")[2].islower() and "(" not in limit:
-                amount = shelf.resolved(site).amount
-            yield Comparison(site._replace(amount=amount), limit, bool(mirrored))
+                amount = file_set.resolved(site).amount
+            yield ComparedLimit(site._replace(amount=amount), limit, bool(mirrored))
 
 
-def _tie(case: Case, fact: Fact, comparison: Comparison) -> float:
+def _link(claim: ParsedClaim, fact: Fact, comparison: ComparedLimit) -> float:
     site = comparison.site
     if fact.kind == "number":
         # Zero and one are in too many comparisons to count for much, until a bound is put on them.
         is_sign = bool(fact.bound) and fact.number in (0, 1)
-        return score(case, fact, site) + 0.6 * is_sign if match(fact, site) else 0
+        return link_score(claim, fact, site) + 0.6 * is_sign if match(fact, site) else 0
     if fact.kind != "relation":
         return 0
     left, right = set(stems(site.use.label)), set(stems(comparison.right))
     far = set(stems(fact.key)[:3])
     both_named = (left - right).intersection(fact.near) and (right - left) & far
-    return score(case, fact._replace(near=(*fact.near, *far)), site) if both_named else 0
+    return link_score(claim, fact._replace(near=(*fact.near, *far)), site) if both_named else 0
 
 
 def turns_in(change: TargetChange) -> list[Turn]:
     """Operators that changed in a definition whose branches and order stayed as they were."""
     turns = []
     for hunk in change.hunks:
-        old, new = hunk.old.page, hunk.new.page
+        old, new = hunk.old.file, hunk.new.file
         for gone, come in hunk.edits:
             if old is None or new is None or len(gone) != 1 or len(come) != 1:
                 continue
@@ -95,47 +97,47 @@ def turns_in(change: TargetChange) -> list[Turn]:
     ]
 
 
-def _turned_keyword(hunk: Hunk, gone: Atom, come: Atom) -> Iterator[Turn]:
+def _turned_keyword(hunk: ParsedHunk, gone: Atom, come: Atom) -> Iterator[Turn]:
     """As when a validator's `gt=0` becomes `ge=0`."""
-    page = hunk.old.page
-    assert page
-    line = page.line_at(gone.start)
-    for site in page.sites(line, line):
+    file = hunk.old.file
+    assert file
+    line = file.line_at(gone.start)
+    for site in file.sites(line, line):
         if site.amount and 0 < site.start - gone.end <= len(" = "):
             use = Use("comparison", site.use.wider, "", NAMED_COMPARISONS[str(gone.key)])
-            old = Comparison(site._replace(use=use), site.written, mirrored=False)
+            old = ComparedLimit(site._replace(use=use), site.written, mirrored=False)
             outcome = f"the code now has {come.key} for {gone.key}"
             yield Turn(old, NAMED_COMPARISONS[str(come.key)], outcome, place_of_loss(hunk, line))
 
 
-def turned_bounds(case: Case, turns: Sequence[Turn]) -> Iterator[Finding]:
+def turned_bounds(claim: ParsedClaim, turns: Sequence[Turn]) -> Iterator[Finding]:
     for turn in turns:
         old = turn.old.site.use.comparison
-        for fact in case.facts if old in SIDE else ():
-            tie = 0 if case.newly_states(fact) else _tie(case, fact, turn.old)
-            if tie >= SUSPECT:
-                certain = tie >= CERTAIN and _breaks(fact, old, turn.symbol)
+        for fact in claim.facts if old in SIDE else ():
+            link = 0 if claim.newly_states(fact) else _link(claim, fact, turn.old)
+            if link >= SUSPECT:
+                certain = link >= CERTAIN and _breaks(fact, old, turn.symbol)
                 has_phrase = fact.kind == "number" and fact.bound and not fact.prose
                 stated = f"{_PHRASES[fact.bound]} {fact.written}" if has_phrase else fact.written
                 message = f"the spec says {stated}, {turn.outcome}"
-                found = case.finding(fact, certain, message, turn.location)
+                found = claim.finding(fact, certain, message, turn.location)
                 yield found._replace(fact=f"bound {fact.written}")
 
 
 def turned_conditions(
-    cases: Sequence[Case], turns: Sequence[Turn]
-) -> Iterator[tuple[Case, Finding]]:
+    claims: Sequence[ParsedClaim], turns: Sequence[Turn]
+) -> Iterator[tuple[ParsedClaim, Finding]]:
     """With no bound stated, a turned condition may as well be a fix. It is worth a look."""
-    bearings = Bearings(cases)
+    ranker = RelevanceRanker(claims)
     for turn in turns:
-        page, line = turn.old.site.page, turn.old.site.line
+        file, line = turn.old.site.file, turn.old.site.line
         if not turn.old.mirrored:
-            guard = Guard(page, (line,), page.lines[line - 1], refuses=True)
-            for tie, case, passage, described, _ in bearings.of(guard)[:1]:
-                if described and tie >= CARRIES and not any(turned_bounds(case, turns)):
+            guard = Guard(file, (line,), file.lines[line - 1], refuses=True)
+            for link, claim, statement, described, _ in ranker.of(guard)[:1]:
+                if described and link >= CARRIES and not any(turned_bounds(claim, turns)):
                     message = f"a condition that may carry this was changed: {turn.outcome}"
-                    spec_line = case.requirement.span.line + passage.line
-                    yield case, Finding(False, "condition", message, spec_line, turn.location)
+                    spec_line = claim.requirement.span.line + statement.line
+                    yield claim, Finding(False, "condition", message, spec_line, turn.location)
 
 
 def _breaks(fact: Fact, old: str, new: str) -> bool:
@@ -146,7 +148,7 @@ def _breaks(fact: Fact, old: str, new: str) -> bool:
     return SIDE[fact.bound] == SIDE[old] or (reversed_direction and SIDE[new] != SIDE[fact.bound])
 
 
-def _rest_stays(hunk: Hunk, hunks: Sequence[Hunk]) -> bool:
+def _rest_stays(hunk: ParsedHunk, hunks: Sequence[ParsedHunk]) -> bool:
     siblings = [other for other in hunks if other.definition == hunk.definition]
     old_text = "".join(other.old.text for other in siblings)
     new_text = "".join(other.new.text for other in siblings)

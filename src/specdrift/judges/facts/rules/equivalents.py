@@ -1,13 +1,26 @@
 """Replacements that leave the behaviour as it was."""
 
+import re
+
 from specdrift.code.files import is_source
-from specdrift.judges.facts.code.changes import TargetChange
-from specdrift.judges.facts.code.sites import Site
+from specdrift.code.literals.values import HOLE
+from specdrift.code.parsed.file import Site
+from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.rules.matching import SIDE, held_unit, match
-from specdrift.judges.facts.rules.spellings import plain_form
-from specdrift.judges.facts.stated.facts import HOLE, Fact
+from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import is_standard, pieces, squash
 
+_YEAR = r"(?i)yyyy|%Y|2006|\bY\W[md]\b|\b[md]\WY\b"
+# As strftime, Go and PHP have them. `%d` has been read as a placeholder.
+_DATE_PARTS = {
+    "yyyy": "%Y 2006 Y",
+    "mm": "%m %M 01 04 m i",
+    "dd": f"{HOLE} 02 d",
+    "hh": "%H 15 H",
+    "ss": "%S 05 s",
+}
+_PART = {form: part for part, forms in _DATE_PARTS.items() for form in forms.split(" ")}
+_LONGEST_DATE_FORMAT = 40
 _AS_EMOJI = "\ufe0f"
 
 
@@ -82,3 +95,20 @@ def _reassembled(fact: Fact, old: str, new: Site, lost_words: frozenset[str]) ->
     gone = had.intersection(pieces(fact.text)) - has
     is_piece = HOLE in text or new.use.role == "term" or squash(text) in squash(old)
     return bool(gone) and gone.isdisjoint(lost_words) and is_piece
+
+
+def may_be_respelled(fact: Fact) -> bool:
+    """A compound name in another case is another thing, and a word of prose must be given a key."""
+    if fact.distinct:
+        return fact.text.startswith("#") or "yyyy" in fact.text.lower()
+    return bool(fact.key) or not fact.prose
+
+
+def plain_form(text: str) -> str:
+    """What `INFO` and "info", or `YYYY-MM-DD` and "%Y-%m-%d", have in common."""
+    text = text.replace("%F", "%Y-%m-dd")
+    if len(text) == 4 and text[0] == "#":
+        text = "#" + "".join(2 * digit for digit in text[1:])  # a colour
+    if len(text) <= _LONGEST_DATE_FORMAT and re.search(_YEAR, text):
+        text = re.sub(rf"%\w|{HOLE}|\w+", lambda found: _PART.get(found[0], found[0]), text)
+    return text.casefold()

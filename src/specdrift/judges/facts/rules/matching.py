@@ -3,10 +3,11 @@
 import re
 from enum import IntEnum
 
-from specdrift.judges.facts.code.sites import Site
-from specdrift.judges.facts.code.statuses import status_named
-from specdrift.judges.facts.stated.facts import HOLE, Fact
-from specdrift.judges.facts.units import Amount, equal, numeral, scales, unit_in
+from specdrift.code.literals.folding import status_named
+from specdrift.code.literals.units import Amount, equal, numeral, scales, unit_in
+from specdrift.code.literals.values import HOLE
+from specdrift.code.parsed.file import Site
+from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import is_standard, squash
 
 # The side of a boundary that the boundary itself is on.
@@ -34,7 +35,7 @@ def match(fact: Fact, site: Site) -> Match:
 
 def is_quoted_at(fact: Fact, site: Site) -> bool:
     """Whether the code span that the number stands in is the very code at the site."""
-    return bool(fact.span) and fact.span in "".join(site.page.lines[site.line - 1].split())
+    return bool(fact.span) and fact.span in "".join(site.file.lines[site.line - 1].split())
 
 
 def held_unit(site: Site) -> Amount | None:

@@ -1,11 +1,11 @@
 """How a finding names a fact, a value and a place."""
 
-from specdrift.judges.facts.code.hunks import Hunk
-from specdrift.judges.facts.code.pages import Page
-from specdrift.judges.facts.code.sites import Site
+from specdrift.code.literals.units import numeral
+from specdrift.code.literals.values import HOLE
+from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.judges.facts.change.hunks import ParsedHunk
 from specdrift.judges.facts.rules.matching import held_unit, is_file_mode, possible_scales, scale_of
-from specdrift.judges.facts.stated.facts import HOLE, Fact
-from specdrift.judges.facts.units import numeral
+from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Location
 from specdrift.model.text import Span
 
@@ -42,14 +42,14 @@ def quoted(text: str) -> str:
     return f'"{text}"' if " " in text else f"`{text}`"
 
 
-def place(page: Page, line: int, old: str | None = None) -> Location:
-    name = page.definition_at(line).name
-    return Location(Span(page.path, line, line), name, old, page.quote(line))
+def place(file: ParsedFile, line: int, old: str | None = None) -> Location:
+    name = file.definition_at(line).name
+    return Location(Span(file.path, line, line), name, old, file.quote(line))
 
 
-def place_of_loss(hunk: Hunk, old_line: int, new_line: int | None = None) -> Location:
+def place_of_loss(hunk: ParsedHunk, old_line: int, new_line: int | None = None) -> Location:
     """The line that took an old line's place or, if none did, where it would have been."""
-    old, new = hunk.old.page, hunk.new.page
+    old, new = hunk.old.file, hunk.new.file
     assert old
     quote, name = old.quote(old_line), old.definition_at(old_line).name
     if new and hunk.new.lines:
@@ -58,6 +58,6 @@ def place_of_loss(hunk: Hunk, old_line: int, new_line: int | None = None) -> Loc
     return Location(Span((new or old).path, line, line), name, quote)
 
 
-def _most_like(quote: str, page: Page, lines: tuple[int, ...]) -> int:
+def _most_like(quote: str, file: ParsedFile, lines: tuple[int, ...]) -> int:
     words = set(quote.split())
-    return max(lines, key=lambda line: len(words.intersection(page.lines[line - 1].split())))
+    return max(lines, key=lambda line: len(words.intersection(file.lines[line - 1].split())))

@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from specdrift.judges.facts.code.pages import Page
-from specdrift.judges.facts.code.shelves import Shelf
-from specdrift.judges.facts.code.sites import Site
-from specdrift.judges.facts.rules.cases import Case
-from specdrift.judges.facts.rules.ties import names_key
-from specdrift.judges.facts.stated.facts import Fact, Passage
-from specdrift.judges.facts.units import dimension_implied_by, unit_in
+from specdrift.code.literals.units import dimension_implied_by, unit_in
+from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.code.parsed.file_set import FileSet
+from specdrift.judges.facts.rules.claims import ParsedClaim
+from specdrift.judges.facts.rules.links import names_key
+from specdrift.judges.facts.stated.facts import Fact, Statement
 from specdrift.text.words import QUALIFIERS, is_compound, squash, stems
 
 _SETTING = (
@@ -24,28 +23,28 @@ _MAX_FILES = 8  # a name in more is looked for in the first of them
 
 
 class Settings:
-    """The names on a shelf that may be limits, durations or defaults."""
+    """The names in a set of files that may be limits, durations or defaults."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
+    def __init__(self, file_set: FileSet) -> None:
+        self.file_set = file_set
 
-    def named_by(self, case: Case, fact: Fact) -> list[Site]:
+    def named_by(self, claim: ParsedClaim, fact: Fact) -> list[Site]:
         """The definitions of the names that the fact's own words spell out."""
-        passage = case.reading.passages[fact.passage]
-        if not _is_rule(fact, passage):
+        statement = claim.stated.statements[fact.statement]
+        if not _is_rule(fact, statement):
             return []
-        names = [] if fact.kind != "number" or fact.key else self._described(fact, passage)
+        names = [] if fact.kind != "number" or fact.key else self._described(fact, statement)
         if fact.key:
             key = squash(fact.key.rpartition(".")[2])
             spellings = (key, f"default{key}", f"{key}default")
             names += [
-                name for spelled in spellings for name in self.shelf.spellings.get(spelled, ())
+                name for spelled in spellings for name in self.file_set.spellings.get(spelled, ())
             ]
         sites = [site for name in dict.fromkeys(names) for site in self._definitions(name, fact)]
-        return list({(site.page, site.start): site for site in sites}.values())
+        return list({(site.file, site.start): site for site in sites}.values())
 
-    def _described(self, fact: Fact, passage: Passage) -> list[str]:
-        said_here = {*passage.words, *fact.near}
+    def _described(self, fact: Fact, statement: Statement) -> list[str]:
+        said_here = {*statement.words, *fact.near}
         return [
             name
             for stem in fact.near
@@ -54,8 +53,8 @@ class Settings:
         ]
 
     def _definitions(self, name: str, fact: Fact) -> Iterator[Site]:
-        for page in self.shelf.pages(self.shelf.words[name][:_MAX_FILES]):
-            for site in page.sites_at(_with_wrapped_values(page, page.whole_words(name))):
+        for file in self.file_set.parse(self.file_set.words[name][:_MAX_FILES]):
+            for site in file.sites_at(_with_wrapped_values(file, file.uses_of(name))):
                 value = site.amount if fact.kind == "number" else site.text
                 if value and _defines(site, name, fact):
                     yield site
@@ -63,33 +62,33 @@ class Settings:
     @cached_property
     def _by_subject(self) -> dict[str, list[tuple[str, frozenset[str]]]]:
         found = defaultdict(list)
-        for name in filter(re.compile(_SETTING).search, self.shelf.words):
+        for name in filter(re.compile(_SETTING).search, self.file_set.words):
             words = frozenset(stems(name))
             for stem in words - QUALIFIERS if words & QUALIFIERS else ():
                 found[stem].append((name, words))
         return found
 
 
-def _with_wrapped_values(page: Page, offsets: Iterable[int]) -> Iterator[int]:
+def _with_wrapped_values(file: ParsedFile, offsets: Iterable[int]) -> Iterator[int]:
     """A formatter may put a value on the line below its name."""
     for offset in offsets:
         yield offset
-        line = page.line_at(offset)
-        if line < len(page.lines) and page.lines[line - 1].rstrip(" (").endswith("="):
-            yield page.starts[line]
+        line = file.line_at(offset)
+        if line < len(file.lines) and file.lines[line - 1].rstrip(" (").endswith("="):
+            yield file.starts[line]
 
 
-def _is_rule(fact: Fact, passage: Passage) -> bool:
+def _is_rule(fact: Fact, statement: Statement) -> bool:
     """As against an example, a sample in a scenario or a goal for speed."""
     if fact.example or fact.prose or fact.kind not in ("number", "name", "path"):
         return False
     if fact.role == "default":
-        return (fact.kind == "number" or bool(fact.key)) and not passage.supposes
-    if fact.kind != "number" or fact.role or (passage.supposes and not fact.bound):
+        return (fact.kind == "number" or bool(fact.key)) and not statement.supposes
+    if fact.kind != "number" or fact.role or (statement.supposes and not fact.bound):
         return False
     if fact.key:
         return fact.key.isupper() and is_compound(fact.key)
-    is_limit = (passage.demands and fact.bound) or not _LIMITING.isdisjoint(passage.words)
+    is_limit = (statement.demands and fact.bound) or not _LIMITING.isdisjoint(statement.words)
     return bool(is_limit and (fact.bound or fact.unit.dimension))
 
 
@@ -108,7 +107,7 @@ def _qualifies(name: str, words: frozenset[str], fact: Fact, said_here: set[str]
 def _defines(site: Site, name: str, fact: Fact) -> bool:
     use = site.use
     if use.whole and re.split(r"[.:$@ ]", use.label)[-1] == name:
-        return site.page.reader.standing(site.start) != "inside"
+        return site.file.reader.standing(site.start) != "inside"
     # As in `add_argument("--port", default=80)` and `get("port") or 80`.
     is_default = use.role == "fallback" or (use.whole and "default" in use.label.lower())
     return fact.role == "default" and is_default and names_key(fact, site)

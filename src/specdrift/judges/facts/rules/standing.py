@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from specdrift.judges.facts.code.changes import TargetChange
-from specdrift.judges.facts.code.shelves import Shelf
-from specdrift.judges.facts.code.sites import Site
-from specdrift.judges.facts.rules.cases import Case
+from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file_set import FileSet
+from specdrift.judges.facts.change.changes import TargetChange
+from specdrift.judges.facts.rules.claims import ParsedClaim
+from specdrift.judges.facts.rules.features import SUSPECT
+from specdrift.judges.facts.rules.links import link_score
 from specdrift.judges.facts.rules.matching import found_at
 from specdrift.judges.facts.rules.mismatches import mismatch
 from specdrift.judges.facts.rules.phrases import said
 from specdrift.judges.facts.rules.settings import Settings
-from specdrift.judges.facts.rules.ties import score
-from specdrift.judges.facts.rules.worth import SUSPECT
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
 
@@ -24,42 +24,49 @@ class Past:
         self._change = change
 
     def compared(
-        self, case: Case, fact: Fact, finding: Finding, site: Site, cases: Sequence[Case]
+        self,
+        claim: ParsedClaim,
+        fact: Fact,
+        finding: Finding,
+        site: Site,
+        claims: Sequence[ParsedClaim],
     ) -> Finding:
         """The finding, marked as standing or saying what the code had before."""
-        old = self._old_site(case, fact, site, cases)
+        old = self._old_site(claim, fact, site, claims)
         if old is None:
             return finding
         if finding.is_no_worse_than(found_at(fact, old)):
             return finding._replace(standing=True)
         return finding._replace(
             message=f"{finding.message}, and before this change {said(fact, old)}",
-            location=finding.location and finding.location._replace(old=old.page.quote(old.line)),
+            location=finding.location and finding.location._replace(old=old.file.quote(old.line)),
         )
 
-    def _old_site(self, case: Case, fact: Fact, site: Site, cases: Sequence[Case]) -> Site | None:
+    def _old_site(
+        self, claim: ParsedClaim, fact: Fact, site: Site, claims: Sequence[ParsedClaim]
+    ) -> Site | None:
         """Where the old code contradicted the fact, if it did."""
-        settings = self._whole if case.reworded else self._touched
-        named = [old for old in settings.named_by(case, fact) if _is_code(old, site)]
-        olds = named or list(self._unnamed(case, fact, site))
-        found = mismatch(case, fact, olds, self._whole.shelf, cases)
+        settings = self._whole if claim.reworded else self._touched
+        named = [old for old in settings.named_by(claim, fact) if _is_code(old, site)]
+        olds = named or list(self._unnamed(claim, fact, site))
+        found = mismatch(claim, fact, olds, self._whole.file_set, claims)
         if found is None:
             return None
         namesakes = [old for old in olds if old.use.label == site.use.label]
-        beside = [old for old in namesakes if old.page.path == site.page.path]
+        beside = [old for old in namesakes if old.file.path == site.file.path]
         return found[1] if found[1] in (beside or namesakes or olds) else (beside or namesakes)[0]
 
-    def _unnamed(self, case: Case, fact: Fact, site: Site) -> Iterator[Site]:
+    def _unnamed(self, claim: ParsedClaim, fact: Fact, site: Site) -> Iterator[Site]:
         """The same value, before the change gave it the name that the spec uses."""
         for hunk in self._change.hunks:
             old, new = hunk.old, hunk.new
-            if not (old.page and old.lines):
+            if not (old.file and old.lines):
                 continue
-            in_its_place = new.page is site.page and site.line in new.lines
-            for other in old.page.sites(old.lines[0], old.lines[-1]):
+            in_its_place = new.file is site.file and site.line in new.lines
+            for other in old.file.sites(old.lines[0], old.lines[-1]):
                 is_same = _is_code(other, site) and found_at(fact, other) == found_at(fact, site)
                 renamed = in_its_place and other.use.whole
-                if is_same and (renamed or score(case, fact, other) >= SUSPECT):
+                if is_same and (renamed or link_score(claim, fact, other) >= SUSPECT):
                     yield other
 
     @cached_property
@@ -69,14 +76,14 @@ class Past:
 
     @cached_property
     def _touched(self) -> Settings:
-        return Settings(Shelf(self._change.whole.before, self._origins))
+        return Settings(FileSet(self._change.whole.before, self._origins))
 
     @cached_property
     def _whole(self) -> Settings:
         before = self._change.before
-        return Settings(Shelf(before.library, sorted({*before.paths, *self._origins})))
+        return Settings(FileSet(before.parsed, sorted({*before.paths, *self._origins})))
 
 
 def _is_code(old: Site, site: Site) -> bool:
     """A log or a patch that had the line does not show that the code did."""
-    return old.page.source.language is not None or site.page.source.language is None
+    return old.file.source.language is not None or site.file.source.language is None

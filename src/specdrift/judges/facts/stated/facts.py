@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from specdrift.judges.facts.units import Amount
+from specdrift.code.literals.units import Amount
 
 Kind = Literal["number", "relation", "message", "name", "flag", "path"]
 Role = Literal["", "default", "exit", "status", "subcommand"]
@@ -13,7 +13,7 @@ class Fact(NamedTuple):
 
     kind: Kind
     written: str  # as the spec has it, which is also its name in the baseline
-    offset: int  # in its passage
+    offset: int  # in its statement
     text: str = ""  # what the code would hold, with HOLE for each placeholder
     number: float = 0.0
     unit: Amount = Amount(1)
@@ -27,7 +27,7 @@ class Fact(NamedTuple):
     span: str = ""  # the code span that a number is part of, without spaces
     near: tuple[str, ...] = ()  # the stems around it
     line: int = 0  # counted from the requirement's first line, which is 0
-    passage: int = 0
+    statement: int = 0
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -35,7 +35,7 @@ class Fact(NamedTuple):
         return self.text, self.number * self.unit.value, self.unit.dimension, self.key
 
 
-class Passage(NamedTuple):
+class Statement(NamedTuple):
     """A sentence, a step of a scenario or a table row."""
 
     line: int
@@ -45,11 +45,8 @@ class Passage(NamedTuple):
     supposes: bool  # it sets a scene, as GIVEN does, so its values are only samples
 
 
-class Reading(NamedTuple):
+class StatedFacts(NamedTuple):
     facts: tuple[Fact, ...]
-    passages: tuple[Passage, ...]
+    statements: tuple[Statement, ...]
     topic: tuple[str, ...]  # the stems of the ID, the headings, the statement and the file's path
     english: bool  # or else few of its words can be expected in the code
-
-
-HOLE = "\0"

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from specdrift.judges.facts.stated.facts import HOLE, Fact
-from specdrift.judges.facts.stated.passages import CODE_SPAN
+from specdrift.code.literals.values import HOLE
+from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.stated.sentences import CODE_SPAN
 from specdrift.text.words import is_compound, is_keyword, is_standard
 
 _QUOTED = (

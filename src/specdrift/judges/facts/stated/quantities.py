@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from specdrift.code.literals.units import UNITS, Amount
 from specdrift.judges.facts.stated.facts import Fact, Role
-from specdrift.judges.facts.units import UNITS, Amount
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from specdrift.judges.facts.stated import cues
-from specdrift.judges.facts.stated.facts import Fact, Passage, Reading
+from specdrift.judges.facts.stated.facts import Fact, StatedFacts, Statement
 from specdrift.judges.facts.stated.literals import literals
-from specdrift.judges.facts.stated.passages import Sentence, sentences
 from specdrift.judges.facts.stated.quantities import quantities
+from specdrift.judges.facts.stated.sentences import Sentence, sentences
 from specdrift.model.specs import Requirement
 from specdrift.text.offsets import line_finder
 from specdrift.text.words import stems
@@ -19,7 +19,7 @@ _AROUND_STEMS = 60
 _BOUND_STEMS = {"<=": "max", ">": "max", ">=": "min", "<": "min"}
 
 
-def read_requirement(requirement: Requirement) -> Reading:
+def read_requirement(requirement: Requirement) -> StatedFacts:
     found = list(sentences(requirement))
     scenes: dict[int, list[str]] = defaultdict(list)
     for sentence in found:
@@ -28,14 +28,14 @@ def read_requirement(requirement: Requirement) -> Reading:
     scene_stems = {scene: _distinct(text)[:_AROUND_STEMS] for scene, text in scene_text.items()}
     failing = {scene for scene, text in scene_text.items() if cues.FAILURE.search(text)}
     line_at = line_finder(requirement.text)
-    passages: list[Passage] = []
+    statements: list[Statement] = []
     facts: list[Fact] = []
     for sentence in found:
         for fact in _facts(sentence):
             line = line_at(sentence.start + fact.offset) - 1
-            facts.append(fact._replace(line=line, passage=len(passages)))
-        passages.append(
-            Passage(
+            facts.append(fact._replace(line=line, statement=len(statements)))
+        statements.append(
+            Statement(
                 line_at(sentence.start) - 1,
                 _distinct(sentence.text),
                 _distinct(sentence.lead) + scene_stems[sentence.scene],
@@ -46,9 +46,9 @@ def read_requirement(requirement: Requirement) -> Reading:
     folder_and_file = " ".join(requirement.span.path.split("/")[-2:])
     topic = [requirement.id, *requirement.headings[-2:], folder_and_file]
     prose = cues.PHRASE.sub("", requirement.statement[:_TOPIC_CHARS])
-    return Reading(
+    return StatedFacts(
         tuple(facts),
-        tuple(passages),
+        tuple(statements),
         _distinct(" ".join([*topic, requirement.statement[:_TOPIC_CHARS]])),
         len(cues.ENGLISH.findall(prose)) >= len(cues.FOREIGN.findall(prose)),
     )

@@ -2,14 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from specdrift.judges.facts.code.folding import fold, fold_text
-from specdrift.judges.facts.code.sites import COMPARISONS, Site, Use, string_content
-
-if TYPE_CHECKING:
-    from specdrift.judges.facts.code.pages import Page
-    from specdrift.judges.facts.code.trees import Standing
+from specdrift.code.literals.folding import fold, fold_text
+from specdrift.code.literals.values import COMPARISONS, Standing, Use, Value, string_content
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'[^'\n]*+'"""
 _NUMBER = r"(?<![\w.-])-?\d[\w.%]*+(?: ?(?:[*+]|<<) ?\d[\w.]*+){0,8}(?![-/])"
@@ -22,16 +17,16 @@ _BARE = (
     r"|(?<=[\w]:)[\w./]++(?=\})|(?<=:-)[\w./]++(?=\})"
 )
 _KEY = r"""([\w.-]++)["']?\s*+(:=|\?=|[<>=!]=|[=:<>]|:-|\s)[\s\["'(]*+$"""
-_LOOKBACK = 120
+_LOOKBACK = 120  # characters between a value and its key
 
 
 class LineReader:
-    def __init__(self, page: "Page", bare_values: bool) -> None:
-        self._page = page
+    def __init__(self, code: str, bare_values: bool) -> None:
+        self._code = code
         self._pattern = re.compile(f"{_BARE}|{_SCALAR}" if bare_values else _SCALAR, re.MULTILINE)
 
-    def sites(self, start: int, end: int) -> Iterator[Site]:
-        for found in self._pattern.finditer(self._page.code, start, end):
+    def values(self, start: int, end: int) -> Iterator[Value]:
+        for found in self._pattern.finditer(self._code, start, end):
             written = found[0].rstrip()
             first, last = found.start(), found.start() + len(written)
             text: str | None = string_content(written)
@@ -41,10 +36,10 @@ class LineReader:
             elif written.lower() in ("true", "false"):
                 text = written.lower()
             use = self.use_at(first, last)
-            yield Site(self._page, first, last, self._page.line_at(first), use, text, amount)
+            yield Value(first, last, use, text, amount)
 
     def use_at(self, start: int, end: int) -> Use:
-        before = self._page.code[max(0, start - _LOOKBACK) : start].rpartition("\n")[2]
+        before = self._code[max(0, start - _LOOKBACK) : start].rpartition("\n")[2]
         found = re.search(_KEY, before)
         if found is None:
             return Use(wider=before)
@@ -54,8 +49,8 @@ class LineReader:
         return Use("binding", name, wider, whole="[" not in found[0])
 
     def operands(self, start: int, end: int) -> tuple[str, str]:
-        right = self._page.code[end : end + _LOOKBACK].split()[:1]
+        right = self._code[end : end + _LOOKBACK].split()[:1]
         return self.use_at(end, end).label, "".join(right).rstrip(");,")
 
-    def standing(self, offset: int) -> "Standing":
+    def standing(self, offset: int) -> Standing:
         return "outside"

@@ -2,38 +2,43 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from specdrift.code.languages import Syntax
+from specdrift.code.literals.folding import MAX_EXPRESSION, Lookup, fold, fold_text
+from specdrift.code.literals.uses import use_of
+from specdrift.code.literals.values import HOLE, Standing, Use, Value, string_content
 from specdrift.code.syntax import label, offsets
-from specdrift.judges.facts.code.folding import MAX_EXPRESSION, fold, fold_text
-from specdrift.judges.facts.code.sites import Site, Use, string_content
-from specdrift.judges.facts.code.uses import use_of
-from specdrift.judges.facts.stated.facts import HOLE
 from specdrift.text.offsets import outermost, rewrite
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-    from specdrift.judges.facts.code.pages import Page
-
-Standing = Literal["outside", "name", "parameter", "inside"]  # with respect to functions
-
-_MAX_CLIMB = 16
+_MAX_CLIMB = 16  # from a number to the arithmetic around it
 # Stepping to a neighbour costs as much as there are siblings, so a huge table is only sampled.
 _MAX_STEPS = 4_000_000
 
 
 class TreeReader:
-    def __init__(self, page: "Page", root: "SgNode", syntax: Syntax) -> None:
-        self._page = page
+    def __init__(
+        self,
+        code: str,
+        root: "SgNode",
+        syntax: Syntax,
+        lookup: Lookup,
+        constants: Mapping[int, str],
+    ) -> None:
+        """`constants` names, by where their values start, those that are defined without `=`."""
+        self._code = code
+        self._lookup = lookup
+        self._constants = constants
         self._root = root
         self._syntax = syntax
         self._texts = syntax.texts.split()
 
-    def sites(self, start: int, end: int) -> Iterator[Site]:
+    def values(self, start: int, end: int) -> Iterator[Value]:
         """The literals that overlap a stretch of text, each with the arithmetic around it."""
         literals, reaches = self._literals
         folded_until = -1
@@ -42,15 +47,15 @@ class TreeReader:
             first, last, node = literals[index]
             if first >= end:
                 break
-            if last <= start or first < folded_until or not self._page.code[first:last].strip():
+            if last <= start or first < folded_until or not self._code[first:last].strip():
                 continue
             if node.kind() in self._texts:
                 yield self._string(node, first, last)
             elif node.text().lower() in ("true", "false"):
-                yield self._site(node, node.text().lower())
-            elif (site := self._number(node)).amount:
-                folded_until = site.end
-                yield site
+                yield self._value(node, node.text().lower())
+            elif (value := self._number(node)).amount:
+                folded_until = value.end
+                yield value
 
     def use_at(self, start: int, end: int) -> Use:
         return use_of(self._node_at(start, end))
@@ -69,7 +74,7 @@ class TreeReader:
         body = functions[0].field("body") or functions[0].named_children()[-1]
         if len(functions) > 1 or offset >= offsets(body)[0]:
             return "inside"
-        head = self._page.code[offsets(functions[0])[0] : offset]
+        head = self._code[offsets(functions[0])[0] : offset]
         return "parameter" if head.count("(") > head.count(")") else "name"
 
     @cached_property
@@ -91,35 +96,36 @@ class TreeReader:
             node = children[index]
         return node
 
-    def _string(self, node: "SgNode", start: int, end: int) -> Site:
-        literal, holes = self._page.code[start:end], []
+    def _string(self, node: "SgNode", start: int, end: int) -> Value:
+        literal, holes = self._code[start:end], []
         if self._syntax.holes and re.search(r"[{$]|\\\(", literal):
             holes = outermost(map(offsets, node.find_all(any=_kinds(self._syntax.holes))))
             literal = rewrite(literal, ((a - start, b - start) for a, b in holes), lambda _: HOLE)
         text = string_content(literal.replace("\\(" + HOLE + ")", HOLE))
-        return self._site(node, text)._replace(amount=fold_text(text), holes=tuple(holes))
+        return self._value(node, text)._replace(amount=fold_text(text), holes=tuple(holes))
 
-    def _number(self, node: "SgNode") -> Site:
+    def _number(self, node: "SgNode") -> Value:
         start, end = offsets(node)
-        widest, amount = node, fold(self._page.code[start:end].strip(), self._page.constant_amount)
+        widest, amount = node, fold(self._code[start:end].strip(), self._lookup)
         failures = 0
         for _ in range(_MAX_CLIMB):
             parent = node.parent()
+            # A part such as `minutes=30` is no constant, though the call around it is.
             if parent is None or failures > 3 or len(text := parent.text()) > MAX_EXPRESSION:
                 break
             # The brackets of a call would read as those of arithmetic.
             is_list = "argument" in parent.kind() or parent.kind() in ("call_suffix", "token_tree")
-            if not is_list and (wider := fold(text, self._page.constant_amount)):
+            if not is_list and (wider := fold(text, self._lookup)):
                 widest, amount, failures = parent, wider, 0
             else:
                 failures += 1
             node = parent
-        return self._site(widest)._replace(amount=amount)
+        return self._value(widest)._replace(amount=amount)
 
-    def _site(self, node: "SgNode", text: str | None = None) -> Site:
+    def _value(self, node: "SgNode", text: str | None = None) -> Value:
         start, end = offsets(node)
-        use = self._page.constant_use(start) or use_of(node)
-        return Site(self._page, start, end, self._page.line_at(start), use, text)
+        name = self._constants.get(start)
+        return Value(start, end, Use("binding", name, whole=True) if name else use_of(node), text)
 
 
 def _kinds(kinds: str) -> list[Any]:

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from specdrift.judges.facts.stated.facts import HOLE
-from specdrift.judges.facts.units import UNITS, Amount
+from specdrift.code.literals.units import UNITS, Amount
 from specdrift.text.offsets import Range
 
-if TYPE_CHECKING:
-    from specdrift.judges.facts.code.pages import Page
+HOLE = "\0"  # stands for a placeholder, or for what a string interpolates
 
+Standing = Literal["outside", "name", "parameter", "inside"]  # with respect to functions
 Role = Literal["", "binding", "argument", "comparison", "fallback", "term", "return", "pattern"]
 
 # Each comparison, and how it reads with its sides swapped.
@@ -21,12 +20,11 @@ NAMED_COMPARISONS = {"lt": "<", "le": "<=", "lte": "<=", "gt": ">", "ge": ">=", 
 
 _FORMAT_HOLE = r"\$?\{[\w.:?#<>^!]*\}|%(?:\[\d\]|\(\w+\))?[-+#\d.]*(?:l*[sdvqwfux]|@)"
 _QUOTES = r'''(?s)(?:[\w$@]{0,3}#*|~\w|%[a-zA-Z]?)("""|\'\'\'|["'`/])(.*)\1[#a-z]*'''
+# The repeats of a regex, as in `\d{4,8}`, or a setting such as `max-age=60` or `LIMIT 10`.
 _EMBEDDED = (
     r"(?<=[\])\w.])\{(\d{1,9})(?:,(\d{0,9}))?\}|"
     r"(?:[a-z]=|\b(?:max|min|size|len):|\b[A-Z]{5,} |CHAR\()(\d{1,12})\b"
 )
-
-
 _PORT = r"^(?:\w+://)?[\w.]*:(\d{4,5})(?:/|$)"
 # A rate, and a stretch of time in SQL.
 _MEASURED = (
@@ -43,47 +41,37 @@ class Use(NamedTuple):
     whole: bool = False  # it is all that is bound to the label
 
 
-class Site(NamedTuple):
-    """It has a `text`, an `amount`, both (as "30s" has) or, for a name not yet looked up, none."""
+class Value(NamedTuple):
+    """A literal. It has a `text`, an `amount`, or both, as "30s" has."""
 
-    page: "Page"
     start: int
     end: int
-    line: int
     use: Use
     text: str | None = None
     amount: Amount | None = None
-    is_name: bool = False  # its text is an identifier, and no string
     holes: tuple[Range, ...] = ()  # the code that it interpolates
 
-    @property
-    def written(self) -> str:
-        return self.page.code[self.start : self.end]
 
-    def quotes(self, offset: int) -> bool:
-        """Whether the offset is in its text, as against in code."""
-        in_hole = any(start <= offset < end for start, end in self.holes)
-        return self.start <= offset < self.end and not in_hole
-
-    def embedded(self) -> Iterator["Site"]:
-        """The numbers in a string: a regex's repeats, `max-age=60`, a port, or SQL's `LIMIT 10`."""
-        if found := re.search(_PORT, self.text or ""):
-            use = Use("pattern", "port", f"{self.use.label} {self.use.wider}")
-            yield self._replace(use=use, text=None, amount=Amount(int(found[1])))
-        for found in re.finditer(_MEASURED, self.text or ""):
-            unit = UNITS.get(found[3], Amount(1))
-            amount = Amount(int(found[1] or found[2]) * unit.value, unit.dimension)
-            yield self._replace(use=self.use._replace(role="pattern"), text=None, amount=amount)
-        for found in re.finditer(_EMBEDDED, self.text or ""):
-            lead = re.findall(r"[\w-]+", found.string[max(0, found.start() - 20) : found.end()])
-            label = f"{self.use.label} length" if found[1] else " ".join(lead[-2:])
-            bounds = [(found[1] or found[3], "")] * 2
-            if found[2] is not None:
-                bounds = [(found[1], ">="), (found[2], "<=")]
-            for digits, comparison in bounds:
-                use = Use("pattern", label, f"{self.use.label} {self.use.wider}", comparison)
-                if digits:
-                    yield self._replace(use=use, text=None, amount=Amount(float(digits)))
+def numbers_in(text: str, use: Use) -> Iterator[tuple[Use, Amount]]:
+    """Those in a string: a port, a rate, a regex's repeats, `max-age=60` or SQL's `LIMIT 10`."""
+    wider = f"{use.label} {use.wider}"
+    if found := re.search(_PORT, text):
+        yield Use("pattern", "port", wider), Amount(int(found[1]))
+    for found in re.finditer(_MEASURED, text):
+        unit = UNITS.get(found[3], Amount(1))
+        amount = Amount(int(found[1] or found[2]) * unit.value, unit.dimension)
+        yield use._replace(role="pattern"), amount
+    for found in re.finditer(_EMBEDDED, text):
+        fewest, most, setting = found.groups()
+        lead = re.findall(r"[\w-]+", text[max(0, found.start() - 20) : found.end()])
+        label = f"{use.label} length" if fewest else " ".join(lead[-2:])
+        # A lone number comes twice, so that `{8}` pairs up with the `{8,12}` that replaced it.
+        bounds = [(fewest or setting, "")] * 2
+        if most is not None:
+            bounds = [(fewest, ">="), (most, "<=")]
+        for digits, comparison in bounds:
+            if digits:
+                yield Use("pattern", label, wider, comparison), Amount(float(digits))
 
 
 def string_content(literal: str) -> str:

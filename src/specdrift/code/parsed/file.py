@@ -5,40 +5,71 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from specdrift.code.change import quoted
 from specdrift.code.languages import Syntax
+from specdrift.code.literals.folding import fold
+from specdrift.code.literals.units import Amount, unit_in
+from specdrift.code.literals.values import Use, numbers_in
 from specdrift.code.secrets import MASK
 from specdrift.code.source import Definition, Source
-from specdrift.judges.facts.code.folding import fold
-from specdrift.judges.facts.code.sites import Site, Use
-from specdrift.judges.facts.units import Amount, unit_in
+from specdrift.text.offsets import Range
 
 if TYPE_CHECKING:
-    from specdrift.judges.facts.code.lines import LineReader
-    from specdrift.judges.facts.code.trees import TreeReader
+    from specdrift.code.literals.lines import LineReader
+    from specdrift.code.literals.trees import TreeReader
 
 MAX_SITES = 2000  # in one stretch; more is a table of data
-_QUOTED_CHARS = 240
-_HEADERS = 3
-_LINES_TO_HEADER = 200
-_MAX_NESTED_CONSTANTS = 8
+_HEADERS = 3  # blocks further out say little about a line
+_LINES_TO_HEADER = 200  # this bounds the search in a long table
+_MAX_NESTED_CONSTANTS = 8  # this bounds the recursion
+# What follows a name that is given a value, with or without a type.
 _ASSIGNMENT = r"(?:: *[\w.&<>\[\]' ?]{1,40}?)?[ \t]*:?=(?![=>~])\s*"
 _ANNOTATION = r"\s*(@[\w:.]+(\(.*)?|#?\[\w.*\])$"
 _MAX_ANNOTATIONS = 6
 _NO_SYNTAX = Syntax("", "", "", "")
 
 
-class Page:
+class Site(NamedTuple):
+    """It has a `text`, an `amount`, both (as "30s" has) or, for a name not yet looked up, none."""
+
+    file: "ParsedFile"
+    start: int
+    end: int
+    line: int
+    use: Use
+    text: str | None = None
+    amount: Amount | None = None
+    is_name: bool = False  # its text is an identifier, and no string
+    holes: tuple[Range, ...] = ()  # the code that it interpolates
+
+    @property
+    def written(self) -> str:
+        return self.file.code[self.start : self.end]
+
+    def quotes(self, offset: int) -> bool:
+        """Whether the offset is in its text, as against in code."""
+        in_hole = any(start <= offset < end for start, end in self.holes)
+        return self.start <= offset < self.end and not in_hole
+
+    def embedded(self) -> Iterator["Site"]:
+        """The numbers inside its string."""
+        for use, amount in numbers_in(self.text or "", self.use):
+            yield self._replace(use=use, text=None, amount=amount)
+
+
+class ParsedFile:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.path = source.path
         self.syntax = (source.language and source.language.syntax) or _NO_SYNTAX
         self.is_config = source.language is not None and source.language.role == "config"
+        self.derived: dict[object, Any] = {}  # what readers work out from it, kept while it is
         self._amounts: dict[str, Amount | None] = {}
         self._depth = 0
         self._sites: dict[tuple[int, int | None], list[Site]] = {}
-        self._occurrences: dict[str, list[re.Match[str]]] = {}
+        self._matches: dict[str, list[re.Match[str]]] = {}
 
     @cached_property
     def code(self) -> str:
@@ -59,12 +90,16 @@ class Page:
     @cached_property
     def reader(self) -> "TreeReader | LineReader":
         if self.syntax is not _NO_SYNTAX and self.source.tree:
-            from specdrift.judges.facts.code.trees import TreeReader
+            from specdrift.code.literals.trees import TreeReader
 
-            return TreeReader(self, self.source.tree, self.syntax)
-        from specdrift.judges.facts.code.lines import LineReader
+            return TreeReader(
+                self.code, self.source.tree, self.syntax, self.constant_amount, self._defining
+            )
+        from specdrift.code.literals.lines import LineReader
 
-        return LineReader(self, bool(self.source.language and self.source.language.bare_values))
+        return LineReader(
+            self.code, bool(self.source.language and self.source.language.bare_values)
+        )
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset)
@@ -72,13 +107,17 @@ class Page:
     def quote(self, line: int) -> str:
         """The line as it is written, with secrets masked."""
         start = self.starts[line - 1]
-        return self.source.text[start : self.starts[line] - 1].strip()[:_QUOTED_CHARS]
+        return quoted(self.source.text[start : self.starts[line] - 1])
 
     def sites(self, first: int = 1, last: int | None = None) -> list[Site]:
         """The values on these lines."""
         if (first, last) not in self._sites:
-            found = self.reader.sites(self.starts[first - 1], self.starts[last or -1] - 1)
-            self._sites[first, last] = [s for s in islice(found, MAX_SITES) if s.text != MASK]
+            values = self.reader.values(self.starts[first - 1], self.starts[last or -1] - 1)
+            self._sites[first, last] = [
+                Site(self, start, end, self.line_at(start), use, text, amount, holes=holes)
+                for start, end, use, text, amount, holes in islice(values, MAX_SITES)
+                if text != MASK
+            ]
         return self._sites[first, last].copy()
 
     def mention(self, start: int, end: int) -> Site:
@@ -88,13 +127,13 @@ class Page:
     def name_at(self, start: int, name: str) -> Site:
         return self.mention(start, start + len(name))._replace(text=name, is_name=True)
 
-    def occurrences(self, pattern: str) -> Iterator[re.Match[str]]:
-        if pattern not in self._occurrences:
-            self._occurrences[pattern] = list(islice(re.finditer(pattern, self.code), MAX_SITES))
-        return iter(self._occurrences[pattern])
+    def matches(self, pattern: str) -> Iterator[re.Match[str]]:
+        if pattern not in self._matches:
+            self._matches[pattern] = list(islice(re.finditer(pattern, self.code), MAX_SITES))
+        return iter(self._matches[pattern])
 
-    def whole_words(self, name: str) -> Iterator[int]:
-        """Where a name stands. Compiling a regex for it would cost more than the search."""
+    def uses_of(self, name: str) -> Iterator[int]:
+        """Where a name is defined or used. Compiling a regex for it would cost more than the search."""
         code, found = self.code, -1
         for _ in range(MAX_SITES if name else 0):
             if (found := code.find(name, found + 1)) < 0:
@@ -143,7 +182,7 @@ class Page:
     def constant_at(self, name: str) -> int | None:
         """Where the value starts, if this file gives `name` one and never another."""
         starts = [self._defined[name]] if name in self._defined else []
-        for found in self.whole_words(name):
+        for found in self.uses_of(name):
             assigned = re.compile(_ASSIGNMENT).match(self.code, found + len(name))
             if assigned and self.code[found - 1 : found] != "(":
                 starts.append(assigned.end())
@@ -158,10 +197,6 @@ class Page:
             self._depth -= 1
         return self._amounts.get(name)
 
-    def constant_use(self, start: int) -> Use | None:
-        name = self._defining.get(start)
-        return Use("binding", name, whole=True) if name else None
-
     def _fold_constant(self, name: str) -> Amount | None:
         start = self.constant_at(name)
         if start is None or (name.islower() and self.reader.standing(start) != "outside"):
@@ -169,7 +204,9 @@ class Page:
         text = self.code[start : self.starts[self.line_at(start)] - 1].rstrip(" \t;,")
         amount, unit = fold(text, self.constant_amount), unit_in(name)
         # SECONDS_PER_DAY is a factor, while MINUTE is a unit whatever it is counted in.
-        return (unit and fold(name)) or amount if amount and not amount.dimension else amount
+        if amount and not amount.dimension and unit:
+            return fold(name) or amount
+        return amount
 
     @cached_property
     def _defined(self) -> dict[str, int]:

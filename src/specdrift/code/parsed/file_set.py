@@ -9,44 +9,43 @@ from itertools import chain
 
 from specdrift.code.codebase import Codebase
 from specdrift.code.languages import language_of
+from specdrift.code.literals.folding import fold, status_named
+from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.word_index import raw_texts, words_in
-from specdrift.judges.facts.code.folding import fold
-from specdrift.judges.facts.code.pages import Page
-from specdrift.judges.facts.code.sites import Site
-from specdrift.judges.facts.code.statuses import status_named
 from specdrift.repo.snapshot import Unreadable
 from specdrift.text.words import squash
 
-MAX_CHARS = 1_000_000
+MAX_CHARS = 1_000_000  # a larger file was written by a program
 # Placing a node takes as long as its line is, so a long line must be nearly all strings.
 MAX_LINE = 5000
 MAX_BESIDE_STRINGS = 200
 MAX_PARSED = 40  # for one search
 
 _MAX_LOOKUPS = 40  # constants of other files; a change that swaps more is a refactoring
+# What follows a constant where it is given its value: `= x`, `#define` or `define("X", 1)`.
 _ASSIGNED = rb"""(?:[ :][^\n=(]{0,50})?=[^=]|[ \t]+[\d"(]|['"], ?[\d'"]"""
 _STRING = r""""[^"]*"|'[^']*'"""
 
 
-class Library:
-    """One side of a change. Each file is read once, whichever shelves it is on."""
+class ParsedFiles:
+    """One side of a change. Each file is read once, whichever sets it is in."""
 
     def __init__(self, code: Codebase) -> None:
         self.code = code
-        self._pages: dict[str, Page | None] = {}
+        self._files: dict[str, ParsedFile | None] = {}
 
-    def page(self, path: str) -> Page | None:
-        if path not in self._pages:
-            self._pages[path] = None
+    def get(self, path: str) -> ParsedFile | None:
+        if path not in self._files:
+            self._files[path] = None
             with suppress(Unreadable):
                 source, known = self.code.source(path), self.code.by_content
-                if (Page, source) not in known:
-                    known[Page, source] = _why_unfit(source.text) or Page(source)
-                if isinstance(page := known[Page, source], Page):
-                    self._pages[path] = page
+                if (ParsedFile, source) not in known:
+                    known[ParsedFile, source] = _why_unfit(source.text) or ParsedFile(source)
+                if isinstance(file := known[ParsedFile, source], ParsedFile):
+                    self._files[path] = file
                 else:
-                    self.code.omit(path, page)
-        return self._pages[path]
+                    self.code.omit(path, file)
+        return self._files[path]
 
     def squashed_texts(self, paths: Sequence[str]) -> list[tuple[str, bytes]]:
         """A file that both sides of a change have is read once."""
@@ -59,9 +58,9 @@ class Library:
         return [(path, known[key]) for path, key in keys.items() if key in known]
 
 
-class Shelf:
-    def __init__(self, library: Library, paths: Sequence[str]) -> None:
-        self.library = library
+class FileSet:
+    def __init__(self, parsed: ParsedFiles, paths: Sequence[str]) -> None:
+        self.parsed = parsed
         self.paths = paths
         self._constants: dict[str, list[Site]] = {}
         self._holders: dict[bytes, list[str]] = {}
@@ -73,27 +72,27 @@ class Shelf:
 
     def likeliest(
         self, needles: Iterable[str], beside: str, most: int = MAX_PARSED
-    ) -> Iterator[Page]:
+    ) -> Iterator[ParsedFile]:
         """The file `beside`, and only then those with the most of these, the nearest first."""
-        if own := self.library.page(beside):
+        if own := self.parsed.get(beside):
             yield own
         wanted = {_squashed(needle.encode()) for needle in needles}
         counts = Counter(chain.from_iterable(map(self._holding, wanted)))
         paths = [path for path, _ in self._texts if path in counts and path != beside]
         folder = beside[: beside.rfind("/") + 1]
         paths.sort(key=lambda path: (-counts[path], not path.startswith(folder)))
-        yield from self.pages(paths[:most])
+        yield from self.parse(paths[:most])
 
-    def pages(self, paths: Sequence[str]) -> list[Page]:
-        self.library.code.load(paths)
-        return [page for path in paths if (page := self.library.page(path))]
+    def parse(self, paths: Sequence[str]) -> list[ParsedFile]:
+        self.parsed.code.load(paths)
+        return [file for path in paths if (file := self.parsed.get(path))]
 
     def name_unread(self) -> None:
-        """Record the code that gives no page. An image or a font is no code."""
-        snapshot, (_, ordinary) = self.library.code.snapshot, self._scan
+        """Record the code that cannot be parsed. An image or a font is no code."""
+        snapshot, (_, ordinary) = self.parsed.code.snapshot, self._scan
         for path in self.paths:
             if path not in ordinary and (language_of(path) or not snapshot.is_file(path)):
-                self.library.page(path)
+                self.parsed.get(path)
 
     @property
     def words(self) -> dict[str, list[str]]:
@@ -104,7 +103,7 @@ class Shelf:
     def _scan(self) -> tuple[dict[str, list[str]], set[str]]:
         """`words`, and the files that are surely fit to read."""
         index, ordinary = defaultdict(list), set()
-        for path, text in raw_texts(self.library.code.snapshot, self.paths):
+        for path, text in raw_texts(self.parsed.code.snapshot, self.paths):
             for word in words_in(text):
                 index[word].append(path)
             if not _may_be_unfit(text):
@@ -131,9 +130,9 @@ class Shelf:
         """A mention of a constant with its value, where the code or a library gives it one."""
         written = mention.written
         name = written.replace("::", ".").rpartition(".")[2].lstrip("$@:")
-        if amount := fold(written, mention.page.constant_amount):
+        if amount := fold(written, mention.file.constant_amount):
             return mention._replace(amount=amount)
-        definitions = _definitions([mention.page], name)
+        definitions = _definitions([mention.file], name)
         if not definitions and not name.islower():
             definitions = self._defined(name)
         if len({(site.text, site.amount) for site in definitions}) == 1:
@@ -146,20 +145,20 @@ class Shelf:
             word = _squashed(name.encode())
             assigns = re.compile(re.escape(word) + _ASSIGNED).search
             found = [path for path, text in self._texts if word in text and assigns(text)]
-            self._constants[name] = _definitions(self.pages(found[:MAX_PARSED]), name)
+            self._constants[name] = _definitions(self.parse(found[:MAX_PARSED]), name)
         return self._constants.get(name, [])
 
     @cached_property
     def _texts(self) -> list[tuple[str, bytes]]:
-        return self.library.squashed_texts(self.paths)
+        return self.parsed.squashed_texts(self.paths)
 
     def _holding(self, needle: bytes) -> list[str]:
-        """A text that another shelf has searched for it is not searched again."""
+        """A text that another set has searched for it is not searched again."""
         if needle not in self._holders:
-            known, texts = self.library.code.by_content, self._text_set
-            searched, found = known.get((Shelf, needle), (frozenset(), set()))
+            known, texts = self.parsed.code.by_content, self._text_set
+            searched, found = known.get((FileSet, needle), (frozenset(), set()))
             found = (found & texts) | {text for text in texts - searched if needle in text}
-            known[Shelf, needle] = texts, found
+            known[FileSet, needle] = texts, found
             self._holders[needle] = [path for path, text in self._texts if text in found]
         return self._holders[needle]
 
@@ -187,10 +186,10 @@ def _squashed(text: bytes) -> bytes:
     return text.translate(None, b"_-").lower()
 
 
-def _definitions(pages: Iterable[Page], name: str) -> list[Site]:
+def _definitions(files: Iterable[ParsedFile], name: str) -> list[Site]:
     found = []
-    for page in pages:
-        if (start := page.constant_at(name)) is not None:
-            line = page.line_at(start)
-            found += [site for site in page.sites(line, line) if site.start == start]
+    for file in files:
+        if (start := file.constant_at(name)) is not None:
+            line = file.line_at(start)
+            found += [site for site in file.sites(line, line) if site.start == start]
     return [site for site in found if site.use.whole]

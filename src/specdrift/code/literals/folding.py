@@ -1,11 +1,12 @@
-"""Constant arithmetic, durations and sizes, which all languages write much alike."""
+"""Constant arithmetic, durations, sizes and named statuses, which all languages write much alike."""
 
 import operator
 import re
 from collections.abc import Callable
+from functools import cache
 from math import isfinite
 
-from specdrift.judges.facts.units import UNITS, Amount
+from specdrift.code.literals.units import UNITS, Amount
 from specdrift.text.words import pieces, word_set
 
 MAX_EXPRESSION = 200
@@ -32,6 +33,16 @@ _NEUTRAL = word_set(
     " number freeze into"
 )
 _SEPARATORS = (".", "::", ":")
+# The words around the name of a status, and the names that the standard library lacks.
+_DECORATION = word_set("http status statuscode code sc exception error result")
+_EARLIER_NAMES = {
+    "payloadtoolarge": 413,
+    "requestentitytoolarge": 413,
+    "contenttoolarge": 413,
+    "unprocessableentity": 422,
+    "unprocessablecontent": 422,
+}
+_EXITS = {"exitsuccess": 0, "exitfailure": 1}
 
 
 class _NotConstant(Exception):
@@ -60,6 +71,24 @@ def fold_text(text: str) -> Amount | None:
         return None
     amounts = [_times(float(digits), UNITS.get(word, Amount(1))) for digits, word in parts]
     return _sum(amounts) if len({amount.dimension for amount in amounts}) == 1 else None
+
+
+def status_named(name: str) -> Amount | None:
+    """The number of `StatusNotFound`, `HTTP_404_NOT_FOUND`, `:not_found` or `ExitCode::FAILURE`."""
+    names = _statuses()
+    number = names.get(_bare(name), names.get(_bare(name.replace(":", ".").rpartition(".")[2])))
+    return None if number is None else Amount(number)
+
+
+@cache
+def _statuses() -> dict[str, int]:
+    from http import HTTPStatus
+
+    return {_bare(status.name): status.value for status in HTTPStatus} | _EARLIER_NAMES | _EXITS
+
+
+def _bare(name: str) -> str:
+    return "".join(word for word in pieces(name) if word not in _DECORATION)
 
 
 def _sum(amounts: list[Amount]) -> Amount:

@@ -21,7 +21,7 @@ _TEST_SIGNS = rb"""(?mx)
 """
 
 
-def product_files(code: Codebase, edit: Change | None, paths: Sequence[str]) -> list[str]:
+def product_files(code: Codebase, change: Change | None, paths: Sequence[str]) -> list[str]:
     """`paths`, less their tests. A file's name, or a folder such as `fixtures`, proves none.
 
     Source that is passed over for its folder alone is recorded, in a change if it changed.
@@ -29,11 +29,13 @@ def product_files(code: Codebase, edit: Change | None, paths: Sequence[str]) -> 
     paths = [path for path in paths if not (files.is_document(path) or files.is_lock(path))]
     likely = list(filter(files.is_test, paths))
     in_suites = set(filter(files.is_in_test_suite, likely))
-    to_name = set(filter(files.is_source, in_suites.intersection(edit.paths if edit else paths)))
+    to_name = set(
+        filter(files.is_source, in_suites.intersection(change.paths if change else paths))
+    )
     doubtful = [path for path in likely if path not in in_suites or path in to_name]
     shown = _with_test_signs(code, [path for path in doubtful if path in code.snapshot])
-    if edit:
-        shown |= _with_test_signs(edit.before, [p for p in doubtful if p not in code.snapshot])
+    if change:
+        shown |= _with_test_signs(change.before, [p for p in doubtful if p not in code.snapshot])
     product = [path for path in paths if path not in in_suites and path not in shown]
     for path in to_name - shown if product else ():
         if path in code.snapshot:

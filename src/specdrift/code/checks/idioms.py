@@ -2,7 +2,9 @@
 
 from specdrift.text.words import word_set
 
-CONDITIONAL = r"\b(if|unless|guard|elif|elsif|elseif|when|case|catch|except|rescue)\b|^\W*\[\[? "
+OPENING = "if|unless|guard"  # the words that start a check which stands by itself
+CONDITIONAL = rf"\b({OPENING}|elif|elsif|elseif|when|case|catch|except|rescue)\b|^\W*\[\[? "
+# How code fails: it throws, exits, collects an error, or returns one.
 REFUSAL = (
     r"\b(throw|raise|bail|panic|abort|exit|die|fail|failure|halt|reject|deny)\b|\bErr\(|\{:error\b"
     r"|orElseThrow|\bok_or"

@@ -3,26 +3,26 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from specdrift.judges.facts.code.sites import Site
+from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.rules.matching import found_at, stated_for
-from specdrift.judges.facts.stated.facts import Fact, Reading
+from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import Finding, Location
 from specdrift.model.specs import Requirement
 
 
-class Case:
+class ParsedClaim:
     """`earlier` reads the requirement as it was. It is None if the wording has not changed."""
 
     def __init__(
         self,
         requirement: Requirement,
-        reading: Reading,
+        stated: StatedFacts,
         mapped: bool,
         earlier: Callable[[], tuple[Fact, ...]] | None = None,
     ) -> None:
         self.requirement = requirement
-        self.reading = reading
-        self.facts = reading.facts
+        self.stated = stated
+        self.facts = stated.facts
         self.mapped = mapped
         self.reworded = earlier is not None
         self._earlier = earlier

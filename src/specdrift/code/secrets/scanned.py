@@ -16,7 +16,7 @@ _WORD_CHARACTERS = bytes(b" w"[chr(c).isalnum() or c in b"_.-"] for c in range(1
 _SLASH_AND_PLUS = bytes.maketrans(b"/+", b"--")
 
 
-class Page:
+class ScannedText:
     def __init__(self, text: str, bare_values: bool) -> None:
         self.text = text
         self.bare_values = bare_values

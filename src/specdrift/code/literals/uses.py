@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from specdrift.judges.facts.code.sites import COMPARISONS, MIRRORED, Role, Use
+from specdrift.code.literals.values import COMPARISONS, MIRRORED, Role, Use
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -16,7 +16,7 @@ _ARGUMENTS = ("arguments", "argument_list", "token_tree", "command")
 _STATEMENT_ENDS = ("block", "statement", "statements", "body", "statement_list", "declaration_list")
 _CHOICES = ("ternary", "conditional", "slice")
 _KEY = r"""["':][\w ,<>\[\].-]{1,50}["']?"""
-_MAX_CLIMB = 9
+_MAX_CLIMB = 9  # nodes; what is further out says little about the value
 _LABEL_CHARS = 80
 
 

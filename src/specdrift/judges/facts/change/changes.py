@@ -5,61 +5,69 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from specdrift.code.change import Change
+from specdrift.code.checks.copies import FileLine, copies_of
+from specdrift.code.checks.guards import Guard
 from specdrift.code.data_files import without_data
 from specdrift.code.files import searchable
+from specdrift.code.literals.values import COMPARISONS
 from specdrift.code.pairing import FilePair
-from specdrift.judges.facts.code.copies import Place, copies_of
-from specdrift.judges.facts.code.declarations import WireName, wire_names_added
-from specdrift.judges.facts.code.hunks import Hunk, side_on
-from specdrift.judges.facts.code.records import WithoutRecords
-from specdrift.judges.facts.code.removals import Guard, Removal, removals_in
-from specdrift.judges.facts.code.revisions import LostName, Revision, names_lost_in, revisions_in
-from specdrift.judges.facts.code.shelves import Library, Shelf
-from specdrift.judges.facts.code.sites import COMPARISONS, Site
+from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file_set import FileSet, ParsedFiles
+from specdrift.judges.facts.change.hunks import ParsedHunk, side_on
+from specdrift.judges.facts.change.records import WithoutRecords
+from specdrift.judges.facts.change.removals import Removal, removals_in
+from specdrift.judges.facts.change.revisions import (
+    LostName,
+    Revision,
+    WireName,
+    names_lost_in,
+    revisions_in,
+    wire_names_added,
+)
 from specdrift.text.words import HTTP_METHODS, pieces, squash, stems
 
 
-class CodeChange:
+class ParsedChange:
     """All of it, since code may move out of a target."""
 
-    def __init__(self, change: Change, after: Library) -> None:
+    def __init__(self, change: Change, after: ParsedFiles) -> None:
         self.change = change
         self.before = WithoutRecords(change.before)
         self.after = after
         self.paths = frozenset(change.paths)
         self.product_paths = change.product_paths
-        self._hunks: dict[FilePair, list[Hunk]] = {}
+        self._hunks: dict[FilePair, list[ParsedHunk]] = {}
 
-    def hunks(self, paths: Sequence[str]) -> list[Hunk]:
+    def hunks(self, paths: Sequence[str]) -> list[ParsedHunk]:
         """Those of these files, and of the code that moved into or out of them."""
         pairs = self.change.pairs(paths)
-        for files in pairs:
-            if files not in self._hunks:
-                self._hunks[files] = list(self._parse_hunks(files))
-        return [hunk for files in pairs for hunk in self._hunks[files]]
+        for pair in pairs:
+            if pair not in self._hunks:
+                self._hunks[pair] = list(self._parse_hunks(pair))
+        return [hunk for pair in pairs for hunk in self._hunks[pair]]
 
     def origins(self, paths: Sequence[str]) -> list[str]:
         """The files that had the code of these before the change."""
-        return sorted({files.old for files in self.change.pairs(paths)})
+        return sorted({pair.old for pair in self.change.pairs(paths)})
 
-    def _parse_hunks(self, files: FilePair) -> Iterator[Hunk]:
-        old_page, new_page = self.before.page(files.old), self.after.page(files.new)
+    def _parse_hunks(self, pair: FilePair) -> Iterator[ParsedHunk]:
+        old_file, new_file = self.before.get(pair.old), self.after.get(pair.new)
         # What can no longer be read has not been shown to have lost anything.
-        if new_page is None and (old_page is None or files.new in self.after.code.snapshot):
+        if new_file is None and (old_file is None or pair.new in self.after.code.snapshot):
             return
-        path = files.new if new_page else files.old
-        for hunk in self.change.diff(files):
-            old, new = side_on(old_page, hunk.old), side_on(new_page, hunk.new)
+        path = pair.new if new_file else pair.old
+        for hunk in self.change.diff(pair):
+            old, new = side_on(old_file, hunk.old), side_on(new_file, hunk.new)
             if (old.lines or new.lines) and not hunk.only_reindents:
-                yield Hunk(old, new, (path, hunk.shared_name))
+                yield ParsedHunk(old, new, (path, hunk.shared_name))
 
     def is_new(self, site: Site) -> bool:
         return self._hunk_at(site) is not None
 
-    def _hunk_at(self, site: Site) -> Hunk | None:
-        page = site.page
-        hunks = self.hunks([page.path]) if page.path in self.paths else ()
-        return next((h for h in hunks if h.new.page is page and site.line in h.new.lines), None)
+    def _hunk_at(self, site: Site) -> ParsedHunk | None:
+        file = site.file
+        hunks = self.hunks([file.path]) if file.path in self.paths else ()
+        return next((h for h in hunks if h.new.file is file and site.line in h.new.lines), None)
 
     def brought_in(self, site: Site) -> bool:
         """Whether it is new itself, and not merely on a line where another value was replaced."""
@@ -69,7 +77,7 @@ class CodeChange:
         return not stayed or any(come[0].start == site.start for _, come in hunk.edits)
 
     @cached_property
-    def additions(self) -> list[Hunk]:
+    def additions(self) -> list[ParsedHunk]:
         return [hunk for hunk in self.hunks(self.product_paths) if hunk.new.lines]
 
     @cached_property
@@ -99,33 +107,33 @@ class CodeChange:
         return any(self.gained_stems.values())
 
     @cached_property
-    def everything(self) -> Shelf:
+    def everything(self) -> FileSet:
         code = self.after.code
         paths = {*without_data(code, searchable(code.snapshot.paths)), *self.product_paths}
-        return Shelf(self.after, sorted(paths))
+        return FileSet(self.after, sorted(paths))
 
 
 class TargetChange:
     """The part of a change that lies in one target's code, indexed by what it took away."""
 
-    def __init__(self, whole: CodeChange, paths: Sequence[str]) -> None:
+    def __init__(self, whole: ParsedChange, paths: Sequence[str]) -> None:
         self.whole = whole
-        self.touched = Shelf(whole.after, [path for path in paths if path in whole.paths])
-        self.before = Shelf(whole.before, paths)
+        self.touched = FileSet(whole.after, [path for path in paths if path in whole.paths])
+        self.before = FileSet(whole.before, paths)
         self._paths = paths
-        self._copies: dict[Guard, list[Place]] = {}
+        self._copies: dict[Guard, list[FileLine]] = {}
 
     @cached_property
-    def after(self) -> Shelf:
-        return Shelf(self.whole.after, sorted({*self._paths, *self.whole.product_paths}))
+    def after(self) -> FileSet:
+        return FileSet(self.whole.after, sorted({*self._paths, *self.whole.product_paths}))
 
-    def outward(self) -> Iterator[Shelf]:
+    def outward(self) -> Iterator[FileSet]:
         """Where to look for what was removed. The whole repository is the last resort."""
         yield self.after
         yield self.whole.everything
 
     @cached_property
-    def hunks(self) -> list[Hunk]:
+    def hunks(self) -> list[ParsedHunk]:
         return self.whole.hunks(self.touched.paths)
 
     @cached_property
@@ -156,7 +164,7 @@ class TargetChange:
     def removals(self) -> list[Removal]:
         return list(removals_in(self.hunks))
 
-    def copies(self, guard: Guard) -> list[Place]:
+    def copies(self, guard: Guard) -> list[FileLine]:
         """Found once for all the targets that share this code."""
         if guard not in self._copies:
             self._copies[guard] = list(copies_of(guard, self.after))

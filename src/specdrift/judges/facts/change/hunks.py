@@ -1,4 +1,4 @@
-"""What a change did to one file, as runs of lines and as edits of single values and names."""
+"""Hunks with their parsed files, read as edits of single values and names."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from specdrift.code import diff
 from specdrift.code.diff import TOKEN, differences, tokens
-from specdrift.judges.facts.code.pages import Page
-from specdrift.judges.facts.code.sites import Site
+from specdrift.code.parsed.file import ParsedFile, Site
 
 _CONFIG_TOKEN = r"\w[\w-]*|\S"
 _MAX_NESTED = 20  # values inside one string
@@ -23,42 +22,44 @@ class Atom(NamedTuple):
     site: Site | None = None
 
 
-class Side(NamedTuple):
+class ParsedSide(NamedTuple):
     """A run of lines, which may be empty. `line` is where it starts or would have started."""
 
-    page: Page | None
+    file: ParsedFile | None
     line: int
     lines: tuple[int, ...] = ()
 
     @property
     def text(self) -> str:
-        return "\n".join(self.page.lines[line - 1] for line in self.lines) if self.page else ""
+        return "\n".join(self.file.lines[line - 1] for line in self.lines) if self.file else ""
 
     @property
     def tokens(self) -> list[str]:
         return tokens(self.text)
 
     def atoms(self) -> list[Atom]:
-        if self.page is None or not self.lines:
+        if self.file is None or not self.lines:
             return []
-        page, first, last = self.page, self.lines[0], self.lines[-1]
-        widest_first = sorted(page.sites(first, last), key=lambda site: (site.start, -site.end))
-        return _atoms(page, page.starts[first - 1], page.starts[last] - 1, widest_first)
+        file, first, last = self.file, self.lines[0], self.lines[-1]
+        widest_first = sorted(file.sites(first, last), key=lambda site: (site.start, -site.end))
+        return _atoms(file, file.starts[first - 1], file.starts[last] - 1, widest_first)
 
 
-def side_on(page: Page | None, side: diff.Side) -> Side:
+def side_on(file: ParsedFile | None, side: diff.Side) -> ParsedSide:
     """Less the lines of the file's own tests, which follow the end of its code."""
-    if page is None:
-        return Side(None, side.line)
-    lines = (number for number in side.numbers if number <= len(page.lines))
-    numbers = tuple(number for number in lines if page.lines[number - 1].strip())
-    return Side(page, min(side.line, len(page.lines)), numbers)
+    if file is None:
+        return ParsedSide(None, side.line)
+    lines = (number for number in side.numbers if number <= len(file.lines))
+    numbers = tuple(number for number in lines if file.lines[number - 1].strip())
+    return ParsedSide(file, min(side.line, len(file.lines)), numbers)
 
 
-class Hunk:
+class ParsedHunk:
     """Lines that differ, within one definition."""
 
-    def __init__(self, old: Side, new: Side, definition: tuple[str, str | None]) -> None:
+    def __init__(
+        self, old: ParsedSide, new: ParsedSide, definition: tuple[str, str | None]
+    ) -> None:
         self.old = old
         self.new = new
         self.definition = definition  # its path, and its name if it has that on both sides
@@ -80,22 +81,22 @@ class Hunk:
         )
 
 
-def _atoms(page: Page, start: int, end: int, sites: Sequence[Site]) -> list[Atom]:
-    pattern = re.compile(_CONFIG_TOKEN if page.is_config else TOKEN)
+def _atoms(file: ParsedFile, start: int, end: int, sites: Sequence[Site]) -> list[Atom]:
+    pattern = re.compile(_CONFIG_TOKEN if file.is_config else TOKEN)
     atoms: list[Atom] = []
     position = start
     for index, site in enumerate(sites):
         if site.start >= position or not atoms:
-            between = pattern.finditer(page.code, position, site.start)
+            between = pattern.finditer(file.code, position, site.start)
             atoms += [Atom(token[0], *token.span()) for token in between]
             atoms.append(Atom((site.amount or site.text,), site.start, site.end, site))
             for first, last in site.holes:
                 following = sites[index + 1 : index + _MAX_NESTED]
                 if start <= first < end:
                     atoms += _atoms(
-                        page, first, last, [s for s in following if first <= s.start < last]
+                        file, first, last, [s for s in following if first <= s.start < last]
                     )
             position = site.end
     return atoms + [
-        Atom(token[0], *token.span()) for token in pattern.finditer(page.code, position, end)
+        Atom(token[0], *token.span()) for token in pattern.finditer(file.code, position, end)
     ]

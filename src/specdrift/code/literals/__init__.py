@@ -1,0 +1,1 @@
+"""The numbers and strings in code: what each comes to, and what it is used for."""

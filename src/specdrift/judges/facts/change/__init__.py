@@ -1,0 +1,1 @@
+"""What a change took from the code: values, names and checks."""

@@ -1,1 +1,0 @@
-"""Reading values from code, and what a change did to them."""
