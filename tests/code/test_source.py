@@ -149,7 +149,8 @@ import sys
 from specdrift.code.codebase import Codebase, FileCache
 from specdrift.repo import git, views
 from specdrift.store import Store
-source = Codebase(views.working_tree(git.Git()).after, FileCache(Store({str(tmp_path)!r}))).source("a.py")
+files = FileCache(Store({str(tmp_path)!r}))
+source = Codebase(views.working_tree(git.Git()).after, files).source("a.py")
 print(source.lines(), source.definitions, "ast_grep_py" in sys.modules)
 """
     warm = subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True)

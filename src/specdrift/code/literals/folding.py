@@ -1,4 +1,4 @@
-"""Constant arithmetic, durations, sizes and named statuses, which all languages write much alike."""
+"""Constant arithmetic, durations, sizes and statuses, which all languages write much alike."""
 
 import operator
 import re

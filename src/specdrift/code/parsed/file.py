@@ -133,7 +133,7 @@ class ParsedFile:
         return iter(self._matches[pattern])
 
     def uses_of(self, name: str) -> Iterator[int]:
-        """Where a name is defined or used. Compiling a regex for it would cost more than the search."""
+        """Where a name is defined or used. Compiling a regex would cost more than the search."""
         code, found = self.code, -1
         for _ in range(MAX_SITES if name else 0):
             if (found := code.find(name, found + 1)) < 0:
