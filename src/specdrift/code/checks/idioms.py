@@ -14,6 +14,8 @@ REFUSAL = (
     r"|\breturn (?m:(None|null|nil|undefined);?$|if |unless )"
     r"|\b(continue|catch|except|rescue)\b|(?i:status\w*)[:(=] ?[45]\d\d\b"
 )
+# Any way out of a block, whether or not it is an error.
+LEAVING = r"\b(return|raise|throw|exit|panic|abort|bail|continue|break|next)\b"
 # The verbs that the name of a checking function starts with.
 CHECKING = word_set(
     "validate validates check verify ensure assert require authorize authenticate enforce guard"

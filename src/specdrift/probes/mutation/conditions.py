@@ -1,12 +1,13 @@
 """The guards and comparisons in a stretch of code, as mutations."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
 from specdrift.code.checks.conditions import guard_statement, nodes_in, operator_of
-from specdrift.code.checks.guards import refuses
+from specdrift.code.checks.idioms import LEAVING
 from specdrift.code.source import Source
 from specdrift.code.syntax import offsets
 from specdrift.model.text import Span
@@ -23,7 +24,7 @@ class Condition(NamedTuple):
     mutation: Mutation
     extent: range  # of its offsets
     text: str  # the code whose words say what it is about
-    refuses: bool = False  # it is a guard that ends in an error
+    leaves: bool = False  # it is a guard that returns or raises
 
 
 def conditions(source: Source, span: Span) -> Iterator[Condition]:
@@ -54,7 +55,7 @@ def _deletion(source: Source, statement: SgNode) -> Condition:
     if has_own_lines and not filler:
         start, end = line_start, line_end
     mutation = Mutation("guard", (Splice(source.path, start, end, filler),))
-    return Condition(mutation, range(start, end), about, refuses(about))
+    return Condition(mutation, range(start, end), about, bool(re.search(LEAVING, about)))
 
 
 def _is_code(node: SgNode) -> bool:

@@ -83,7 +83,7 @@ def _most_alike(
 
     def likeness(condition: Condition) -> tuple[float, bool]:
         # A word that many of them have says little about any.
-        return sum(1 / uses[word] for word in shared[condition]), condition.refuses
+        return sum(1 / uses[word] for word in shared[condition]), condition.leaves
 
     eligible = [each for each, words in shared.items() if len(words) >= fewest_words]
     if eligible:
