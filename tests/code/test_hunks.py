@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 REFUND = """\
@@ -75,3 +78,22 @@ def test_lines_that_moved_are_told_from_lines_that_went(staged):
     }
     change = staged(before, after)
     assert [change.only_moves(hunk) for hunk in change.hunks(change.paths)] == [True, True, False]
+
+
+def test_a_warm_run_gives_hunks_without_a_parser(repo, tmp_path):
+    repo.commit({"a.py": OTHER + REFUND}).stage({"a.py": OTHER, "b.py": REFUND.replace("2", "3")})
+    script = f"""
+import sys
+from specdrift.code.change import Change
+from specdrift.code.codebase import Codebase, FileCache
+from specdrift.repo import git, views
+from specdrift.store import Store
+files, view = FileCache(Store({str(tmp_path / "store")!r})), views.staged(git.Git())
+[parent] = view.befores
+change = Change(Codebase(parent.snapshot, files), Codebase(view.after, files), parent.changed)
+print(len(change.hunks(change.paths)), "ast_grep_py" in sys.modules)
+files.store.close()
+"""
+    command = [sys.executable, "-c", script]
+    runs = [subprocess.check_output(command, cwd=repo.root, text=True) for _ in range(2)]
+    assert runs == ["1 True\n", "1 False\n"]

@@ -1,5 +1,8 @@
 """The judge as a whole: through the command line, on untidy and on hostile files."""
 
+import gc
+import weakref
+
 import pytest
 
 from specdrift.code.codebase import Codebase, FileCache
@@ -86,3 +89,14 @@ def test_every_place_is_an_edit_that_the_judge_catches(bench):
         assert [f.fact for f in bench.change(spec, {"a.py": text}, {"a.py": mutant})] == [
             place.fact
         ]
+
+
+def test_a_finished_run_is_freed(bench):
+    store = Store()
+    code = Codebase(bench.snapshot({"a.py": CODE}), FileCache(store))
+    [requirement] = bench.requirements(SPEC)
+    assert find_places(requirement, code, ["a.py"])
+    remembered = weakref.ref(store)
+    del code, store
+    gc.collect()
+    assert remembered() is None
