@@ -8,7 +8,7 @@ from functools import partial
 from statistics import quantiles
 
 from specdrift.gate import generated
-from specdrift.gate.decisions import SamplesNeeded, Observed
+from specdrift.gate.decisions import Observed, SamplesNeeded
 from specdrift.model.questions import Answer
 from specdrift.model.settings import GateSettings
 

@@ -17,7 +17,7 @@ from specdrift.repo.views import View
 _NEEDED_LATER = (
     "specdrift.specs.parse",
     "specdrift.pipeline.judge.judging",
-    "specdrift.judges.systemone.session",
+    "specdrift.judges.systemone.client",
     "specdrift.judges.facts.judge",
 )
 

@@ -28,7 +28,7 @@ def spread(
     session: Session, work: Callable[[Item], Outcome], items: Sequence[Item]
 ) -> list[Outcome]:
     """`work` done on each item."""
-    count = min(_usable_cores(session), len(items))
+    count = min(usable_cores(session), len(items))
     # Neighbours tend to share files, so each share is one stretch.
     shares = [items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)]
     with ExitStack() as workers:
@@ -43,7 +43,7 @@ def while_importing(
     session: Session, work: Callable[[Item], Outcome], item: Item, modules: Sequence[str]
 ) -> Outcome:
     """`work(item)` on another core, while this one imports as many of `modules` as fit the wait."""
-    if _usable_cores(session) == 1:
+    if usable_cores(session) == 1:
         return work(item)
     with _worker(session, work, [item]) as pipe:
         for module in modules:
@@ -52,7 +52,7 @@ def while_importing(
         return _collect(pipe, work, [item])[0]
 
 
-def _usable_cores(session: Session) -> int:
+def usable_cores(session: Session) -> int:
     # Elsewhere, and beside other threads, a fork is not safe.
     if not session.may_fork or sys.platform != "linux" or threading.active_count() > 1:
         return 1

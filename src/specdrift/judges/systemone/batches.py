@@ -6,7 +6,8 @@ from itertools import chain, count
 from typing import Any, NamedTuple
 
 from specdrift.judges.systemone.providers import Endpoint
-from specdrift.model.questions import Ask, Question
+from specdrift.model.problems import Problem
+from specdrift.model.questions import Answer, Ask, Question, Usage
 from specdrift.model.text import estimate_tokens
 
 # What the service bills on top of the text.
@@ -29,6 +30,14 @@ class Batch(NamedTuple):
         """The state is already JSON, and goes out byte for byte."""
         questions = json.dumps(self.questions, ensure_ascii=False)
         return f'{{"model": {json.dumps(model)}, "state": {self.state}, "questions": {questions}}}'
+
+
+class Received(NamedTuple):
+    """What came of one batch."""
+
+    position: int  # among the batches that were sent since the last were received
+    outcomes: dict[str, Answer | Problem]  # by question id
+    usage: Usage
 
 
 def wire_question(question: Question) -> dict[str, Any]:

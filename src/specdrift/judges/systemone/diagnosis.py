@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from specdrift.judges.http.replies import model_names
 from specdrift.judges.systemone.batches import pack
+from specdrift.judges.systemone.client import Client
 from specdrift.judges.systemone.providers import Endpoint
-from specdrift.judges.systemone.reading import read_answers
-from specdrift.judges.systemone.session import Client
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Ask, Question
 
@@ -39,9 +38,9 @@ def ping(endpoint: Endpoint, patience: float | None = None) -> Ping | Problem:
         with closing(Client(endpoint, 1, patience)) as client:
             started = perf_counter()
             client.send(pack([_ASK], endpoint))
-            [(batch, reply)] = client.receive()
+            [received] = client.receive()
             seconds = perf_counter() - started
     except SpecdriftError as error:
         return error.problem
-    outcome = reply if isinstance(reply, Problem) else read_answers(reply, batch, endpoint)["q"]
+    outcome = received.outcomes["q"]
     return outcome if isinstance(outcome, Problem) else Ping(outcome.model, seconds)

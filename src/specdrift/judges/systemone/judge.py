@@ -1,7 +1,6 @@
 """The System One judge: the cache first, then as few requests as will do."""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from specdrift.judges.systemone.batches import Batch, divide, pack
@@ -12,8 +11,8 @@ from specdrift.model.questions import Answer, Ask, Usage
 from specdrift.store import Store
 
 if TYPE_CHECKING:
-    from specdrift.judges.http.replies import Reply
-    from specdrift.judges.systemone.session import Client
+    from specdrift.judges.systemone.client import Client
+    from specdrift.judges.systemone.client_process import ClientProcess
 
 Outcomes = dict[Ask, Answer | Problem]
 
@@ -22,10 +21,7 @@ _REQUESTS_PER_FLUSH = 50
 
 
 class SystemOne:
-    """`patience` is the seconds that a failing service gets, in all.
-
-    `meanwhile` is called once a round while its requests are out: a time to import things.
-    """
+    """`patience` is the seconds that a failing service gets, in all."""
 
     def __init__(
         self,
@@ -34,7 +30,6 @@ class SystemOne:
         concurrency: int | None = None,
         patience: float | None = None,
         on_progress: Callable[[int, int], None] | None = None,
-        meanwhile: Callable[[], object] | None = None,
     ) -> None:
         self.endpoint = endpoint
         self.usage = Usage()
@@ -42,8 +37,7 @@ class SystemOne:
         self._concurrency = concurrency or endpoint.preset.concurrency
         self._patience = patience
         self._on_progress = on_progress or (lambda done, total: None)
-        self._meanwhile = meanwhile or (lambda: None)
-        self._client: Client | None = None
+        self._client: Client | ClientProcess | None = None
         self._asked: dict[Ask, None] = {}  # since the last `receive`, in order
         self._outcomes: Outcomes = {}
         self._batches: list[Batch] = []  # those that are out
@@ -74,6 +68,8 @@ class SystemOne:
         if self._batches:
             try:
                 self._wait_until_they_fit()
+            except SpecdriftError as error:
+                self._outcomes = dict.fromkeys(self._asked, error.problem) | self._outcomes
             finally:
                 self._cache.flush()
         outcomes = {ask: self._outcomes[ask] for ask in self._asked}
@@ -96,9 +92,9 @@ class SystemOne:
 
     def _start(self, batches: list[Batch]) -> None:
         if self._client is None:
-            from specdrift.judges.systemone.session import Client
+            from specdrift.judges.systemone.client_process import open_client
 
-            self._client = Client(self.endpoint, self._concurrency, self._patience)
+            self._client = open_client(self.endpoint, self._concurrency, self._patience)
         self._batches += batches
         self._client.send(batches)
 
@@ -117,34 +113,22 @@ class SystemOne:
 
     def _wait(self) -> list[Batch]:
         """Note the outcomes of the batches that are out, and give those batches."""
-        import_module("specdrift.judges.systemone.reading")  # pydantic loads during the round trip
-        self._meanwhile()
-        client, batches, self._batches = self._client, self._batches, []
-        assert client is not None
+        batches, self._batches = self._batches, []
+        assert self._client is not None
         self._on_progress(0, len(batches))
-        for done, (batch, reply) in enumerate(client.receive(), 1):
-            for name, outcome in self._read(batch, reply).items():
+        for done, (position, outcomes, usage) in enumerate(self._client.receive(), 1):
+            self.usage = self.usage.plus(usage)
+            for name, outcome in outcomes.items():
+                asks = batches[position].asks[name]
                 if isinstance(outcome, Answer):
-                    self._cache.keep(batch.asks[name][0], outcome)
-                elif client.key:
-                    outcome = outcome._replace(message=client.key.hidden_in(outcome.message))
-                self._outcomes |= dict.fromkeys(batch.asks[name], outcome)
+                    self._cache.keep(asks[0], outcome)
+                self._outcomes |= dict.fromkeys(asks, outcome)
             if done % _REQUESTS_PER_FLUSH == 0:
                 self._cache.flush()
             self._on_progress(done, len(batches))
-        self.usage = self.usage._replace(requests=client.retrier.sent)
         return batches
 
     def _is_too_large(self, batch: Batch) -> bool:
         first_ask = next(iter(batch.asks.values()))[0]
         outcome = self._outcomes[first_ask]
         return isinstance(outcome, Problem) and outcome.kind == "budget"
-
-    def _read(self, batch: Batch, reply: "Reply | Problem") -> dict[str, Answer | Problem]:
-        from specdrift.judges.systemone.reading import read_answers, read_usage
-
-        if isinstance(reply, Problem):
-            return dict.fromkeys(batch.asks, reply)
-        billed = read_usage(reply, batch, self.endpoint)
-        self.usage = self.usage.plus(billed._replace(requests=0))
-        return read_answers(reply, batch, self.endpoint)

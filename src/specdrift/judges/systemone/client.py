@@ -16,11 +16,12 @@ from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.http.replies import Reply
 from specdrift.judges.http.retries import RETRIES, Failure, Retrier
 from specdrift.judges.systemone import failures
-from specdrift.judges.systemone.batches import Batch
+from specdrift.judges.systemone.batches import Batch, Received
 from specdrift.judges.systemone.contract import ANSWER_PATH, MODELS_PATH
 from specdrift.judges.systemone.keys import Key, environment_key, find_key, saved_key
 from specdrift.judges.systemone.providers import Endpoint, timeout_override
 from specdrift.model.problems import Problem, SpecdriftError
+from specdrift.model.questions import Answer, Usage
 
 # Enough to connect to most servers. One that takes longer is not waited for.
 _SECONDS_TO_LEAVE = 0.1
@@ -31,14 +32,15 @@ class Client:
         self._endpoint = endpoint
         self._concurrency = concurrency
         # The keyring is slow to open, so a server that may need no key must ask for one first.
-        self.key = find_key(endpoint) if endpoint.needs_key else environment_key(endpoint.provider)
-        if self.key is None and endpoint.needs_key:
+        self._key = find_key(endpoint) if endpoint.needs_key else environment_key(endpoint.provider)
+        if self._key is None and endpoint.needs_key:
             raise SpecdriftError(*failures.missing_key(endpoint))
         self._tried_keyring = False
         override = timeout_override()
         timeout = override or endpoint.preset.timeout
         patience = patience and max(patience, override or 0)
-        self.retrier = Retrier(concurrency, timeout, (RETRIES + 1) * timeout, patience)
+        self._retrier = Retrier(concurrency, timeout, (RETRIES + 1) * timeout, patience)
+        self._counted = 0  # of the requests that the retrier has sent
         self._departures = threading.Semaphore(0)
         self._connection = Connection(endpoint.base_url, self._departures.release)
         self._pending: dict[Future[Reply | Problem], Batch] = {}
@@ -55,10 +57,28 @@ class Client:
             if not self._departures.acquire(timeout=_SECONDS_TO_LEAVE):
                 break
 
-    def receive(self) -> Iterator[tuple[Batch, Reply | Problem]]:
-        """Each batch that was sent, as it comes, with a 200 or why there is none."""
-        for done in self._loop.as_completed(list(self._pending)):
-            yield self._pending.pop(done), done.result()
+    def receive(self) -> Iterator[Received]:
+        """What comes of each batch that was sent, as it comes."""
+        # Only now, so that pydantic loads during the round trip.
+        from specdrift.judges.systemone.reading import read_answers, read_usage
+
+        pending, self._pending = self._pending, {}
+        positions = {future: position for position, future in enumerate(pending)}
+        for done in self._loop.as_completed(positions):
+            batch, reply = pending.pop(done), done.result()
+            if isinstance(reply, Problem):
+                outcomes: dict[str, Answer | Problem] = dict.fromkeys(batch.asks, reply)
+                usage = Usage()
+            else:
+                outcomes = read_answers(reply, batch, self._endpoint)
+                usage = read_usage(reply, batch, self._endpoint)
+            for name, outcome in outcomes.items():
+                if isinstance(outcome, Problem) and self._key:
+                    outcomes[name] = outcome._replace(message=self._key.hidden_in(outcome.message))
+            # A request that was never sent, since the others had failed, does not count.
+            requests = self._retrier.sent - self._counted
+            self._counted += requests
+            yield Received(positions.pop(done), outcomes, usage._replace(requests=requests))
 
     def get_models(self) -> Reply | Problem:
         [done] = self._loop.as_completed([self._start(MODELS_PATH, None)])
@@ -68,12 +88,12 @@ class Client:
         self._loop.close(self._connection.close)
 
     def _start(self, path: str, batch: Batch | None) -> Future[Reply | Problem]:
-        return self._loop.start(self.retrier.request(partial(self._try, path, batch)))
+        return self._loop.start(self._retrier.request(partial(self._try, path, batch)))
 
     async def _try(self, path: str, batch: Batch | None, timeout: float) -> Reply | Failure:
         # Bodies are made only now, so that a long queue does not hold thousands of them.
         body = batch.body(self._endpoint.model).encode(errors="replace") if batch else None
-        key, url = self.key, self._endpoint.base_url
+        key, url = self._key, self._endpoint.base_url
         try:
             headers = bearer(key.value if key else None)
             reply = await self._connection.exchange(path, body, headers, timeout)
@@ -93,5 +113,5 @@ class Client:
     def _key_from_keyring(self) -> Key | None:
         if not self._tried_keyring:
             self._tried_keyring = True
-            self.key = saved_key(self._endpoint.provider)
-        return self.key
+            self._key = saved_key(self._endpoint.provider)
+        return self._key
