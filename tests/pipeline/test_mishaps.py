@@ -115,7 +115,8 @@ def test_a_usual_commit_loads_no_heavy_library(repo, judge):
     repo.stage({"README.md": "Hello"})
     assert not loaded() & {*heavy, "asyncio", "ast_grep_py"}
     repo.stage({"src/more.py": "x = 1"})
-    assert loaded() & {*heavy, "asyncio"} == {"asyncio"}
+    # httpx loads rich for its own command line wherever click is installed, as it is here.
+    assert loaded() & {*heavy, "asyncio"} - {"rich"} == {"asyncio"}
     assert not loaded() & {*heavy, "asyncio", "ast_grep_py"}
 
 

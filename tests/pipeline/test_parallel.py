@@ -24,7 +24,7 @@ def test_a_large_run_finds_drift_in_every_share_cold_and_warm(tmp_path):
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="workers are forks")
 def test_the_share_of_a_worker_that_dies_is_done_all_the_same(repo, monkeypatch):
-    monkeypatch.setattr("specdrift.pipeline.parallel._usable_cores", lambda _: 2)
+    monkeypatch.setattr("specdrift.pipeline.parallel.usable_cores", lambda _: 2)
     home = os.getpid()
 
     def double(number):

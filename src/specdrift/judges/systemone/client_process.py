@@ -10,6 +10,7 @@ import signal
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from importlib import import_module
 from typing import TYPE_CHECKING, BinaryIO
 
 from specdrift.model.problems import Problem, SpecdriftError
@@ -104,6 +105,7 @@ class ClientProcess:
 def _serve(orders: BinaryIO, results: BinaryIO) -> None:
     from specdrift.judges.systemone.client import Client
 
+    import_module("httpcore")  # httpx would leave it until the requests are waiting
     try:
         client = Client(*pickle.load(orders))
         while True:
