@@ -1,71 +1,87 @@
-"""Prose and identifiers reduced to the same stems, so that the two can be compared."""
+"""The one splitter and stemmer, so that prose and identifiers can be compared.
+
+"Idle sessions expire" and `idleSessionTTL` both give the stems idl, ses and timeout.
+"""
 
 import re
+from collections.abc import Container, Iterator
 from functools import lru_cache
+from itertools import groupby, pairwise
 
-# Each line is one idea. Its first word stands for the others.
+# Each line is one idea, as prose spells it and as code shortens it. Its first word is its stem.
+# Forms that only add -s, -d, -ed or -ing need not be listed.
 _SYNONYMS = """
-max maximum maximal limit limits limited cap capped exceed exceeds exceeded exceeding most máximo
+max maximum maximal limit cap capped exceed most máximo
 min minimum minimal least mínimo mínima mindestens
-length len character characters char chars long longer shorter caracteres caractères zeichen
-size byte bytes large larger big bigger
+length len character char long longer shorter caracteres caractères zeichen
+size byte large larger big bigger
 count number num total
-timeout expire expires expired expiry expiration ttl lifetime age validity deadline duration
+timeout expire expiry expiration ttl lifetime age validity deadline duration
 interval every period frequency
-delay wait waits sleep backoff pause
-retry retries retried attempt attempts tries tentativas intentos tentatives versuche 重试
-default defaults defaulted fallback padrão defecto défaut
-error errors err errorf exception fail fails failed failure failures
-refuse refused refuses reject rejected rejects deny denied
-directory directories dir dirs folder folders
-config configuration configured cfg conf settings setting
-auth authentication authenticate authenticated
-message messages msg
+delay wait sleep backoff pause
+retry retries retried attempt tries tentativas intentos tentatives versuche 重试
+default fallback padrão defecto défaut
+error err errorf exception fail failure
+refuse reject deny denied
+directory directories dir folder
+config configuration configure cfg conf setting
+auth authentication authenticate
+message msg
 environment env environ getenv
-argument arguments arg args parameter parameters param params
-flag flags option options opt opts
-password passwords passwd pwd
-repository repositories repo repos
-dependency dependencies dep deps
-reference references ref refs
-request requests req
-response responses resp
-connection connections conn
+argument arg parameter param
+flag option opt
+password passwd pwd
+repository repositories repo
+dependency dependencies dep
+reference ref
+request req
+response resp respond
+connection conn connect
 database db
-command commands cmd subcommand
-package packages pkg
-cycle cycles circular cyclic
-duplicate duplicates duplicated dedup unique
+command cmd subcommand
+package pkg
+cycle circular cyclic
+duplicate dup dedup unique
 empty blank
-permission permissions perm perms chmod
-decimal decimals precision
+permission perm chmod
+decimal precision
 null nil nullptr
-log logs logged logger logging
-exit exits exited
-valid invalid validate validates validated validation validator
+log logged logger logging
+exit
+valid invalid validate validation validator
+address addresses addr
+attribute attr
+context ctx
+delete deletion del
+description desc
+destination dest
+document documentation doc
+extension ext
+format formatted formatter formatting fmt
+id identifier
+index indexes indices idx
+init initialize initialise initialization initialisation
+library libraries lib
+previous prev
+second sec
+source src
+temporary temp tmp
 """
-_IDEA = {word: line.split()[0] for line in _SYNONYMS.split("\n") for word in line.split()}
-_STOP_WORDS = """
-a about after all also an and any are as at be been before being both but by can could do does each
-either for from given has have if in into is it its may must no nor not of on once one only or other
-own per same shall should so such system than that the their them then there these they this those
-to under unless until up use used uses using via was were when where whether which while who will
-with within without would scenario requirement requirements spec specs md
-"""
-_PROGRAM_WORDS = """
-async await bool break case catch class const continue def define defp elif else end export false fi
-final float fmt fn func function import impl int let lib main mut new none ok private pub public
-raise readonly return returns self some src static str struct throw throws true try val var void
-"""
-_KEYWORDS = """
-none null nil undefined int str bool float void self this async any unknown string number boolean
-object
-"""
+_IDEAS = {word: line.split()[0] for line in _SYNONYMS.split("\n") for word in line.split()}
+_INFLECTIONS = (("", ""), ("s", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
+
 # One of each group goes, so that "carry", "carries" and "carrying" all end up alike.
-_ENDINGS = (("ations", "ation", "ings", "ing", "ers", "ed", "er", "s"), ("ie", "e", "y", "i"))
-_STEM_LETTERS = 6
-_PIECE = r"[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+"
-_UNSPACED = "\u2e80"  # scripts from here on put no spaces between words
+_ENDINGS = (
+    ("ions", "ion", "ings", "ing", "ers", "ed", "er", "s"),
+    ("ie", "e", "y", "i"),
+)
+_FEWEST_LETTERS = 3  # or "bed" and "ring" would lose their endings
+_MOST_LETTERS = 6  # cutting a long word short removes the endings that are not listed
+
+# "URLs", the "HTTP" of "HTTPServer", a word with at most one capital, or a number such as 10_000.
+_WORD = r"[A-Z]{2,}s\b|[A-Z]+(?![a-z\xdf-\u024f])|[A-Z]?%s+|[0-9]+(?:[_,][0-9]{3})*"
+_ASCII_WORD = _WORD % "[a-z]"  # the same, but faster
+_ANY_WORD = _WORD % r"[^\W\d_A-Z]"
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -73,38 +89,75 @@ def word_set(words: str) -> frozenset[str]:
 
 
 HTTP_METHODS = word_set("get post put patch delete")
-_STOP = word_set(_STOP_WORDS + _PROGRAM_WORDS)
+# They say nothing of what a sentence or a function is about. A caller may add its own.
+STOP_WORDS = word_set(
+    """a an and any are as at be been but by can do does each for from given has have if in into is
+    it its may must not of on or shall should so system than that the their them then there these
+    they this to use used using via was when where which while will with
+    const def else fn func function let mut none pub return self var"""
+)
+# A few words of one sentence are compared with those of one statement, so less noise is borne.
+_STRICT_STOP_WORDS = STOP_WORDS | word_set(
+    """about after all also before being both could either no nor once one only other own per same
+    such those under unless until up uses were whether who within without would
+    scenario requirement requirements spec specs md
+    async await bool break case catch class continue define defp elif end export false fi final
+    float fmt impl import int lib main new ok private public raise readonly returns some src static
+    str struct throw throws true try val void"""
+)
+_KEYWORDS = word_set(
+    """none null nil undefined int str bool float void self this async any unknown string number
+    boolean object"""
+)
 
 
-@lru_cache(maxsize=1 << 16)
-def _stem(word: str) -> str:
-    if word in _IDEA:
-        return _IDEA[word]
-    if word in _STOP or len(word) < 2:
-        return ""
-    for endings in _ENDINGS:
-        ending = next((end for end in endings if word.endswith(end)), "")
-        if ending and len(word) - len(ending) >= 3 and not word.endswith("ss"):
-            word = word[: -len(ending)]
-    if len(word) > 3 and word[-1] == word[-2]:
-        word = word[:-1]
-    return word[:_STEM_LETTERS]
+def split(text: str) -> list[str]:
+    """The words and numbers of prose, or of identifiers in any style, as they are written."""
+    if text.isascii():
+        return re.findall(_ASCII_WORD, text)
+    return [part for word in re.findall(_ANY_WORD, text) for part in _split_unspaced(word)]
+
+
+def _split_unspaced(word: str) -> Iterator[str]:
+    """Where a script has no spaces, each pair of characters stands in for a word."""
+    if word.isascii():
+        yield word
+        return
+    for unspaced, characters in groupby(word, _is_unspaced):
+        run = "".join(characters)
+        if unspaced and len(run) > 1:
+            yield from map("".join, pairwise(run))
+        else:
+            yield run
+
+
+def _is_unspaced(character: str) -> bool:
+    """Thai, or else Chinese, Japanese and Korean, which are late in Unicode."""
+    return "\u0e00" <= character <= "\u0e7f" or character >= "\u2e80"
 
 
 def pieces(text: str) -> list[str]:
-    """The words of prose or of identifiers in any style, in lower case."""
-    if not text.isascii() and max(text) >= _UNSPACED:
-        # Pairs of characters stand in for the words of Chinese and Japanese.
-        text = re.sub(f"[{_UNSPACED}-\uffff]+", _pairs, text)
-    return [piece.lower() for piece in re.findall(_PIECE, text)]
+    """The words alone, in lower case."""
+    return [word.lower() for word in split(text) if not word[0].isdigit()]
 
 
-def _pairs(run: re.Match[str]) -> str:
-    return " ".join(["", *map(str.__add__, run[0], run[0][1:]), ""])
+def stems(text: str, stop_words: Container[str] = _STRICT_STOP_WORDS) -> list[str]:
+    return [stem(word) for word in pieces(text) if len(word) > 1 and word not in stop_words]
 
 
-def stems(text: str) -> list[str]:
-    return [stem for stem in map(_stem, pieces(text)) if stem]
+@lru_cache(maxsize=1 << 15)
+def stem(word: str) -> str:
+    """What a word in lower case shares with its other forms, and with its synonyms."""
+    for ending, restored in _INFLECTIONS:
+        if word.endswith(ending) and (idea := _IDEAS.get(word.removesuffix(ending) + restored)):
+            return idea
+    for endings in _ENDINGS:
+        ending = next(filter(word.endswith, endings), "")
+        if len(word) - len(ending) >= _FEWEST_LETTERS and not word.endswith("ss"):
+            word = word.removesuffix(ending)
+    if len(word) > _FEWEST_LETTERS and word[-1] == word[-2]:  # as in "stopped"
+        word = word[:-1]
+    return word[:_MOST_LETTERS]
 
 
 def squash(name: str) -> str:
@@ -123,7 +176,7 @@ def is_standard(name: str) -> bool:
 
 
 def is_keyword(word: str) -> bool:
-    return word.lower() in _KEYWORDS.split()
+    return word.lower() in _KEYWORDS
 
 
 # They say what sort of number something is, and not what it is about.
