@@ -31,13 +31,13 @@ def test_an_assertion_is_about_what_it_sits_beside_and_mentions(codebase, path, 
     assert beside_assertions(codebase(FILES), spec, spec.requirements[0]) == expected
 
 
-def assertion_brief(code, budget=24_000):
+def assertion_request(code, budget=24_000):
     return brief_for(code, ASSERTION, None, budget, "z.spec.md", comments=True, beside=["z.md"])
 
 
 def test_what_it_sits_beside_comes_first_and_whole(codebase):
     code = codebase(shop() | {"z.md": filler(90)})
-    [found] = gather(code, assertion_brief(code), None).values()
+    [found] = gather(code, assertion_request(code), None).values()
     files = json.loads(found.main.state)["code"]
     assert list(files) == ["z.md", "src/refunds.py"]
     assert (files["z.md"].split(), found.main.sliced) == (filler(90).split(), False)
@@ -45,10 +45,10 @@ def test_what_it_sits_beside_comes_first_and_whole(codebase):
 
 def test_a_neighbour_over_the_budget_is_ranked(codebase):
     code = codebase({"z.md": filler(1, 90) + REFUNDS + filler(2, 90)})
-    [found] = gather(code, assertion_brief(code, 2000), None).values()
+    [found] = gather(code, assertion_request(code, 2000), None).values()
     assert ("invoice.archived" in shown(found.main), found.main.sliced) == (True, True)
 
 
 def test_any_change_beside_it_concerns_it(staged):
-    edit = staged(shop() | {"z.md": "One.\n"}, {"z.md": "Two.\n"})
-    assert concerned(edit.after, assertion_brief(edit.after), edit) == {"late-refunds"}
+    change = staged(shop() | {"z.md": "One.\n"}, {"z.md": "Two.\n"})
+    assert concerned(change.after, assertion_request(change.after), change) == {"late-refunds"}

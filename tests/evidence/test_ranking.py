@@ -1,16 +1,16 @@
 import pytest
 
-from specdrift.evidence.choosing import Chooser
-from specdrift.evidence.gather import Query, gather
-from specdrift.evidence.leads import best_leads
-from specdrift.evidence.search.ranking import Ranker
+from specdrift.evidence.gather import gather
+from specdrift.evidence.locations import best_locations
+from specdrift.evidence.requests import Query
+from specdrift.evidence.search.ranking import Ranker, Search
 from specdrift.store import Store
 from tests.support.briefs import SPEC, brief_for, filler, shop, shown
 
 
 def ranked(code, spec):
-    brief = brief_for(code, spec)
-    return best_leads(Chooser(code, brief), brief.subjects[0], 20)
+    request = brief_for(code, spec)
+    return best_locations(Search(code, request), request.queries[0], 20)
 
 
 @pytest.mark.parametrize(
@@ -63,8 +63,8 @@ def test_comments_move_no_rank_and_no_slice(codebase):
 
 def test_a_written_question_finds_its_own_code(codebase):
     code = codebase(shop())
-    brief = brief_for(code)._replace(subjects=[Query("q", None, "Is a late refund refused?")])
-    [found] = gather(code, brief, None).values()
+    request = brief_for(code)._replace(queries=[Query("q", None, "Is a late refund refused?")])
+    [found] = gather(code, request, None).values()
     assert found.best[0].name == "refund"
     assert "def refund" in shown(found.main)
 

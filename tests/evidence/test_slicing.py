@@ -25,11 +25,11 @@ def sliced_brief(edit_or_code, mapped=True, spec=SPEC):
     return brief_for(code, spec, paths, BUDGET, mapped=mapped)
 
 
-def before_and_after(edit, key, mapped=True):
-    brief = sliced_brief(edit, mapped)
-    found = gather(edit.after, brief, edit)[key]
+def before_and_after(change, key, mapped=True):
+    request = sliced_brief(change, mapped)
+    found = gather(change.after, request, change)[key]
     assert found.touched
-    return shown(counterpart(found.main, edit.after, brief, edit)), shown(found.main)
+    return shown(counterpart(found.main, change.after, request, change)), shown(found.main)
 
 
 def spec_of_every_function(files):
@@ -120,28 +120,28 @@ def test_one_edit_disturbs_few_slices(codebase, mapped):
 
 @both_ways
 def test_a_change_touches_only_the_requirements_that_it_bears_on(staged, mapped):
-    edit = staged(shop(), {"src/refunds.py": REFUNDS.replace("if ", "if not ")})
-    brief = sliced_brief(edit, mapped)
-    assert concerned(edit.after, brief, edit) == ({"REQ-2", "REQ-3"} if mapped else {"REQ-2"})
-    found = gather(edit.after, brief, edit)
+    change = staged(shop(), {"src/refunds.py": REFUNDS.replace("if ", "if not ")})
+    request = sliced_brief(change, mapped)
+    assert concerned(change.after, request, change) == ({"REQ-2", "REQ-3"} if mapped else {"REQ-2"})
+    found = gather(change.after, request, change)
     assert [place.name for place in found["REQ-2"].changed] == ["refund"]
-    earlier = gather(edit.before, brief, None)["REQ-1"].main
-    assert counterpart(found["REQ-1"].main, edit.after, brief, edit).state == earlier.state
+    earlier = gather(change.before, request, None)["REQ-1"].main
+    assert counterpart(found["REQ-1"].main, change.after, request, change).state == earlier.state
 
 
 @both_ways
 def test_a_comment_edit_touches_nothing(staged, mapped):
-    edit = staged(shop(), {"src/refunds.py": f"# An idle session.\n\n{REFUNDS}"})
-    assert concerned(edit.after, sliced_brief(edit, mapped), edit) == set()
+    change = staged(shop(), {"src/refunds.py": f"# An idle session.\n\n{REFUNDS}"})
+    assert concerned(change.after, sliced_brief(change, mapped), change) == set()
 
 
 @both_ways
 def test_a_constant_concerns_the_requirement_whose_code_uses_it(staged, mapped):
     text = "LIMIT = 1800\n" + filler(50) + SESSIONS.removeprefix("LIMIT = 30 * 60")
-    edit = staged(
+    change = staged(
         shop() | {"src/a.py": text, "src/sessions.py": ""}, {"src/a.py": text.replace("1800", "60")}
     )
-    old, new = before_and_after(edit, "REQ-1", mapped)
+    old, new = before_and_after(change, "REQ-1", mapped)
     assert ("LIMIT = 1800" in old, "LIMIT = 60" in new, "is_expired" in new) == (True, True, True)
 
 
@@ -155,15 +155,15 @@ def test_deleted_code_is_seen_before(staged, mapped):
 @both_ways
 def test_code_that_is_renamed_and_moved_is_followed(staged, mapped):
     moved = REFUNDS.replace("def refund", "def undo").replace("invoice.archived", "False")
-    edit = staged(shop(), {"src/refunds.py": None, "src/z.py": moved})
-    old, new = before_and_after(edit, "REQ-2", mapped)
+    change = staged(shop(), {"src/refunds.py": None, "src/z.py": moved})
+    old, new = before_and_after(change, "REQ-2", mapped)
     assert ("def refund" in old, "def undo" in new, "def undo" in old) == (True, True, False)
 
 
 def test_a_prohibition_is_asked_of_changed_code_only(staged):
     leak = f"{filler(3)}def f(x):\n    print(x.pan)\n"
-    edit = staged(shop() | {"src/cards.py": "def card_number(): pass"}, {"src/part03.py": leak})
-    found = gather(edit.after, sliced_brief(edit), edit)["REQ-3"]
+    change = staged(shop() | {"src/cards.py": "def card_number(): pass"}, {"src/part03.py": leak})
+    found = gather(change.after, sliced_brief(change), change)["REQ-3"]
     [other] = found.others
     assert list(json.loads(other.state)["code"]) == ["src/part03.py"]
     assert "print(x.pan)" in shown(other)
@@ -171,20 +171,20 @@ def test_a_prohibition_is_asked_of_changed_code_only(staged):
 
 def test_a_slices_counterpart_takes_the_old_wording_from_a_huge_spec(staged):
     rest = "".join(f"\nREQ-{n}: It MUST {w}.\n" for n, w in enumerate(made_up_words(0, 600), 4))
-    edit = staged(shop(), {})
-    brief = sliced_brief(edit, mapped=False, spec=SPEC + rest)
+    change = staged(shop(), {})
+    request = sliced_brief(change, mapped=False, spec=SPEC + rest)
     old_spec = (Excerpt(Span("spec.md", 1, 1205), (SPEC + rest).replace("30 min", "15 min")),)
-    main = gather(edit.after, brief, edit)["REQ-1"].main
-    earlier = counterpart(main, edit.after, brief, edit, old_spec)
+    main = gather(change.after, request, change)["REQ-1"].main
+    earlier = counterpart(main, change.after, request, change, old_spec)
     assert "15 minutes" in shown(earlier, "spec")
     assert (shown(earlier), earlier.tokens <= BUDGET) == (shown(main), True)
 
 
 def test_a_target_that_shrank_to_fit_still_has_a_counterpart(staged):
-    edit = staged(shop(), dict.fromkeys(path for path in shop() if "part" in path))
-    brief = sliced_brief(edit)
-    found = gather(edit.after, brief, edit)["REQ-1"]
-    earlier = counterpart(found.main, edit.after, brief, edit)
+    change = staged(shop(), dict.fromkeys(path for path in shop() if "part" in path))
+    request = sliced_brief(change)
+    found = gather(change.after, request, change)["REQ-1"]
+    earlier = counterpart(found.main, change.after, request, change)
     assert (found.whole, earlier.tokens <= BUDGET) == (True, True)
     assert "is_expired" in shown(earlier)
 
@@ -199,9 +199,9 @@ def test_a_rule_sees_a_whole_file_with_its_comments(codebase):
 @pytest.mark.parametrize("replacement", [REFUNDS.replace("late", "old"), ""])
 def test_a_rule_sees_only_the_changed_slice_of_a_large_file(staged, replacement):
     text = filler(1, 60) + REFUNDS + filler(2, 60)
-    edit = staged({"a.py": text}, {"a.py": text.replace(REFUNDS, replacement)})
-    assert len(file_slices(edit.after, "a.py", BUDGET)) > 4
-    assert ["too old" in shown(e) for e in file_slices(edit.after, "a.py", BUDGET, edit)] == (
+    change = staged({"a.py": text}, {"a.py": text.replace(REFUNDS, replacement)})
+    assert len(file_slices(change.after, "a.py", BUDGET)) > 4
+    assert ["too old" in shown(e) for e in file_slices(change.after, "a.py", BUDGET, change)] == (
         [True] if replacement else []
     )
 
@@ -209,5 +209,5 @@ def test_a_rule_sees_only_the_changed_slice_of_a_large_file(staged, replacement)
 def test_a_tagged_requirement_is_concerned_by_a_constant_that_its_code_uses(staged):
     tagged = "# REQ-1\ndef check(now):\n    return now > IDLE_SPAN\n"
     files = shop() | {"src/sessions.py": tagged, "src/limits.py": "IDLE_SPAN = 30\n"}
-    edit = staged(files, {"src/limits.py": "IDLE_SPAN = 45\n"})
-    assert concerned(edit.after, sliced_brief(edit, mapped=False), edit) == {"REQ-1"}
+    change = staged(files, {"src/limits.py": "IDLE_SPAN = 45\n"})
+    assert concerned(change.after, sliced_brief(change, mapped=False), change) == {"REQ-1"}

@@ -12,8 +12,8 @@ from tests.support.briefs import REFUNDS, SESSIONS, SPEC, brief_for, shown
 FILES = {"b.py": SESSIONS, "a.py": REFUNDS}
 
 
-def first(code, brief, edit=None):
-    return gather(code, brief, edit)["REQ-1"]
+def first(code, request, change=None):
+    return gather(code, request, change)["REQ-1"]
 
 
 def test_a_target_that_fits_is_one_compact_state(codebase):
@@ -49,41 +49,46 @@ def test_a_name_that_is_not_utf8_can_be_sent(codebase):
 
 
 def test_a_comment_edit_gives_the_same_state(staged):
-    edit = staged(FILES, {"b.py": f"# Why.\n\n{SESSIONS}"})
-    brief = brief_for(edit.after, paths=list(FILES))
-    found = first(edit.after, brief, edit)
-    assert found.main.state == first(edit.before, brief).main.state
+    change = staged(FILES, {"b.py": f"# Why.\n\n{SESSIONS}"})
+    request = brief_for(change.after, paths=list(FILES))
+    found = first(change.after, request, change)
+    assert found.main.state == first(change.before, request).main.state
     assert (found.touched, found.changed) == (False, ())
 
 
 def test_the_counterpart_is_what_the_earlier_commit_sent(staged):
-    edit = staged(FILES, {"a.py": None, "b.py": SESSIONS.replace("30", "60"), "c.py": "C = 1"})
-    brief = brief_for(edit.after, paths=["a.py", "b.py", "c.py"])
-    found = first(edit.after, brief, edit)
-    earlier = first(edit.before, brief._replace(paths=list(FILES))).main
+    change = staged(FILES, {"a.py": None, "b.py": SESSIONS.replace("30", "60"), "c.py": "C = 1"})
+    request = brief_for(change.after, paths=["a.py", "b.py", "c.py"])
+    found = first(change.after, request, change)
+    earlier = first(change.before, request._replace(paths=list(FILES))).main
     assert found.touched
-    assert counterpart(found.main, edit.after, brief, edit) == earlier
+    assert counterpart(found.main, change.after, request, change) == earlier
 
 
 def test_the_counterpart_takes_the_old_spec(staged):
-    edit = staged(FILES, {})
-    brief = brief_for(edit.after, paths=list(FILES))
+    change = staged(FILES, {})
+    request = brief_for(change.after, paths=list(FILES))
     old = (Excerpt(Span("spec.md", 1, 5), SPEC.replace("30", "15")),)
-    earlier = counterpart(first(edit.after, brief, edit).main, edit.after, brief, edit, old)
+    earlier = counterpart(
+        first(change.after, request, change).main, change.after, request, change, old
+    )
     assert "15 minutes" in shown(earlier, "spec")
 
 
 def test_new_code_has_no_counterpart(staged):
-    edit = staged({}, FILES)
-    brief = brief_for(edit.after, paths=list(FILES))
-    assert counterpart(first(edit.after, brief, edit).main, edit.after, brief, edit) is None
+    change = staged({}, FILES)
+    request = brief_for(change.after, paths=list(FILES))
+    assert (
+        counterpart(first(change.after, request, change).main, change.after, request, change)
+        is None
+    )
 
 
 def test_changed_definitions_come_best_first(staged):
-    edit = staged(
+    change = staged(
         FILES, {"a.py": REFUNDS.replace("late", "old"), "b.py": SESSIONS.replace(">", "<")}
     )
-    found = gather(edit.after, brief_for(edit.after, paths=list(FILES)), edit)
+    found = gather(change.after, brief_for(change.after, paths=list(FILES)), change)
     assert [place.name for place in found["REQ-1"].changed] == ["is_expired", "refund"]
     assert [place.name for place in found["REQ-2"].changed] == ["refund", "is_expired"]
 

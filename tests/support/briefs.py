@@ -1,10 +1,10 @@
-"""Briefs made from spec text, and a repository large enough to be ranked and sliced."""
+"""Requests made from spec text, and a repository large enough to be ranked and sliced."""
 
 import json
 import random
 
 from specdrift.code.files import searchable
-from specdrift.evidence.gather import EvidenceRequest, Query
+from specdrift.evidence.requests import EvidenceRequest, Query
 from specdrift.specs.parse import parse_spec
 from specdrift.specs.selection import select
 
@@ -34,11 +34,11 @@ def refund(invoice):
 def brief_for(code, spec=SPEC, paths=None, budget=24_000, spec_path="spec.md", **options):
     """Mapped if `paths` are given."""
     parsed = parse_spec(spec_path, spec)
-    subjects = [Query(r.id, r, prohibition=r.prohibition) for r in parsed.requirements]
+    queries = [Query(r.id, r, prohibition=r.prohibition) for r in parsed.requirements]
     looked_in = searchable(code.snapshot.paths) if paths is None else paths
     excerpts = select(parsed, None).excerpts
-    brief = EvidenceRequest(subjects, excerpts, looked_in, paths is not None, False, budget)
-    return brief._replace(**options)
+    request = EvidenceRequest(queries, excerpts, looked_in, paths is not None, False, budget)
+    return request._replace(**options)
 
 
 def shown(evidence, part="code"):

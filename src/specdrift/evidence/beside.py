@@ -55,7 +55,7 @@ def _named(snapshot: Snapshot, path: str) -> list[str]:
 
 
 def _starting(snapshot: Snapshot, prefix: str) -> list[str]:
-    paths = snapshot.paths
+    paths = snapshot.paths  # sorted, and no character comes after U+10FFFF
     return paths[bisect_left(paths, prefix) : bisect_left(paths, f"{prefix}\U0010ffff")]
 
 

@@ -1,4 +1,4 @@
-"""Evidence for each subject: whole files if they fit, and otherwise slices.
+"""Evidence for each query: whole files if they fit, and otherwise slices.
 
 What slices and ranks is imported only when it is needed, since most targets fit.
 """
@@ -9,48 +9,48 @@ from typing import TYPE_CHECKING
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
 from specdrift.evidence.requests import EvidenceRequest, Query
-from specdrift.evidence.states import sliced, spec_texts, whole_files
+from specdrift.evidence.states import spec_texts, whole_files
 from specdrift.model.evidence import Evidence, Location
 from specdrift.model.specs import Requirement, Spec
 from specdrift.model.text import Excerpt
 
 if TYPE_CHECKING:
-    from specdrift.evidence.slicing import Slicer
+    from specdrift.evidence.slicing.slicer import Slicer
 
-_BEST = 3
+_BEST = 3  # locations; a reader looks at no more
 
 
 class _Gathering:
-    """What the subjects of a brief share."""
+    """What the queries of a request share."""
 
-    def __init__(self, code: Codebase, brief: EvidenceRequest, edit: Change | None) -> None:
+    def __init__(self, code: Codebase, request: EvidenceRequest, change: Change | None) -> None:
         self.code = code
-        self.brief = brief
-        self.edit = edit
+        self.request = request
+        self.change = change
 
     @cached_property
     def whole(self) -> Evidence | None:
-        if not self.brief.mapped:
+        if not self.request.mapped:
             return None
-        return _whole(self.code, self.brief, self.brief.spec)
+        return _whole(self.code, self.request, self.request.spec)
 
     @cached_property
     def slicer(self) -> "Slicer":
-        from specdrift.evidence.slicing import Slicer
+        from specdrift.evidence.slicing.slicer import Slicer
 
-        return Slicer(self.code, self.brief, self.edit)
+        return Slicer(self.code, self.request, self.change)
 
     @cached_property
     def is_edited(self) -> bool:
-        return self.edit is not None and is_edited(self.brief, self.edit)
+        return self.change is not None and is_edited(self.request, self.change)
 
 
 class Gathered:
-    """One subject's evidence. Each part is worked out when it is first read."""
+    """One query's evidence. Each part is worked out when it is first read."""
 
-    def __init__(self, shared: _Gathering, subject: Query) -> None:
+    def __init__(self, shared: _Gathering, query: Query) -> None:
         self._shared = shared
-        self._subject = subject
+        self._query = query
 
     @property
     def whole(self) -> bool:
@@ -62,84 +62,84 @@ class Gathered:
         """None where no code was found."""
         if whole := self._shared.whole:
             return whole if whole.code else None
-        return self._shared.slicer.main(self._subject)
+        return self._shared.slicer.main(self._query)
 
     @cached_property
     def others(self) -> tuple[Evidence, ...]:
         """The further slices that a prohibition is asked of."""
-        return () if self._shared.whole else self._shared.slicer.others(self._subject)
+        return () if self._shared.whole else self._shared.slicer.others(self._query)
 
     @cached_property
     def touched(self) -> bool:
-        """Whether the change altered the code that the subject rests on."""
+        """Whether the change altered the code that the query rests on."""
         if not self._shared.is_edited:
             return False
-        return bool(self._shared.whole) or self._shared.slicer.touched(self._subject)
+        return bool(self._shared.whole) or self._shared.slicer.touched(self._query)
 
     @cached_property
     def changed(self) -> tuple[Location, ...]:
         """The changed definitions that bear on it, best first."""
         if not self.touched:
             return ()
-        from specdrift.evidence.leads import changed_leads
+        from specdrift.evidence.locations import changed_locations
 
-        return changed_leads(self._shared.slicer, self._subject, self.main, self.others)
+        return changed_locations(self._shared.slicer, self._query, self.main, self.others)
 
     @cached_property
     def best(self) -> tuple[Location, ...]:
         """Its few best-ranked definitions."""
-        from specdrift.evidence.leads import best_leads
+        from specdrift.evidence.locations import best_locations
 
-        return best_leads(self._shared.slicer.chooser, self._subject, _BEST)
+        return best_locations(self._shared.slicer.search, self._query, _BEST)
 
 
-def gather(code: Codebase, brief: EvidenceRequest, edit: Change | None) -> dict[str, Gathered]:
-    """By subject key."""
-    brief = _sendable(code, brief)
-    shared = _Gathering(code, brief, edit)
-    if edit is not None:  # a change run asks first who is concerned, and then for their evidence
-        key = edit, tuple(brief.subjects), brief.spec, _scope(code, brief)
+def gather(code: Codebase, request: EvidenceRequest, change: Change | None) -> dict[str, Gathered]:
+    """By query key."""
+    request = _sendable(code, request)
+    shared = _Gathering(code, request, change)
+    if change is not None:  # a change run asks first who is concerned, and then for their evidence
+        key = change, tuple(request.queries), request.spec, _scope(code, request)
         shared = code.once(key, lambda: shared)
-    return {subject.key: Gathered(shared, subject) for subject in brief.subjects}
+    return {query.key: Gathered(shared, query) for query in request.queries}
 
 
-def is_edited(brief: EvidenceRequest, edit: Change) -> bool:
-    """Whether a judge would see any difference in the brief's code."""
-    changed = edit.among(brief.paths, brief.beside)
-    return edit.after.once(
-        (edit, edit.after.path_set(changed), brief.comments),
-        lambda: any(edit.alters(path, brief.comments) for path in changed),
+def is_edited(request: EvidenceRequest, change: Change) -> bool:
+    """Whether a judge would see any difference in the request's code."""
+    changed = change.among(request.paths, request.beside)
+    return change.after.once(
+        (change, change.after.path_set(changed), request.comments),
+        lambda: any(change.alters(path, request.comments) for path in changed),
     )
 
 
-def concerned(code: Codebase, brief: EvidenceRequest, edit: Change) -> set[str]:
-    """The keys of the subjects that a change bears on, by its old code or its new."""
-    return {key for key, found in gather(code, brief, edit).items() if found.touched}
+def concerned(code: Codebase, request: EvidenceRequest, change: Change) -> set[str]:
+    """The keys of the queries that a change bears on, by its old code or its new."""
+    return {key for key, found in gather(code, request, change).items() if found.touched}
 
 
 def counterpart(
     evidence: Evidence,
     code: Codebase,
-    brief: EvidenceRequest,
-    edit: Change,
+    request: EvidenceRequest,
+    change: Change,
     spec: tuple[Excerpt, ...] | None = None,
 ) -> Evidence | None:
     """The same code as it was before, with the old `spec` if given. None if there was none."""
-    brief = _sendable(code, brief)
-    key = evidence, spec, brief.spec, _scope(code, brief)
-    return edit.before.once(key, lambda: _earlier(evidence, brief, edit, spec))
+    request = _sendable(code, request)
+    key = evidence, spec, request.spec, _scope(code, request)
+    return change.before.once(key, lambda: _earlier(evidence, request, change, spec))
 
 
 def _earlier(
-    evidence: Evidence, brief: EvidenceRequest, edit: Change, spec: tuple[Excerpt, ...] | None
+    evidence: Evidence, request: EvidenceRequest, change: Change, spec: tuple[Excerpt, ...] | None
 ) -> Evidence | None:
     if evidence.passages is None:
-        earlier = _whole(edit.before, brief, brief.spec if spec is None else spec)
+        earlier = _whole(change.before, request, request.spec if spec is None else spec)
         if earlier is not None:
             return earlier if earlier.code else None
-    from specdrift.evidence.history import earlier_slice
+    from specdrift.evidence.slicing.slicer import earlier_slice
 
-    return earlier_slice(evidence, brief, edit, spec)
+    return earlier_slice(evidence, request, change, spec)
 
 
 def beside_assertions(code: Codebase, spec: Spec, requirement: Requirement) -> list[str]:
@@ -150,49 +150,30 @@ def beside_assertions(code: Codebase, spec: Spec, requirement: Requirement) -> l
 
 
 def file_slices(
-    code: Codebase, path: str, budget: int, edit: Change | None = None
+    code: Codebase, path: str, budget: int, change: Change | None = None
 ) -> list[Evidence]:
     """A file with its comments, for a rule. In a change run, only the slices that changed."""
     if not code.readable([path]) or not any(code.source(path).lines(comments=True)):
         return []
     if whole := whole_files(code, {}, [path], True, budget):
         return [whole]
-    from specdrift.evidence.changes import Changes
-    from specdrift.evidence.passages import Grain, cut
-    from specdrift.evidence.tiles import STATE_FRAME, tile
+    from specdrift.evidence.slicing.slicer import slices_of_file
 
-    grain = Grain.within(budget, comments=True)
-    tiles = tile(list(cut(code.source(path), grain)), budget - STATE_FRAME)
-    if edit is not None and path in edit.paths:
-        added = Changes(edit, [path], grain).added
-        tiles = [passages for passages in tiles if any(p in added for p in passages)]
-    return [sliced(code, {}, passages, comments=True) for passages in tiles]
+    return slices_of_file(code, path, budget, change)
 
 
-def _sendable(code: Codebase, brief: EvidenceRequest) -> EvidenceRequest:
+def _sendable(code: Codebase, request: EvidenceRequest) -> EvidenceRequest:
     """So that a file that is not sent takes no room in a slice, and is named in no question."""
-    beside = list(filter(code.may_send, brief.beside))
-    return brief._replace(paths=code.sendable(brief.paths), beside=beside)
+    beside = list(filter(code.may_send, request.beside))
+    return request._replace(paths=code.sendable(request.paths), beside=beside)
 
 
-def _scope(code: Codebase, brief: EvidenceRequest) -> tuple[object, ...]:
-    paths = code.path_set(brief.paths), tuple(brief.beside)
-    return *paths, brief.mapped, brief.comments, brief.budget
+def _scope(code: Codebase, request: EvidenceRequest) -> tuple[object, ...]:
+    """What decides the code of a request, as part of a cache key."""
+    paths = code.path_set(request.paths), tuple(request.beside)
+    return *paths, request.mapped, request.comments, request.budget
 
 
-def _whole(code: Codebase, brief: EvidenceRequest, spec: tuple[Excerpt, ...]) -> Evidence | None:
-    paths = [*brief.paths, *brief.beside]
-    return whole_files(code, spec_texts(code, spec), paths, brief.comments, brief.budget)
-
-
-__all__ = [
-    "EvidenceRequest",
-    "Gathered",
-    "Query",
-    "beside_assertions",
-    "concerned",
-    "counterpart",
-    "file_slices",
-    "gather",
-    "is_edited",
-]
+def _whole(code: Codebase, request: EvidenceRequest, spec: tuple[Excerpt, ...]) -> Evidence | None:
+    paths = [*request.paths, *request.beside]
+    return whole_files(code, spec_texts(code, spec), paths, request.comments, request.budget)

@@ -8,18 +8,18 @@ from specdrift.model.text import Excerpt
 
 
 class Query(NamedTuple):
-    """Something to be judged."""
+    """Something to be judged: a requirement, a written question, or both."""
 
     key: str
     requirement: Requirement | None
-    query: str = ""  # more words to find its code by, such as a written question
+    wording: str = ""  # more words to find its code by, such as a written question
     prohibition: bool = False  # code anywhere can break it
 
 
 class EvidenceRequest(NamedTuple):
-    """Subjects that share a spec and the code to look in."""
+    """Queries that share a spec and the code to look in."""
 
-    subjects: Sequence[Query]
+    queries: Sequence[Query]
     spec: tuple[Excerpt, ...]
     paths: Sequence[str]  # in a change run, with those that the change deleted
     mapped: bool  # someone chose `paths`; otherwise they are all the searchable code

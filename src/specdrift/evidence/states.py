@@ -11,12 +11,13 @@ from specdrift.model.text import Excerpt, Span, digest, estimate_tokens
 from specdrift.text.phrases import plural
 
 GAP = "...\n"  # stands where code is left out
-_FIRST_BATCH = 16
+_FIRST_BATCH = 16  # files; batches double, so a target far over its budget costs few reads
 
 SpecTexts = Mapping[str, str]
 
 
 def tokens_in_state(text: str) -> int:
+    """With the escapes that JSON adds."""
     return estimate_tokens(json.dumps(text, ensure_ascii=False))
 
 
@@ -61,43 +62,45 @@ def whole_files(
 def sliced(
     code: Codebase,
     spec: SpecTexts,
-    passages: Iterable[Passage],
+    chunks: Iterable[Passage],
     comments: bool,
     first: Sequence[str] = (),
 ) -> Evidence:
-    """The passages in the order of their files and lines, with the files in `first` leading."""
-    chosen = tuple(dict.fromkeys(passages))
+    """The chunks in the order of their files and lines, with the files in `first` leading."""
+    chosen = tuple(dict.fromkeys(chunks))
     by_path: dict[str, list[Passage]] = {}
-    for passage in sorted(chosen, key=lambda passage: (passage.span, passage.columns or ())):
-        by_path.setdefault(passage.span.path, []).append(passage)
+    for chunk in sorted(chosen, key=lambda chunk: (chunk.span, chunk.columns or ())):
+        by_path.setdefault(chunk.span.path, []).append(chunk)
     paths = code.readable(sorted(by_path, key=lambda path: path not in first))
     texts = {path: "".join(_shown(code.source(path), by_path[path], comments)) for path in paths}
-    spans = _joined(passage.span for path in paths for passage in by_path[path])
+    spans = _joined(chunk.span for path in paths for chunk in by_path[path])
     state = _serialised(spec, texts)
     return Evidence(state, spans, estimate_tokens(state), sliced=True, passages=chosen)
 
 
-def passage_text(source: Source, passage: Passage, comments: bool) -> str:
-    text = source.excerpt(passage.span, comments)
-    return text[slice(*passage.columns)] if passage.columns else text
+def _chunk_text(source: Source, chunk: Passage, comments: bool) -> str:
+    text = source.excerpt(chunk.span, comments)
+    return text[slice(*chunk.columns)] if chunk.columns else text
 
 
-def _shown(source: Source, passages: list[Passage], comments: bool) -> Iterator[str]:
+def _shown(source: Source, chunks: list[Passage], comments: bool) -> Iterator[str]:
+    """Each chunk after the lines that open its blocks, with a gap wherever code is skipped."""
     lines = source.lines(comments)
     done, column = 0, 0  # all is shown up to this line, and so far into the next
-    for passage in passages:
-        start, end = passage.columns or (0, 0)
-        heads = [head for head in passage.heads if head > done]
-        for line, offset in (*((head, 0) for head in heads), (passage.span.line, start)):
+    for chunk in chunks:
+        start, end = chunk.columns or (0, 0)
+        heads = [head for head in chunk.heads if head > done]
+        for line, offset in (*((head, 0) for head in heads), (chunk.span.line, start)):
             if column != offset or any(lines[done : line - 1]):
                 yield GAP
-            if line < passage.span.line:
+            if line < chunk.span.line:
                 yield lines[line - 1]
                 done, column = line, 0
-        text = passage_text(source, passage, comments)
+        text = _chunk_text(source, chunk, comments)
         yield text
+        # A chunk without a line break stops partway through a long line.
         column = 0 if text.endswith("\n") else end
-        done = passage.span.end_line - bool(column)
+        done = chunk.span.end_line - bool(column)
     if any(lines[done:]):
         yield GAP
 

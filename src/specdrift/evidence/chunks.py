@@ -1,4 +1,4 @@
-"""Cutting a file into passages. Only what is sent counts, so comments move no cut."""
+"""Cutting a file into chunks. Only what is sent counts, so comments move no cut."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -10,26 +10,37 @@ from specdrift.evidence.states import GAP, tokens_in_state
 from specdrift.model.evidence import Passage
 from specdrift.model.text import CHARS_PER_TOKEN, Span
 
-PASSAGE_TOKENS = 512
-_SMALL_SHARE = 8  # neighbours under this part of a passage are joined
+_MOST_TOKENS = 512  # in a chunk: most functions fit, and a slice still holds many
+_SMALL_SHARE = 8  # neighbours under this part of a chunk are joined
+# A chunk is shown under its heads: the lines that open the class or blocks around it.
 _MAX_HEADS = 4
 _MAX_HEAD_CHARS = 160
+# A line that starts so belongs with the one above it.
 _CLOSERS = (")", "]", "}", "{", ".", "end", "else", "elif", "except", "catch", "finally")
 
 
-class Grain(NamedTuple):
-    """How files are read and cut."""
+class ChunkSize(NamedTuple):
+    """The most tokens in a chunk, and whether comments count."""
 
     comments: bool = False
-    tokens: int = PASSAGE_TOKENS
+    tokens: int = _MOST_TOKENS
 
     @classmethod
-    def within(cls, budget: int, comments: bool) -> "Grain":
-        """A small budget needs small passages. Powers of two let most budgets share an index."""
-        return cls(comments, min(PASSAGE_TOKENS, 1 << max(4, budget.bit_length() - 4)))
+    def for_budget(cls, budget: int, comments: bool) -> "ChunkSize":
+        """A small budget needs small chunks. Powers of two let most budgets share an index."""
+        eighth = 1 << max(4, budget.bit_length() - 4)  # rounded down, and at least 16
+        return cls(comments, min(_MOST_TOKENS, eighth))
 
 
-class _Run(NamedTuple):
+class ChunkText(NamedTuple):
+    name: str  # of its definition
+    text: str
+
+
+Chunks = dict[Passage, ChunkText]
+
+
+class _Lines(NamedTuple):
     """Lines, counted from 0 with the end left out."""
 
     start: int
@@ -37,18 +48,16 @@ class _Run(NamedTuple):
     name: str
 
 
-def cut(source: Source, grain: Grain) -> dict[Passage, str]:
-    """Passages that hold between them every line that is sent, with their definitions' names."""
-    lines = source.lines(grain.comments)
+def cut(source: Source, chunk_size: ChunkSize) -> Chunks:
+    """Chunks that hold between them every line that is sent."""
+    lines = source.lines(chunk_size.comments)
     sizes = list(accumulate((len(line.encode()) for line in lines), initial=0))
-    limit = int(grain.tokens * CHARS_PER_TOKEN)
-    runs = [
-        part
-        for name, span in source.definitions
-        for part in _split(_Run(span.line - 1, span.end_line, name), lines, sizes, limit)
-    ]
+    limit = int(chunk_size.tokens * CHARS_PER_TOKEN)
+    runs: list[_Lines] = []
+    for name, span in source.definitions:
+        runs += _split(_Lines(span.line - 1, span.end_line, name), lines, sizes, limit)
     openers = _openers(lines)
-    passages = {}
+    chunks = {}
     for start, end, name in _join_small(runs, sizes, limit // _SMALL_SHARE):
         span = Span(source.path, start + 1, end)
         first = next(number for number in range(start, end) if lines[number])
@@ -56,16 +65,18 @@ def cut(source: Source, grain: Grain) -> dict[Passage, str]:
         frame = tokens_in_state(GAP + "".join(lines[head - 1] + GAP for head in heads))
         text = "".join(lines[start:end])
         if sizes[end] - sizes[start] <= limit:
-            passages[Passage(span, frame + tokens_in_state(text), heads)] = name
+            chunks[Passage(span, frame + tokens_in_state(text), heads)] = ChunkText(name, text)
             continue
-        step = limit if text.isascii() else grain.tokens
+        # One line is too long. Beyond ASCII, each character may be a token.
+        step = limit if text.isascii() else chunk_size.tokens
         for at in range(0, len(text), step):
-            tokens = frame + tokens_in_state(text[at : at + step])
-            passages[Passage(span, tokens, heads, (at, at + step))] = name
-    return passages
+            part = text[at : at + step]
+            chunk = Passage(span, frame + tokens_in_state(part), heads, (at, at + step))
+            chunks[chunk] = ChunkText(name, part)
+    return chunks
 
 
-def _split(run: _Run, lines: Sequence[str], sizes: Sequence[int], limit: int) -> Iterator[_Run]:
+def _split(run: _Lines, lines: Sequence[str], sizes: Sequence[int], limit: int) -> Iterator[_Lines]:
     """Halve it where it is least nested, until each part is within `limit` or is one line."""
     size = sizes[run.end] - sizes[run.start]
     filled = [n for n in range(run.start, run.end) if lines[n]] if size > limit else []
@@ -76,6 +87,7 @@ def _split(run: _Run, lines: Sequence[str], sizes: Sequence[int], limit: int) ->
     low, high = sizes[run.start] + size / 4, sizes[run.end] - size / 4
 
     def unfitness(index: int) -> tuple[float, bool, int]:
+        """Best is in the middle half, then not before a closer, then least indented."""
         line, offset = lines[filled[index]], sizes[filled[index]]
         return max(low - offset, offset - high, 0), line.lstrip().startswith(_CLOSERS), _depth(line)
 
@@ -87,12 +99,12 @@ def _split(run: _Run, lines: Sequence[str], sizes: Sequence[int], limit: int) ->
     yield from _split(run._replace(start=middle), lines, sizes, limit)
 
 
-def _join_small(runs: list[_Run], sizes: Sequence[int], small: int) -> list[_Run]:
-    joined: list[_Run] = []
+def _join_small(runs: list[_Lines], sizes: Sequence[int], small: int) -> list[_Lines]:
+    joined: list[_Lines] = []
     for run in runs:
         last = joined[-1] if joined else None
         if last and max(sizes[r.end] - sizes[r.start] for r in (last, run)) < small:
-            joined[-1] = _Run(last.start, run.end, last.name or run.name)
+            joined[-1] = _Lines(last.start, run.end, last.name or run.name)
         else:
             joined.append(run)
     return joined

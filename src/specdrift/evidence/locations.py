@@ -1,27 +1,27 @@
-"""Where to look when a subject fails."""
+"""Where to look when a query fails."""
 
 from collections.abc import Sequence
 from itertools import chain, islice
 
 from specdrift.code.change import quoted
 from specdrift.code.codebase import Codebase
-from specdrift.evidence.choosing import Chooser
 from specdrift.evidence.requests import Query
-from specdrift.evidence.slicing import Slicer
+from specdrift.evidence.search.ranking import Search
+from specdrift.evidence.slicing.slicer import Slicer
 from specdrift.model.evidence import Evidence, Location, Passage
 
-_MAX_CHANGED = 12
+_MAX_CHANGED = 12  # a sweeping change would otherwise list every definition
 
 
-def best_leads(chooser: Chooser, subject: Query, count: int) -> tuple[Location, ...]:
-    passages = dict.fromkeys(islice(chain(chooser.beside(subject), chooser.ranked(subject)), count))
-    chooser.code.load(passage.span.path for passage in passages)
-    return tuple(_location(chooser.code, passage) for passage in passages)
+def best_locations(search: Search, query: Query, count: int) -> tuple[Location, ...]:
+    chunks = dict.fromkeys(islice(chain(search.beside(query), search.ranked(query)), count))
+    search.code.load(chunk.span.path for chunk in chunks)
+    return tuple(_location(search.code, chunk) for chunk in chunks)
 
 
-def _location(code: Codebase, passage: Passage) -> Location:
+def _location(code: Codebase, chunk: Passage) -> Location:
     """From its first line of code to its last, with its definition's name."""
-    span = passage.span
+    span = chunk.span
     source = code.source(span.path)
     lines = source.lines()
     filled = [n for n in range(span.line, span.end_line + 1) if lines[n - 1]] or [span.line]
@@ -30,28 +30,29 @@ def _location(code: Codebase, passage: Passage) -> Location:
     return Location(span, next(filter(None, names), ""), new=quoted(lines[span.line - 1]))
 
 
-def changed_leads(
-    slicer: Slicer, subject: Query, main: Evidence | None, others: Sequence[Evidence]
+def changed_locations(
+    slicer: Slicer, query: Query, main: Evidence | None, others: Sequence[Evidence]
 ) -> tuple[Location, ...]:
-    """The changed definitions in its evidence, by their likeness to the subject."""
-    chooser, changes, bearing = slicer.chooser, slicer.changes, slicer.bearing(subject)
+    """The changed definitions in its evidence, by their likeness to the query."""
+    search, changes, relevance = slicer.search, slicer.changes, slicer.relevance(query)
     if changes is None:
         return ()
-    places = changes.edit.locations(list(changes.files), chooser.grain.comments)
+    places = changes.change.locations(list(changes.files), search.chunk_size.comments)
     if main and main.passages is not None:
         shown = [span for evidence in (main, *others) for span in evidence.code]
-        emptied = {passage.span.path for passage in bearing.removed}
+        emptied = {chunk.span.path for chunk in relevance.removed}
+        # Deleted code is in no slice, so it counts by its file.
         places = [
             place
             for place in places
             if any(map(place.span.overlaps, shown))
             or (place.new is None and place.span.path in emptied)
         ]
-    ranked = [passage.span for passage in chooser.ranked(subject)] if len(places) > 1 else []
+    ranked = [chunk.span for chunk in search.ranked(query)] if len(places) > 1 else []
 
     def standing(place: Location) -> tuple[bool, int]:
-        concerns = any(place.span.overlaps(passage.span) for passage in bearing.added) or (
-            place.new is None and any(p.span.path == place.span.path for p in bearing.removed)
+        concerns = any(place.span.overlaps(chunk.span) for chunk in relevance.added) or (
+            place.new is None and any(p.span.path == place.span.path for p in relevance.removed)
         )
         ranks = (rank for rank, span in enumerate(ranked) if span.overlaps(place.span))
         return not concerns, next(ranks, len(ranked))

@@ -8,17 +8,17 @@ from specdrift.model.text import Excerpt, Span
 from specdrift.text import terms
 
 SHORT_SPEC = 400  # tokens; a spec within them goes whole with every slice
-_FRAME_TOKENS = 4
+_FRAME_TOKENS = 4  # for the blank line between excerpts
 
 
 def excerpt_size(excerpt: Excerpt) -> int:
     return tokens_in_state(excerpt.text) + _FRAME_TOKENS
 
 
-def own_excerpts(subject: Query, spec: Sequence[Excerpt], room: int) -> list[Excerpt]:
-    """A requirement with its context. Any other subject gets the paragraphs nearest its words."""
-    if (requirement := subject.requirement) is None:
-        return closest(spec, subject.query, room)
+def own_excerpts(query: Query, spec: Sequence[Excerpt], room: int) -> list[Excerpt]:
+    """A requirement with its context. Any other query gets the paragraphs nearest its words."""
+    if (requirement := query.requirement) is None:
+        return closest(spec, query.wording, room)
     own = [*requirement.context, Excerpt(requirement.span, requirement.text)]
     return closest(own, requirement.statement, room)
 
@@ -31,6 +31,7 @@ def closest(spec: Sequence[Excerpt], wording: str, room: int) -> list[Excerpt]:
 
     def likeness(paragraph: Excerpt) -> float:
         found = _terms(paragraph.text)
+        # Squared, so that a paragraph does not win just by being short.
         return len(found & wanted) ** 2 / (len(found) + 1)
 
     kept = []

@@ -1,0 +1,1 @@
+"""Fitting code and spec text into states, where the whole files do not fit."""

@@ -1,0 +1,198 @@
+"""Slices: of a request's code, of that code before a change, and of one file."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+
+from specdrift.code.change import Change
+from specdrift.code.codebase import Codebase
+from specdrift.evidence.changes import ChunkChanges
+from specdrift.evidence.chunks import ChunkSize, cut
+from specdrift.evidence.relevance import Relevance, find_relevant
+from specdrift.evidence.requests import EvidenceRequest, Query
+from specdrift.evidence.search.ranking import Search
+from specdrift.evidence.slicing.excerpts import SHORT_SPEC, closest, excerpt_size, own_excerpts
+from specdrift.evidence.slicing.packing import (
+    STATE_FRAME,
+    Essentials,
+    Slice,
+    divide,
+    neighbourhoods,
+    pack,
+    within,
+)
+from specdrift.evidence.states import sliced, spec_texts, tokens_in_state
+from specdrift.model.evidence import Evidence, Passage
+from specdrift.model.text import Excerpt
+
+# In tokens. Unrelated code makes a judge less sure, so ranked slices stay well under the budget.
+_RANKED_SLICE = 8000
+# How much of the top of its own ranking each query is sure to see.
+_RANKED_TOP = 5500
+_MAPPED_TOP = 8000
+_CHANGE_TOP = 1500  # besides what changed, and only what scores `_CHANGE_SHARE` of its best
+_CHANGE_SHARE = 0.5
+_RANKED_OTHERS = 3  # more slices that a prohibition is asked of, where no code is mapped
+
+
+class Slicer:
+    """Makes the slices of one request, each when a query first wants it."""
+
+    def __init__(self, code: Codebase, request: EvidenceRequest, change: Change | None) -> None:
+        self.code = code
+        self.request = request
+        self.search = Search(code, request)
+        self.changes = ChunkChanges.of(change, request) if change else None
+        names = sum(map(tokens_in_state, {span.path for span, _ in request.spec}))
+        self._room = request.budget - STATE_FRAME - names
+        self._for_full_run: dict[str, Evidence] = {}
+        self._packed: set[str] = set()
+
+    def main(self, query: Query) -> Evidence | None:
+        """A query that a change does not concern keeps the slice of a full run."""
+        if self.touched(query):
+            return self._for_change.get(query.key)
+        if query.key not in self._packed:
+            self._pack_for_full_run(self._neighbours[query.key])
+        return self._for_full_run.get(query.key)
+
+    def touched(self, query: Query) -> bool:
+        if query.key in self._relevant:
+            return True
+        # Any new code among a target's files may break its prohibition.
+        new_code = self.changes is not None and bool(self.changes.added)
+        return query.prohibition and self.request.mapped and new_code
+
+    def relevance(self, query: Query) -> Relevance:
+        return self._relevant.get(query.key, Relevance())
+
+    def others(self, query: Query) -> tuple[Evidence, ...]:
+        """The slices that a prohibition is also asked of, less those that its own slice holds."""
+        if not query.prohibition or (self.changes and not self.touched(query)):
+            return ()
+        main = self.main(query)
+        seen = set(main.passages or ()) if main else set()
+        if self.changes or self.request.mapped:
+            return tuple(other for other in self._groups if not seen >= set(other.passages or ()))
+        # All of a repository would be too much, so it is asked where its next best code is.
+        unseen = set(within(self.search.ranked(query), _RANKED_OTHERS * _RANKED_SLICE)) - seen
+        nearby = filter(None, map(self.main, self._neighbours[query.key]))
+        gains = {other: len(unseen.intersection(other.passages or ())) for other in nearby}
+        best = sorted(gains, key=gains.__getitem__, reverse=True)[:_RANKED_OTHERS]
+        return tuple(other for other in best if gains[other])
+
+    @cached_property
+    def _relevant(self) -> dict[str, Relevance]:
+        return find_relevant(self.search, self.changes) if self.changes else {}
+
+    @cached_property
+    def _neighbours(self) -> dict[str, list[Query]]:
+        return neighbourhoods(self.request.queries)
+
+    @cached_property
+    def _groups(self) -> list[Evidence]:
+        """The question says what is forbidden, so they need no spec, and targets can share them."""
+        chunks = self.changes.added if self.changes else self.search.ranker.index.all_chunks()
+        return [self._evidence((), part) for part in divide(list(chunks), self._room)]
+
+    def _pack_for_full_run(self, queries: Sequence[Query]) -> None:
+        modest = min(self._room, _RANKED_SLICE)
+        limit = self._room if self.request.mapped or self.request.beside else modest
+        tokens = _MAPPED_TOP if self.request.mapped else _RANKED_TOP
+        wanted = [self._essentials(query, (), self._top(query, tokens), limit) for query in queries]
+        for part in pack((each for each in wanted if each.chunks), limit):
+            part.fill(map(self.search.ranked, part.queries), modest)
+            self._for_full_run.update(self._finished(part))
+        self._packed.update(query.key for query in queries)
+
+    @cached_property
+    def _for_change(self) -> dict[str, Evidence]:
+        """As few states as will hold the queries that a change concerns, since each is new."""
+        wanted = []
+        for query in filter(self.touched, self.request.queries):
+            closest = self._top(query, _CHANGE_TOP, _CHANGE_SHARE)
+            changed = self.relevance(query).added
+            wanted.append(self._essentials(query, changed, closest, self._room))
+        found = {}
+        for part in pack(wanted, self._room):
+            removed = (p for query in part.queries for p in self.relevance(query).removed)
+            found.update(self._finished(part, tuple(dict.fromkeys(removed))))
+        return found
+
+    def _top(self, query: Query, tokens: int, share: float = 0) -> list[Passage]:
+        """The top of its ranking, and then all the rest where there is little code."""
+        top = within(self.search.ranked(query, share), tokens)
+        if self.search.is_little:
+            top += self.search.ranker.index.all_chunks()
+        return top
+
+    def _essentials(
+        self, query: Query, changed: Sequence[Passage], ranked: Sequence[Passage], limit: int
+    ) -> Essentials:
+        spec = self.request.spec
+        # The spec never takes more than half, which leaves room for code.
+        if self._spec_tokens > min(SHORT_SPEC, limit // 2):
+            spec = tuple(own_excerpts(query, spec, limit // 2))
+        room = limit - sum(map(excerpt_size, spec))
+        return Essentials(
+            query, spec, within(chain(changed, self.search.beside(query), ranked), room)
+        )
+
+    @cached_property
+    def _spec_tokens(self) -> int:
+        return sum(map(excerpt_size, self.request.spec))
+
+    def _finished(self, part: Slice, removed: tuple[Passage, ...] = ()) -> dict[str, Evidence]:
+        evidence = self._evidence(sorted(part.excerpts), part.chunks)
+        evidence = evidence._replace(removed=removed, sliced=not self._is_complete(part))
+        return {query.key: evidence for query in part.queries}
+
+    def _is_complete(self, part: Slice) -> bool:
+        """Whether it holds all the files that the request puts first, or else all of its code."""
+        index = (self.search.beside_ranker or self.search.ranker).index
+        return all(chunk in part.chunks for chunk in index.all_chunks())
+
+    def _evidence(self, excerpts: Iterable[Excerpt], chunks: Iterable[Passage]) -> Evidence:
+        spec = spec_texts(self.code, excerpts)
+        return sliced(self.code, spec, chunks, self.request.comments, self.request.beside)
+
+
+def earlier_slice(
+    evidence: Evidence,
+    request: EvidenceRequest,
+    change: Change,
+    old_spec: tuple[Excerpt, ...] | None,
+) -> Evidence | None:
+    """The same chunks as they were before the change."""
+    changes = ChunkChanges.of(change, request)
+    if evidence.passages is None:  # the files fit now, and did not before
+        shown = (
+            p for path, *_ in evidence.code for p in cut(change.after.source(path), changes.size)
+        )
+        wanted = chain(*map(changes.earlier, shown), changes.removed)
+    else:
+        wanted = chain(evidence.removed, *map(changes.earlier, evidence.passages))
+    spec: dict[str, str] = json.loads(evidence.state)["spec"]
+    wording = "\n".join(spec.values())
+    if old_spec is not None and not _lines(wording) <= _lines(*(text for _, text in old_spec)):
+        # The wording changed, so its old form is looked for, with room for it to be longer.
+        room = min(max(2 * tokens_in_state(wording), SHORT_SPEC), request.budget // 2)
+        spec = spec_texts(change.before, closest(old_spec, wording, room))
+    room = request.budget - STATE_FRAME - sum(map(tokens_in_state, chain(*spec.items())))
+    chunks = within(wanted, room)
+    return sliced(change.before, spec, chunks, request.comments, request.beside) if chunks else None
+
+
+def slices_of_file(code: Codebase, path: str, budget: int, change: Change | None) -> list[Evidence]:
+    """With its comments. Given a change to the file, only the slices that changed."""
+    chunk_size = ChunkSize.for_budget(budget, comments=True)
+    groups = divide(list(cut(code.source(path), chunk_size)), budget - STATE_FRAME)
+    if change is not None and path in change.paths:
+        added = ChunkChanges(change, [path], chunk_size).added
+        groups = [group for group in groups if any(chunk in added for chunk in group)]
+    return [sliced(code, {}, group, comments=True) for group in groups]
+
+
+def _lines(*texts: str) -> set[str]:
+    return {line for text in texts for line in text.split("\n") if line}
