@@ -1,7 +1,10 @@
-"""The chunks that a change touched, and what each was before."""
+"""A change in terms of chunks: which it added and removed, and what each was before.
+
+Hunks cannot say this, since an edit may move the cuts between the chunks around it.
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
 from specdrift.code.change import Change, without_equal
@@ -9,88 +12,98 @@ from specdrift.evidence.chunks import Chunks, ChunkSize, cut
 from specdrift.evidence.requests import EvidenceRequest
 from specdrift.model.evidence import Passage
 
-_MAX_PARTNERS = 4
+_MAX_PARTNERS = 4  # a line that is in more chunks than this tells none of them apart
+_SHORT_LINE = 8  # characters; lines such as `}` and `return` are alike by chance
 
 
 class FileChunks:
-    def __init__(self, change: Change, path: str, chunk_size: ChunkSize) -> None:
-        old, new = (cut(source, chunk_size) if source else {} for source in change.sources(path))
+    """One changed file. `kept` has the old place of each new chunk whose text is as it was."""
+
+    def __init__(self, change: Change, path: str, size: ChunkSize) -> None:
+        old, new = (cut(source, size) if source else {} for source in change.sources(path))
         self.new = new
-        self.removed, self.added = _unmatched(old, new), _unmatched(new, old)
-        if not (self.removed or self.added):  # unless their order changed
-            moved = [(a, b) for a, b in zip(old, new, strict=True) if old[a][1] != new[b][1]]
-            self.removed = {before: old[before] for before, _ in moved}
-            self.added = {after: new[after] for _, after in moved}
+        self.removed = _unmatched(old, new)
+        self.added = _unmatched(new, old)
         places: dict[str, list[Passage]] = {}
         for chunk, (_, text) in reversed(old.items()):
             if chunk not in self.removed:
                 places.setdefault(text, []).append(chunk)
-        self.kept = {p: places[text].pop() for p, (_, text) in new.items() if p not in self.added}
+        self.kept = {c: places[text].pop() for c, (_, text) in new.items() if c not in self.added}
 
 
 class ChunkChanges:
     """Old and new chunks are partners if one was edited, renamed or moved into the other."""
 
-    def __init__(self, change: Change, paths: Sequence[str], chunk_size: ChunkSize) -> None:
+    def __init__(self, change: Change, paths: Sequence[str], size: ChunkSize) -> None:
         self.change = change
-        self.size = chunk_size
-        self.files = {path: FileChunks(change, path, chunk_size) for path in paths}
-        self.added: Chunks = {p: v for file in self.files.values() for p, v in file.added.items()}
-        self.removed: Chunks = {
-            p: v for file in self.files.values() for p, v in file.removed.items()
-        }
+        self.size = size
+        self.files = {path: FileChunks(change, path, size) for path in paths}
+        self.added: Chunks = {}
+        self.removed: Chunks = {}
+        for file in self.files.values():
+            self.added.update(file.added)
+            self.removed.update(file.removed)
 
     @classmethod
     def of(cls, change: Change, request: EvidenceRequest) -> "ChunkChanges":
         """Shared by the requests whose code changed in the same files."""
         paths = change.among(request.paths, request.beside)
-        chunk_size = ChunkSize.for_budget(request.budget, request.comments)
-        key = cls, change, change.after.path_set(paths), chunk_size
-        return change.before.once(key, lambda: cls(change, paths, chunk_size))
+        size = ChunkSize.for_budget(request.budget, request.comments)
+        key = cls, change, change.after.path_set(paths), size
+        return change.before.once(key, lambda: cls(change, paths, size))
 
     def earlier(self, chunk: Passage) -> list[Passage]:
         """What stood for a chunk before: itself, if its file is unchanged."""
         file = self.files.get(chunk.span.path)
         if file is None:
             return [chunk]
-        return [file.kept[chunk]] if chunk in file.kept else self._olds.get(chunk, [])
+        return [file.kept[chunk]] if chunk in file.kept else self._earlier.get(chunk, [])
 
     def later(self, removed: Passage) -> list[Passage]:
-        return self._news.get(removed, [])
+        return self._later[removed]
 
     @cached_property
-    def _news(self) -> dict[Passage, list[Passage]]:
-        return _partners(self.removed, self.added)
+    def _later(self) -> dict[Passage, list[Passage]]:
+        return self._partners(self.removed, self.added)
 
     @cached_property
-    def _olds(self) -> dict[Passage, list[Passage]]:
-        return _partners(self.added, self.removed)
+    def _earlier(self) -> dict[Passage, list[Passage]]:
+        return self._partners(self.added, self.removed)
+
+    def _partners(self, ours: Chunks, theirs: Chunks) -> dict[Passage, list[Passage]]:
+        """Each mark that two chunks share is a vote that they are partners."""
+        holders: dict[Hashable, list[Passage]] = {}
+        for chunk, (name, text) in theirs.items():
+            for mark in (self._file_of(chunk), *self._marks(chunk, name, text)):
+                holders.setdefault(mark, []).append(chunk)
+        partners = {}
+        for chunk, (name, text) in ours.items():
+            votes: Counter[Passage] = Counter()
+            for mark in self._marks(chunk, name, text):
+                if len(holders.get(mark, ())) <= _MAX_PARTNERS:
+                    votes.update(holders.get(mark, ()))
+            least = max(votes.values(), default=0) / _MAX_PARTNERS
+            partners[chunk] = sorted(other for other, count in votes.items() if count >= least)
+            in_file = holders.get(self._file_of(chunk), [])
+            if not votes and len(in_file) == 1:  # it was written anew, and nothing else was
+                partners[chunk] = in_file
+        return partners
+
+    def _file_of(self, chunk: Passage) -> Hashable:
+        return (chunk.span.path,)
+
+    def _marks(self, chunk: Passage, name: str, text: str) -> Iterator[Hashable]:
+        """What another version of it may share: its lines, and its definition."""
+        yield from {line for line in map(str.strip, text.split("\n")) if len(line) > _SHORT_LINE}
+        yield self._file_of(chunk), name
 
 
 def _unmatched(ours: Chunks, theirs: Chunks) -> Chunks:
     texts = {chunk: text for chunk, (_, text) in ours.items()}
-    return {p: ours[p] for p in without_equal(texts, (text for _, text in theirs.values()))}
-
-
-def _marks(chunk: Passage, name: str, text: str) -> Iterable[object]:
-    """What may be recognised in another version: its lines, and its name in its file."""
-    yield from {words for line in text.split("\n") if len(words := line.strip()) > 8}
-    yield chunk.span.path, name
-
-
-def _partners(ours: Chunks, theirs: Chunks) -> dict[Passage, list[Passage]]:
-    holders: dict[object, list[Passage]] = {}
-    by_file: dict[str, list[Passage]] = {}
-    for chunk, (name, text) in theirs.items():
-        by_file.setdefault(chunk.span.path, []).append(chunk)
-        for mark in _marks(chunk, name, text):
-            holders.setdefault(mark, []).append(chunk)
-    partners = {}
-    for chunk, (name, text) in ours.items():
-        shared = (holders.get(mark, []) for mark in _marks(chunk, name, text))
-        votes = Counter(other for some in shared if len(some) <= _MAX_PARTNERS for other in some)
-        least = max(votes.values(), default=0) / _MAX_PARTNERS
-        alike = sorted(other for other, count in votes.items() if count >= least)
-        rewritten = by_file.get(chunk.span.path, [])
-        partners[chunk] = alike or (rewritten if len(rewritten) == 1 else [])
-    return partners
+    other_texts = [text for _, text in theirs.values()]
+    left = without_equal(texts, other_texts)
+    if not left and len(ours) == len(theirs):
+        # At most the order changed, which matters to routes, middleware and match clauses.
+        pairs = zip(texts.items(), other_texts, strict=True)
+        left = {chunk: text for (chunk, text), other in pairs if text != other}
+    return {chunk: ours[chunk] for chunk in left}
