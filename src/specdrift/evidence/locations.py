@@ -1,6 +1,6 @@
 """Where to look when a query fails."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
 from specdrift.code.change import quoted
@@ -9,6 +9,7 @@ from specdrift.evidence.requests import Query
 from specdrift.evidence.search.ranking import Search
 from specdrift.evidence.slicing.slicer import Slicer
 from specdrift.model.evidence import Evidence, Location, Passage
+from specdrift.model.text import Span
 
 _MAX_CHANGED = 12  # a sweeping change would otherwise list every definition
 
@@ -37,24 +38,24 @@ def changed_locations(
     search, changes, relevance = slicer.search, slicer.changes, slicer.relevance(query)
     if changes is None:
         return ()
-    places = changes.change.locations(list(changes.files), search.chunk_size.comments)
+    places = changes.change.locations(list(changes.files), changes.size.comments)
+    shrunk = {chunk.span.path for chunk in relevance.removed}
+
+    def touches(place: Location, spans: Iterable[Span]) -> bool:
+        """Deleted code is in no span, so it counts by its file."""
+        is_deletion = place.new is None and place.span.path in shrunk
+        return is_deletion or any(map(place.span.overlaps, spans))
+
     if main and main.passages is not None:
         shown = [span for evidence in (main, *others) for span in evidence.code]
-        emptied = {chunk.span.path for chunk in relevance.removed}
-        # Deleted code is in no slice, so it counts by its file.
-        places = [
-            place
-            for place in places
-            if any(map(place.span.overlaps, shown))
-            or (place.new is None and place.span.path in emptied)
-        ]
-    ranked = [chunk.span for chunk in search.ranked(query)] if len(places) > 1 else []
+        places = [place for place in places if touches(place, shown)]
+    if len(places) < 2:  # nothing to order, so no ranking is made
+        return tuple(places)
+    ranked = [chunk.span for chunk in search.ranked(query)]
+    relevant = [chunk.span for chunk in relevance.added]
 
-    def standing(place: Location) -> tuple[bool, int]:
-        concerns = any(place.span.overlaps(chunk.span) for chunk in relevance.added) or (
-            place.new is None and any(p.span.path == place.span.path for p in relevance.removed)
-        )
+    def order(place: Location) -> tuple[bool, int]:
         ranks = (rank for rank, span in enumerate(ranked) if span.overlaps(place.span))
-        return not concerns, next(ranks, len(ranked))
+        return not touches(place, relevant), next(ranks, len(ranked))
 
-    return tuple(sorted(places, key=standing)[:_MAX_CHANGED])
+    return tuple(sorted(places, key=order)[:_MAX_CHANGED])

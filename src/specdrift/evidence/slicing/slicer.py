@@ -97,6 +97,7 @@ class Slicer:
         return [self._evidence((), part) for part in divide(list(chunks), self._room)]
 
     def _pack_for_full_run(self, queries: Sequence[Query]) -> None:
+        # A slice may grow to `limit` for what must be seen, but is topped up only to `modest`.
         modest = min(self._room, _RANKED_SLICE)
         limit = self._room if self.request.mapped or self.request.beside else modest
         tokens = _MAPPED_TOP if self.request.mapped else _RANKED_TOP
@@ -111,12 +112,12 @@ class Slicer:
         """As few states as will hold the queries that a change concerns, since each is new."""
         wanted = []
         for query in filter(self.touched, self.request.queries):
-            closest = self._top(query, _CHANGE_TOP, _CHANGE_SHARE)
+            top = self._top(query, _CHANGE_TOP, _CHANGE_SHARE)
             changed = self.relevance(query).added
-            wanted.append(self._essentials(query, changed, closest, self._room))
+            wanted.append(self._essentials(query, changed, top, self._room))
         found = {}
         for part in pack(wanted, self._room):
-            removed = (p for query in part.queries for p in self.relevance(query).removed)
+            removed = (c for query in part.queries for c in self.relevance(query).removed)
             found.update(self._finished(part, tuple(dict.fromkeys(removed))))
         return found
 
@@ -135,9 +136,8 @@ class Slicer:
         if self._spec_tokens > min(SHORT_SPEC, limit // 2):
             spec = tuple(own_excerpts(query, spec, limit // 2))
         room = limit - sum(map(excerpt_size, spec))
-        return Essentials(
-            query, spec, within(chain(changed, self.search.beside(query), ranked), room)
-        )
+        chunks = within(chain(changed, self.search.beside(query), ranked), room)
+        return Essentials(query, spec, chunks)
 
     @cached_property
     def _spec_tokens(self) -> int:
@@ -167,9 +167,8 @@ def earlier_slice(
     """The same chunks as they were before the change."""
     changes = ChunkChanges.of(change, request)
     if evidence.passages is None:  # the files fit now, and did not before
-        shown = (
-            p for path, *_ in evidence.code for p in cut(change.after.source(path), changes.size)
-        )
+        files = (cut(change.after.source(span.path), changes.size) for span in evidence.code)
+        shown = chain.from_iterable(files)
         wanted = chain(*map(changes.earlier, shown), changes.removed)
     else:
         wanted = chain(evidence.removed, *map(changes.earlier, evidence.passages))
