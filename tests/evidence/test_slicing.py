@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from specdrift.evidence.changes import ChunkChanges
 from specdrift.evidence.gather import concerned, counterpart, file_slices, gather
 from specdrift.model.text import Excerpt, Span
 from tests.support.briefs import (
@@ -19,14 +20,14 @@ BUDGET = 2000
 both_ways = pytest.mark.parametrize("mapped", [True, False])
 
 
-def sliced_brief(edit_or_code, mapped=True, spec=SPEC):
+def sliced_request(edit_or_code, mapped=True, spec=SPEC):
     code = getattr(edit_or_code, "after", edit_or_code)
     paths = sorted({*code.snapshot.paths, *getattr(edit_or_code, "paths", ())})
     return brief_for(code, spec, paths, BUDGET, mapped=mapped)
 
 
 def before_and_after(change, key, mapped=True):
-    request = sliced_brief(change, mapped)
+    request = sliced_request(change, mapped)
     found = gather(change.after, request, change)[key]
     assert found.touched
     return shown(counterpart(found.main, change.after, request, change)), shown(found.main)
@@ -42,7 +43,7 @@ def spec_of_every_function(files):
 @both_ways
 def test_each_requirement_sees_its_own_code_within_the_budget(codebase, mapped):
     code = codebase(shop())
-    found = gather(code, sliced_brief(code, mapped), None)
+    found = gather(code, sliced_request(code, mapped), None)
     assert "return idle > LIMIT" in shown(found["REQ-1"].main)
     assert "if invoice.archived" in shown(found["REQ-2"].main)
     assert found["REQ-1"].main is found["REQ-2"].main
@@ -52,7 +53,7 @@ def test_each_requirement_sees_its_own_code_within_the_budget(codebase, mapped):
 
 def test_unmapped_code_that_shares_no_word_is_no_evidence(codebase):
     code = codebase(shop())
-    assert gather(code, sliced_brief(code, mapped=False), None)["REQ-3"].main is None
+    assert gather(code, sliced_request(code, mapped=False), None)["REQ-3"].main is None
 
 
 def test_a_small_repository_is_shown_whole(codebase):
@@ -63,7 +64,7 @@ def test_a_small_repository_is_shown_whole(codebase):
 
 def test_a_prohibition_is_asked_of_every_line(codebase):
     code = codebase(shop())
-    found = gather(code, sliced_brief(code), None)
+    found = gather(code, sliced_request(code), None)
     states = [found["REQ-3"].main, *found["REQ-3"].others]
     seen = set("".join(map(shown, states)).split("\n"))
     assert seen >= {line for text in shop().values() for line in text.split("\n")}
@@ -75,7 +76,7 @@ def test_a_part_of_a_file_shows_its_gaps_and_what_encloses_it(codebase):
     methods = "".join(f"    {line}\n" for line in (filler(1, 60) + REFUNDS + filler(2)).split("\n"))
     code = codebase({"a.py": f"class Till:\n{methods}"})
     spec = "REQ-2: A refund MUST be refused."
-    text = shown(gather(code, sliced_brief(code, spec=spec), None)["REQ-2"].main)
+    text = shown(gather(code, sliced_request(code, spec=spec), None)["REQ-2"].main)
     assert text.startswith("class Till:\n...\n    def ")
     assert "    def refund(invoice):\n" in text
     assert text.endswith("()\n...\n")
@@ -85,7 +86,7 @@ def test_a_spec_over_the_budget_is_cut_to_each_slices_requirements(codebase):
     rows = "".join(f"| REQ-{n} | It MUST {w}. |\n" for n, w in enumerate(made_up_words(0, 600), 2))
     spec = f"| ID | Rule |\n|---|---|\n{rows}| REQ-1 | An idle session MUST expire. |\n"
     code = codebase({"a.py": SESSIONS})
-    found = gather(code, sliced_brief(code, spec=spec), None)
+    found = gather(code, sliced_request(code, spec=spec), None)
     for key, each in found.items():
         assert each.main.tokens <= BUDGET
         assert f"| {key} |" in shown(each.main, "spec")
@@ -109,7 +110,7 @@ def test_one_edit_disturbs_few_slices(codebase, mapped):
 
     def states():
         code = codebase(files)
-        found = gather(code, sliced_brief(code, mapped, spec), None)
+        found = gather(code, sliced_request(code, mapped, spec), None)
         return {each.main.state for each in found.values()}
 
     before = states()
@@ -121,7 +122,7 @@ def test_one_edit_disturbs_few_slices(codebase, mapped):
 @both_ways
 def test_a_change_touches_only_the_requirements_that_it_bears_on(staged, mapped):
     change = staged(shop(), {"src/refunds.py": REFUNDS.replace("if ", "if not ")})
-    request = sliced_brief(change, mapped)
+    request = sliced_request(change, mapped)
     assert concerned(change.after, request, change) == ({"REQ-2", "REQ-3"} if mapped else {"REQ-2"})
     found = gather(change.after, request, change)
     assert [place.name for place in found["REQ-2"].changed] == ["refund"]
@@ -132,7 +133,7 @@ def test_a_change_touches_only_the_requirements_that_it_bears_on(staged, mapped)
 @both_ways
 def test_a_comment_edit_touches_nothing(staged, mapped):
     change = staged(shop(), {"src/refunds.py": f"# An idle session.\n\n{REFUNDS}"})
-    assert concerned(change.after, sliced_brief(change, mapped), change) == set()
+    assert concerned(change.after, sliced_request(change, mapped), change) == set()
 
 
 @both_ways
@@ -160,10 +161,22 @@ def test_code_that_is_renamed_and_moved_is_followed(staged, mapped):
     assert ("def refund" in old, "def undo" in new, "def undo" in old) == (True, True, False)
 
 
+def test_a_moved_constant_is_followed_though_its_one_line_changed(staged):
+    files = shop() | {"src/a.py": f"IDLE_SESSION_MINUTES = 30\n{filler(50)}"}
+    moved = {"src/a.py": filler(50), "src/z.py": f"IDLE_SESSION_MINUTES = 45\n{filler(51)}"}
+    change = staged(files, moved)
+    changes = ChunkChanges.of(change, sliced_request(change))
+    [old], [new] = (
+        [chunk for chunk, (name, _) in side.items() if name == "IDLE_SESSION_MINUTES"]
+        for side in (changes.removed, changes.added)
+    )
+    assert (changes.later(old), changes.earlier(new)) == ([new], [old])
+
+
 def test_a_prohibition_is_asked_of_changed_code_only(staged):
     leak = f"{filler(3)}def f(x):\n    print(x.pan)\n"
     change = staged(shop() | {"src/cards.py": "def card_number(): pass"}, {"src/part03.py": leak})
-    found = gather(change.after, sliced_brief(change), change)["REQ-3"]
+    found = gather(change.after, sliced_request(change), change)["REQ-3"]
     [other] = found.others
     assert list(json.loads(other.state)["code"]) == ["src/part03.py"]
     assert "print(x.pan)" in shown(other)
@@ -172,7 +185,7 @@ def test_a_prohibition_is_asked_of_changed_code_only(staged):
 def test_a_slices_counterpart_takes_the_old_wording_from_a_huge_spec(staged):
     rest = "".join(f"\nREQ-{n}: It MUST {w}.\n" for n, w in enumerate(made_up_words(0, 600), 4))
     change = staged(shop(), {})
-    request = sliced_brief(change, mapped=False, spec=SPEC + rest)
+    request = sliced_request(change, mapped=False, spec=SPEC + rest)
     old_spec = (Excerpt(Span("spec.md", 1, 1205), (SPEC + rest).replace("30 min", "15 min")),)
     main = gather(change.after, request, change)["REQ-1"].main
     earlier = counterpart(main, change.after, request, change, old_spec)
@@ -182,7 +195,7 @@ def test_a_slices_counterpart_takes_the_old_wording_from_a_huge_spec(staged):
 
 def test_a_target_that_shrank_to_fit_still_has_a_counterpart(staged):
     change = staged(shop(), dict.fromkeys(path for path in shop() if "part" in path))
-    request = sliced_brief(change)
+    request = sliced_request(change)
     found = gather(change.after, request, change)["REQ-1"]
     earlier = counterpart(found.main, change.after, request, change)
     assert (found.whole, earlier.tokens <= BUDGET) == (True, True)
@@ -210,4 +223,4 @@ def test_a_tagged_requirement_is_concerned_by_a_constant_that_its_code_uses(stag
     tagged = "# REQ-1\ndef check(now):\n    return now > IDLE_SPAN\n"
     files = shop() | {"src/sessions.py": tagged, "src/limits.py": "IDLE_SPAN = 30\n"}
     change = staged(files, {"src/limits.py": "IDLE_SPAN = 45\n"})
-    assert concerned(change.after, sliced_brief(change, mapped=False), change) == {"REQ-1"}
+    assert concerned(change.after, sliced_request(change, mapped=False), change) == {"REQ-1"}

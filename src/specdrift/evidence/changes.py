@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
-from specdrift.code.change import Change, without_equal
+from specdrift.code.change import Change
+from specdrift.code.diff import without_equal
 from specdrift.evidence.chunks import Chunks, ChunkSize, cut
 from specdrift.evidence.requests import EvidenceRequest
 from specdrift.model.evidence import Passage
@@ -74,7 +75,7 @@ class ChunkChanges:
         """Each mark that two chunks share is a vote that they are partners."""
         holders: dict[Hashable, list[Passage]] = {}
         for chunk, (name, text) in theirs.items():
-            for mark in (self._file_of(chunk), *self._marks(chunk, name, text)):
+            for mark in (self.change.versions(chunk.span.path), *self._marks(chunk, name, text)):
                 holders.setdefault(mark, []).append(chunk)
         partners = {}
         for chunk, (name, text) in ours.items():
@@ -84,18 +85,16 @@ class ChunkChanges:
                     votes.update(holders.get(mark, ()))
             least = max(votes.values(), default=0) / _MAX_PARTNERS
             partners[chunk] = sorted(other for other, count in votes.items() if count >= least)
-            in_file = holders.get(self._file_of(chunk), [])
+            in_file = holders.get(self.change.versions(chunk.span.path), [])
             if not votes and len(in_file) == 1:  # it was written anew, and nothing else was
                 partners[chunk] = in_file
         return partners
 
-    def _file_of(self, chunk: Passage) -> Hashable:
-        return (chunk.span.path,)
-
     def _marks(self, chunk: Passage, name: str, text: str) -> Iterator[Hashable]:
-        """What another version of it may share: its lines, and its definition."""
+        """What another version of it may share: its lines, and its name wherever that went."""
         yield from {line for line in map(str.strip, text.split("\n")) if len(line) > _SHORT_LINE}
-        yield self._file_of(chunk), name
+        path = chunk.span.path
+        yield self.change.moved(path).get(name, self.change.versions(path)), name
 
 
 def _unmatched(ours: Chunks, theirs: Chunks) -> Chunks:
