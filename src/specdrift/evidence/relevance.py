@@ -17,7 +17,7 @@ _NEAR_SHARE = 0.45
 _FAINT, _FAINT_BESIDE_TAG = 0.9, 2.5
 
 
-class Relevance(NamedTuple):
+class RelevantChunks(NamedTuple):
     """The changed chunks that concern a query, best first."""
 
     added: tuple[Passage, ...] = ()
@@ -115,7 +115,7 @@ class ChangedChunks:
         return users
 
 
-def find_relevant(search: Search, changes: ChunkChanges) -> dict[str, Relevance]:
+def find_relevant(search: Search, changes: ChunkChanges) -> dict[str, RelevantChunks]:
     """By the key of each query that the change concerns."""
     if not (changes.added or changes.removed):
         return {}
@@ -167,8 +167,8 @@ def _is_faint(
     return bool(tagged) and not any(map(changed_chunks.is_used_by, tagged))
 
 
-def _relevance(near: Iterable[ChangedChunk], changes: ChunkChanges) -> Relevance:
+def _relevance(near: Iterable[ChangedChunk], changes: ChunkChanges) -> RelevantChunks:
     added = [chunk for chunk, removed in near if not removed]
     removed = [chunk for chunk, removed in near if removed]
     added += [later for chunk in removed for later in changes.later(chunk)]
-    return Relevance(tuple(dict.fromkeys(added)), tuple(dict.fromkeys(removed)))
+    return RelevantChunks(tuple(dict.fromkeys(added)), tuple(dict.fromkeys(removed)))

@@ -9,7 +9,7 @@ from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
 from specdrift.evidence.changes import ChunkChanges
 from specdrift.evidence.chunks import ChunkSize, cut
-from specdrift.evidence.relevance import Relevance, find_relevant
+from specdrift.evidence.relevance import RelevantChunks, find_relevant
 from specdrift.evidence.requests import EvidenceRequest, Query
 from specdrift.evidence.search.ranking import Search
 from specdrift.evidence.slicing.excerpts import SHORT_SPEC, closest, excerpt_size, own_excerpts
@@ -64,8 +64,8 @@ class Slicer:
         new_code = self.changes is not None and bool(self.changes.added)
         return query.prohibition and self.request.mapped and new_code
 
-    def relevance(self, query: Query) -> Relevance:
-        return self._relevant.get(query.key, Relevance())
+    def relevance(self, query: Query) -> RelevantChunks:
+        return self._relevant.get(query.key, RelevantChunks())
 
     def others(self, query: Query) -> tuple[Evidence, ...]:
         """The slices that a prohibition is also asked of, less those that its own slice holds."""
@@ -83,7 +83,7 @@ class Slicer:
         return tuple(other for other in best if gains[other])
 
     @cached_property
-    def _relevant(self) -> dict[str, Relevance]:
+    def _relevant(self) -> dict[str, RelevantChunks]:
         return find_relevant(self.search, self.changes) if self.changes else {}
 
     @cached_property
