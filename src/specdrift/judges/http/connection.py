@@ -6,6 +6,7 @@ import ssl
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import aclosing, suppress
+from functools import partial
 
 import httpx
 
@@ -62,12 +63,12 @@ class Connection:
         self._connect_timeouts = _LOCAL_CONNECT_TIMEOUTS if is_local and not is_secure else ()
         # Certificates are slow to load, so plain HTTP gets a context that trusts nobody.
         tls = _trusted_certificates() if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        # Loopback goes to no proxy, whose loopback is not ours.
+        self._new_client = partial(httpx.AsyncClient, verify=tls, trust_env=not is_local)
         try:
-            self._http = httpx.AsyncClient(
-                verify=tls,
-                trust_env=not is_local,  # a proxy's loopback is not ours
-                limits=httpx.Limits(max_connections=None),  # callers bound their own requests
-            )
+            # One for each request that is out. A single client scans its whole pool for every
+            # request, which at 64 connections costs five times the CPU.
+            self._idle = [self._new_client()]
         except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
             # The error's text is not shown, since it may hold the proxy's password.
             raise SpecdriftError(
@@ -81,25 +82,30 @@ class Connection:
         self, path: str, body: bytes | None, headers: Mapping[str, str], timeout: float
     ) -> Reply:
         """A POST, or with no body a GET."""
+        client = self._idle.pop() if self._idle else self._new_client()
         try:
             # httpx's own timeouts start again with every byte, so a drip would outlast them.
             async with asyncio.timeout(timeout):
                 for seconds in self._connect_timeouts:
                     with suppress(httpx.ConnectTimeout):
-                        return await self._exchange(path, body, headers, seconds)
-                return await self._exchange(path, body, headers, None)
+                        return await self._exchange(client, path, body, headers, seconds)
+                return await self._exchange(client, path, body, headers, None)
         except (TimeoutError, httpx.TimeoutException):
             raise TimedOutError(f"did not answer in {timeout:.2g} seconds") from None
         except (httpx.ConnectError, httpx.ProxyError, UnicodeError) as error:
             raise _unreachable(error) from error
         except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
             raise NoReplyError("broke off, or does not speak HTTP") from error
+        finally:
+            self._idle.append(client)
 
     async def close(self) -> None:
-        await self._http.aclose()
+        while self._idle:
+            await self._idle.pop().aclose()
 
     async def _exchange(
         self,
+        client: httpx.AsyncClient,
         path: str,
         body: bytes | None,
         headers: Mapping[str, str],
@@ -113,7 +119,7 @@ class Connection:
             headers={**_HEADERS, **headers},
             extensions={"trace": self._trace, "timeout": {"connect": connect_timeout}},
         )
-        async with aclosing(await self._http.send(request, stream=True)) as response:
+        async with aclosing(await client.send(request, stream=True)) as response:
             if response.headers.get("content-encoding", "identity") != "identity":
                 raise UnreadableError("compressed its reply, though it was asked not to")
             received = bytearray()
