@@ -12,8 +12,8 @@ from specdrift.code.diff import (
     differing_middle,
     hunks_between,
     lines_of,
+    without_equal,
 )
-from specdrift.code.diff import without_equal as without_equal
 from specdrift.code.files import is_document, is_test, is_vendored
 from specdrift.code.pairing import Changed, FilePair, Pairing
 from specdrift.code.source import Definition, Source
