@@ -17,7 +17,7 @@ from time import perf_counter, sleep
 from jevcompat.mock import FAULTS, Handler, MockConfig, Running
 
 from specdrift.server.conformance.run import examine
-from specdrift.server.conformance.subject import Options
+from specdrift.server.conformance.client import ConformanceOptions
 
 BIN = Path(sys.executable).parent
 TOOLS = {"ours": [BIN / "specdrift", "server", "test"], "peer": [BIN / "jevcompat", "test"]}
@@ -72,7 +72,7 @@ def under_noise(seeds: int) -> None:
             right = 0
             for noise, fault, seed in trials:
                 config.noise, config.rng, config.faults = noise, Random(seed), frozenset([fault])
-                outcomes = examine(Options(server.url)).outcomes
+                outcomes = examine(ConformanceOptions(server.url)).outcomes
                 blamed = [o.clause.slug for o in outcomes if o.status in ("fail", "untested")]
                 right += blamed == ([LEAKS[fault]] if fault else [])
             print(f"{name}: {right} of {len(trials)}", flush=True)

@@ -69,7 +69,7 @@ def test_faults_are_listed(repo):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        ("mock --fault ratelimit", "Did you mean rate-limit?"),
+        ("mock --fault ratelimit", "Did you mean 'rate-limit'?"),
         ("mock --port {port}", "Cannot listen"),
         ("test 127.0.0.1:{port}", "http(s)://"),
         ("test {url} --output report.pdf", ".svg"),

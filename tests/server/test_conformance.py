@@ -10,9 +10,9 @@ from markdown_it import MarkdownIt
 from specdrift.judges.systemone.contract import Clause
 from specdrift.judges.systemone.keys import Key
 from specdrift.model.problems import SpecdriftError
+from specdrift.server.conformance.client import ConformanceOptions
 from specdrift.server.conformance.rendering import RENDERERS
 from specdrift.server.conformance.run import examine, refuse_typesafe
-from specdrift.server.conformance.subject import Options
 from specdrift.server.mock.catalogue import find_fault
 from specdrift.server.mock.violations import VIOLATIONS
 from tests.support.oracle import CLAUSES, FAULTS, key_to_show, oracle
@@ -44,7 +44,7 @@ def test_our_requirements_cover_jevcompats_at_the_same_levels():
 @pytest.mark.parametrize(("key", "busy_every"), [(None, 0), (Key(KEY, "the test"), 7)])
 def test_jevcompats_mock_is_conformant(key, busy_every):
     with oracle(key=key, busy_every=busy_every) as url:
-        report = examine(Options(url, key, concurrency=1, sdk=True))
+        report = examine(ConformanceOptions(url, key, concurrency=1, sdk=True))
     assert report.status == "conformant"
     assert len(having(report, "pass")) == len(Clause) - (1 if key else 3)
 
@@ -52,20 +52,20 @@ def test_jevcompats_mock_is_conformant(key, busy_every):
 @pytest.mark.parametrize(("seed", "noise"), [(0, 0.05), (1, 0.3), (2, 0.3), (3, 1.0)])
 def test_noise_is_not_taken_for_a_leak(seed, noise):
     with oracle(noise=noise, rng=random.Random(seed)) as url:
-        report = examine(Options(url, concurrency=1))
+        report = examine(ConformanceOptions(url, concurrency=1))
     assert (report.status, having(report, "fail")) == ("conformant", set())
 
 
 def test_a_leak_is_found_through_noise():
     with oracle("id-leaks", noise=0.5) as url:
-        assert_blames_only(examine(Options(url, concurrency=1)), Clause.ID_BLIND)
+        assert_blames_only(examine(ConformanceOptions(url, concurrency=1)), Clause.ID_BLIND)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_each_of_jevcompats_faults_is_reported_under_its_requirement(fault):
     key = key_to_show(FAULTS[fault])
     with oracle(fault, key=key) as url:
-        assert_blames_only(examine(Options(url, key, concurrency=4)), FAULTS[fault])
+        assert_blames_only(examine(ConformanceOptions(url, key, concurrency=4)), FAULTS[fault])
 
 
 @pytest.mark.parametrize("fault", VIOLATIONS)
@@ -73,7 +73,7 @@ def test_each_fault_of_our_mock_breaks_the_requirement_that_it_names(mock, fault
     key = key_to_show(VIOLATIONS[fault].breaks)
     mock.key = key and key.value
     mock.fault(fault)
-    assert_blames_only(examine(Options(mock.url, key)), VIOLATIONS[fault].breaks)
+    assert_blames_only(examine(ConformanceOptions(mock.url, key)), VIOLATIONS[fault].breaks)
 
 
 def test_each_of_jevcompats_fault_names_breaks_the_same_requirement_here():
@@ -82,10 +82,10 @@ def test_each_of_jevcompats_fault_names_breaks_the_same_requirement_here():
 
 def test_the_sdk_finds_what_it_cannot_read(mock, monkeypatch):
     mock.fault("score-fields")
-    assert Clause.OFFICIAL_SDK in having(examine(Options(mock.url, sdk=True)), "fail")
+    assert Clause.OFFICIAL_SDK in having(examine(ConformanceOptions(mock.url, sdk=True)), "fail")
     mock.faults.clear()
     monkeypatch.setitem(sys.modules, "typesafe_sdk", None)
-    assert examine(Options(mock.url, sdk=True)).status == "incomplete"
+    assert examine(ConformanceOptions(mock.url, sdk=True)).status == "incomplete"
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_the_sdk_finds_what_it_cannot_read(mock, monkeypatch):
 )
 def test_a_server_that_cannot_be_tested_is_not_blamed(mock, fault, code, said):
     mock.fault(fault)
-    report = examine(Options(mock.url, timeout=0.1 if fault == "stall" else 60))
+    report = examine(ConformanceOptions(mock.url, timeout=0.1 if fault == "stall" else 60))
     assert (report.exit_code, having(report, "fail")) == (code, set())
     assert said in report.stopped
 
@@ -107,14 +107,14 @@ def test_a_server_that_cannot_be_tested_is_not_blamed(mock, fault, code, said):
 def test_too_much_noise_leaves_the_test_incomplete(mock):
     dice = random.Random(0)
     mock.answer(lambda state, q: float(dice.random() < 0.5) if q["type"] == "noul" else None)
-    report = examine(Options(mock.url, concurrency=1))
+    report = examine(ConformanceOptions(mock.url, concurrency=1))
     assert (report.status, having(report, "fail")) == ("incomplete", set())
 
 
 def test_reports_show_the_exchange_and_keep_a_servers_words_inert(mock):
     hostile = f"<script>\n# {KEY} \x1b[2J\u202e```"
     mock.answer(lambda state, q: {"type": "noul", "noul": hostile} if q["type"] == "noul" else None)
-    report = examine(Options(mock.url, Key(KEY, "the test")))
+    report = examine(ConformanceOptions(mock.url, Key(KEY, "the test")))
     rendered = {name: render(report) for name, render in RENDERERS.items()}
     assert "fail  5.1 MUST noul-value" in rendered["terminal"]
     assert 'request  POST /v1/systemone {"model"' in rendered["terminal"]
@@ -137,5 +137,5 @@ def test_typesafes_own_host_is_refused(url):
 def test_the_refusal_comes_before_any_request(mock, monkeypatch):
     monkeypatch.setattr("specdrift.server.conformance.run._TYPESAFE", ".127.0.0.1")
     with pytest.raises(SpecdriftError):
-        examine(Options(mock.url))
+        examine(ConformanceOptions(mock.url))
     assert mock.calls == []

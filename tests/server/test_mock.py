@@ -6,8 +6,8 @@ from jevcompat.runner import run as jevcompat_test
 from typesafe_sdk import Choice, Noul, Score, TypeSafeClient
 
 from specdrift.model.problems import SpecdriftError
+from specdrift.server.mock.answers import load_script
 from specdrift.server.mock.catalogue import parse_fault
-from specdrift.server.mock.script import load_script
 from tests.support.asks import CHOICE, SCORE, answer, ask
 from tests.support.servers import KEY
 

@@ -8,8 +8,8 @@ from specdrift.judges.http.replies import field
 from specdrift.judges.systemone.batches import wire_question
 from specdrift.judges.systemone.keys import Key
 from specdrift.judges.systemone.validation import answer_deviations
+from specdrift.server.conformance.client import ConformanceOptions
 from specdrift.server.conformance.run import examine
-from specdrift.server.conformance.subject import Options
 from specdrift.server.inspection import is_finite
 from specdrift.server.proxy.repairs import BeyondRepairError, repaired_answer
 from specdrift.server.proxy.service import REPAIRS_HEADER, Proxy
@@ -48,7 +48,7 @@ def test_it_repairs_jevcompats_faults(fault):
     with oracle(fault, key=key) as upstream:
         settings = ProxySettings(upstream, key=key, **FLAGS.get(fault, {}))
         with hosted(Proxy(settings)) as url:
-            report = examine(Options(url, concurrency=4))
+            report = examine(ConformanceOptions(url, concurrency=4))
     assert [o for o in report.outcomes if o.status in ("fail", "untested")] == []
 
 

@@ -11,7 +11,7 @@ from specdrift.judges.http import pacing, retries
 from specdrift.judges.http.replies import Reply
 from specdrift.judges.systemone.judge import SystemOne
 from specdrift.model.questions import Question
-from specdrift.server.service import Outcome, error
+from specdrift.server.service import ApiResponse, error
 from tests.support.asks import answer, ask, separate
 from tests.support.replies import GOOD
 from tests.support.servers import KEY
@@ -220,7 +220,7 @@ def with_a_context_of(mock, characters):
 
     async def within(request):
         if len(json.dumps(request)) > characters:
-            return Outcome(400, {"error": "decision prompt exceeds the model context"})
+            return ApiResponse(400, {"error": "decision prompt exceeds the model context"})
         return await respond(request)
 
     mock.respond = within

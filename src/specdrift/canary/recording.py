@@ -21,7 +21,7 @@ DEVIATIONS = 5
 RECORDED_FIELDS = ("expected", "tolerance", "tolerances", "minConfidence", "recordedWith")
 
 
-class Blank(NamedTuple):
+class CaseToRecord(NamedTuple):
     """A case to record."""
 
     case: UnrecordedCase
@@ -37,8 +37,8 @@ class Recording(NamedTuple):
     usage: Usage
 
 
-def blanks_from_files(paths: Sequence[Path], output: Path | None) -> list[Blank]:
-    blanks: dict[Path, Blank] = {}
+def blanks_from_files(paths: Sequence[Path], output: Path | None) -> list[CaseToRecord]:
+    blanks: dict[Path, CaseToRecord] = {}
     for path in case_files(paths):
         case, document = read_case(path, UnrecordedCase)
         destination = output / path.name if output else path
@@ -46,11 +46,11 @@ def blanks_from_files(paths: Sequence[Path], output: Path | None) -> list[Blank]
             message = f"Two cases would be written to {destination}."
             raise SpecdriftError("usage", message, "Rename one, or record them where they are.")
         overwrites = bool(document.get("expected")) if destination == path else destination.exists()
-        blanks[destination] = Blank(case, document, destination, overwrites)
+        blanks[destination] = CaseToRecord(case, document, destination, overwrites)
     return list(blanks.values())
 
 
-def record(blanks: Sequence[Blank], model: Model, samples: int, force: bool) -> Recording:
+def record(blanks: Sequence[CaseToRecord], model: Model, samples: int, force: bool) -> Recording:
     """Each file is written whole or not at all, and one failure loses no other."""
     if not force and (kept := next((blank for blank in blanks if blank.overwrites), None)):
         raise SpecdriftError(
@@ -79,7 +79,7 @@ def _answer(outcome: Answer | Problem) -> Answer:
     return outcome
 
 
-def _write(blank: Blank, recorded: dict[str, Any], recording: Recording) -> None:
+def _write(blank: CaseToRecord, recorded: dict[str, Any], recording: Recording) -> None:
     path, expected = blank.destination, recorded["expected"]
     if not expected:
         message = f"{path} was not written: no answer in it is steady enough to watch."

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from specdrift.canary.cases import CaseQuestion, UnrecordedCase
-from specdrift.canary.recording import Blank
+from specdrift.canary.recording import CaseToRecord
 from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.inputs import Inputs, read_inputs
@@ -33,7 +33,7 @@ def modelled_inputs(session: Session, options: Options, samples: int = 1) -> Inp
 
 def blanks_from_checks(
     session: Session, options: Options, endpoint: Endpoint, folder: Path
-) -> tuple[list[Blank], list[str]]:
+) -> tuple[list[CaseToRecord], list[str]]:
     """A case for each state that a full run would send, and warnings."""
     inputs = modelled_inputs(session, options._replace(dry_run=True))
     planned = plan(select(inputs))
@@ -51,13 +51,15 @@ def blanks_from_checks(
     if not by_state:
         message = f"No check here is put to {endpoint.model}."
         raise SpecdriftError("usage", message, " ".join(warnings) or "See `specdrift list`.")
-    blanks: dict[str, Blank] = {}
+    blanks: dict[str, CaseToRecord] = {}
     for state, inquiries in by_state.items():
         document = _document(state, inquiries)
         slug = re.sub(r"\W+", "-", document["testName"].lower()).strip("-")[-_LONGEST_NAME:]
         name = _unused(slug or "case", blanks)
         path = folder / f"{name}.json"
-        blanks[name] = Blank(UnrecordedCase.model_validate(document), document, path, path.exists())
+        blanks[name] = CaseToRecord(
+            UnrecordedCase.model_validate(document), document, path, path.exists()
+        )
     return list(blanks.values()), list(warnings)
 
 

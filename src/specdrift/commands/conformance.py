@@ -8,13 +8,13 @@ from pathlib import Path
 from specdrift.judges.systemone.providers import server_root
 from specdrift.reports.output import write
 from specdrift.server.conformance import rendering
+from specdrift.server.conformance.client import ConformanceOptions
 from specdrift.server.conformance.rendering import DEFAULT_LAYOUT, RENDERERS, Layout
 from specdrift.server.conformance.run import examine
-from specdrift.server.conformance.subject import Options
 
 
 def examine_and_report(
-    options: Options,
+    options: ConformanceOptions,
     format: str = "terminal",
     outputs: Sequence[str] = (),
     layout: Layout = DEFAULT_LAYOUT,
@@ -36,7 +36,7 @@ def examine_and_report(
 
 
 def examine_with_defaults(url: str) -> int:
-    return examine_and_report(Options(url))
+    return examine_and_report(ConformanceOptions(url))
 
 
 def _append_job_summary(markdown: str) -> None:

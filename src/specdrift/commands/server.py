@@ -79,10 +79,10 @@ def test(
     """Test a server for conformance. Exit 1 means it failed, 2 unreachable, and 3 incomplete."""
     gc.freeze()  # a short run, in which sweeping the imported modules would take a fifth
     from specdrift.commands.conformance import examine_and_report
+    from specdrift.server.conformance.client import ConformanceOptions
     from specdrift.server.conformance.rendering import DEFAULT_LAYOUT, Layout
-    from specdrift.server.conformance.subject import Options
 
-    options = Options(url, _key(key, key_env, "--key"), model, timeout, concurrency, sdk)
+    options = ConformanceOptions(url, _key(key, key_env, "--key"), model, timeout, concurrency, sdk)
     outputs = [*(output or ()), *([f"markdown={markdown}"] if markdown else ())]
     layout = Layout(title or DEFAULT_LAYOUT.title, evidence)
     shown = "json" if json else format
@@ -177,8 +177,8 @@ def mock(
     verbose: Verbose = False,
 ) -> None:
     """Serve made-up answers, for tests. The first line of output is its URL."""
+    from specdrift.server.mock.answers import load_script
     from specdrift.server.mock.catalogue import fault_table, parse_fault
-    from specdrift.server.mock.script import load_script
     from specdrift.server.mock.service import Mock
 
     if list_faults:

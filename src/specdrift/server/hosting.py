@@ -19,7 +19,7 @@ from starlette.types import Receive, Scope, Send
 
 from specdrift.judges.http.replies import NOT_JSON
 from specdrift.model.problems import SpecdriftError
-from specdrift.server.service import Call, Outcome, Service, error
+from specdrift.server.service import ApiRequest, ApiResponse, Service, error
 
 LOOPBACK = "127.0.0.1"
 MAX_REQUEST_BYTES = 16 * 1024 * 1024
@@ -77,7 +77,7 @@ class Host:
                 print(scope["method"], quote(scope["path"]), outcome.status, file=sys.stderr)
             await _response(outcome)(scope, receive, send)
 
-    async def _handle(self, request: Request) -> Outcome:
+    async def _handle(self, request: Request) -> ApiResponse:
         if request.headers.get("content-encoding", "identity") != "identity":
             advice = "Send it uncompressed: in TypeSafe's SDK, pass compression=False."
             return error(415, "unsupported_encoding", advice)
@@ -90,7 +90,7 @@ class Host:
             document = from_json(body, allow_inf_nan=False)
         except ValueError:
             document = NOT_JSON
-        call = Call(request.method, request.scope["path"], dict(request.headers), document)
+        call = ApiRequest(request.method, request.scope["path"], dict(request.headers), document)
         try:
             return await self.service.handle(call)
         except Exception:
@@ -113,7 +113,7 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _response(outcome: Outcome) -> Response:
+def _response(outcome: ApiResponse) -> Response:
     headers = {
         "content-type": "application/json",
         "x-typesafe-request-id": f"req_{uuid4().hex}",

@@ -14,9 +14,9 @@ from specdrift.judges.http.replies import field
 from specdrift.judges.systemone.contract import Clause
 from specdrift.judges.systemone.validation import Json
 from specdrift.server.conformance.cases import testing
+from specdrift.server.conformance.client import ServerUnderTest
 from specdrift.server.conformance.results import Exchange
 from specdrift.server.conformance.samples import CHOICE, MIXED, NOUL, SCORE
-from specdrift.server.conformance.subject import Subject
 
 SAMPLE_SIZES = (3, 8, 20)
 CONFIRMING_SAMPLES = 12
@@ -51,13 +51,13 @@ class Gap(NamedTuple):
         return not self.exceeds(SUSPECT) and abs(self.size) + 2 * self.error < CLEARLY_CLOSE
 
 
-class Sampler:
+class AnswerSampler:
     """One form of the request, asked again and again."""
 
     _nonces = count()
 
-    def __init__(self, subject: Subject, questions: dict[str, Json]) -> None:
-        self._subject, self._questions = subject, questions
+    def __init__(self, server: ServerUnderTest, questions: dict[str, Json]) -> None:
+        self._subject, self._questions = server, questions
         self._samples: list[Sample] = []
         self._turn = asyncio.Lock()
         self.exchange: Exchange
@@ -84,21 +84,21 @@ class Sampler:
         }
 
 
-async def compare(subject: Subject, clause: Clause, usual: Sampler) -> None:
-    varied = Sampler(subject, VARIANTS[clause])
-    with testing(subject, clause):
+async def compare(server: ServerUnderTest, clause: Clause, usual: AnswerSampler) -> None:
+    varied = AnswerSampler(server, VARIANTS[clause])
+    with testing(server, clause):
         for size in SAMPLE_SIZES:
             gaps = measure(*await asyncio.gather(usual.first(size), varied.first(size)))
             if not gaps:
-                subject.ledger.doubt(clause, "the replies had no answers to compare")
+                server.ledger.doubt(clause, "the replies had no answers to compare")
                 return
             if all(gap.is_clearly_small for gap in gaps.values()):
                 return
             if moved := await _confirmed(gaps, size, usual, varied):
-                subject.ledger.fail(clause, moved, varied.exchange)
+                server.ledger.fail(clause, moved, varied.exchange)
                 return
         if any(gap.error > TOO_NOISY for gap in gaps.values()):
-            subject.ledger.doubt(clause, f"the answers are too noisy to tell in {size} samples")
+            server.ledger.doubt(clause, f"the answers are too noisy to tell in {size} samples")
 
 
 def measure(usual: Sequence[Sample], varied: Sequence[Sample]) -> dict[str, Gap]:
@@ -111,7 +111,9 @@ def measure(usual: Sequence[Sample], varied: Sequence[Sample]) -> dict[str, Gap]
     return gaps
 
 
-async def _confirmed(gaps: dict[str, Gap], size: int, usual: Sampler, varied: Sampler) -> str:
+async def _confirmed(
+    gaps: dict[str, Gap], size: int, usual: AnswerSampler, varied: AnswerSampler
+) -> str:
     suspects = [name for name, gap in gaps.items() if gap.exceeds(SUSPECT)]
     repeatable = all(gap.error < 1e-9 for gap in gaps.values())
     # So few samples of a noisy server often look suspect by chance.

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from specdrift.judges.systemone.contract import Clause
 from specdrift.model.problems import Problem, SpecdriftError
-from specdrift.server.conformance.results import Failure, Outcome, Report
+from specdrift.server.conformance.results import ClauseFailure, ClauseResult, ConformanceReport
 from specdrift.text.phrases import plural
 
 _COLOURS = {"conformant": "2e7d32", "not conformant": "c62828"}
@@ -25,7 +25,7 @@ class Layout(NamedTuple):
 DEFAULT_LAYOUT = Layout()
 
 
-def as_text(report: Report, layout: Layout = DEFAULT_LAYOUT) -> str:
+def as_text(report: ConformanceReport, layout: Layout = DEFAULT_LAYOUT) -> str:
     blocks = [report.stopped] if report.stopped else []
     for outcome in _noteworthy(report):
         clause = outcome.clause
@@ -34,7 +34,7 @@ def as_text(report: Report, layout: Layout = DEFAULT_LAYOUT) -> str:
     return "\n\n".join([*blocks, f"{report.url}: {_summary(report)}"]) + "\n"
 
 
-def as_markdown(report: Report, layout: Layout = DEFAULT_LAYOUT) -> str:
+def as_markdown(report: ConformanceReport, layout: Layout = DEFAULT_LAYOUT) -> str:
     """A server's words appear only in indented code, where they are inert."""
     title = re.sub(r"[\\`*_\[\]<>&#~$]", r"\\\g<0>", " ".join(layout.title.split()))
     blocks = [f"# {title}", f"    {report.url}", _summary(report)]
@@ -53,7 +53,7 @@ def as_markdown(report: Report, layout: Layout = DEFAULT_LAYOUT) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def as_json(report: Report, layout: Layout = DEFAULT_LAYOUT) -> str:
+def as_json(report: ConformanceReport, layout: Layout = DEFAULT_LAYOUT) -> str:
     requirements = [
         {
             **_clause_document(outcome.clause),
@@ -120,13 +120,13 @@ def requirements_as_text() -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def badge_markdown(report: Report) -> str:
+def badge_markdown(report: ConformanceReport) -> str:
     """A line for a README. The badge service is told the status, and not the address."""
     name = quote(f"System One-{report.status}-{_COLOURS.get(report.status, _GREY)}")
     return f"![System One: {report.status}](https://img.shields.io/badge/{name})"
 
 
-def as_badge(report: Report, layout: Layout = DEFAULT_LAYOUT) -> str:
+def as_badge(report: ConformanceReport, layout: Layout = DEFAULT_LAYOUT) -> str:
     """An SVG that stands alone, and needs no badge service."""
     left, right = 82, 7 * len(report.status) + 12
     colour = _COLOURS.get(report.status, _GREY)
@@ -141,7 +141,7 @@ def as_badge(report: Report, layout: Layout = DEFAULT_LAYOUT) -> str:
     )
 
 
-RENDERERS: dict[str, Callable[[Report, Layout], str]] = {
+RENDERERS: dict[str, Callable[[ConformanceReport, Layout], str]] = {
     "terminal": as_text,
     "json": as_json,
     "markdown": as_markdown,
@@ -171,12 +171,12 @@ def save(text: str, path: Path) -> None:
         raise SpecdriftError("usage", message, "Give another path.") from error
 
 
-def _noteworthy(report: Report) -> list[Outcome]:
+def _noteworthy(report: ConformanceReport) -> list[ClauseResult]:
     statuses = ("fail",) if report.stopped else ("fail", "untested")
     return [outcome for outcome in report.outcomes if outcome.status in statuses]
 
 
-def _details(outcome: Outcome, layout: Layout) -> Iterator[str]:
+def _details(outcome: ClauseResult, layout: Layout) -> Iterator[str]:
     shown = layout.failures_shown
     if outcome.reason:
         yield outcome.reason
@@ -186,14 +186,14 @@ def _details(outcome: Outcome, layout: Layout) -> Iterator[str]:
         yield f"and {len(outcome.failures) - shown} more, which the JSON report has"
 
 
-def _failure(failure: Failure) -> Iterator[str]:
+def _failure(failure: ClauseFailure) -> Iterator[str]:
     exchange = failure.exchange
     yield failure.message
     yield f"  request  {exchange.method} {exchange.path} {exchange.request}".rstrip()
     yield f"  reply    {exchange.status or 'none:'} {exchange.reply}".rstrip()
 
 
-def _summary(report: Report) -> str:
+def _summary(report: ConformanceReport) -> str:
     parts: list[str] = [report.status]
     for level in ("MUST", "SHOULD") if report.reached else ():
         applicable = report.count(level, "pass", "fail", "untested")

@@ -16,22 +16,22 @@ class Exchange(NamedTuple):
     reply: str
 
 
-class Failure(NamedTuple):
+class ClauseFailure(NamedTuple):
     message: str
     exchange: Exchange
 
 
-class Outcome(NamedTuple):
+class ClauseResult(NamedTuple):
     clause: Clause
     status: Literal["pass", "fail", "untested", "inapplicable"]
-    failures: tuple[Failure, ...] = ()
+    failures: tuple[ClauseFailure, ...] = ()
     reason: str = ""  # why it was not tested, or does not apply
 
 
-class Report(NamedTuple):
+class ConformanceReport(NamedTuple):
     url: str
     model: str
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[ClauseResult, ...]
     requests: int
     seconds: float
     reached: bool = True
@@ -59,7 +59,7 @@ class Ledger:
 
     def __init__(self) -> None:
         self._passed: set[Clause] = set()
-        self._failures: dict[Clause, list[Failure]] = {}
+        self._failures: dict[Clause, list[ClauseFailure]] = {}
         self._doubts: dict[Clause, str] = {}
         self._waived: dict[Clause, str] = {}
 
@@ -67,7 +67,7 @@ class Ledger:
         self._passed.update(clauses)
 
     def fail(self, clause: Clause, message: str, exchange: Exchange) -> None:
-        self._failures.setdefault(clause, []).append(Failure(message, exchange))
+        self._failures.setdefault(clause, []).append(ClauseFailure(message, exchange))
 
     def doubt(self, clause: Clause, reason: str) -> None:
         self._doubts.setdefault(clause, reason)
@@ -75,15 +75,15 @@ class Ledger:
     def waive(self, reason: str, *clauses: Clause) -> None:
         self._waived.update(dict.fromkeys(clauses, reason))
 
-    def outcome(self, clause: Clause) -> Outcome:
+    def outcome(self, clause: Clause) -> ClauseResult:
         if failures := self._failures.get(clause):
             # The shortest request is the easiest to read, and does not depend on timing.
             ordered = sorted(failures, key=lambda f: (len(f.exchange.request), f.exchange.request))
-            return Outcome(clause, "fail", tuple(ordered))
+            return ClauseResult(clause, "fail", tuple(ordered))
         if clause in self._doubts:
-            return Outcome(clause, "untested", reason=self._doubts[clause])
+            return ClauseResult(clause, "untested", reason=self._doubts[clause])
         if clause in self._passed:
-            return Outcome(clause, "pass")
+            return ClauseResult(clause, "pass")
         if clause in self._waived:
-            return Outcome(clause, "inapplicable", reason=self._waived[clause])
-        return Outcome(clause, "untested", reason="no reply showed it either way")
+            return ClauseResult(clause, "inapplicable", reason=self._waived[clause])
+        return ClauseResult(clause, "untested", reason="no reply showed it either way")

@@ -7,11 +7,10 @@ from typing import NamedTuple
 from specdrift.judges.http.replies import field
 from specdrift.judges.systemone.contract import ANSWER_PATH, Clause
 from specdrift.judges.systemone.validation import Json
-from specdrift.server.requests import mistake, request_mistakes
-from specdrift.server.service import Call, Outcome, invalid
+from specdrift.server.service import ApiRequest, ApiResponse, invalid, mistake, request_mistakes
 
-Handler = Callable[[Call], Awaitable[Outcome]]
-Wrapper = Callable[[Handler, Call], Awaitable[Outcome]]
+Handler = Callable[[ApiRequest], Awaitable[ApiResponse]]
+Wrapper = Callable[[Handler, ApiRequest], Awaitable[ApiResponse]]
 
 
 class Fault(NamedTuple):
@@ -20,8 +19,10 @@ class Fault(NamedTuple):
     apply: Wrapper
 
 
-def instead(outcome: Outcome, when: Callable[[Call], object] = lambda call: True) -> Wrapper:
-    async def apply(proceed: Handler, call: Call) -> Outcome:
+def instead(
+    outcome: ApiResponse, when: Callable[[ApiRequest], object] = lambda call: True
+) -> Wrapper:
+    async def apply(proceed: Handler, call: ApiRequest) -> ApiResponse:
         return outcome if when(call) else await proceed(call)
 
     return apply
@@ -39,14 +40,14 @@ def refuse_question(kind: str, when: Callable[[Json], object]) -> Wrapper:
     )
 
 
-def edit_call(edit: Callable[[Call], Call]) -> Wrapper:
+def edit_call(edit: Callable[[ApiRequest], ApiRequest]) -> Wrapper:
     return lambda proceed, call: proceed(edit(call))
 
 
 def edit_questions(edit: Callable[[Json, str, list[str]], Json]) -> Wrapper:
     """`edit` gets a question, its id and all the ids, before the request is validated."""
 
-    def edited(call: Call) -> Call:
+    def edited(call: ApiRequest) -> ApiRequest:
         questions = questions_of(call)
         if not questions:
             return call
@@ -57,10 +58,12 @@ def edit_questions(edit: Callable[[Json, str, list[str]], Json]) -> Wrapper:
     return edit_call(edited)
 
 
-def edit_outcome(when: Callable[[int], bool], edit: Callable[[Outcome], Outcome]) -> Wrapper:
+def edit_outcome(
+    when: Callable[[int], bool], edit: Callable[[ApiResponse], ApiResponse]
+) -> Wrapper:
     """Change the outcomes whose status `when` picks."""
 
-    async def apply(proceed: Handler, call: Call) -> Outcome:
+    async def apply(proceed: Handler, call: ApiRequest) -> ApiResponse:
         outcome = await proceed(call)
         return edit(outcome) if when(outcome.status) else outcome
 
@@ -70,7 +73,7 @@ def edit_outcome(when: Callable[[int], bool], edit: Callable[[Outcome], Outcome]
 def edit_reply(edit: Callable[[Json], object]) -> Wrapper:
     """`edit` changes a successful reply in place."""
 
-    def edited(outcome: Outcome) -> Outcome:
+    def edited(outcome: ApiResponse) -> ApiResponse:
         if field(outcome.content, "answers") is None:
             return outcome
         reply = deepcopy(outcome.content)
@@ -86,12 +89,12 @@ def edit_answers(kind: str, edit: Callable[[Json], object]) -> Wrapper:
     )
 
 
-def questions_of(call: Call) -> dict[str, Json]:
+def questions_of(call: ApiRequest) -> dict[str, Json]:
     """Those that are objects at all, in a request that may be malformed."""
     questions = field(call.document, "questions")
     all_objects = isinstance(questions, dict) and all(type(q) is dict for q in questions.values())
     return questions if all_objects else {}
 
 
-def _is_well_formed(call: Call) -> bool:
+def _is_well_formed(call: ApiRequest) -> bool:
     return call.path == ANSWER_PATH and not request_mistakes(call.document)

@@ -5,13 +5,13 @@ from collections.abc import AsyncIterator, Callable
 
 from specdrift.judges.systemone.contract import AUTH_ERROR, BUDGET_MARKER
 from specdrift.server.mock.faults import Fault, Handler, Wrapper, edit_reply, instead
-from specdrift.server.service import Call, Outcome, error
+from specdrift.server.service import ApiRequest, ApiResponse, error
 
 _FIREWALL_PAGE = b"<!DOCTYPE html><html><title>Blocked</title><h1>Request blocked</h1></html>"
 _FOREVER = 3600
 
 
-async def _stall(proceed: Handler, call: Call) -> Outcome:
+async def _stall(proceed: Handler, call: ApiRequest) -> ApiResponse:
     await asyncio.sleep(_FOREVER)
     return await proceed(call)
 
@@ -31,8 +31,8 @@ async def _half_a_reply() -> AsyncIterator[bytes]:
 
 
 def _stream(chunks: Callable[[], AsyncIterator[bytes]]) -> Wrapper:
-    async def apply(proceed: Handler, call: Call) -> Outcome:
-        return Outcome(200, chunks())
+    async def apply(proceed: Handler, call: ApiRequest) -> ApiResponse:
+        return ApiResponse(200, chunks())
 
     return apply
 
@@ -53,7 +53,7 @@ OUTAGES = {
         (
             "firewall",
             "403 with a firewall's HTML page",
-            instead(Outcome(403, _FIREWALL_PAGE, {"content-type": "text/html"})),
+            instead(ApiResponse(403, _FIREWALL_PAGE, {"content-type": "text/html"})),
         ),
         ("rate-limit", "429, with a wait of 50 ms", _busy(429, "rate_limit_error")),
         ("overloaded", "529, with a wait of 50 ms", _busy(529, "overloaded_error")),
@@ -73,7 +73,9 @@ OUTAGES = {
         (
             "redirect",
             "307 to another path",
-            instead(Outcome(307, b"", {"location": "/moved"}), lambda call: call.path != "/moved"),
+            instead(
+                ApiResponse(307, b"", {"location": "/moved"}), lambda call: call.path != "/moved"
+            ),
         ),
         ("stall", "no reply ever comes", _stall),
         ("drip", "a reply that comes a byte at a time, without end", _stream(_endless(b" ", 0.1))),

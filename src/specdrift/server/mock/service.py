@@ -15,7 +15,7 @@ from specdrift.model.text import estimate_tokens
 from specdrift.server.mock.answers import Script, ScriptError, make_answer
 from specdrift.server.mock.catalogue import find_fault
 from specdrift.server.mock.faults import Handler
-from specdrift.server.service import Call, Outcome, Service, error, model_entry
+from specdrift.server.service import ApiRequest, ApiResponse, Service, error, model_entry
 
 JEV_WINDOW = PROVIDERS[DEFAULT_PROVIDER].window
 _MODELS = ("jev-latest", "jev-1.13.0", "jev-1.14.0", "mock")
@@ -45,7 +45,7 @@ class Mock(Service):
         find_fault(name)
         self.faults[name] = math.inf if times is None else times
 
-    async def handle(self, call: Call) -> Outcome:
+    async def handle(self, call: ApiRequest) -> ApiResponse:
         handler: Handler = super().handle
         for name, remaining in list(self.faults.items()):
             if remaining > 0:
@@ -57,7 +57,7 @@ class Mock(Service):
     async def models(self) -> list[Json]:
         return [model_entry(name, "A mock: its answers mean nothing.") for name in _MODELS]
 
-    async def respond(self, request: Json) -> Outcome:
+    async def respond(self, request: Json) -> ApiResponse:
         model, state, questions = request["model"], request["state"], request["questions"]
         if _is_mistyped_jev(model):
             return error(400, "api_usage_error", f"Unknown model: {model}")
@@ -76,7 +76,7 @@ class Mock(Service):
                 return error(400, "mock_script_error", f"The script for {name}: {misfit}.")
         billed = TOKENS_PER_REQUEST + state_tokens + sum(sizes)
         usage = {"input_tokens": billed, "output_tokens": len(answers)}
-        return Outcome(200, {"model": f"mock-{model}", "answers": answers, "usage": usage})
+        return ApiResponse(200, {"model": f"mock-{model}", "answers": answers, "usage": usage})
 
     def _jitter(self) -> float:
         return self._dice.gauss(0, self.noise)

@@ -21,8 +21,8 @@ from specdrift.server.mock.faults import (
     refuse_question,
     refuse_request,
 )
-from specdrift.server.proxy.plain import rare_forms
-from specdrift.server.service import Call, Outcome, error
+from specdrift.server.proxy.repairs import rare_forms
+from specdrift.server.service import ApiRequest, ApiResponse, error
 
 OTHER_PATH = "/v1/decide"
 OTHER_KEY_HEADER = "x-api-key"
@@ -31,17 +31,17 @@ _NOT_FOUND = error(404, "not_found", "There is nothing at this path.")
 _TYPES = ("noul", "choice", "score")
 
 
-def _move_route(call: Call) -> Call:
+def _move_route(call: ApiRequest) -> ApiRequest:
     return call._replace(path={OTHER_PATH: ANSWER_PATH, ANSWER_PATH: ""}.get(call.path, call.path))
 
 
-def _read_other_header(call: Call) -> Call:
+def _read_other_header(call: ApiRequest) -> ApiRequest:
     key = call.headers.get(OTHER_KEY_HEADER, "")
     return call._replace(headers={**call.headers, "authorization": f"Bearer {key}"})
 
 
 def _flat_error(status: int, saying: str = "") -> Wrapper:
-    def flattened(outcome: Outcome) -> Outcome:
+    def flattened(outcome: ApiResponse) -> ApiResponse:
         flat = outcome._replace(content={"error": "Refused."})
         return flat if saying in str(outcome.content) else outcome
 

@@ -1,17 +1,22 @@
-"""An answer made to conform, where that needs no guess at what the model meant."""
+"""Requests and answers made to conform, where that needs no guess at what was meant."""
 
+import json
+from collections.abc import Iterator
 from math import isclose
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from specdrift.judges.http.replies import field
-from specdrift.judges.systemone.contract import EXTENSION_PREFIX
+from specdrift.judges.systemone.contract import EXTENSION_PREFIX, Clause
 from specdrift.judges.systemone.shapes import ANSWERS, Shape, shown
 from specdrift.judges.systemone.validation import Json, answer_deviations, outcomes, sums_to_one
 from specdrift.server.inspection import is_finite
 from specdrift.server.service import wire_answer
 
 _NEARLY_ONE = 0.1
+
+_OTHERWISE = "Anything else."
+_BY_CRITERIA = "Which of the two descriptions fits?"
 
 
 class BeyondRepairError(Exception):
@@ -93,3 +98,47 @@ def _rescaled(probabilities: dict[str, float], renormalize: bool) -> dict[str, f
     if not (renormalize or abs(total - 1) <= _NEARLY_ONE or sums_to_one(values)):
         raise BeyondRepairError(f"the probabilities add up to {total:.3f} (see --renormalize)")
     return {name: p / total for name, p in probabilities.items()}
+
+
+class Plain(NamedTuple):
+    """A request said more plainly, for a server that takes only the commonest forms."""
+
+    state: str
+    question: Json
+    avoided: set[Clause]  # the forms that it does without
+
+
+def plainly(state: Any, question: Json) -> Plain:
+    kind, criteria = question["type"], question.get("criteria")
+    plain: Json = {"type": kind}
+    if (instructions := question.get("instructions")) is not None:
+        plain["instructions"] = _text(instructions)
+    elif kind == "noul":
+        plain["instructions"] = _BY_CRITERIA
+    if kind == "score":
+        plain["criteria"] = [_text(level) for level in question["criteria"]]
+    elif kind == "choice":
+        plain["criteria"] = {k: _text(text or k) for k, text in question["criteria"].items()}
+    elif criteria:
+        plain["criteria"] = {k: _text(criteria.get(k) or _OTHERWISE) for k in ("true", "false")}
+    return Plain(_text(state), plain, set(rare_forms(state, question)))
+
+
+def rare_forms(state: Any, question: Json) -> Iterator[Clause]:
+    criteria = question.get("criteria") or []
+    texts = list(criteria.values()) if isinstance(criteria, dict) else criteria
+    if not isinstance(state, str):
+        yield Clause.STATE_FORMS
+    if any(isinstance(text, dict | list) for text in [question.get("instructions"), *texts]):
+        yield Clause.STRUCTURED_TEXT
+    if question["type"] == "choice" and None in texts:
+        yield Clause.BARE_OPTIONS
+    if question["type"] == "noul":
+        if question.get("instructions") is None:
+            yield Clause.BARE_NOUL
+        if "criteria" in question and (len(texts) < 2 or None in texts):
+            yield Clause.NOUL_CRITERIA
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

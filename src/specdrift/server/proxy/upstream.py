@@ -9,7 +9,7 @@ from specdrift.judges.http.replies import NOT_JSON, Reply, parse_json
 from specdrift.judges.systemone import failures
 from specdrift.judges.systemone.contract import ANSWER_PATH, BUDGET_MARKER
 from specdrift.judges.systemone.keys import Key
-from specdrift.server.service import Outcome, error
+from specdrift.server.service import ApiResponse, error
 
 _CONCURRENCY = 64
 _SCRIPT_GUARD = b")]}'"
@@ -29,7 +29,7 @@ class ProxySettings(NamedTuple):
 class UpstreamError(Exception):
     """It ends a request with `outcome`, which is a 502 unless the client can do something."""
 
-    def __init__(self, why: str, outcome: Outcome | None = None) -> None:
+    def __init__(self, why: str, outcome: ApiResponse | None = None) -> None:
         super().__init__(why)
         self.outcome = outcome or error(502, "upstream_error", f"The upstream server {why}.")
 

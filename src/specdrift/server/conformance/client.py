@@ -1,4 +1,4 @@
-"""The server under test."""
+"""Sending requests to the server under test."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ _LONGEST_WAIT = 30.0
 _MAX_SHOWN = 2_000
 
 
-class Options(NamedTuple):
+class ConformanceOptions(NamedTuple):
     url: str
     key: Key | None = None
     model: str = DEFAULT_MODEL
@@ -37,8 +37,8 @@ class UnansweredError(Exception):
         self.exchange, self.slow = exchange, slow
 
 
-class Subject:
-    def __init__(self, options: Options) -> None:
+class ServerUnderTest:
+    def __init__(self, options: ConformanceOptions) -> None:
         self.options = options
         self.ledger = Ledger()
         self.requests = 0
