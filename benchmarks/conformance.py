@@ -16,8 +16,8 @@ from time import perf_counter, sleep
 
 from jevcompat.mock import FAULTS, Handler, MockConfig, Running
 
-from specdrift.server.conformance.run import examine
 from specdrift.server.conformance.client import ConformanceOptions
+from specdrift.server.conformance.run import examine
 
 BIN = Path(sys.executable).parent
 TOOLS = {"ours": [BIN / "specdrift", "server", "test"], "peer": [BIN / "jevcompat", "test"]}

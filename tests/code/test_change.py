@@ -1,4 +1,4 @@
-from tests.support.briefs import REFUNDS, SESSIONS
+from tests.support.requests import REFUNDS, SESSIONS
 
 
 def names(changed):

@@ -13,7 +13,7 @@ from specdrift.code.languages import language_of
 from specdrift.code.secrets import MASK, find_secrets, mask_secrets, masked
 from specdrift.evidence.gather import counterpart, file_slices, gather
 from specdrift.store import Store
-from tests.support.briefs import SESSIONS, SPEC, brief_for, filler
+from tests.support.requests import SESSIONS, SPEC, filler, request_for
 
 RANDOM = "q7Zk2Lm9Xv4Tb8Nw1Rc6Hy3Jd5Fs0GpA"
 PEM_START, PEM_END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
@@ -235,7 +235,7 @@ def test_a_planted_secret_reaches_no_state_and_no_store(
     )
     edit = Change(before, after, [path])
     spec = f"{SPEC}  Set `{form.format(secret)}`.\n"
-    brief = brief_for(after, spec, [path] if mapped else None, budget, comments=comments)
+    brief = request_for(after, spec, [path] if mapped else None, budget, comments=comments)
 
     results = list(file_slices(after, path, budget))
     for found in [*gather(after, brief, edit).values(), *gather(after, brief, None).values()]:

@@ -4,7 +4,7 @@ import pytest
 
 from specdrift.evidence.gather import beside_assertions, concerned, gather
 from specdrift.specs.parse import parse_spec
-from tests.support.briefs import REFUNDS, brief_for, filler, shop, shown
+from tests.support.requests import REFUNDS, filler, request_for, shop, shown
 
 FILES = dict.fromkeys(
     """src/router.js src/router.test.js src/routes.js src/util/a.js skills/tldr/SKILL.md
@@ -32,7 +32,7 @@ def test_an_assertion_is_about_what_it_sits_beside_and_mentions(codebase, path, 
 
 
 def assertion_request(code, budget=24_000):
-    return brief_for(code, ASSERTION, None, budget, "z.spec.md", comments=True, beside=["z.md"])
+    return request_for(code, ASSERTION, None, budget, "z.spec.md", comments=True, beside=["z.md"])
 
 
 def test_what_it_sits_beside_comes_first_and_whole(codebase):

@@ -5,11 +5,11 @@ from specdrift.evidence.locations import best_locations
 from specdrift.evidence.requests import Query
 from specdrift.evidence.search.ranking import Ranker, Search
 from specdrift.store import Store
-from tests.support.briefs import SPEC, brief_for, filler, shop, shown
+from tests.support.requests import SPEC, filler, request_for, shop, shown
 
 
 def ranked(code, spec):
-    request = brief_for(code, spec)
+    request = request_for(code, spec)
     return best_locations(Search(code, request), request.queries[0], 20)
 
 
@@ -54,7 +54,7 @@ def test_a_constant_is_found_through_the_code_that_uses_it(codebase):
 def test_comments_move_no_rank_and_no_slice(codebase):
     def states(files):
         code = codebase(files)
-        found = gather(code, brief_for(code, budget=1500), None)
+        found = gather(code, request_for(code, budget=1500), None)
         return [each.main and each.main.state for each in found.values()]
 
     note = ":\n    # An idle session expires, and a refund is refused.\n\n"
@@ -63,7 +63,7 @@ def test_comments_move_no_rank_and_no_slice(codebase):
 
 def test_a_written_question_finds_its_own_code(codebase):
     code = codebase(shop())
-    request = brief_for(code)._replace(queries=[Query("q", None, "Is a late refund refused?")])
+    request = request_for(code)._replace(queries=[Query("q", None, "Is a late refund refused?")])
     [found] = gather(code, request, None).values()
     assert found.best[0].name == "refund"
     assert "def refund" in shown(found.main)
@@ -77,6 +77,6 @@ def test_only_changed_files_are_read_again(codebase, repo, monkeypatch):
     code, read = codebase(store=store), []
     text = code.snapshot.text
     monkeypatch.setattr(code.snapshot, "text", lambda path: read.append(path) or text(path))
-    Ranker(code, brief_for(code).paths)
+    Ranker(code, request_for(code).paths)
     assert read == ["src/part03.py"]
     assert ranked(code, SPEC) == cold

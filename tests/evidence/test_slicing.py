@@ -5,13 +5,13 @@ import pytest
 from specdrift.evidence.changes import ChunkChanges
 from specdrift.evidence.gather import concerned, counterpart, file_slices, gather
 from specdrift.model.text import Excerpt, Span
-from tests.support.briefs import (
+from tests.support.requests import (
     REFUNDS,
     SESSIONS,
     SPEC,
-    brief_for,
     filler,
     made_up_words,
+    request_for,
     shop,
     shown,
 )
@@ -23,7 +23,7 @@ both_ways = pytest.mark.parametrize("mapped", [True, False])
 def sliced_request(edit_or_code, mapped=True, spec=SPEC):
     code = getattr(edit_or_code, "after", edit_or_code)
     paths = sorted({*code.snapshot.paths, *getattr(edit_or_code, "paths", ())})
-    return brief_for(code, spec, paths, BUDGET, mapped=mapped)
+    return request_for(code, spec, paths, BUDGET, mapped=mapped)
 
 
 def before_and_after(change, key, mapped=True):
@@ -58,7 +58,7 @@ def test_unmapped_code_that_shares_no_word_is_no_evidence(codebase):
 
 def test_a_small_repository_is_shown_whole(codebase):
     code = codebase(shop(1))
-    [evidence] = {each.main for each in gather(code, brief_for(code), None).values()}
+    [evidence] = {each.main for each in gather(code, request_for(code), None).values()}
     assert (list(json.loads(evidence.state)["code"]), evidence.sliced) == (sorted(shop(1)), False)
 
 

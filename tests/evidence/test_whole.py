@@ -7,7 +7,7 @@ import pytest
 
 from specdrift.evidence.gather import counterpart, gather
 from specdrift.model.text import Excerpt, Span
-from tests.support.briefs import REFUNDS, SESSIONS, SPEC, brief_for, shown
+from tests.support.requests import REFUNDS, SESSIONS, SPEC, request_for, shown
 
 FILES = {"b.py": SESSIONS, "a.py": REFUNDS}
 
@@ -18,7 +18,7 @@ def first(code, request, change=None):
 
 def test_a_target_that_fits_is_one_compact_state(codebase):
     code = codebase({"b.py": "# Why.\n\nA = 'é'\n", "a.py": "B = 2"})
-    found = gather(code, brief_for(code, "REQ-1: A MUST.\n\nREQ-2: B MUST NOT.\n", FILES), None)
+    found = gather(code, request_for(code, "REQ-1: A MUST.\n\nREQ-2: B MUST NOT.\n", FILES), None)
     [evidence] = {each.main for each in found.values()}
     assert evidence.state == (
         '{"spec":{"spec.md":"REQ-1: A MUST.\\n\\nREQ-2: B MUST NOT."},'
@@ -30,12 +30,12 @@ def test_a_target_that_fits_is_one_compact_state(codebase):
 
 def test_comments_are_kept_on_request(codebase):
     code = codebase({"a.py": "A = 1  # Why.\n"})
-    assert "# Why." in shown(first(code, brief_for(code, paths=["a.py"], comments=True)).main)
+    assert "# Why." in shown(first(code, request_for(code, paths=["a.py"], comments=True)).main)
 
 
 def test_nothing_readable_is_no_evidence(codebase):
     code = codebase({"prod.env": "A=1"})
-    assert first(code, brief_for(code, paths=["prod.env"])).main is None
+    assert first(code, request_for(code, paths=["prod.env"])).main is None
     assert code.omitted["prod.env"].reason == "credentials"
 
 
@@ -44,13 +44,13 @@ def test_a_name_that_is_not_utf8_can_be_sent(codebase):
     path = os.fsdecode(b"session\xe9.py")
     code = codebase({path: SESSIONS})
     for paths in ([path], None):
-        state = first(code, brief_for(code, paths=paths)).main.state
+        state = first(code, request_for(code, paths=paths)).main.state
         assert list(json.loads(state.encode())["code"]) == ["session?.py"]
 
 
 def test_a_comment_edit_gives_the_same_state(staged):
     change = staged(FILES, {"b.py": f"# Why.\n\n{SESSIONS}"})
-    request = brief_for(change.after, paths=list(FILES))
+    request = request_for(change.after, paths=list(FILES))
     found = first(change.after, request, change)
     assert found.main.state == first(change.before, request).main.state
     assert (found.touched, found.changed) == (False, ())
@@ -58,7 +58,7 @@ def test_a_comment_edit_gives_the_same_state(staged):
 
 def test_the_counterpart_is_what_the_earlier_commit_sent(staged):
     change = staged(FILES, {"a.py": None, "b.py": SESSIONS.replace("30", "60"), "c.py": "C = 1"})
-    request = brief_for(change.after, paths=["a.py", "b.py", "c.py"])
+    request = request_for(change.after, paths=["a.py", "b.py", "c.py"])
     found = first(change.after, request, change)
     earlier = first(change.before, request._replace(paths=list(FILES))).main
     assert found.touched
@@ -67,7 +67,7 @@ def test_the_counterpart_is_what_the_earlier_commit_sent(staged):
 
 def test_the_counterpart_takes_the_old_spec(staged):
     change = staged(FILES, {})
-    request = brief_for(change.after, paths=list(FILES))
+    request = request_for(change.after, paths=list(FILES))
     old = (Excerpt(Span("spec.md", 1, 5), SPEC.replace("30", "15")),)
     earlier = counterpart(
         first(change.after, request, change).main, change.after, request, change, old
@@ -77,7 +77,7 @@ def test_the_counterpart_takes_the_old_spec(staged):
 
 def test_new_code_has_no_counterpart(staged):
     change = staged({}, FILES)
-    request = brief_for(change.after, paths=list(FILES))
+    request = request_for(change.after, paths=list(FILES))
     assert (
         counterpart(first(change.after, request, change).main, change.after, request, change)
         is None
@@ -88,7 +88,7 @@ def test_changed_definitions_come_best_first(staged):
     change = staged(
         FILES, {"a.py": REFUNDS.replace("late", "old"), "b.py": SESSIONS.replace(">", "<")}
     )
-    found = gather(change.after, brief_for(change.after, paths=list(FILES)), change)
+    found = gather(change.after, request_for(change.after, paths=list(FILES)), change)
     assert [place.name for place in found["REQ-1"].changed] == ["is_expired", "refund"]
     assert [place.name for place in found["REQ-2"].changed] == ["refund", "is_expired"]
 

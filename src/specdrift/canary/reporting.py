@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 from specdrift.canary.comparing import Comparison
 from specdrift.canary.drift import CaseResult, Drift, value_of
 from specdrift.canary.recording import Recording
-from specdrift.model.exit_codes import exit_code
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
-from specdrift.model.results import Verdict
+from specdrift.model.results import Verdict, exit_code
 from specdrift.reports.diagnostics import problem_rows
 from specdrift.reports.json import answer_document
 from specdrift.reports.rows import Row, detail, labelled

@@ -16,7 +16,7 @@ from specdrift.reports.rows import Row
 from specdrift.text.phrases import plural
 
 if TYPE_CHECKING:
-    from specdrift.doctor.findings import Finding
+    from specdrift.doctor.findings import Diagnosis
 
 _STYLES = {"ok": "green", "warning": "bold yellow", "error": "bold red"}
 
@@ -38,7 +38,7 @@ def command(options: Options, json: flags.Json = False) -> None:
     raise typer.Exit(2 if status == "error" else 0)
 
 
-def _rows(findings: Sequence["Finding"]) -> Iterator[Row]:
+def _rows(findings: Sequence["Diagnosis"]) -> Iterator[Row]:
     width = max(len(finding.topic) for finding in findings) + 2
     for topic, status, message, hint, _ in findings:
         yield Row(((f"{status:<9}", _STYLES[status]), (topic.ljust(width), "bold")), message)

@@ -5,7 +5,7 @@ from specdrift.config.globs import compile_globs
 from specdrift.config.tables import ConfigFile, TargetTable
 from specdrift.config.validation import Invalid, Origin
 from specdrift.model.globs import MARKDOWN, Globs
-from specdrift.model.settings import GateSettings, JudgeSettings, Project, Selection, Target
+from specdrift.model.settings import GateSettings, JudgeSettings, Project, Selection, TargetSettings
 
 _YAML = (".yml", ".yaml")
 
@@ -36,7 +36,9 @@ def build_project(origin: Origin, data: object, folder: str) -> Project:
     )
 
 
-def _target(origin: Origin, name: str, table: TargetTable, folder: str, comments: bool) -> Target:
+def _target(
+    origin: Origin, name: str, table: TargetTable, folder: str, comments: bool
+) -> TargetSettings:
     with origin.at("targets", name, "spec"):
         spec = compile_globs(table.spec, folder, anchored=True, suffixes=MARKDOWN)
         _require_a_match(spec, "Name a spec file.")
@@ -50,7 +52,7 @@ def _target(origin: Origin, name: str, table: TargetTable, folder: str, comments
         with origin.at("targets", name, "rubrics", rubric_name):
             rubrics.append(rubric.rubric(rubric_name))
     select = table.select
-    return Target(
+    return TargetSettings(
         name=name,
         spec=spec,
         code=code,

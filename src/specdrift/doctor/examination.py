@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from specdrift.doctor.findings import Finding, Topic
+from specdrift.doctor.findings import Diagnosis, Topic
 from specdrift.judges.reasoning.settings import command_line, completions_url, validate
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.inputs import Inputs, read_inputs
@@ -14,11 +14,11 @@ from specdrift.setup.hooks import hook_state
 from specdrift.text.phrases import plural
 
 
-def examine(session: Session, options: Options) -> list[Finding]:
+def examine(session: Session, options: Options) -> list[Diagnosis]:
     try:
         inputs = read_inputs(session, options)
     except SpecdriftError as error:
-        return [Finding.of("repository", error.problem)]
+        return [Diagnosis.of("repository", error.problem)]
     findings = [
         *_guarded("git", _git, inputs),
         *_guarded("config", _config, inputs),
@@ -27,25 +27,25 @@ def examine(session: Session, options: Options) -> list[Finding]:
         *_guarded("reasoner", _reasoner, inputs),
     ]
     # A broken config stops several steps, and is told once.
-    first: dict[str, Finding] = {}
+    first: dict[str, Diagnosis] = {}
     return [f for f in findings if f.status != "error" or first.setdefault(f.message, f) is f]
 
 
 def _guarded(
-    topic: Topic, step: Callable[[Inputs], Iterable[Finding]], inputs: Inputs
-) -> Iterator[Finding]:
+    topic: Topic, step: Callable[[Inputs], Iterable[Diagnosis]], inputs: Inputs
+) -> Iterator[Diagnosis]:
     try:
         yield from step(inputs)
     except SpecdriftError as error:
-        yield Finding.of("config" if error.problem.kind == "config" else topic, error.problem)
+        yield Diagnosis.of("config" if error.problem.kind == "config" else topic, error.problem)
 
 
-def _git(inputs: Inputs) -> Iterator[Finding]:
+def _git(inputs: Inputs) -> Iterator[Diagnosis]:
     version = inputs.snapshot.git.require_version()
-    yield Finding("git", "ok", f"git {version} is new enough.", "", {"version": version})
+    yield Diagnosis("git", "ok", f"git {version} is new enough.", "", {"version": version})
 
 
-def _config(inputs: Inputs) -> Iterator[Finding]:
+def _config(inputs: Inputs) -> Iterator[Diagnosis]:
     planned = plan(select(inputs))
     checks = len(planned.cases)
     paths = [project.path for project in inputs.projects if project.path]
@@ -53,25 +53,25 @@ def _config(inputs: Inputs) -> Iterator[Finding]:
     details = {"paths": paths, "checks": checks}
     if checks:
         origin = f"from {source}" if paths else "from discovered specs, with no config"
-        yield Finding("config", "ok", f"{plural(checks, 'check')}, {origin}.", "", details)
+        yield Diagnosis("config", "ok", f"{plural(checks, 'check')}, {origin}.", "", details)
     elif not planned.diagnostics.errors:
         hint = "`specdrift init` finds your specs and writes a config."
-        yield Finding("config", "error", "There is nothing to check.", hint, details)
-    yield from (Finding.of("config", problem) for problem in planned.diagnostics.errors)
-    yield from (Finding("config", "warning", warning) for warning in planned.diagnostics.warnings)
+        yield Diagnosis("config", "error", "There is nothing to check.", hint, details)
+    yield from (Diagnosis.of("config", problem) for problem in planned.diagnostics.errors)
+    yield from (Diagnosis("config", "warning", warning) for warning in planned.diagnostics.warnings)
 
 
-def _hook(inputs: Inputs) -> Iterator[Finding]:
+def _hook(inputs: Inputs) -> Iterator[Diagnosis]:
     active, summary, hint, merges = hook_state(inputs.snapshot.git.root)
     details = {"active": active, "merges": merges}
-    yield Finding("hook", "warning" if hint else "ok", summary, hint, details)
+    yield Diagnosis("hook", "warning" if hint else "ok", summary, hint, details)
 
 
-def _judges(inputs: Inputs) -> Iterator[Finding]:
+def _judges(inputs: Inputs) -> Iterator[Diagnosis]:
     modelled = [project for project in inputs.projects if inputs.models.uses_system_one(project)]
     if not modelled:
         why = "This run is offline" if inputs.options.is_offline else "No model is configured"
-        yield Finding("judge", "ok", f"{why}, so the built-in judge checks stated facts alone.")
+        yield Diagnosis("judge", "ok", f"{why}, so the built-in judge checks stated facts alone.")
         return
     from specdrift.doctor.endpoints import examine_endpoint
 
@@ -79,7 +79,7 @@ def _judges(inputs: Inputs) -> Iterator[Finding]:
         yield from examine_endpoint(endpoint)
 
 
-def _reasoner(inputs: Inputs) -> Iterator[Finding]:
+def _reasoner(inputs: Inputs) -> Iterator[Diagnosis]:
     """It is not called: even one question to an agent takes time and money."""
     if settings := inputs.models.reasoner:
         validate(settings)
@@ -87,4 +87,4 @@ def _reasoner(inputs: Inputs) -> Iterator[Finding]:
             named = f"the command {command_line(settings.command)[0]}"
         else:
             named = f"{settings.model} at {completions_url(settings.url or '')}"
-        yield Finding("reasoner", "ok", f"Your config names {named}. It was not called.")
+        yield Diagnosis("reasoner", "ok", f"Your config names {named}. It was not called.")

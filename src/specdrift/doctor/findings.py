@@ -11,7 +11,7 @@ Topic = Literal[
 ]
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     topic: Topic
     status: Literal["ok", "warning", "error"]
     message: str
@@ -19,5 +19,5 @@ class Finding(NamedTuple):
     details: Mapping[str, object] = MappingProxyType({})  # for programs
 
     @classmethod
-    def of(cls, topic: Topic, problem: Problem) -> "Finding":
+    def of(cls, topic: Topic, problem: Problem) -> "Diagnosis":
         return cls(topic, "error", problem.message, problem.hint, {"kind": problem.kind})

@@ -11,7 +11,7 @@ from specdrift.code.change import Change
 from specdrift.code.diff import without_equal
 from specdrift.evidence.chunks import Chunks, ChunkSize, cut
 from specdrift.evidence.requests import EvidenceRequest
-from specdrift.model.evidence import Passage
+from specdrift.model.evidence import Chunk
 
 _MAX_PARTNERS = 4  # a line that is in more chunks than this tells none of them apart
 _SHORT_LINE = 8  # characters; lines such as `}` and `return` are alike by chance
@@ -25,7 +25,7 @@ class FileChunks:
         self.new = new
         self.removed = _unmatched(old, new)
         self.added = _unmatched(new, old)
-        places: dict[str, list[Passage]] = {}
+        places: dict[str, list[Chunk]] = {}
         for chunk, (_, text) in reversed(old.items()):
             if chunk not in self.removed:
                 places.setdefault(text, []).append(chunk)
@@ -53,33 +53,33 @@ class ChunkChanges:
         key = cls, change, change.after.path_set(paths), size
         return change.before.once(key, lambda: cls(change, paths, size))
 
-    def earlier(self, chunk: Passage) -> list[Passage]:
+    def earlier(self, chunk: Chunk) -> list[Chunk]:
         """What stood for a chunk before: itself, if its file is unchanged."""
         file = self.files.get(chunk.span.path)
         if file is None:
             return [chunk]
         return [file.kept[chunk]] if chunk in file.kept else self._earlier.get(chunk, [])
 
-    def later(self, removed: Passage) -> list[Passage]:
+    def later(self, removed: Chunk) -> list[Chunk]:
         return self._later[removed]
 
     @cached_property
-    def _later(self) -> dict[Passage, list[Passage]]:
+    def _later(self) -> dict[Chunk, list[Chunk]]:
         return self._partners(self.removed, self.added)
 
     @cached_property
-    def _earlier(self) -> dict[Passage, list[Passage]]:
+    def _earlier(self) -> dict[Chunk, list[Chunk]]:
         return self._partners(self.added, self.removed)
 
-    def _partners(self, ours: Chunks, theirs: Chunks) -> dict[Passage, list[Passage]]:
+    def _partners(self, ours: Chunks, theirs: Chunks) -> dict[Chunk, list[Chunk]]:
         """Each mark that two chunks share is a vote that they are partners."""
-        holders: dict[Hashable, list[Passage]] = {}
+        holders: dict[Hashable, list[Chunk]] = {}
         for chunk, (name, text) in theirs.items():
             for mark in (self.change.versions(chunk.span.path), *self._marks(chunk, name, text)):
                 holders.setdefault(mark, []).append(chunk)
         partners = {}
         for chunk, (name, text) in ours.items():
-            votes: Counter[Passage] = Counter()
+            votes: Counter[Chunk] = Counter()
             for mark in self._marks(chunk, name, text):
                 if len(holders.get(mark, ())) <= _MAX_PARTNERS:
                     votes.update(holders.get(mark, ()))
@@ -90,7 +90,7 @@ class ChunkChanges:
                 partners[chunk] = in_file
         return partners
 
-    def _marks(self, chunk: Passage, name: str, text: str) -> Iterator[Hashable]:
+    def _marks(self, chunk: Chunk, name: str, text: str) -> Iterator[Hashable]:
         """What another version of it may share: its lines, and its name wherever that went."""
         yield from {line for line in map(str.strip, text.split("\n")) if len(line) > _SHORT_LINE}
         path = chunk.span.path

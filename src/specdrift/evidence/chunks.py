@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from specdrift.code.source import Source
 from specdrift.evidence.states import GAP, tokens_in_state
-from specdrift.model.evidence import Passage
+from specdrift.model.evidence import Chunk
 from specdrift.model.text import CHARS_PER_TOKEN, Span
 
 _MOST_TOKENS = 512  # in a chunk: most functions fit, and a slice still holds many
@@ -37,7 +37,7 @@ class ChunkText(NamedTuple):
     text: str
 
 
-Chunks = dict[Passage, ChunkText]
+Chunks = dict[Chunk, ChunkText]
 
 
 class _Lines(NamedTuple):
@@ -65,13 +65,13 @@ def cut(source: Source, chunk_size: ChunkSize) -> Chunks:
         frame = tokens_in_state(GAP + "".join(lines[head - 1] + GAP for head in heads))
         text = "".join(lines[start:end])
         if sizes[end] - sizes[start] <= limit:
-            chunks[Passage(span, frame + tokens_in_state(text), heads)] = ChunkText(name, text)
+            chunks[Chunk(span, frame + tokens_in_state(text), heads)] = ChunkText(name, text)
             continue
         # One line is too long. Beyond ASCII, each character may be a token.
         step = limit if text.isascii() else chunk_size.tokens
         for at in range(0, len(text), step):
             part = text[at : at + step]
-            chunk = Passage(span, frame + tokens_in_state(part), heads, (at, at + step))
+            chunk = Chunk(span, frame + tokens_in_state(part), heads, (at, at + step))
             chunks[chunk] = ChunkText(name, part)
     return chunks
 

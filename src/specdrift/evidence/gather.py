@@ -133,7 +133,7 @@ def counterpart(
 def _earlier(
     evidence: Evidence, request: EvidenceRequest, change: Change, spec: tuple[Excerpt, ...] | None
 ) -> Evidence | None:
-    if evidence.passages is None:
+    if evidence.chunks is None:
         earlier = _whole(change.before, request, request.spec if spec is None else spec)
         if earlier is not None:
             return earlier if earlier.code else None

@@ -8,7 +8,7 @@ from specdrift.code.codebase import Codebase
 from specdrift.evidence.requests import Query
 from specdrift.evidence.search.ranking import Search
 from specdrift.evidence.slicing.slicer import Slicer
-from specdrift.model.evidence import Evidence, Location, Passage
+from specdrift.model.evidence import Chunk, Evidence, Location
 from specdrift.model.text import Span
 
 _MAX_CHANGED = 12  # a sweeping change would otherwise list every definition
@@ -20,7 +20,7 @@ def best_locations(search: Search, query: Query, count: int) -> tuple[Location, 
     return tuple(_location(search.code, chunk) for chunk in chunks)
 
 
-def _location(code: Codebase, chunk: Passage) -> Location:
+def _location(code: Codebase, chunk: Chunk) -> Location:
     """From its first line of code to its last, with its definition's name."""
     span = chunk.span
     source = code.source(span.path)
@@ -46,7 +46,7 @@ def changed_locations(
         is_deletion = place.new is None and place.span.path in shrunk
         return is_deletion or any(map(place.span.overlaps, spans))
 
-    if main and main.passages is not None:
+    if main and main.chunks is not None:
         shown = [span for evidence in (main, *others) for span in evidence.code]
         places = [place for place in places if touches(place, shown)]
     if len(places) < 2:  # nothing to order, so no ranking is made

@@ -8,7 +8,7 @@ from specdrift.evidence.requests import Query
 from specdrift.evidence.search.index import chunk_weights
 from specdrift.evidence.search.queries import SearchTerms
 from specdrift.evidence.search.ranking import FILE_SHARE, LINK_SHARE, SMALL_TOKENS, Ranker, Search
-from specdrift.model.evidence import Passage
+from specdrift.model.evidence import Chunk
 
 # A chunk concerns a query if it is so near the top of its ranking, in tokens and in score.
 _NEAR_TOKENS = 5000
@@ -20,12 +20,12 @@ _FAINT, _FAINT_BESIDE_TAG = 0.9, 2.5
 class RelevantChunks(NamedTuple):
     """The changed chunks that concern a query, best first."""
 
-    added: tuple[Passage, ...] = ()
-    removed: tuple[Passage, ...] = ()
+    added: tuple[Chunk, ...] = ()
+    removed: tuple[Chunk, ...] = ()
 
 
 class ChangedChunk(NamedTuple):
-    chunk: Passage
+    chunk: Chunk
     removed: bool
 
 
@@ -104,9 +104,9 @@ class ChangedChunks:
                     }
                     yield ChangedChunk(chunk, False), lent | found[chunk]
 
-    def _users(self, path: str) -> dict[Passage, list[Passage]]:
+    def _users(self, path: str) -> dict[Chunk, list[Chunk]]:
         """A constant says little itself, so it borrows the words of the code that uses it."""
-        index, users = self._ranker.index, dict[Passage, list[Passage]]()
+        index, users = self._ranker.index, dict[Chunk, list[Chunk]]()
         numbers = index.numbers(path)
         small = {n for n in numbers if n in self.by_number and index.tokens[n] <= 2 * SMALL_TOKENS}
         for user in filter(self.is_used_by, numbers if small else ()):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from specdrift.code.codebase import Codebase
 from specdrift.code.secrets import find_secrets, masked
 from specdrift.code.source import Source
-from specdrift.model.evidence import Evidence, Passage
+from specdrift.model.evidence import Chunk, Evidence
 from specdrift.model.text import Excerpt, Span, digest, estimate_tokens
 from specdrift.text.phrases import plural
 
@@ -62,28 +62,28 @@ def whole_files(
 def sliced(
     code: Codebase,
     spec: SpecTexts,
-    chunks: Iterable[Passage],
+    chunks: Iterable[Chunk],
     comments: bool,
     first: Sequence[str] = (),
 ) -> Evidence:
     """The chunks in the order of their files and lines, with the files in `first` leading."""
     chosen = tuple(dict.fromkeys(chunks))
-    by_path: dict[str, list[Passage]] = {}
+    by_path: dict[str, list[Chunk]] = {}
     for chunk in sorted(chosen, key=lambda chunk: (chunk.span, chunk.columns or ())):
         by_path.setdefault(chunk.span.path, []).append(chunk)
     paths = code.readable(sorted(by_path, key=lambda path: path not in first))
     texts = {path: "".join(_shown(code.source(path), by_path[path], comments)) for path in paths}
     spans = _joined(chunk.span for path in paths for chunk in by_path[path])
     state = _serialised(spec, texts)
-    return Evidence(state, spans, estimate_tokens(state), sliced=True, passages=chosen)
+    return Evidence(state, spans, estimate_tokens(state), sliced=True, chunks=chosen)
 
 
-def _chunk_text(source: Source, chunk: Passage, comments: bool) -> str:
+def _chunk_text(source: Source, chunk: Chunk, comments: bool) -> str:
     text = source.excerpt(chunk.span, comments)
     return text[slice(*chunk.columns)] if chunk.columns else text
 
 
-def _shown(source: Source, chunks: list[Passage], comments: bool) -> Iterator[str]:
+def _shown(source: Source, chunks: list[Chunk], comments: bool) -> Iterator[str]:
     """Each chunk after the lines that open its blocks, with a gap wherever code is skipped."""
     lines = source.lines(comments)
     done, column = 0, 0  # all is shown up to this line, and so far into the next

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from specdrift.gate.baseline import Entry
 from specdrift.gate.decisions import USUAL_NOISE
 from specdrift.model.questions import Rubric
-from specdrift.model.settings import Project, Target
+from specdrift.model.settings import Project, TargetSettings
 
 _LOOSER_WHEN_LOWER = {
     *("min_probability", "fail_below", "min_score", "min_confidence"),
@@ -41,7 +41,7 @@ def loosened_project(old: Project, new: Project) -> Iterator[str]:
             yield f"changes the files that the rule {code} covers"
 
 
-def loosened_target(old: Target, new: Target) -> Iterator[str]:
+def loosened_target(old: TargetSettings, new: TargetSettings) -> Iterator[str]:
     if new.planned and not old.planned:
         yield f"marks the target {new.name} as planned, so it is not judged"
     if old.generate and not new.generate:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from specdrift.model.text import Span
 
 
-class Passage(NamedTuple):
+class Chunk(NamedTuple):
     """What ranking and slicing pick: a definition, a few small ones, or a part of a large one."""
 
     span: Span
     tokens: int
     heads: tuple[int, ...] = ()  # the earlier lines that open the blocks around it
-    columns: tuple[int, int] | None = None  # its part of a line that is too long for one passage
+    columns: tuple[int, int] | None = None  # its part of a line that is too long for one chunk
 
 
 class Evidence(NamedTuple):
@@ -19,8 +19,8 @@ class Evidence(NamedTuple):
     code: tuple[Span, ...]
     tokens: int
     sliced: bool = False  # it is a part of the code that was mapped or ranked
-    passages: tuple[Passage, ...] | None = None  # none where it holds whole files
-    removed: tuple[Passage, ...] = ()  # old code that a change took away from it
+    chunks: tuple[Chunk, ...] | None = None  # none where it holds whole files
+    removed: tuple[Chunk, ...] = ()  # old code that a change took away from it
 
 
 class Omission(NamedTuple):

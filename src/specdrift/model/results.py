@@ -106,4 +106,9 @@ class Result(NamedTuple):
 
     @property
     def exit_code(self) -> int:
-        return {"fail": 1, "error": 2}.get(self.status, 0)
+        return exit_code(self.status)
+
+
+def exit_code(status: str) -> int:
+    """1 for a finding, 2 where the check could not be made, and otherwise 0."""
+    return {"fail": 1, "drift": 1, "error": 2}.get(status, 0)

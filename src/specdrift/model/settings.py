@@ -18,7 +18,7 @@ class Selection(NamedTuple):
     tags: tuple[str, ...] = ()
 
 
-class Target(NamedTuple):
+class TargetSettings(NamedTuple):
     name: str
     spec: Globs
     code: Globs | None = None  # None: found by ranking
@@ -68,7 +68,7 @@ class Project(NamedTuple):
 
     path: str | None
     folder: str = ""  # empty for the git root, else it ends with a slash
-    targets: tuple[Target, ...] = ()
+    targets: tuple[TargetSettings, ...] = ()
     discover: bool = True  # specs in no target are checked too
     judge: JudgeSettings | None = None
     gate: GateSettings = GateSettings()

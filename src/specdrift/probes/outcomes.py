@@ -2,10 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from specdrift.model.exit_codes import exit_code
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
-from specdrift.model.results import Check, Verdict
+from specdrift.model.results import Check, Verdict, exit_code
 
 BreakKind = Literal["patch", "value", "name", "comparison", "guard"]
 # The most pressing first: a check has the first outcome that any of its breaks has.

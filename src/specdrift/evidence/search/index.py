@@ -16,7 +16,7 @@ from specdrift.code.codebase import Codebase
 from specdrift.code.files import is_source
 from specdrift.code.source import Source
 from specdrift.evidence.chunks import Chunks, ChunkSize, cut
-from specdrift.model.evidence import Omission, Passage
+from specdrift.model.evidence import Chunk, Omission
 from specdrift.repo.snapshot import Unreadable
 from specdrift.store import memo_key
 from specdrift.text import terms
@@ -40,7 +40,7 @@ _MAX_DEFINERS = 8  # kept for one name in a shard; a name with many is never fol
 
 
 class FileIndex(NamedTuple):
-    chunks: tuple[Passage, ...] = ()
+    chunks: tuple[Chunk, ...] = ()
     postings: bytes = b""
     uses: tuple[bytes, ...] = ()  # the identifiers in each chunk
     defines: tuple[tuple[int, int], ...] = ()  # an identifier and its chunk
@@ -66,7 +66,7 @@ def _index_file(source: Source, chunk_size: ChunkSize) -> FileIndex:
     return FileIndex(tuple(chunks), array("Q", sorted(postings)).tobytes(), (*uses,), (*defines,))
 
 
-def chunk_weights(source: Source, chunks: Chunks) -> dict[Passage, dict[int, int]]:
+def chunk_weights(source: Source, chunks: Chunks) -> dict[Chunk, dict[int, int]]:
     """How strongly each chunk holds each of its terms."""
     # The file's name and two folders. Those higher up are shared by too much code.
     in_path = terms.words("/".join(source.path.split("/")[-3:]).rpartition(".")[0])
@@ -146,7 +146,7 @@ class Index:
             return range(0)
         return range(self._starts[file], self._starts[file + 1])
 
-    def chunk(self, number: int) -> Passage:
+    def chunk(self, number: int) -> Chunk:
         file = self.files[number]
         return self._file(file).chunks[number - self._starts[file]]
 
@@ -169,7 +169,7 @@ class Index:
                 found.setdefault(identifier, []).extend(first + n for n in defines[identifier])
         return found
 
-    def all_chunks(self) -> Iterator[Passage]:
+    def all_chunks(self) -> Iterator[Chunk]:
         return map(self.chunk, range(len(self.tokens)))
 
     def _file(self, file: int) -> FileIndex:

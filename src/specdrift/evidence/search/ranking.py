@@ -10,7 +10,7 @@ from specdrift.evidence.chunks import ChunkSize
 from specdrift.evidence.requests import EvidenceRequest, Query
 from specdrift.evidence.search.index import FULL_WEIGHT, Index
 from specdrift.evidence.search.queries import SearchTerms, Weights, terms_for, terms_for_all
-from specdrift.model.evidence import Passage
+from specdrift.model.evidence import Chunk
 from specdrift.model.specs import Requirement
 from specdrift.text import terms
 
@@ -171,7 +171,7 @@ class Search:
         top = list(islice(self.scores(query).values(), _TOP))
         return sum(top) / len(top) if top else 0
 
-    def ranked(self, query: Query, share: float = 0) -> Iterator[Passage]:
+    def ranked(self, query: Query, share: float = 0) -> Iterator[Chunk]:
         """Those that reach `share` of its top score."""
         index, least = self.ranker.index, self.top_score(query) * share
         if self.takes_any_code(query):
@@ -192,7 +192,7 @@ class Search:
         # Each chunk has a token at least, so there is no need to add up more of them.
         return sum(self.ranker.index.tokens[:_LITTLE_CODE]) <= _LITTLE_CODE
 
-    def beside(self, query: Query) -> Iterator[Passage]:
+    def beside(self, query: Query) -> Iterator[Chunk]:
         """Every chunk of the files that the request puts first."""
         if ranker := self.beside_ranker:
             numbers = [*ranker.scores(self.terms[query.key]), *range(len(ranker.index.tokens))]

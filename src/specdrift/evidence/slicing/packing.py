@@ -9,7 +9,7 @@ from zlib import crc32
 from specdrift.evidence.requests import Query
 from specdrift.evidence.slicing.excerpts import excerpt_size
 from specdrift.evidence.states import tokens_in_state
-from specdrift.model.evidence import Passage
+from specdrift.model.evidence import Chunk
 from specdrift.model.text import Excerpt
 
 STATE_FRAME = 8  # tokens for the JSON around the texts
@@ -23,12 +23,12 @@ def _file_size(path: str) -> int:
     return tokens_in_state(path) + _FILE_FRAME
 
 
-def _size(chunk: Passage) -> int:
+def _size(chunk: Chunk) -> int:
     """At most what it adds to a state."""
     return chunk.tokens + _file_size(chunk.span.path)
 
 
-def divide(chunks: Sequence[Passage], room: int) -> list[Sequence[Passage]]:
+def divide(chunks: Sequence[Chunk], room: int) -> list[Sequence[Chunk]]:
     """Groups that each fit a state.
 
     They are halved, between files if possible, at the place whose hash is least. So an edit
@@ -42,7 +42,7 @@ def divide(chunks: Sequence[Passage], room: int) -> list[Sequence[Passage]]:
         ordinal = ordinal + 1 if number and chunks[number - 1].span.path == path else 0
         places.append((ordinal > 0, crc32(f"{path}:{ordinal}".encode(errors="replace"))))
 
-    def halve(start: int, end: int) -> list[Sequence[Passage]]:
+    def halve(start: int, end: int) -> list[Sequence[Chunk]]:
         total = totals[end] - totals[start]
         if total <= room or end - start == 1:
             return [chunks[start:end]]
@@ -56,9 +56,9 @@ def divide(chunks: Sequence[Passage], room: int) -> list[Sequence[Passage]]:
     return halve(0, len(chunks)) if chunks else []
 
 
-def within(chunks: Iterable[Passage], room: int) -> list[Passage]:
+def within(chunks: Iterable[Chunk], room: int) -> list[Chunk]:
     """The first of them that fit in a state."""
-    taken: dict[Passage, None] = {}
+    taken: dict[Chunk, None] = {}
     paths = set()
     for chunk in chunks:
         if chunk not in taken:
@@ -75,7 +75,7 @@ class Essentials(NamedTuple):
 
     query: Query
     excerpts: Sequence[Excerpt]
-    chunks: Sequence[Passage]
+    chunks: Sequence[Chunk]
 
 
 class Slice:
@@ -84,11 +84,11 @@ class Slice:
     def __init__(self) -> None:
         self.queries: list[Query] = []
         self.excerpts: set[Excerpt] = set()
-        self.chunks: dict[Passage, None] = {}
+        self.chunks: dict[Chunk, None] = {}
         self.tokens = 0
         self._paths: set[str] = set()
 
-    def cost(self, excerpts: Iterable[Excerpt], chunks: Iterable[Passage]) -> int:
+    def cost(self, excerpts: Iterable[Excerpt], chunks: Iterable[Chunk]) -> int:
         new = [chunk for chunk in chunks if chunk not in self.chunks]
         return (
             sum(excerpt_size(excerpt) for excerpt in excerpts if excerpt not in self.excerpts)
@@ -96,13 +96,13 @@ class Slice:
             + sum(chunk.tokens for chunk in new)
         )
 
-    def add(self, excerpts: Sequence[Excerpt], chunks: Sequence[Passage]) -> None:
+    def add(self, excerpts: Sequence[Excerpt], chunks: Sequence[Chunk]) -> None:
         self.tokens += self.cost(excerpts, chunks)
         self.excerpts.update(excerpts)
         self.chunks.update(dict.fromkeys(chunks))
         self._paths.update(chunk.span.path for chunk in chunks)
 
-    def fill(self, rankings: Iterable[Iterable[Passage]], limit: int) -> None:
+    def fill(self, rankings: Iterable[Iterable[Chunk]], limit: int) -> None:
         """The rankings take turns to add their next best."""
         for chunk in filter(None, chain.from_iterable(zip_longest(*rankings))):
             if chunk not in self.chunks:

@@ -23,7 +23,7 @@ from specdrift.evidence.slicing.packing import (
     within,
 )
 from specdrift.evidence.states import sliced, spec_texts, tokens_in_state
-from specdrift.model.evidence import Evidence, Passage
+from specdrift.model.evidence import Chunk, Evidence
 from specdrift.model.text import Excerpt
 
 # In tokens. Unrelated code makes a judge less sure, so ranked slices stay well under the budget.
@@ -72,13 +72,13 @@ class Slicer:
         if not query.prohibition or (self.changes and not self.touched(query)):
             return ()
         main = self.main(query)
-        seen = set(main.passages or ()) if main else set()
+        seen = set(main.chunks or ()) if main else set()
         if self.changes or self.request.mapped:
-            return tuple(other for other in self._groups if not seen >= set(other.passages or ()))
+            return tuple(other for other in self._groups if not seen >= set(other.chunks or ()))
         # All of a repository would be too much, so it is asked where its next best code is.
         unseen = set(within(self.search.ranked(query), _RANKED_OTHERS * _RANKED_SLICE)) - seen
         nearby = filter(None, map(self.main, self._neighbours[query.key]))
-        gains = {other: len(unseen.intersection(other.passages or ())) for other in nearby}
+        gains = {other: len(unseen.intersection(other.chunks or ())) for other in nearby}
         best = sorted(gains, key=gains.__getitem__, reverse=True)[:_RANKED_OTHERS]
         return tuple(other for other in best if gains[other])
 
@@ -121,7 +121,7 @@ class Slicer:
             found.update(self._finished(part, tuple(dict.fromkeys(removed))))
         return found
 
-    def _top(self, query: Query, tokens: int, share: float = 0) -> list[Passage]:
+    def _top(self, query: Query, tokens: int, share: float = 0) -> list[Chunk]:
         """The top of its ranking, and then all the rest where there is little code."""
         top = within(self.search.ranked(query, share), tokens)
         if self.search.is_little:
@@ -129,7 +129,7 @@ class Slicer:
         return top
 
     def _essentials(
-        self, query: Query, changed: Sequence[Passage], ranked: Sequence[Passage], limit: int
+        self, query: Query, changed: Sequence[Chunk], ranked: Sequence[Chunk], limit: int
     ) -> Essentials:
         spec = self.request.spec
         # The spec never takes more than half, which leaves room for code.
@@ -143,7 +143,7 @@ class Slicer:
     def _spec_tokens(self) -> int:
         return sum(map(excerpt_size, self.request.spec))
 
-    def _finished(self, part: Slice, removed: tuple[Passage, ...] = ()) -> dict[str, Evidence]:
+    def _finished(self, part: Slice, removed: tuple[Chunk, ...] = ()) -> dict[str, Evidence]:
         evidence = self._evidence(sorted(part.excerpts), part.chunks)
         evidence = evidence._replace(removed=removed, sliced=not self._is_complete(part))
         return {query.key: evidence for query in part.queries}
@@ -153,7 +153,7 @@ class Slicer:
         index = (self.search.beside_ranker or self.search.ranker).index
         return all(chunk in part.chunks for chunk in index.all_chunks())
 
-    def _evidence(self, excerpts: Iterable[Excerpt], chunks: Iterable[Passage]) -> Evidence:
+    def _evidence(self, excerpts: Iterable[Excerpt], chunks: Iterable[Chunk]) -> Evidence:
         spec = spec_texts(self.code, excerpts)
         return sliced(self.code, spec, chunks, self.request.comments, self.request.beside)
 
@@ -166,12 +166,12 @@ def earlier_slice(
 ) -> Evidence | None:
     """The same chunks as they were before the change."""
     changes = ChunkChanges.of(change, request)
-    if evidence.passages is None:  # the files fit now, and did not before
+    if evidence.chunks is None:  # the files fit now, and did not before
         files = (cut(change.after.source(span.path), changes.size) for span in evidence.code)
         shown = chain.from_iterable(files)
         wanted = chain(*map(changes.earlier, shown), changes.removed)
     else:
-        wanted = chain(evidence.removed, *map(changes.earlier, evidence.passages))
+        wanted = chain(evidence.removed, *map(changes.earlier, evidence.chunks))
     spec: dict[str, str] = json.loads(evidence.state)["spec"]
     wording = "\n".join(spec.values())
     if old_spec is not None and not _lines(wording) <= _lines(*(text for _, text in old_spec)):

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from specdrift.config.loading import is_config_file
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.settings import Project, Target
+from specdrift.model.settings import Project, TargetSettings
 from specdrift.pipeline.configs import from_root
 from specdrift.pipeline.inputs import LOCK_NAME, Inputs
 from specdrift.pipeline.select.targets import ResolvedTarget, is_claimed
@@ -38,7 +38,7 @@ class ConfigChange:
     def old_project(self, project: Project) -> Project | None:
         return next((old for old in self.old_projects if old.folder == project.folder), None)
 
-    def old_settings(self, target: ResolvedTarget) -> Target | None:
+    def old_settings(self, target: ResolvedTarget) -> TargetSettings | None:
         return target.settings if target.discovered else self._old_targets.get(target.identity)
 
     def reconfigures(self, target: ResolvedTarget) -> bool:
@@ -64,7 +64,7 @@ class ConfigChange:
         return set(self._changed)
 
     @cached_property
-    def _old_targets(self) -> dict[tuple[str, str], Target]:
+    def _old_targets(self) -> dict[tuple[str, str], TargetSettings]:
         return {(p.folder, t.name): t for p in self.old_projects for t in p.targets}
 
     def _edits(self, project: Project) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.model.globs import Glob, Globs
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.settings import Project, Target
+from specdrift.model.settings import Project, TargetSettings
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
 from specdrift.repo.snapshot import Snapshot
@@ -22,7 +22,7 @@ class ResolvedTarget(NamedTuple):
     """A target's settings, with the config that they belong to."""
 
     project: Project
-    settings: Target
+    settings: TargetSettings
     discovered: bool = False
 
     @property
@@ -89,7 +89,9 @@ def discovered_targets(
         for path in found:
             if _owner(projects, path) is project and not is_claimed(projects, path):
                 itself = Globs((Glob(path, re.escape(path) + r"\Z", path),))
-                settings = Target(discovery.target_name(path), itself, comments=project.comments)
+                settings = TargetSettings(
+                    discovery.target_name(path), itself, comments=project.comments
+                )
                 targets.append(ResolvedTarget(project, settings, discovered=True))
     return targets
 

@@ -31,7 +31,7 @@ def refund(invoice):
 """
 
 
-def brief_for(code, spec=SPEC, paths=None, budget=24_000, spec_path="spec.md", **options):
+def request_for(code, spec=SPEC, paths=None, budget=24_000, spec_path="spec.md", **options):
     """Mapped if `paths` are given."""
     parsed = parse_spec(spec_path, spec)
     queries = [Query(r.id, r, prohibition=r.prohibition) for r in parsed.requirements]
