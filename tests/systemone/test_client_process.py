@@ -16,7 +16,7 @@ from specdrift.model.questions import Ask, Question
 judge = SystemOne(resolve_endpoint(None, "jev-1.13.0", sys.argv[1]), None)
 with client_process.client_started_early(), closing(judge):
     if "kill" in sys.argv:
-        os.kill(client_process._waiting.get()._pid, 9)
+        os.kill(client_process._waiting.get().pid, 9)
     for states in ("ab", "c"):
         for state in states:
             judge.send([Ask(f'"{state * 70_000}"', Question("noul", "Yes?"))])

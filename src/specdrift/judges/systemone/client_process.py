@@ -39,6 +39,8 @@ def client_started_early() -> Iterator[None]:
     finally:
         _waiting.reset(token)
         process.close()
+        with suppress(ChildProcessError):
+            os.waitpid(process.pid, 0)
 
 
 def open_client(
@@ -66,8 +68,8 @@ class ClientProcess:
         we_read, child_writes = os.pipe()
         self._orders, self._results = os.fdopen(we_write, "wb"), os.fdopen(we_read, "rb")
         with os.fdopen(child_reads, "rb") as orders, os.fdopen(child_writes, "wb") as results:
-            self._pid = os.fork()
-            if self._pid == 0:
+            self.pid = os.fork()
+            if self.pid == 0:
                 try:
                     self._orders.close()  # so that its input ends when we die
                     self._results.close()
@@ -95,9 +97,8 @@ class ClientProcess:
     def close(self) -> None:
         if not self._results.closed:
             self._results.close()
-            with suppress(ProcessLookupError, ChildProcessError):
-                os.kill(self._pid, signal.SIGKILL)
-                os.waitpid(self._pid, 0)
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, signal.SIGKILL)
             with suppress(BrokenPipeError):
                 self._orders.close()
 
