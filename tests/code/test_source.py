@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from ast_grep_py import SgRoot
 
 from specdrift.code.languages import LANGUAGES
 from specdrift.repo.snapshot import Unreadable
@@ -170,3 +171,14 @@ print(source.lines(), source.definitions, "ast_grep_py" in sys.modules)
 def test_text_that_would_crash_or_stall_the_parser_is_sent_as_it_is(codebase, path, text):
     source = codebase({path: text.encode()}).source(path)
     assert (source.tree, sent(source), len(source.definitions)) == (None, text, 1)
+
+
+@pytest.mark.parametrize(
+    "language", [each for each in LANGUAGES if each.grammar], ids=lambda each: each.name
+)
+def test_every_kind_that_is_searched_for_is_in_its_grammar(language):
+    syntax = language.syntax
+    kinds = [*language.comments, *language.strings]
+    kinds += f"{syntax.scalars} {syntax.texts} {syntax.holes}".split() if syntax else []
+    for kind in kinds:
+        assert SgRoot("", language.grammar).root().find_all(kind=kind) == [], kind
