@@ -40,11 +40,11 @@ def _speed_table(table, root, runs, slow, instant):
         shutil.rmtree(root / ".git/specdrift", ignore_errors=True)
 
     untouched = measure(root, STAGED, runs, projects.editor(root, "README.md"), slow)
-    table.timed("commit touches no target", untouched, 2.2)
+    table.timed("commit touches no target", untouched, 2)
     projects.editor(root)()
     cached = measure(root, STAGED, runs, env=slow)
     assert "cached" in cached.output, cached.output
-    table.timed("commit whose answers are cached", cached, 3.3)
+    table.timed("commit whose answers are cached", cached, 2.6)
     one = measure(root, STAGED, runs, projects.editor(root), slow)
     assert "1 request," in one.output, one.output
     table.timed("commit touches one target", one, 6, round_trips=1)

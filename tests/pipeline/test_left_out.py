@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from specdrift.judges.reasoning.browser import CodeBrowser
 from specdrift.judges.reasoning.export import Export
-from specdrift.judges.reasoning.library import Library
 from specdrift.pipeline.inputs import read_inputs
 from specdrift.pipeline.options import Options, ReasonerOptions
 from specdrift.pipeline.session import Session
@@ -137,7 +137,7 @@ def test_a_reasoner_cannot_read_find_or_be_given_it(repo):
     repo.commit(project(NEGATED))
     options = Options(reasoner=ReasonerOptions(command=sys.executable))
     with Session(str(repo.root)) as session:
-        library = Library(read_inputs(session, options).code)
+        library = CodeBrowser(read_inputs(session, options).code)
         assert "is withheld" in library.read("src/local.py")
         assert library.listing("src") == "shop.py"
         assert library.search(MARK, "") == library.search(MARK, "src/local.py")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from specdrift.code.codebase import Codebase, FileCache
-from specdrift.judges.reasoning import library
+from specdrift.judges.reasoning import browser as library
 from specdrift.judges.reasoning.tools import Tools
 from specdrift.store import Store
 from tests.reasoning.sample import SECRET
@@ -13,7 +13,7 @@ from tests.reasoning.sample import SECRET
 def call(project):
     def call(name, scope="full", **arguments):
         code = Codebase(project.view(scope).after, FileCache(Store()))
-        return Tools(library.Library(code)).call(name, json.dumps(arguments))
+        return Tools(library.CodeBrowser(code)).call(name, json.dumps(arguments))
 
     return call
 

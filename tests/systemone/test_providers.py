@@ -1,8 +1,9 @@
 import pytest
 
+from specdrift.judges.http.addresses import is_loopback
 from specdrift.judges.systemone import keys
 from specdrift.judges.systemone.pins import breaks_pin
-from specdrift.judges.systemone.providers import PROVIDERS, is_loopback, resolve_endpoint
+from specdrift.judges.systemone.providers import PROVIDERS, resolve_endpoint
 from specdrift.model.problems import SpecdriftError
 
 

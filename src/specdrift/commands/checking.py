@@ -7,16 +7,19 @@ from specdrift.model.problems import Problem, as_problem
 from specdrift.model.results import Result
 from specdrift.pipeline.options import Detail, Options
 from specdrift.pipeline.run import run
+from specdrift.repo.git import Git
 from specdrift.reports.formats import emit, render
 
 
-def run_and_report(options: Options, format: str, outputs: Sequence[tuple[str, str]] = ()) -> int:
+def run_and_report(
+    options: Options, format: str, outputs: Sequence[tuple[str, str]] = (), git: Git | None = None
+) -> int:
     """`outputs` are more reports to write, each as its format and path."""
     formats = {format, *(name for name, _ in outputs)}
     names_unjudged = formats != {"terminal"} or options.verbose
     detail = Detail(sources="html" in formats, names_unjudged=names_unjudged)
     try:
-        with open_session(options, quiet=format == "json") as session:
+        with open_session(options, quiet=format == "json", git=git) as session:
             result = run(session, options, detail)
     except Exception as error:
         # CI waits for its reports, whatever went wrong.

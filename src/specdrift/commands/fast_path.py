@@ -1,9 +1,12 @@
 """The command lines where time counts most, read without Typer, whose import takes 5 F."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Container
+from typing import TYPE_CHECKING, Any
 
 from specdrift.model import VERSION
+
+if TYPE_CHECKING:
+    from specdrift.repo.git import Git
 
 # The flags of `check` that hooks and agents use. A test holds these to Typer's reading.
 _SWITCHES = {
@@ -51,15 +54,35 @@ def _name(flag: str) -> str:
 
 
 def _check(settings: dict[str, Any]) -> Callable[[], int] | None:
-    from specdrift.commands.checking import run_and_report
-    from specdrift.pipeline.options import options_from
-    from specdrift.reports.formats import FORMATS
-
     json = settings.pop("json", False)
     format = settings.pop("format", "json" if json else "terminal")
-    if format not in (["json"] if json else FORMATS):
+    if format not in (["json"] if json else _formats(format)):
         return None  # the full parser words the complaint
-    return lambda: run_and_report(options_from(settings), format)
+
+    def run() -> int:
+        git = _started_git(settings)
+        from specdrift.commands.checking import run_and_report
+        from specdrift.pipeline.options import options_from
+
+        return run_and_report(options_from(settings), format, (), git)
+
+    return run
+
+
+def _formats(wanted: str) -> Container[str]:
+    if wanted == "terminal":
+        return [wanted]  # the table of formats can wait until git is at work
+    from specdrift.reports.formats import FORMATS
+
+    return FORMATS
+
+
+def _started_git(settings: dict[str, Any]) -> "Git | None":
+    """git works on another core while the pipeline loads."""
+    from specdrift.repo.views import started_git
+
+    is_range = ".." in settings.get("diff", "")
+    return None if is_range else started_git(settings.get("staged", False))
 
 
 def _test_server(url: str) -> int:

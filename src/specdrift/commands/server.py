@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from specdrift.commands import flags
+from specdrift.judges.http.addresses import is_loopback
 from specdrift.judges.systemone.keys import Key, checked_key
-from specdrift.judges.systemone.providers import PROVIDERS, is_loopback, server_root, variable
+from specdrift.judges.systemone.providers import PROVIDERS, server_root, variable
 from specdrift.model.problems import SpecdriftError
 from specdrift.reports.output import write
 

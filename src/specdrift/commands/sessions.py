@@ -5,14 +5,17 @@ from contextlib import closing, contextmanager
 
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.session import Session
+from specdrift.repo.git import Git
 from specdrift.reports.progress import Progress
 
 
 @contextmanager
 def open_session(
-    options: Options, quiet: bool = False, label: str = "Asking the judge"
+    options: Options, quiet: bool = False, label: str = "Asking the judge", git: Git | None = None
 ) -> Iterator[Session]:
     with closing(Progress(label=label)) as progress:
         on_progress = None if quiet else progress.update
-        with Session(cache=options.cache, may_fork=True, on_progress=on_progress) as session:
+        with Session(
+            git=git, cache=options.cache, may_fork=True, on_progress=on_progress
+        ) as session:
             yield session

@@ -25,11 +25,14 @@ class Session:
         self,
         folder: str = ".",
         *,
+        git: Git | None = None,
         cache: bool = True,
         may_fork: bool = False,
         on_progress: Progress | None = None,
     ) -> None:
         self.folder = folder
+        if git is not None:
+            self.git = git
         self.may_fork = may_fork
         self.on_progress: Progress = on_progress or (lambda done, total: None)
         self._cache = cache

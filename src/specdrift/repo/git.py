@@ -23,6 +23,7 @@ _REPOSITORY_VARIABLES = (
     "GIT_OBJECT_DIRECTORY",
     "GIT_PREFIX",
 )
+_DIRECTORIES = ("rev-parse", "--git-dir", "--git-common-dir")
 # Requests that fit any pipe's buffer, so writing them never waits on our own reading.
 _OBJECTS_PER_WRITE = 48
 
@@ -91,6 +92,7 @@ class Git:
             for name in _REPOSITORY_VARIABLES:
                 self.env.pop(name, None)
         self._calls: list[Call] = []
+        self._ahead: dict[tuple[str, ...], Call] = {}
         self._reader: Call | None = None
         # git runs from the root, where a path relative to this folder would mean another.
         if os.path.exists(directory := self.env.get("GIT_DIR", "")):
@@ -109,7 +111,13 @@ class Git:
             )
         self.root = root
 
+    def start_ahead(self, *calls: tuple[str, ...]) -> None:
+        """Set git to work on what `start` will be asked for, while we are still loading."""
+        self._ahead = {args: self.start(*args) for args in (*calls, _DIRECTORIES)}
+
     def start(self, *args: str) -> Call:
+        if args in self._ahead:
+            return self._ahead.pop(args)
         self._calls.append(Call(self, args))
         return self._calls[-1]
 
@@ -127,7 +135,7 @@ class Git:
 
     @cached_property
     def _directories(self) -> list[str]:
-        listed = self.text("rev-parse", "--git-dir", "--git-common-dir")
+        listed = self.text(*_DIRECTORIES)
         return [os.path.join(self.root, name) for name in listed.split("\n")]
 
     @property
@@ -167,7 +175,7 @@ class Git:
     def close(self) -> None:
         for call in self._calls:
             call.stop()
-        self._calls, self._reader = [], None
+        self._calls, self._ahead, self._reader = [], {}, None
 
 
 def _read_object(replies: IO[bytes], max_bytes: int) -> bytes | int | None:

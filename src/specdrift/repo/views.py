@@ -13,6 +13,9 @@ from specdrift.repo.listing import Listing
 from specdrift.repo.snapshot import FILE, ON_DISK, SYMLINK, Snapshot
 
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=dirty")
+_INDEX = ("ls-files", "--stage", "-z")
+_DIRTY = ("diff-files", "--name-only", "-z", "--ignore-submodules")
+_UNTRACKED = ("ls-files", "--others", "--exclude-standard", "-z")
 _ABSENT = "000000"
 _EMPTY_BLOBS = ("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", "473a0f4c3be8a93681a267e3b1e9a7dcda11")
 _FETCH_HINT = "Check the name. A shallow clone needs more history: `git fetch --unshallow`."
@@ -41,8 +44,19 @@ class View(NamedTuple):
     befores: tuple[Before, ...] = ()  # none in a full run, and one for each parent of a merge
 
 
+def started_git(is_staged: bool) -> Git | None:
+    """The repository here, already listing what `staged` or `working_tree` will want."""
+    try:
+        git = Git()
+        wanted = [_diff_args("HEAD")] if is_staged else [_DIRTY, _UNTRACKED]
+        git.start_ahead(_INDEX, *wanted)
+    except SpecdriftError:
+        return None  # the run meets the same fault, and reports it in its own format
+    return git
+
+
 def staged(git: Git) -> View:
-    listing = git.start("ls-files", "--stage", "-z")
+    listing = git.start(*_INDEX)
     against_head = _diff_index(git, "HEAD")
     bases = ["HEAD", *_merge_heads(git)]
     index = _index(git, listing)
@@ -64,9 +78,9 @@ def staged(git: Git) -> View:
 
 def working_tree(git: Git, revision: str | None = None) -> View:
     """Tracked files and untracked ones not ignored, compared with `revision` if it is given."""
-    listing = git.start("ls-files", "--stage", "-z")
-    dirty = git.start("diff-files", "--name-only", "-z", "--ignore-submodules")
-    untracked = git.start("ls-files", "--others", "--exclude-standard", "-z")
+    listing = git.start(*_INDEX)
+    dirty = git.start(*_DIRTY)
+    untracked = git.start(*_UNTRACKED)
     bases = []
     if revision is not None:
         base = _head_or_empty_tree(git) if revision == "HEAD" else _commit(git, revision)
@@ -106,8 +120,12 @@ def _merge_base(git: Git, base: str, tip: str, revisions: str) -> str:
 
 
 def _diff_index(git: Git, tree: str, *flags: str) -> Call:
+    return git.start(*_diff_args(tree, *flags))
+
+
+def _diff_args(tree: str, *flags: str) -> tuple[str, ...]:
     # The closing `--` keeps a file named HEAD from being taken for the revision.
-    return git.start("diff-index", "--cached", *flags, *_RAW, tree, "--")
+    return ("diff-index", "--cached", *flags, *_RAW, tree, "--")
 
 
 def _resolve(git: Git, revision: str) -> str | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from specdrift.code.codebase import Codebase
 from specdrift.code.secrets import mask_secrets
 from specdrift.judges.reasoning import prompts
-from specdrift.judges.reasoning.library import MAX_READ_CHARS, Library, Lookup
+from specdrift.judges.reasoning.browser import MAX_READ_CHARS, CodeBrowser, Lookup
 from specdrift.model.text import Span
 
 MAX_SPANS = 40
@@ -23,10 +23,10 @@ class Prompt(NamedTuple):
     statement: str
     opening: str
     lookups: tuple[Lookup, ...]  # what the opening already shows
-    browser: Library
+    browser: CodeBrowser
 
 
-def prompt_for(assignment: Assignment, browser: Library) -> Prompt:
+def prompt_for(assignment: Assignment, browser: CodeBrowser) -> Prompt:
     """Showing the spans at once saves a round trip, and is often all that is needed."""
     spans = [span for span in assignment.spans[:MAX_SPANS] if browser.has_file(span.path)]
     if spans:
@@ -38,7 +38,7 @@ def prompt_for(assignment: Assignment, browser: Library) -> Prompt:
     return Prompt(prompts.quoted(statement, spec_path), opening, lookups, browser)
 
 
-def _quote(spans: Sequence[Span], browser: Library) -> tuple[str, tuple[Lookup, ...]]:
+def _quote(spans: Sequence[Span], browser: CodeBrowser) -> tuple[str, tuple[Lookup, ...]]:
     quoted: dict[Span, str] = {}
     room = MAX_READ_CHARS
     for span in spans:

@@ -7,8 +7,8 @@ from typing import Any
 from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import prompts
 from specdrift.judges.reasoning.assignments import Prompt
+from specdrift.judges.reasoning.browser import Lookup
 from specdrift.judges.reasoning.completions import Completions
-from specdrift.judges.reasoning.library import Lookup
 from specdrift.judges.reasoning.messages import Completion, ToolCall
 from specdrift.judges.reasoning.tools import Tools
 from specdrift.judges.reasoning.truncation import TruncationCheck

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import process, prompts
 from specdrift.judges.reasoning.assignments import Prompt
+from specdrift.judges.reasoning.browser import Lookup
 from specdrift.judges.reasoning.export import Export, Exports
-from specdrift.judges.reasoning.library import Lookup
 from specdrift.judges.reasoning.settings import command_line
 from specdrift.judges.reasoning.verdict import Conclusion, NoVerdict, read_conclusion
 from specdrift.model.problems import SpecdriftError

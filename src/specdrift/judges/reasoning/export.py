@@ -7,12 +7,12 @@ from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
 from specdrift.judges.http.loop import LoopThread
-from specdrift.judges.reasoning.library import Library
+from specdrift.judges.reasoning.browser import CodeBrowser
 from specdrift.model.problems import SpecdriftError
 
 
 class Export:
-    def __init__(self, browser: Library) -> None:
+    def __init__(self, browser: CodeBrowser) -> None:
         self._scratch = TemporaryDirectory(prefix="specdrift-", ignore_cleanup_errors=True)
         self.folder = self._scratch.name
         self.browser = browser
@@ -68,7 +68,7 @@ class Exports:
         self._idle: list[Export] = []
 
     @asynccontextmanager
-    async def lend(self, browser: Library) -> AsyncIterator[Export]:
+    async def lend(self, browser: CodeBrowser) -> AsyncIterator[Export]:
         while self._idle and self._idle[-1].browser is not browser:
             self._idle.pop().remove()
         export = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from specdrift.code.codebase import Codebase
 from specdrift.judges.reasoning import prompts
 from specdrift.judges.reasoning.assignments import Assignment, Prompt, prompt_for
-from specdrift.judges.reasoning.library import Library
+from specdrift.judges.reasoning.browser import CodeBrowser
 from specdrift.judges.reasoning.samples import Sample, Slot, settle
 from specdrift.judges.reasoning.settings import validate, votes_needed
 from specdrift.model.problems import Problem
@@ -41,7 +41,7 @@ class Reasoner:
         self.usage = Usage()
         self._settings = settings
         self._code = code
-        self._browser_of = cache(Library)
+        self._browser_of = cache(CodeBrowser)
         self._store = store or Store()
         self._concurrency = concurrency
         self._on_progress = on_progress or (lambda done, total: None)

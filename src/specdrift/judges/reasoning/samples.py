@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from specdrift.judges.reasoning.library import Library, Lookup
+from specdrift.judges.reasoning.browser import CodeBrowser, Lookup
 from specdrift.judges.reasoning.verdict import MAX_REASONING_CHARS, Conclusion, shorten
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Opinion
@@ -20,11 +20,11 @@ class Sample(NamedTuple):
 
     @classmethod
     def taken(
-        cls, conclusion: Conclusion, model: str, lookups: Iterable[Lookup], browser: Library
+        cls, conclusion: Conclusion, model: str, lookups: Iterable[Lookup], browser: CodeBrowser
     ) -> "Sample":
         return cls(conclusion, model, tuple((each, browser.state_of(each)) for each in lookups))
 
-    def opinion(self, browser: Library, cached: bool) -> Opinion:
+    def opinion(self, browser: CodeBrowser, cached: bool) -> Opinion:
         read = (lookup.path for lookup, _ in self.seen if lookup.tool == "read")
         return Opinion(*self.conclusion, self.model, tuple(filter(browser.has_file, read)), cached)
 
@@ -33,7 +33,7 @@ class Slot(NamedTuple):
     """One sample of one question about one snapshot."""
 
     key: str
-    browser: Library
+    browser: CodeBrowser
 
     def recall(self, store: Store) -> Sample | None:
         samples: tuple[Sample, ...] = store.get(self.key) or ()

@@ -3,13 +3,13 @@
 import json
 from typing import Any
 
-from specdrift.judges.reasoning.library import Library, Lookup, tidy_path
+from specdrift.judges.reasoning.browser import CodeBrowser, Lookup, tidy_path
 
 MAX_ARGUMENT_CHARS = 1000
 
 
 class Tools:
-    def __init__(self, browser: Library) -> None:
+    def __init__(self, browser: CodeBrowser) -> None:
         self._browser = browser
         self.lookups: dict[Lookup, None] = {}  # a set that keeps its order
 

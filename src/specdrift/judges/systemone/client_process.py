@@ -7,6 +7,7 @@ since only one runs Python at a time.
 import os
 import pickle
 import signal
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -104,6 +105,9 @@ class ClientProcess:
 
 
 def _serve(orders: BinaryIO, results: BinaryIO) -> None:
+    # Where click happens to be installed, httpx also loads its own command line, which takes more
+    # than an F. This process only sends requests, so for it click is absent.
+    sys.modules.setdefault("click", None)  # type: ignore[arg-type]
     from specdrift.judges.systemone.client import Client
 
     import_module("httpcore")  # httpx would leave it until the requests are waiting

@@ -4,8 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from specdrift.judges.http.addresses import host_of
-from specdrift.judges.http.addresses import is_loopback as is_loopback
+from specdrift.judges.http.addresses import host_of, is_loopback
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Usage
 

@@ -35,7 +35,7 @@ def tidy_path(written: str) -> str:
     return "" if path == "." else path
 
 
-class Library:
+class CodeBrowser:
     def __init__(self, code: Codebase) -> None:
         self._code = code
         self._snapshot = code.snapshot
