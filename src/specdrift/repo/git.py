@@ -157,12 +157,17 @@ class Git:
             hint = "A partial clone must be able to reach its remote. Otherwise run `git fsck`."
             raise SpecdriftError("git", "git could not read a file's content.", hint) from None
 
-    def _exchange(self, wanted: list[str], max_bytes: int) -> dict[str, bytes | int | None]:
+    def start_reader(self) -> Call:
+        """The process that serves `read_objects`. Started early, it is ready when first asked."""
         if self._reader is None:
             self._reader = Call(self, ("cat-file", "--batch"), subprocess.PIPE)
             self._calls.append(self._reader)
-        requests = cast(IO[bytes], self._reader.process.stdin)
-        replies = cast(IO[bytes], self._reader.process.stdout)
+        return self._reader
+
+    def _exchange(self, wanted: list[str], max_bytes: int) -> dict[str, bytes | int | None]:
+        reader = self.start_reader()
+        requests = cast(IO[bytes], reader.process.stdin)
+        replies = cast(IO[bytes], reader.process.stdout)
         found: dict[str, bytes | int | None] = {}
         for start in range(0, len(wanted), _OBJECTS_PER_WRITE):
             batch = wanted[start : start + _OBJECTS_PER_WRITE]

@@ -16,7 +16,6 @@ from specdrift.pipeline.baseline.known import looks_back
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.plan.jobs import Job, RuleJob, TargetJob, refuse_unread
 from specdrift.pipeline.select.target_specs import read_specs
-from specdrift.specs import questions
 
 EarlierAsks = list[list[Ask]]  # for each parent, one for each wording
 
@@ -97,9 +96,11 @@ class _TargetInquiries:
         else:
             requirement = case.check.requirement
             assert requirement
-            asked = [inquiry(question, found.main) for question in _generated(case, requirement)]
+            asked = [
+                inquiry(question, found.main) for question in self._generated(case, requirement)
+            ]
             for other in found.others:
-                asked.append(inquiry(questions.violation_question(requirement), other, True))
+                asked.append(inquiry(_violation(requirement), other, True))
         return ModelResult(inquiries=tuple(asked))
 
     def _earlier(
@@ -125,7 +126,7 @@ class _TargetInquiries:
         if case.question:
             existed = old or case.check.requirement is None
             return [(question, self._old_spec(parent))] if existed else []
-        was = _as_worded(case, question, old, inverted) if old else None
+        was = self._as_worded(case, question, old, inverted) if old else None
         if was is None:
             return []
         return [(was, self._old_spec(parent)), *([(question, None)] if was != question else [])]
@@ -144,24 +145,37 @@ class _TargetInquiries:
         except SpecdriftError:
             return None  # this change may be the one that repairs it
 
+    def _generated(self, case: Case, requirement: Requirement) -> tuple[Question, ...]:
+        """Cached, since a commit whose answers are cached too has time for little else."""
 
-def _generated(case: Case, requirement: Requirement) -> tuple[Question, ...]:
-    if case.check.kind == "assertion":
-        return (questions.assertion_question(requirement),)
-    return questions.questions_for(requirement)
+        def generate() -> tuple[Question, ...]:
+            from specdrift.specs import questions
+
+            if case.check.kind == "assertion":
+                return (questions.assertion_question(requirement),)
+            return questions.questions_for(requirement)
+
+        return self._inputs.store.memo(("questions", case.check.kind, requirement), generate)
+
+    def _as_worded(
+        self, case: Case, question: Question, old: Requirement, inverted: bool
+    ) -> Question | None:
+        """What stood in a question's place before; None for a scenario that is new."""
+        if inverted:
+            return _violation(old)
+        assert case.check.requirement
+        then, now = self._generated(case, old), self._generated(case, case.check.requirement)
+        if question in then:
+            return question
+        added = [q for q in now if q not in then]
+        dropped = [q for q in then if q not in now]
+        return dict(zip(added, dropped, strict=False)).get(question)
 
 
-def _as_worded(case: Case, question: Question, old: Requirement, inverted: bool) -> Question | None:
-    """What stood in a question's place before; None for a scenario that is new."""
-    if inverted:
-        return questions.violation_question(old)
-    assert case.check.requirement
-    then, now = _generated(case, old), _generated(case, case.check.requirement)
-    if question in then:
-        return question
-    added = [q for q in now if q not in then]
-    dropped = [q for q in then if q not in now]
-    return dict(zip(added, dropped, strict=False)).get(question)
+def _violation(requirement: Requirement) -> Question:
+    from specdrift.specs.questions import violation_question
+
+    return violation_question(requirement)
 
 
 def _of_rules(job: RuleJob, cases: list[Case], budget: int) -> dict[Case, ModelResult]:
