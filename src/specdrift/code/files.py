@@ -139,6 +139,13 @@ def is_config(path: str) -> bool:
     return language is not None and language.role == "config"
 
 
+def may_bear_on_specs(path: str) -> bool:
+    """Whether a change to it can tell what the product now does, as one to a test does too."""
+    folder, name = _split(path)
+    is_ours = name in _TOOL_FILES or "openspec" in _parts(folder)
+    return not (is_ours or is_document(path) or is_vendored(path) or is_credentials(path))
+
+
 def searchable(paths: Iterable[str]) -> list[str]:
     """The code and config files that may implement a requirement, in the order given."""
     return [path for path in paths if _is_searchable(path)]

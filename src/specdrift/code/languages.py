@@ -36,6 +36,7 @@ class Language(NamedTuple):
     containers: tuple[str, ...] = ()  # their members are definitions; a call is "call:name"
     wrappers: tuple[str, ...] = ()  # the definition is their last child
     heading: str = ""  # without a grammar, a regex for the start of a definition and its name
+    indentation_matters: bool = False  # to indent a line changes what it means
     bare_values: bool = False  # a value needs no quotes to be a string
     fatal: str = ""  # a regex for nesting so deep that the grammar would abort the process
     no_op: str = ""  # a statement that does nothing, where a block may not be empty
@@ -100,6 +101,7 @@ LANGUAGES = (
         "Python",
         ".py .pyi .pyw .bzl",
         "python",
+        indentation_matters=True,
         strings=("string",),
         docstrings=(
             {
@@ -318,7 +320,12 @@ LANGUAGES = (
     ),
     Language("Lua", ".lua", "lua", strings=("string",)),
     Language(
-        "Haskell", ".hs", "haskell", comments=("comment", "haddock"), containers=("declarations",)
+        "Haskell",
+        ".hs",
+        "haskell",
+        comments=("comment", "haddock"),
+        containers=("declarations",),
+        indentation_matters=True,
     ),
     Language("Solidity", ".sol", "solidity", containers=("contract_declaration",)),
     Language("Nix", ".nix", "nix", strings=("string_expression", "indented_string_expression")),
@@ -336,6 +343,7 @@ LANGUAGES = (
         ".yml .yaml",
         "yaml",
         "config",
+        indentation_matters=True,
         strings=("block_scalar", "double_quote_scalar", "single_quote_scalar"),
         directives=r"#cloud-config",
         fatal=r"(?m)^(?:[ \t]|[?:-](?=[ \t])){120}",
@@ -380,6 +388,7 @@ LANGUAGES = (
         role="config",
         comments=(_HASH_LINE,),
         heading=r"^([\w./-]++):(?!=)",
+        indentation_matters=True,
         bare_values=True,
     ),
     Language(

@@ -1,5 +1,6 @@
 """One file as a judge may see it. Each part is worked out only when it is asked for."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -94,6 +95,10 @@ class Source:
             Definition(".".join(self.text[a:b] for a, b in name), Span(self.path, line, end))
             for (name, line), end in zip(starts, ends, strict=True)
         )
+
+    def definition_at(self, line: int) -> Definition:
+        after = bisect_right(self.definitions, line, key=lambda found: found.span.line)
+        return self.definitions[max(0, after - 1)]
 
     def lines(self, comments: bool = False) -> list[str]:
         """Each line as it is sent, with its line break. One that is not sent is empty."""

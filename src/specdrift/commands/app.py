@@ -15,6 +15,7 @@ from specdrift.model.problems import SpecdriftError
 # Each is a module here, with a function `command` or, for a group, a Typer named `app`.
 COMMANDS = (
     "check",
+    "review",
     "init",
     "list",
     "explain",

@@ -16,8 +16,8 @@ def run_and_report(
 ) -> int:
     """`outputs` are more reports to write, each as its format and path."""
     formats = {format, *(name for name, _ in outputs)}
-    names_unjudged = formats != {"terminal"} or options.verbose
-    detail = Detail(sources="html" in formats, names_unjudged=names_unjudged)
+    is_quoted = formats != {"terminal"} or options.verbose
+    detail = Detail(sources="html" in formats, quotes_shortlist=is_quoted)
     try:
         with open_session(options, quiet=format == "json", git=git) as session:
             result = run(session, options, detail)

@@ -13,6 +13,7 @@ _SWITCHES = {
     *("--staged", "--offline", "--strict", "--verbose", "--json"),
     *("--no-cache", "--no-python-config"),
 }
+_REVIEW_FLAGS = {"staged", "diff", "config", "no_python_config", "verbose"}
 _VALUED = {"--diff", "--format", "--config", "--judge", "--model", "--base-url"}
 
 
@@ -21,6 +22,8 @@ def fast_command(arguments: list[str]) -> Callable[[], int] | None:
     match with_default_revision(arguments):
         case ["check", *flags] if (settings := _read(flags)) is not None:
             return _check(settings)
+        case ["review", *flags] if (settings := _read(flags)) is not None:
+            return _review(settings)
         case ["server", "test", url] if not url.startswith("-"):
             return lambda: _test_server(url)
         case ["--version"]:
@@ -83,6 +86,21 @@ def _started_git(settings: dict[str, Any]) -> "Git | None":
 
     is_range = ".." in settings.get("diff", "")
     return None if is_range else started_git(settings.get("staged", False))
+
+
+def _review(settings: dict[str, Any]) -> Callable[[], int] | None:
+    json = settings.pop("json", False)
+    if settings.pop("paths") or not settings.keys() <= _REVIEW_FLAGS:
+        return None  # the full parser words the complaint
+
+    def run() -> int:
+        git = _started_git(settings)
+        from specdrift.commands.reviewing import review_and_report
+        from specdrift.pipeline.options import options_from
+
+        return review_and_report(options_from(settings), json, git)
+
+    return run
 
 
 def _test_server(url: str) -> int:

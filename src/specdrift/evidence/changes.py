@@ -4,14 +4,16 @@ Hunks cannot say this, since an edit may move the cuts between the chunks around
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from specdrift.code.change import Change
-from specdrift.code.diff import without_equal
+from specdrift.code.diff import Hunk, Side, without_equal
 from specdrift.evidence.chunks import Chunks, ChunkSize, cut
 from specdrift.evidence.requests import EvidenceRequest
 from specdrift.model.evidence import Chunk
+from specdrift.model.text import Span
 
 _MAX_PARTNERS = 4  # a line that is in more chunks than this tells none of them apart
 _SHORT_LINE = 8  # characters; lines such as `}` and `return` are alike by chance
@@ -30,6 +32,13 @@ class FileChunks:
             if chunk not in self.removed:
                 places.setdefault(text, []).append(chunk)
         self.kept = {c: places[text].pop() for c, (_, text) in new.items() if c not in self.added}
+
+
+class RelevantChunks(NamedTuple):
+    """The changed chunks that concern a query, best first."""
+
+    added: tuple[Chunk, ...] = ()
+    removed: tuple[Chunk, ...] = ()
 
 
 class ChunkChanges:
@@ -52,6 +61,13 @@ class ChunkChanges:
         size = ChunkSize.for_budget(request.budget, request.comments)
         key = cls, change, change.after.path_set(paths), size
         return change.before.once(key, lambda: cls(change, paths, size))
+
+    def touched_by(self, hunks: Sequence[Hunk]) -> RelevantChunks:
+        """The chunks that hold these hunks, and those that took the place of the removed ones."""
+        added = [chunk for hunk in hunks for chunk in _holding(self.added, hunk.new)]
+        removed = [chunk for hunk in hunks for chunk in _holding(self.removed, hunk.old)]
+        added += [later for chunk in removed for later in self.later(chunk)]
+        return RelevantChunks(tuple(dict.fromkeys(added)), tuple(dict.fromkeys(removed)))
 
     def earlier(self, chunk: Chunk) -> list[Chunk]:
         """What stood for a chunk before: itself, if its file is unchanged."""
@@ -106,3 +122,10 @@ def _unmatched(ours: Chunks, theirs: Chunks) -> Chunks:
         pairs = zip(texts.items(), other_texts, strict=True)
         left = {chunk: text for (chunk, text), other in pairs if text != other}
     return {chunk: ours[chunk] for chunk in left}
+
+
+def _holding(chunks: Iterable[Chunk], side: Side) -> list[Chunk]:
+    if not side.lines:
+        return []
+    span = Span(side.path, side.line, side.lines[-1].number)
+    return [chunk for chunk in chunks if chunk.span.overlaps(span)]

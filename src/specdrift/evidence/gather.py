@@ -97,9 +97,6 @@ def gather(code: Codebase, request: EvidenceRequest, change: Change | None) -> d
     """By query key."""
     request = _sendable(code, request)
     shared = _Gathering(code, request, change)
-    if change is not None:  # a change run asks first who is concerned, and then for their evidence
-        key = change, tuple(request.queries), request.spec, _scope(code, request)
-        shared = code.once(key, lambda: shared)
     return {query.key: Gathered(shared, query) for query in request.queries}
 
 
@@ -110,11 +107,6 @@ def is_edited(request: EvidenceRequest, change: Change) -> bool:
         (change, change.after.path_set(changed), request.comments),
         lambda: any(change.alters(path, request.comments) for path in changed),
     )
-
-
-def concerned(code: Codebase, request: EvidenceRequest, change: Change) -> set[str]:
-    """The keys of the queries that a change bears on, by its old code or its new."""
-    return {key for key, found in gather(code, request, change).items() if found.touched}
 
 
 def counterpart(

@@ -1,8 +1,9 @@
 """What evidence is wanted for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from specdrift.code.diff import Hunk
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Excerpt
 
@@ -26,3 +27,5 @@ class EvidenceRequest(NamedTuple):
     comments: bool
     budget: int  # tokens for one state
     beside: Sequence[str] = ()  # files to show first, and whole if they fit
+    # By a query's key, the hunks of a change that bear on it. Only slicing calls it.
+    hunks_of: Callable[[str], Sequence[Hunk]] = lambda key: ()

@@ -82,6 +82,22 @@ class Verdict(NamedTuple):
         return max((trial.state_tokens for trial in self.trials), default=0)
 
 
+class Shortlisted(NamedTuple):
+    """A requirement that a change bears on."""
+
+    key: str
+    requirement: Requirement
+    locations: tuple[Location, ...] = ()  # the changed lines that put it there
+
+
+class Review(NamedTuple):
+    scope: Scope
+    requirements: tuple[Shortlisted, ...]  # best first
+    changed_files: int
+    errors: tuple[Problem, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
 class Result(NamedTuple):
     scope: Scope
     verdicts: tuple[Verdict, ...] = ()
@@ -95,6 +111,7 @@ class Result(NamedTuple):
     sources: Mapping[str, str] | None = None  # masked code by path, where a report asked for it
     revisions: str | None = None  # what `--diff` compared, for commands that a report suggests
     spec_changes: tuple[SpecChange, ...] = ()
+    shortlist: tuple[Shortlisted, ...] = ()  # of a change, best first
 
     @property
     def status(self) -> Literal["pass", "partial", "fail", "error"]:

@@ -75,7 +75,8 @@ class Detail(NamedTuple):
     samples: int = 1  # the fewest samples to take of each question
     locate: bool = True  # find where to look in a failure, which may take a round of its own
     sources: bool = False  # the code itself, for a report that shows it
-    names_unjudged: bool = True  # false where the report only counts them
+    quotes_shortlist: bool = True  # false where the report only names what is on it
+    every_target: bool = False  # also those whose code the change leaves alone
     reasoner: bool = True  # false sets aside a reasoner that the user has configured
 
 

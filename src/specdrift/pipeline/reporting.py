@@ -23,12 +23,16 @@ def result_of(planned: Plan, judged: Judged, about_locks: bool = True) -> Result
         notes.warn(*lock_warnings(planned, judged.found, bool(notes.diagnostics.errors)))
     _refuse_unjudged_assertions(planned, judged.verdicts.values(), notes)
     verdicts = _with_likely_code(planned, judged) if inputs.detail.sources else judged.verdicts
+    # The terminal names only the unjudged requirements of the shortlist.
+    has_unjudged = any(verdict.status == "unjudged" for verdict in verdicts.values())
+    is_listed = has_unjudged or inputs.detail.quotes_shortlist
     result = Result(
         inputs.options.scope,
         tuple(verdicts.values()),
         omitted=tuple(sorted(inputs.code.omitted.values())),
         usage=judged.usage,
         request_bodies=judged.request_bodies,
+        shortlist=planned.shortlist() if is_listed else (),
         sources=_sources(inputs, verdicts.values()) if inputs.detail.sources else None,
     )
     return completed(result, planned.selected, notes.diagnostics)

@@ -30,8 +30,7 @@ class Experiment:
         self.intact = [c for c in cases if not is_rule or c.path in tried.contents]
         # Naming the check in `keys` would force it to be asked, where a commit might not ask it.
         options = inputs.options._replace(diff="HEAD", keys=(), targets=(case.check.target,))
-        # A mutant is made of the check's own code. A patch may miss it, and is told so.
-        detail = inputs.detail._replace(names_unjudged=tried.kind == "patch")
+        detail = inputs.detail._replace(quotes_shortlist=False)
         self._is_dry_run = options.dry_run
         self.plan: Plan | None = None
         try:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from specdrift.model.evidence import Location
 from specdrift.model.questions import Answer
-from specdrift.model.results import Result, Verdict
+from specdrift.model.results import Result, Shortlisted, Verdict
 from specdrift.model.specs import Requirement, SpecChange
 from specdrift.model.text import Span
 from specdrift.reports.advice import remedy
@@ -34,6 +34,7 @@ def as_document(result: Result) -> schema.ReportJson:
         ],
         "warnings": list(result.warnings),
         "spec_changes": [_spec_change(change) for change in result.spec_changes],
+        "shortlist": [shortlisted_document(listed) for listed in result.shortlist],
         "omitted": [{"path": path, "reason": reason} for path, reason in result.omitted],
         "facts_checked": facts_checked(result),
         "usage": {
@@ -77,6 +78,17 @@ def _check(verdict: Verdict, result: Result) -> schema.CheckJson:
         entry["evidence"] = [_span(span) for span in verdict.evidence]
         entry["state_tokens"] = verdict.state_tokens
     return entry
+
+
+def shortlisted_document(listed: Shortlisted) -> schema.ShortlistedJson:
+    return {
+        "key": listed.key,
+        "id": listed.requirement.id,
+        "level": listed.requirement.level,
+        "text": listed.requirement.text,
+        "spec": _span(listed.requirement.span),
+        "locations": [_location(location) for location in listed.locations],
+    }
 
 
 def answer_document(answer: Answer) -> schema.AnswerJson:

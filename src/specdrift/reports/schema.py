@@ -139,6 +139,18 @@ class SpecChangeJson(TypedDict):
     """Whether it is removed, loses a value or has a lower level."""
 
 
+class ShortlistedJson(TypedDict):
+    """A requirement that a change bears on."""
+
+    key: str
+    id: str
+    level: Level
+    text: str
+    spec: SpanJson
+    locations: list[LocationJson]
+    """The changed lines that put it on the list."""
+
+
 class ProblemJson(TypedDict):
     """Something that kept checks from being made."""
 
@@ -178,6 +190,8 @@ class ReportJson(TypedDict):
     warnings: list[str]
     spec_changes: list[SpecChangeJson]
     """Empty in a full run."""
+    shortlist: list[ShortlistedJson]
+    """In a change run, the requirements that it bears on, best first."""
     omitted: list[OmissionJson]
     facts_checked: Count
     usage: UsageJson

@@ -4,14 +4,16 @@ A pair makes `--fail-fast`, `failFast` and "fail fast" one term, and finds a quo
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
-from specdrift.text.words import STOP_WORDS, split, stem
+from specdrift.text.words import STOP_WORDS, split, squash, stem
 
 _IDENTIFIER = r"[^\W\d]\w{2,}"
+_COMPOUND = r"(?a)\b[A-Za-z_][A-Za-z\d]*?(?:[_-]+[A-Za-z\d]|[a-z\d][A-Z])[\w-]*"
 _TAG = r"(?<![\w.~-])\w++(?:(?:[.~-]|::)\w++)*+"
 _TAG_VERB = r"^[A-Z]?[a-z]+_(?=[A-Z]{2})"  # as in `Codes_SRS_QUEUE_01_002`
 # Nearly every story has a user, and nearly every function tests for null.
@@ -25,6 +27,17 @@ def words(text: str) -> list[int]:
 
 def pairs(terms: list[int]) -> list[int]:
     return [(first * _MIXER + second) & 0xFFFFFFFF for first, second in pairwise(terms)]
+
+
+def counted(text: str) -> Counter[int]:
+    """Its words, their pairs, and each compound name whole, so that an exact name weighs most."""
+    found = words(text)
+    return Counter([*found, *pairs(found), *map(_whole, re.findall(_COMPOUND, text))])
+
+
+def path_words(path: str, folders: int = 2) -> str:
+    """A file's name and nearest folders, which say what it is about."""
+    return " ".join(path.rpartition(".")[0].split("/")[-folders - 1 :]) or path
 
 
 def identifiers(text: str) -> set[int]:
@@ -59,6 +72,11 @@ def _term(written: str) -> int:
     if word in _STOP_WORDS or (len(word) == 1 and word.isascii()):
         return 0
     return _hashed(stem(word))
+
+
+@lru_cache(maxsize=1 << 14)
+def _whole(name: str) -> int:
+    return _hashed(f"={squash(name)}")
 
 
 def _hashed(text: str) -> int:

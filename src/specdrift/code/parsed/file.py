@@ -148,8 +148,7 @@ class ParsedFile:
         return list({s.start: s for line in lines for s in self.sites(line, line)}.values())
 
     def definition_at(self, line: int) -> Definition:
-        definitions = self.source.definitions
-        return definitions[max(0, bisect_right(definitions, line, key=lambda d: d.span.line) - 1)]
+        return self.source.definition_at(line)
 
     def headers(self, line: int) -> list[int]:
         """The lines that this one is indented under, innermost first."""

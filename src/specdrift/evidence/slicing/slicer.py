@@ -7,9 +7,8 @@ from itertools import chain
 
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
-from specdrift.evidence.changes import ChunkChanges
+from specdrift.evidence.changes import ChunkChanges, RelevantChunks
 from specdrift.evidence.chunks import ChunkSize, cut
-from specdrift.evidence.relevance import RelevantChunks, find_relevant
 from specdrift.evidence.requests import EvidenceRequest, Query
 from specdrift.evidence.search.ranking import Search
 from specdrift.evidence.slicing.excerpts import SHORT_SPEC, closest, excerpt_size, own_excerpts
@@ -58,14 +57,18 @@ class Slicer:
         return self._for_full_run.get(query.key)
 
     def touched(self, query: Query) -> bool:
-        if query.key in self._relevant:
+        if any(self.relevance(query)):
             return True
         # Any new code among a target's files may break its prohibition.
         new_code = self.changes is not None and bool(self.changes.added)
         return query.prohibition and self.request.mapped and new_code
 
     def relevance(self, query: Query) -> RelevantChunks:
-        return self._relevant.get(query.key, RelevantChunks())
+        return (
+            self.changes.touched_by(self.request.hunks_of(query.key))
+            if self.changes
+            else RelevantChunks()
+        )
 
     def others(self, query: Query) -> tuple[Evidence, ...]:
         """The slices that a prohibition is also asked of, less those that its own slice holds."""
@@ -81,10 +84,6 @@ class Slicer:
         gains = {other: len(unseen.intersection(other.chunks or ())) for other in nearby}
         best = sorted(gains, key=gains.__getitem__, reverse=True)[:_RANKED_OTHERS]
         return tuple(other for other in best if gains[other])
-
-    @cached_property
-    def _relevant(self) -> dict[str, RelevantChunks]:
-        return find_relevant(self.search, self.changes) if self.changes else {}
 
     @cached_property
     def _neighbours(self) -> dict[str, list[Query]]:

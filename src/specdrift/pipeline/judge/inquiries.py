@@ -77,8 +77,9 @@ class _TargetInquiries:
         return {case: self._result(case, gathered[case.check.key]) for case in cases}
 
     def _result(self, case: Case, found: Gathered) -> ModelResult:
-        # Whole files are always asked: what is unchanged in them is cached.
-        if self._inputs.befores and not (case.forced or found.whole or found.touched):
+        # Whole files and written questions are always asked: what is unchanged is cached.
+        is_asked = case.forced or case.question or found.whole or found.touched
+        if self._inputs.befores and not is_asked:
             return ModelResult()
         if found.main is None:
             message = "no code was found for it"

@@ -1,8 +1,11 @@
 """Cases that share their evidence: a target's, or those of the rules on one file."""
 
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from specdrift.code.diff import Hunk
 from specdrift.evidence.requests import EvidenceRequest, Query
+from specdrift.model.evidence import Location
 from specdrift.model.settings import Project
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
@@ -12,6 +15,19 @@ from specdrift.pipeline.select.targets import ResolvedTarget
 
 # In tokens, for where no judge has set a budget: about what Jev takes.
 USUAL_BUDGET = 24_000
+_PARTS_SHOWN = 4  # changed definitions, for one requirement
+
+
+class Rank(NamedTuple):
+    """A check's place in the shortlist of a change."""
+
+    place: int  # from 0
+    parts: tuple[tuple[Hunk, ...], ...]  # by changed definition, the strongest first
+    locations: Callable[[], tuple[Location, ...]]
+
+
+# The shortlist by key. It is made when first called for, which a judged, mapped commit never does.
+Ranks = Callable[[], Mapping[str, Rank]]
 
 
 class TargetJob(NamedTuple):
@@ -22,6 +38,7 @@ class TargetJob(NamedTuple):
     beside: list[str]  # the files that its `*.spec.md` describes
     cases: list[Case]
     code_edited: bool = False
+    ranks: Ranks = dict
 
     @property
     def project(self) -> Project:
@@ -37,7 +54,12 @@ class TargetJob(NamedTuple):
             self.target.settings.comments or has_assertions,
             budget,
             self.beside,
+            self._hunks_of,
         )
+
+    def _hunks_of(self, key: str) -> list[Hunk]:
+        rank = self.ranks().get(key)
+        return [hunk for part in rank.parts[:_PARTS_SHOWN] for hunk in part] if rank else []
 
     def has_code_in(self, paths: set[str]) -> bool:
         return not paths.isdisjoint(self.inputs.code.path_set(self.code_paths))
@@ -84,10 +106,13 @@ def refuse_unread(inputs: Inputs, paths: list[str]) -> None:
 
 
 def _query(case: Case) -> Query:
-    check = case.check
-    if case.question and check.thresholds:
-        forbids = check.thresholds.max_probability is not None
-        only_forbids = forbids and check.thresholds.min_probability is None
-        return Query(check.key, check.requirement, case.question.instructions, only_forbids)
-    forbids = bool(check.requirement and check.requirement.prohibition)
-    return Query(check.key, check.requirement, "", forbids and check.kind == "generated")
+    check, limits = case.check, case.check.thresholds
+    if case.question and limits:
+        wording = case.question.instructions
+        forbids = limits.max_probability is not None and limits.min_probability is None
+    else:
+        wording = ""
+        forbids = check.kind == "generated" and bool(
+            check.requirement and check.requirement.prohibition
+        )
+    return Query(check.key, check.requirement, wording, forbids)

@@ -1,37 +1,26 @@
 """Which of a target's cases a change, or the command line, is about."""
 
-from specdrift.evidence.gather import concerned, is_edited
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.plan.jobs import TargetJob
 
 
 def narrow_to_change(job: TargetJob) -> TargetJob:
-    changed = set(job.inputs.changed_paths)
-    is_mapped = job.target.is_mapped
-    spec_edited = bool(job.target.specs_among(job.inputs.changed_paths))
-    beside_edited = not changed.isdisjoint(job.beside)
-    code_edited = job.has_code_in(changed)
-    concerns_all = is_mapped and (code_edited or spec_edited)
-    keys = _concerned_keys(job) if code_edited and not is_mapped else set()
+    """Mapped code concerns every check of its target. Other code concerns the shortlist."""
+    changed = job.inputs.changed_paths
+    spec_edited = bool(job.target.specs_among(changed))
+    beside_edited = bool(job.beside) and not set(job.beside).isdisjoint(changed)
+    concerns_all = job.target.is_mapped and (job.code_edited or spec_edited)
+    listed = {} if job.target.is_mapped else job.ranks()
 
     def narrowed(case: Case) -> Case:
         # A freely named rubric is about the whole spec.
         reworded = spec_edited if case.check.requirement is None else case.is_reworded
         forced = case.forced or reworded or beside_edited
-        relevant = forced or concerns_all or case.check.key in keys
-        return case._replace(forced=forced, relevant=relevant)
+        return case._replace(
+            forced=forced, relevant=forced or concerns_all or case.check.key in listed
+        )
 
-    return job._replace(cases=list(map(narrowed, job.cases)), code_edited=code_edited)
-
-
-def _concerned_keys(job: TargetJob) -> set[str]:
-    """Stated facts are judged whatever a ranking says, so one is made only if it is used."""
-    inputs, request = job.inputs, job.request()
-    options, change = inputs.options, inputs.changes[0]
-    is_shown = inputs.detail.names_unjudged or options.strict or options.dry_run
-    if is_shown or inputs.models.uses_any(job.project):
-        return concerned(inputs.code, request, change)
-    return {case.check.key for case in job.cases} if is_edited(request, change) else set()
+    return job._replace(cases=list(map(narrowed, job.cases)))
 
 
 def narrow_to_paths(job: TargetJob, named: set[str]) -> TargetJob:

@@ -1,10 +1,11 @@
 """From the selected targets and files to jobs, each case with its baseline entry."""
 
 from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.results import Verdict
+from specdrift.model.results import Shortlisted, Verdict
 from specdrift.pipeline.baseline.entries import Baseline
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector, Diagnostics
@@ -12,7 +13,7 @@ from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.plan.checks import rule_cases, target_cases
 from specdrift.pipeline.plan.code_paths import CodePaths, described_files, moves_out_of_map
 from specdrift.pipeline.plan.history import History
-from specdrift.pipeline.plan.jobs import Job, RuleJob, TargetJob, refuse_unread
+from specdrift.pipeline.plan.jobs import Job, Rank, Ranks, RuleJob, TargetJob, refuse_unread
 from specdrift.pipeline.plan.narrowing import (
     is_named,
     narrow_to_change,
@@ -36,6 +37,7 @@ class Plan(NamedTuple):
     unbuilt: list[TargetJob]  # those marked `planned`: listed, and never judged
     rules: list[RuleJob]
     alternatives: list[Alternatives]
+    ranks: Ranks
     diagnostics: Diagnostics  # with those of the selection
 
     @property
@@ -55,6 +57,20 @@ class Plan(NamedTuple):
         jobs = (job for job in (*self.jobs, *self.unbuilt) if job.project.folder == folder)
         return [case for job in jobs for case in job.cases]
 
+    def shortlist(self) -> tuple[Shortlisted, ...]:
+        """The requirements that the change bears on, best first."""
+        ranks, is_quoted = self.ranks(), self.inputs.detail.quotes_shortlist
+        listed = {
+            case.check.key: case.check.requirement
+            for case in self.cases
+            if case.check.key in ranks and case.check.requirement and not case.excluded
+        }
+        return tuple(
+            Shortlisted(key, listed[key], rank.locations() if is_quoted else ())
+            for key, rank in ranks.items()
+            if key in listed
+        )
+
     def only(self, is_wanted: Callable[[Case], bool]) -> "Plan":
         """With every other case excluded. The wanted ones stay the very same objects."""
 
@@ -72,22 +88,33 @@ class Plan(NamedTuple):
 def plan(selected: Selected) -> Plan:
     inputs, notes = selected.inputs, Collector(selected.diagnostics)
     planner, proposals = _Planner(selected, notes), Proposals(inputs, notes)
-    targets, unbuilt, alternatives = [], [], []
+    jobs: list[TargetJob] = []
     for target in selected.targets:
         with notes.isolated():
-            job = planner.target_job(target)
-            if job and target.settings.planned:
-                unbuilt.append(job)
-            elif job:
-                job, others = proposals.apply(job)
-                targets.append(_withheld(job))
-                alternatives += [others._replace(job=_withheld(others.job))] if others else []
+            jobs += filter(None, [planner.target_job(target)])
+    built = [job for job in jobs if not job.target.settings.planned]
+    unbuilt = [planner.narrowed(job) for job in jobs if job.target.settings.planned]
+    ranks = cache(partial(_ranks, inputs, built))
+    targets, alternatives = [], []
+    for job in built:
+        with notes.isolated():
+            job, others = proposals.apply(planner.narrowed(job._replace(ranks=ranks)))
+            targets.append(_withheld(job))
+            alternatives += [others._replace(job=_withheld(others.job))] if others else []
     rules = planner.rule_jobs()
     made = Plan(
-        selected, planner.baselines, targets, unbuilt, rules, alternatives, notes.diagnostics
+        selected, planner.baselines, targets, unbuilt, rules, alternatives, ranks, notes.diagnostics
     )
     _refuse_unknown_keys(made)
     return made
+
+
+def _ranks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
+    if not inputs.befores:
+        return {}
+    from specdrift.pipeline.plan.shortlisting import rank_checks
+
+    return rank_checks(inputs, jobs)
 
 
 class _Planner:
@@ -100,6 +127,7 @@ class _Planner:
         self._code_paths = CodePaths(inputs, selected.configs)
         self._histories = [History(inputs, selected.targets, before) for before in inputs.befores]
         self._named = None if selected.named is None else set(selected.named)
+        self._changed = set(inputs.changed_paths)
         self._keys: set[str] = set()
         self.baselines: dict[str, Baseline] = {}
         owners = [t.project for t in selected.targets] + [f.project for f in selected.files]
@@ -118,14 +146,19 @@ class _Planner:
             return None
         cases = self._with_entries(baseline, target_cases(target, specs, self._histories))
         beside = described_files(inputs, target, specs)
-        job = TargetJob(inputs, target, specs, code_paths, beside, cases)
         if inputs.befores:
             reconfigured = configs.reconfigures(target)
             cases = [
                 case._replace(forced=True) if reconfigured or baseline.edits(case) else case
                 for case in cases
             ]
-            job = narrow_to_change(job._replace(cases=cases))
+        job = TargetJob(inputs, target, specs, code_paths, beside, cases)
+        return job._replace(code_edited=bool(self._changed) and job.has_code_in(self._changed))
+
+    def narrowed(self, job: TargetJob) -> TargetJob:
+        inputs = self._inputs
+        if inputs.befores:
+            job = narrow_to_change(job)
         if self._named is not None:
             job = narrow_to_paths(job, self._named)
         return job._replace(cases=narrow_to_keys(job.cases, inputs.options.keys))

@@ -8,8 +8,7 @@ from specdrift.model.specs import Requirement
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
-from specdrift.pipeline.plan.jobs import TargetJob
-from specdrift.pipeline.plan.narrowing import narrow_to_change
+from specdrift.pipeline.plan.jobs import Rank, TargetJob
 from specdrift.repo.snapshot import Snapshot
 from specdrift.specs.proposals import Proposed, proposal_files, proposed_changes
 
@@ -43,19 +42,19 @@ class Proposals:
 
         origins = [(case.check.key, proposal) for case, _, proposal in wordings]
         deltas = map(self._inputs.spec, dict.fromkeys(w.span.path for _, w, _ in wordings))
+        theirs = [_alternative(*each) for each in wordings]
+        keys = {other.check.key: key for other, (key, _) in zip(theirs, origins, strict=True)}
+
+        def ranks() -> dict[str, Rank]:
+            listed = job.ranks()
+            return {own: listed[key] for own, key in keys.items() if key in listed}
+
         others = job._replace(
             specs=job.specs._replace(files=(*job.specs.files, *deltas)),
-            cases=[_alternative(*each) for each in wordings],
+            cases=theirs,
+            ranks=ranks,
         )
-        others = narrow_to_change(others) if self._inputs.befores else others
-
-        # A model that is asked about one wording is asked about all.
-        keys = [key for key, _ in origins]
-        asked = {key for key, other in zip(keys, others.cases, strict=True) if other.relevant}
-        asked |= {case.check.key for case, _, _ in wordings if case.relevant}
-        cases = [_asked_if(case.check.key in asked, case) for case in cases]
-        theirs = [_asked_if(k in asked, c) for k, c in zip(keys, others.cases, strict=True)]
-        return job._replace(cases=cases), Alternatives(others._replace(cases=theirs), origins)
+        return job._replace(cases=cases), Alternatives(others, origins)
 
     def _marked(self, case: Case) -> Case:
         for closed in _about(case, self._closed):
@@ -113,11 +112,10 @@ def _alternative(case: Case, wording: Requirement, proposal: str) -> Case:
         thresholds=None,
     )
     unchanged = (wording,) * len(case.previous)
-    return Case(check, case.project, case.path, "", previous=unchanged, excluded=case.excluded)
-
-
-def _asked_if(is_asked: bool, case: Case) -> Case:
-    return case._replace(relevant=True, forced=True) if is_asked else case
+    # A model that is asked about one wording is asked about all.
+    return case._replace(
+        check=check, question=None, previous=unchanged, entry=None, removed_by="", rechecked=False
+    )
 
 
 def _checked_again(case: Case, closed: Proposed) -> Case:

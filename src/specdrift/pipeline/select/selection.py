@@ -14,6 +14,7 @@ from specdrift.pipeline.select.targets import (
     configured_targets,
     discovered_targets,
     holds_a_spec,
+    paths_under,
     possible_targets,
 )
 from specdrift.pipeline.select.unread import linked_specs
@@ -76,7 +77,7 @@ def _concerned_targets(
     targets = _with_names(inputs, possible_targets(inputs.projects, inputs.snapshot, inputs.store))
     if named is not None:
         targets = list(filter(_concerned_by(named), targets))
-    if not inputs.befores:
+    if not inputs.befores or inputs.detail.every_target:
         return targets
     parents = [
         _concerned_by(narrowed(with_proposed_specs(before.changed), named))
@@ -98,13 +99,22 @@ def _concerned_by(sorted_paths: list[str]) -> Callable[[ResolvedTarget], bool]:
     def is_concerned(target: ResolvedTarget) -> bool:
         code = target.project.folder, target.settings.code
         if code not in has_code:
-            has_code[code] = bool(target.code_among(sorted_paths))
+            has_code[code] = _may_concern(target, sorted_paths)
         if has_code[code] or target.specs_among(sorted_paths):
             return True
         # A `*.spec.md` may describe a folder of documents, which ranking never looks in.
         return bool(sorted_paths) and is_assertion_file(target.discovered_path)
 
     return is_concerned
+
+
+def _may_concern(target: ResolvedTarget, sorted_paths: list[str]) -> bool:
+    """With no map, the shortlist decides, and it goes by tests too."""
+    if target.is_mapped:
+        return bool(target.code_among(sorted_paths))
+    from specdrift.code.files import may_bear_on_specs
+
+    return any(map(may_bear_on_specs, paths_under(target.project, sorted_paths)))
 
 
 def _with_names(inputs: Inputs, targets: list[ResolvedTarget]) -> list[ResolvedTarget]:

@@ -1,0 +1,56 @@
+"""One shortlist for a change, across all of its targets."""
+
+from functools import partial
+
+from specdrift.code.data_files import without_data
+from specdrift.code.files import is_test, may_bear_on_specs
+from specdrift.evidence.search.shortlist import Shortlist
+from specdrift.model.specs import Requirement
+from specdrift.model.text import Span
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.plan.jobs import Rank, TargetJob
+from specdrift.pipeline.select.targets import paths_under
+
+
+def rank_checks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
+    """By key, best first."""
+    paths = _ranked_paths(inputs, jobs)
+    edits_tests = any(map(is_test, paths))
+    candidates = [
+        case
+        for job in jobs
+        if job.code_edited or edits_tests or not job.target.is_mapped
+        for case in job.cases
+        if not (case.entry and case.entry.waived)
+    ]
+    if not paths or not candidates:
+        return {}
+    requirements = [case.check.requirement or _as_requirement(case) for case in candidates]
+    shortlist = Shortlist(inputs.changes[0], paths, requirements)
+    return {
+        candidates[match.number].check.key: Rank(
+            place,
+            tuple(tuple(part.hunks) for part in match.parts),
+            partial(shortlist.locations, match),
+        )
+        for place, match in enumerate(shortlist.matches)
+    }
+
+
+def _ranked_paths(inputs: Inputs, jobs: list[TargetJob]) -> list[str]:
+    """Whatever a target maps, and the code and tests under any of the configs."""
+    changed = inputs.changed_paths
+    projects = {job.project.folder: job.project for job in jobs}.values()
+    under = {path for project in projects for path in paths_under(project, changed)}
+    found = without_data(inputs.code, sorted(filter(may_bear_on_specs, under)))
+    mapped = (
+        path for job in jobs if job.target.is_mapped for path in job.target.code_among(changed)
+    )
+    return sorted({*found, *mapped})
+
+
+def _as_requirement(case: Case) -> Requirement:
+    """A freely named rubric is ranked by its question."""
+    text, span = case.check.title, Span(case.path, 1, 1)
+    return Requirement(case.check.id, False, "MUST", span, text, text, case.wording)
