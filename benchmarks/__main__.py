@@ -9,7 +9,7 @@ from pathlib import Path
 import specdrift
 from benchmarks.harness import Table
 
-PARTS = ("hook", "scale", "history", "commands", "cost")
+PARTS = ("hook", "scale", "commands", "cost")
 
 
 def main():
@@ -22,7 +22,7 @@ def main():
         type=Path,
         action="append",
         default=[],
-        help="a clone with specs, for the last three parts; it is copied, not changed",
+        help="a clone with specs, for the last two parts; it is copied, not changed",
     )
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):

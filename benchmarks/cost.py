@@ -3,9 +3,11 @@
 import json
 from statistics import median, quantiles
 
-from benchmarks import history, projects
+from benchmarks import projects
 from benchmarks.harness import SPECDRIFT, git, mock_server, run_once
+from specdrift.code.files import is_source, is_test
 
+_EDITS = 30
 _COMMENT = {"py": "#", "rb": "#", "sh": "#", "ex": "#"}
 
 
@@ -13,7 +15,7 @@ def run(table, scratch, options):
     for source in options.repos:
         for configured in (False, True):
             root = projects.copy(source, scratch / f"cost-{configured}-{projects.name_of(source)}")
-            edits = history.recent_edits(root)
+            edits = _recent_edits(root)
             if configured:
                 run_once(root, [SPECDRIFT, "init", "--yes", "--no-hook"])
                 git(root, "add", "specdrift.toml")
@@ -32,7 +34,7 @@ def _usage(root, *flags, env=None):
 
 
 def _price(root, commit, path):
-    history.stage_undoing(root, commit, path)
+    _stage_undoing(root, commit, path)
     cost = _usage(root, "--staged", "--dry-run")["cost_usd"]
     git(root, "reset", "-q", "--hard")
     return cost
@@ -47,3 +49,22 @@ def _comment(root, edits):
                 file.write(f"\n\n{mark} A remark.\n")
         git(root, "add", "-u")
         return _usage(root, "--staged", env=server)["requests"]
+
+
+def _stage_undoing(root, commit, path):
+    """Undoing a real edit disturbs the same definitions as making it."""
+    git(root, "checkout", "-q", f"{commit}^", "--", path)
+
+
+def _recent_edits(root):
+    """The last edit of each source file that recent commits changed."""
+    found = {}
+    # Detecting renames reads files, which a partial clone may lack.
+    edits = ("--no-merges", "--no-renames", "--diff-filter=M", "-300")
+    log = git(root, "log", *edits, "--name-only", "--format=%x00%H")
+    for entry in log.split("\0")[1:]:
+        commit, *paths = entry.split("\n")
+        for path in paths:
+            if is_source(path) and not is_test(path) and (root / path).is_file():
+                found.setdefault(path, commit)
+    return [(commit, path) for path, commit in found.items()][:_EDITS]

@@ -1,0 +1,1 @@
+"""Accuracy and speed on real changes, each staged without its spec edit."""
