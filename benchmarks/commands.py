@@ -17,6 +17,7 @@ def run(table, scratch, options):
         name = projects.name_of(source)
         roots[name] = projects.copy(source, scratch / f"commands-{name}")
     roots["50,000 files"] = monorepo(scratch, 500)
+    _with_500_requirements(table, scratch)
     with mock_server(0) as server:
         _without_a_repository(table, roots["9 targets"], server)
         for name, root in roots.items():
@@ -27,6 +28,14 @@ def run(table, scratch, options):
 def _time(table, root, server, *argv, prepare=None, label=None):
     timing = measure(root, [SPECDRIFT, *argv], 3, prepare, server, exits=(0, 1))
     table.timed(label or " ".join(argv), timing)
+
+
+def _with_500_requirements(table, scratch):
+    table.heading("Commands on 500 requirements")
+    root = projects.create(scratch / "500", targets=50, requirements=500, files=3, functions=12)
+    review = measure(root, [SPECDRIFT, "review", "--staged"], 9, projects.editor(root))
+    table.timed("review --staged", review, 4)
+    table.timed("list", measure(root, [SPECDRIFT, "list"], 9), 10)
 
 
 def _without_a_repository(table, root, server):
@@ -62,6 +71,7 @@ def _in_a_repository(table, root, server):
     _time(table, root, server, "doctor")
     stage = projects.editor(root, path)
     _time(table, root, server, "check", "--staged", "--offline", prepare=stage)
+    _time(table, root, server, "review", "--staged", prepare=stage)
     _time(table, root, server, "check", "--diff", "--json", "--offline", prepare=stage)
     _time(table, root, server, "waive", key, "--reason", "x", prepare=undo, label="waive KEY")
     _time(table, root, server, "baseline", "--offline", "--reason", "x", prepare=undo)

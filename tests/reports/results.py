@@ -3,7 +3,7 @@
 from specdrift.model.evidence import FactsReport, Finding, Location, Omission
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer, Question, Thresholds, Usage
-from specdrift.model.results import Check, Result, Trial, Verdict
+from specdrift.model.results import Check, Result, Shortlisted, Trial, Verdict
 from specdrift.model.specs import Requirement, SpecChange
 from specdrift.model.text import Span
 
@@ -104,6 +104,11 @@ def waived(id="REQ-WAIVED"):
     return Verdict(check(id), "waived", "waived", "waived: checked by the gateway")
 
 
+def shortlisted(*verdicts):
+    lines = fact_drift().locations
+    return tuple(Shortlisted(v.check.key, v.check.requirement, lines) for v in verdicts)
+
+
 def result(*verdicts, scope="staged", **fields):
     return Result(scope, verdicts, seconds=0.5)._replace(**fields)
 
@@ -126,6 +131,7 @@ def mixed():
         omitted=(Omission("prod.env", "credentials"), Omission(CODE, "1 secret masked")),
         usage=Usage(1, 1840, 0.00008),
         sources={CODE: SOURCE},
+        shortlist=shortlisted(fact_drift(), unjudged("REQ-UNJUDGED"), judged("REQ-PASS")),
     )
 
 
@@ -152,6 +158,7 @@ def saying(text):
         )
         for status, reason in [("inconclusive", "suspect"), ("fail", "known"), ("pass", "holds")]
     ]
+    in_two_lines = hostile.requirement._replace(text=f"{text}\n{text}")
     return result(
         drift,
         *others,
@@ -159,6 +166,7 @@ def saying(text):
         warnings=(text,),
         omitted=(Omission(text, text),),
         sources={text: text},
+        shortlist=(Shortlisted(others[0].check.key, in_two_lines, drift.locations),),
         spec_changes=(
             SpecChange(hostile.requirement, check(text, f"{text} 2", 1, text).requirement, (text,)),
         ),

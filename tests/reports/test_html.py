@@ -145,3 +145,21 @@ def test_an_unjudged_or_failed_run_is_not_headed_as_a_pass(show):
         (make.result(errors=(make.OUTAGE,)), "The check is incomplete"),
     ]:
         expect(show(result).locator("h1")).to_have_text(heading)
+
+
+@pytest.mark.parametrize("has_script", [True, False])
+def test_the_checklist_has_what_no_judge_decided_and_can_be_ticked(show, has_script):
+    page = show(make.mixed(), java_script_enabled=has_script)
+    [item] = page.locator("#checklist li").all()
+    expect(item.locator(".spec")).to_contain_text("docs/specs/auth.md:12")
+    expect(item.locator(".old")).to_have_text("IDLE_TIMEOUT = timedelta(minutes=30)")
+    page.get_by_label("REQ-UNJUDGED still holds").check()
+    assert "REQ-UNJUDGED" not in shown_ids(page)
+
+
+def test_a_change_with_nothing_judged_is_a_checklist_and_a_count(show):
+    near, far = make.unjudged("REQ-NEAR"), make.unjudged("REQ-FAR")
+    page = show(make.result(near, far, shortlist=make.shortlisted(near)))
+    assert page.locator("#checklist b").all_text_contents() == ["REQ-NEAR"]
+    expect(page.locator("#unlisted")).to_contain_text("1 unjudged check")
+    assert shown_ids(page) == []

@@ -5,8 +5,12 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from specdrift.model.problems import Problem, as_problem
+
+if TYPE_CHECKING:
+    from specdrift.model.results import Scope
 
 INTERRUPTED = 130
 
@@ -41,6 +45,7 @@ def _report(problem: Problem, arguments: list[str]) -> None:
 
 def _report_as_json(problem: Problem, arguments: list[str]) -> None:
     """In the schema that the command's caller reads."""
+    from specdrift.model.results import Result, Review
     from specdrift.reports.output import write
 
     if arguments[:1] == ["server"]:
@@ -52,11 +57,20 @@ def _report_as_json(problem: Problem, arguments: list[str]) -> None:
         from specdrift.reports.json_text import dumps_by_line
 
         write(dumps_by_line(CanaryReport({}, errors=[problem]).document()), as_utf8=True)
+    elif arguments[:1] == ["review"]:
+        from specdrift.reports.review import as_json
+
+        write(as_json(Review(_scope(arguments, "HEAD"), (), 0, (problem,))), as_utf8=True)
     else:
-        from specdrift.commands.fast_path import revision_in
-        from specdrift.model.results import Result
-        from specdrift.pipeline.options import Options
         from specdrift.reports.formats import emit
 
-        scope = Options(staged="--staged" in arguments, diff=revision_in(arguments)).scope
-        emit("json", Result(scope, errors=(problem,)))
+        emit("json", Result(_scope(arguments), errors=(problem,)))
+
+
+def _scope(arguments: list[str], default_revision: str | None = None) -> "Scope":
+    from specdrift.commands.fast_path import revision_in
+    from specdrift.pipeline.options import Options
+
+    if "--staged" in arguments:
+        return "staged"
+    return Options(diff=revision_in(arguments) or default_revision).scope

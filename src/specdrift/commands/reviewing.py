@@ -6,7 +6,6 @@ from specdrift.pipeline.options import Options
 from specdrift.pipeline.review import review
 from specdrift.repo.git import Git
 from specdrift.reports import review as report
-from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.output import write
 
 
@@ -14,7 +13,7 @@ def review_and_report(options: Options, json: bool, git: Git | None = None) -> i
     with open_session(options, quiet=True, git=git) as session:
         found = review(session, options)
     if json:
-        write(dumps_by_line(report.document(found)), as_utf8=True)
+        write(report.as_json(found), as_utf8=True)
     else:
         print_rows(report.rows(found, options.verbose))
     return 2 if found.errors else 0

@@ -6,15 +6,18 @@ import typer
 
 def command(
     document: Annotated[
-        Literal["report", "config"],
+        Literal["report", "review", "config"],
         typer.Argument(
-            metavar="DOCUMENT", help="`report`, which `check --json` prints, or `config`."
+            metavar="DOCUMENT",
+            help="`report` for `check --json`, `review` for `review --json`, or `config`.",
         ),
     ],
 ) -> None:
-    """Print the JSON Schema of the report or of the config."""
+    """Print the JSON Schema of a report or of the config."""
     if document == "config":
         from specdrift.config.tables import config_schema as schema
+    elif document == "review":
+        from specdrift.reports.review_schema import review_schema as schema
     else:
         from specdrift.reports.schema import report_schema as schema
     print(json.dumps(schema(), indent=2))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from specdrift.model.results import Result, Verdict
 from specdrift.reports.advice import with_hint
+from specdrift.reports.checklist import closest_unjudged
 from specdrift.reports.escaping import clipped, printable
 from specdrift.reports.places import place, primary_span, spec_span
 from specdrift.reports.spec_changes import most_pressing, one_line, other_warnings
@@ -30,6 +31,7 @@ def render(result: Result, verbose: bool = False) -> str:
         *(f"error: {with_hint(problem)}" for problem in result.errors),
         *(f"warning: {warning}" for warning in other_warnings(result)),
         *(f"withheld: {text}" for text in withheld(result) if verbose),
+        *(f"review: {closest}" for closest in [closest_unjudged(result)] if closest),
         summary(result),
     ]
     return "".join(f"{printable(line)}\n" for line in lines)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from specdrift.model.evidence import Location
+from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer
 from specdrift.model.results import Result, Shortlisted, Verdict
 from specdrift.model.specs import Requirement, SpecChange
@@ -28,10 +29,7 @@ def as_document(result: Result) -> schema.ReportJson:
         "scope": result.scope,
         "dry_run": result.dry_run,
         "checks": [_check(verdict, result) for verdict in result.verdicts],
-        "errors": [
-            {"kind": kind, "message": message, "hint": hint, "retryable": retryable}
-            for kind, message, hint, retryable in result.errors
-        ],
+        "errors": [problem_document(problem) for problem in result.errors],
         "warnings": list(result.warnings),
         "spec_changes": [_spec_change(change) for change in result.spec_changes],
         "shortlist": [shortlisted_document(listed) for listed in result.shortlist],
@@ -78,6 +76,11 @@ def _check(verdict: Verdict, result: Result) -> schema.CheckJson:
         entry["evidence"] = [_span(span) for span in verdict.evidence]
         entry["state_tokens"] = verdict.state_tokens
     return entry
+
+
+def problem_document(problem: Problem) -> schema.ProblemJson:
+    kind, message, hint, retryable = problem
+    return {"kind": kind, "message": message, "hint": hint, "retryable": retryable}
 
 
 def shortlisted_document(listed: Shortlisted) -> schema.ShortlistedJson:

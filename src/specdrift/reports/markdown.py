@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from textwrap import indent
 
-from specdrift.model.results import Result, Verdict
+from specdrift.model.results import Result, Shortlisted, Verdict
 from specdrift.reports import spec_changes
 from specdrift.reports.advice import adoption_step, next_steps, with_hint
+from specdrift.reports.checklist import INTRODUCTION, checklist, unlisted_count, with_rows
 from specdrift.reports.escaping import clipped, printable
-from specdrift.reports.places import Quote, place, primary_span, quotes
-from specdrift.reports.summary import by_urgency, circumstances, group_of, outcome, withheld
+from specdrift.reports.places import Quote, code_quotes, place, primary_span, quotes
+from specdrift.reports.summary import circumstances, group_of, outcome, withheld
 from specdrift.text.phrases import plural
 
 # Without --verbose, so that the report of a large repository still fits in a comment.
@@ -19,6 +21,8 @@ _LOCATIONS = 3
 _CELL_CHARS = 160
 _REASONING_CELL_CHARS = 400
 _TEXT_CHARS = 1000
+_CHECKLIST_CHARS = 25_000
+_REQUIREMENT_CHARS = 1500
 
 # Inline markup, and what would start a bare link. No text of the user's opens a line.
 _MARKUP = r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|#(?!\d)|:(?=//)|(?<=www)\."
@@ -36,7 +40,7 @@ def _blocks(result: Result, verbose: bool) -> Iterator[str]:
     yield from _notes("Error", [with_hint(problem) for problem in result.errors], verbose)
     yield from _notes("Warning", spec_changes.other_warnings(result), verbose)
     yield from _notes("Withheld", withheld(result), verbose)
-    verdicts = by_urgency(result)
+    verdicts = with_rows(result, verbose)
     pressing = [v for v in verdicts if v.blocking or group_of(v) == "warning"]
     in_full = pressing if verbose else pressing[:_IN_FULL]
     for verdict in in_full:
@@ -44,9 +48,12 @@ def _blocks(result: Result, verbose: bool) -> Iterator[str]:
     if any(group_of(v) == "drift" for v in in_full) and (step := adoption_step(result.scope)):
         yield f"{step.text} {_code(step.command)}"
     yield from _spec_edits(result, verbose)
+    yield from _checklist(checklist(result), verbose)
+    if count := unlisted_count(result, verbose):
+        yield count
     shown = {verdict.check.key for verdict in in_full}
     if rest := [verdict for verdict in verdicts if verdict.check.key not in shown]:
-        title = plural(len(rest), "other check" if in_full else "check")
+        title = plural(len(rest), "check" if len(rest) == len(result.verdicts) else "other check")
         yield f"<details><summary>{title}</summary>"
         yield from _table(rest, verbose)
         yield "</details>"
@@ -79,15 +86,44 @@ def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
         yield more.capitalize()
 
 
+def _checklist(listed: Sequence[Shortlisted], verbose: bool) -> Iterator[str]:
+    if listed:
+        yield from ("### To review", INTRODUCTION)
+    size = 0
+    for number, each in enumerate(listed):
+        if size > _CHECKLIST_CHARS and not verbose:
+            yield from _more(listed, number, verbose)
+            return
+        item = _checklist_item(each, verbose)
+        size += len(item)
+        yield item
+
+
+def _checklist_item(listed: Shortlisted, verbose: bool) -> str:
+    requirement = listed.requirement
+    name, where = _code(requirement.id), _code(place(requirement.span))
+    blocks = [*_diff(quote for location in listed.locations for quote in code_quotes(location))]
+    if "\n" in requirement.text:
+        text = requirement.text if verbose else clipped(requirement.text, _REQUIREMENT_CHARS)
+        whole = _fenced("text", text.split("\n"))
+        blocks += ["<details><summary>The whole requirement</summary>", whole, "</details>"]
+    line = f"- [ ] {name}: {_text(requirement.statement)} ({where})"
+    return "\n\n".join([line, *(indent(block, "  ") for block in blocks)])
+
+
 def _diff(quoted: Iterable[Quote]) -> Iterator[str]:
     lines = []
     for where, sign, text in quoted:
         lines += [f"@@ {where} @@"] if where else []
         lines += [f"{sign or ' '} {text}"] if text else []
     if lines:
-        body = "\n".join(map(printable, lines))
-        fence = _longer_than_backticks_in(body).ljust(3, "`")
-        yield f"{fence}diff\n{body}\n{fence}"
+        yield _fenced("diff", lines)
+
+
+def _fenced(language: str, lines: Iterable[str]) -> str:
+    body = "\n".join(map(printable, lines))
+    fence = _longer_than_backticks_in(body).ljust(3, "`")
+    return f"{fence}{language}\n{body}\n{fence}"
 
 
 def _table(verdicts: Sequence[Verdict], verbose: bool) -> Iterator[str]:
@@ -127,7 +163,9 @@ def _text(text: str, limit: int = _TEXT_CHARS) -> str:
 
 def _code(text: str) -> str:
     ticks = _longer_than_backticks_in(text)
-    return f"{ticks}{printable(text)}{ticks}" if text else ""
+    # Markdown drops this padding, which keeps a backtick at either end apart from ours.
+    pad = " " if "`" in text else ""
+    return f"{ticks}{pad}{printable(text)}{pad}{ticks}" if text else ""
 
 
 def _longer_than_backticks_in(text: str) -> str:

@@ -1,31 +1,47 @@
 """The shortlist of `specdrift review`, for people and as JSON."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
+from specdrift.model.evidence import Location
 from specdrift.model.results import Review, Shortlisted
 from specdrift.reports.diagnostics import problem_rows, quote_rows
-from specdrift.reports.json import shortlisted_document
-from specdrift.reports.places import code_quotes, place
+from specdrift.reports.json import problem_document, shortlisted_document
+from specdrift.reports.json_text import dumps_by_line
+from specdrift.reports.places import Quote, code_quotes, place
 from specdrift.reports.rows import Row, detail, labelled
 from specdrift.text.phrases import plural
+
+if TYPE_CHECKING:
+    from specdrift.reports.review_schema import ReviewJson
 
 # Of a requirement's text, without --verbose. An OpenSpec one may run to a hundred.
 _LINES_SHOWN = 12
 
 
-def document(review: Review) -> dict[str, object]:
-    return {
+def as_json(review: Review) -> str:
+    document: ReviewJson = {
         "schema_version": 1,
         "scope": review.scope,
         "requirements": [shortlisted_document(each) for each in review.requirements],
-        "errors": [problem._asdict() for problem in review.errors],
+        "errors": [problem_document(problem) for problem in review.errors],
         "warnings": list(review.warnings),
     }
+    return dumps_by_line(document)
 
 
 def rows(review: Review, verbose: bool) -> Iterator[Row]:
+    quoted_under: dict[Location, int] = {}
     for number, each in enumerate(review.requirements, 1):
         yield from _requirement_rows(number, each, verbose)
+        quotes: list[Quote] = []
+        for location in each.locations:
+            first = quoted_under.setdefault(location, number)
+            if first == number or verbose:
+                quotes += code_quotes(location)
+            else:
+                quotes.append(Quote(place(location.span), "", f"(quoted under {first})"))
+        yield from quote_rows(quotes)
         yield Row()
     yield from (labelled("warning", "bold yellow", warning) for warning in review.warnings)
     for problem in review.errors:
@@ -41,13 +57,18 @@ def _requirement_rows(number: int, each: Shortlisted, verbose: bool) -> Iterator
     yield from map(detail, shown)
     if hidden := len(lines) - len(shown):
         yield detail(f"and {plural(hidden, 'more line')}; --verbose shows all", "dim")
-    yield from quote_rows([quote for at in each.locations for quote in code_quotes(at)])
 
 
 def _summary(review: Review) -> str:
     if review.requirements:
         count = plural(len(review.requirements), "requirement")
         return f"This change bears on {count}, best first. None was judged: read each against it."
+    if review.errors:
+        return "The change could not be reviewed."
     if review.changed_files:
         return "No requirement was found that this change bears on."
-    return "Nothing is staged." if review.scope == "staged" else "Nothing has changed."
+    # A passing hook points here, and by then its commit is made.
+    nothing = "Nothing is staged." if review.scope == "staged" else "Nothing has changed."
+    if review.scope == "range":
+        return nothing
+    return f"{nothing} For the last commit, run `specdrift review --diff HEAD~1..HEAD`."

@@ -206,11 +206,16 @@ class _WithPublishedNames(GenerateJsonSchema):
         return super().normalize_name(name).removesuffix("Json")
 
 
-def report_schema() -> dict[str, Any]:
-    schema = TypeAdapter(ReportJson).json_schema(schema_generator=_WithPublishedNames)
+def published(document: type) -> dict[str, Any]:
+    schema = TypeAdapter(document).json_schema(schema_generator=_WithPublishedNames)
     for definition in schema["$defs"].values():
         definition["title"] = definition["title"].removesuffix("Json")
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
+def report_schema() -> dict[str, Any]:
+    schema = published(ReportJson)
     schema["$defs"]["Check"]["properties"]["reason"]["description"] = "\n".join(
         f"- `{reason}`: {REASONS[reason]}" for reason in get_args(Reason)
     )
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+    return schema

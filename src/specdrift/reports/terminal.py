@@ -45,6 +45,11 @@ def rows(result: Result, verbose: bool = False) -> Iterator[Row]:
         if block:
             yield from block
             yield Row()
+    if result.shortlist:
+        from specdrift.reports.checklist import closest_unjudged
+
+        if closest := closest_unjudged(result):
+            yield labelled("review", "blue", closest)
     style = {"pass": "bold green", "partial": "bold"}.get(result.status, "bold red")
     yield Row(((outcome(result), style),), " · ".join(["", *circumstances(result)]), "dim", "flow")
 

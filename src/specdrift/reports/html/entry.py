@@ -42,7 +42,7 @@ def entry(verdict: Verdict, result: Result, evidence_number: int | None) -> Mark
         ),
         gauge(verdict),
     )
-    code = tag("div", *map(_location, verdict.locations), data_evidence=evidence_number)
+    code = tag("div", *map(changed_lines, verdict.locations), data_evidence=evidence_number)
     body = tag("div", _spec(verdict), tag("dl", *_fields(verdict, result)), code, class_="body")
     return tag(
         "details",
@@ -63,8 +63,8 @@ def _spec(verdict: Verdict) -> Markup | None:
     return tag("figure", tag("figcaption", extent(span)), text, class_="spec")
 
 
-def _location(location: Location) -> Markup:
-    """The quoted lines, which the script replaces with the code around them."""
+def changed_lines(location: Location) -> Markup:
+    """The quoted lines, which the script replaces in a check with the code around them."""
     span = location.span
     lines = [
         tag("span", text, class_={"-": "old", "+": "new", "": "hit"}[sign])

@@ -1,21 +1,24 @@
 """The page around the checks: its summary, filters, code, styles and script."""
 
 from base64 import b64encode
+from collections import Counter
 from hashlib import sha256
 from importlib.resources import files
 
 from specdrift.model import VERSION
-from specdrift.model.results import Result
+from specdrift.model.results import Result, Verdict
 from specdrift.model.specs import SpecChange
 from specdrift.model.text import Span
 from specdrift.reports.advice import with_hint
+from specdrift.reports.checklist import unlisted_count, with_rows
 from specdrift.reports.escaping import visible
+from specdrift.reports.html.checklist import checklist_section
 from specdrift.reports.html.entry import LABELS, entry
 from specdrift.reports.html.markup import Markup, tag
 from specdrift.reports.json_text import dumps
 from specdrift.reports.places import place
 from specdrift.reports.spec_changes import description, most_pressing, other_warnings, quotes
-from specdrift.reports.summary import by_urgency, circumstances, grouped, outcome, withheld
+from specdrift.reports.summary import GROUPS, circumstances, group_of, grouped, outcome, withheld
 
 _HEADLINES = {
     "pass": "No drift found",
@@ -30,22 +33,28 @@ _SPEC_EDITS = 500
 def render(result: Result, verbose: bool = False) -> str:
     evidence: dict[tuple[Span, ...], int] = {}
     entries = []
-    for verdict in by_urgency(result):
+    verdicts = with_rows(result, verbose)
+    for verdict in verdicts:
         spans = verdict.evidence
         number = evidence.setdefault(spans, len(evidence)) if spans else None
         entries.append(Markup(f"{entry(verdict, result, number)}\n"))
     style, script = (
         files(__package__).joinpath(n).read_text("utf-8") for n in ("page.css", "page.js")
     )
+    checklist, count = checklist_section(result), unlisted_count(result, verbose)
     main = tag(
         "main",
         _notes("Errors", "error", [with_hint(problem) for problem in result.errors]),
         _notes("Warnings", "warning", other_warnings(result)),
         _spec_edits(result, verbose),
         _notes("Withheld from the judge", "waived", withheld(result)),
-        _filters(result) if entries else None,
+        # What blocks comes first. Where nothing does, the checklist is what to read.
+        None if result.exit_code == 1 else checklist,
+        _filters(verdicts) if entries else None,
         tag("section", *entries, id="checks", aria_label="Checks") if entries else None,
         tag("p", "No check matches.", id="none", hidden=""),
+        checklist if result.exit_code == 1 else None,
+        tag("p", count, id="unlisted", class_="muted") if count else None,
     )
     return f"""\
 <!doctype html>
@@ -61,7 +70,7 @@ def render(result: Result, verbose: bool = False) -> str:
 {_header(result)}
 {main}
 {tag("footer", f"specdrift {VERSION}. A pass is a judgement, not a proof.")}
-<script type="application/json" id="code">{_code(result, list(evidence))}</script>
+<script type="application/json" id="code">{_code(result, verdicts, list(evidence))}</script>
 <script>{script}</script>
 </body>
 </html>
@@ -131,21 +140,22 @@ def _spec_edit(change: SpecChange) -> Markup:
     return tag("figure", tag("figcaption", place(requirement.span), " ", what), *lines)
 
 
-def _filters(result: Result) -> Markup:
+def _filters(verdicts: list[Verdict]) -> Markup:
     """Hidden until the script runs, since they do nothing without it."""
-    targets = sorted({verdict.check.target for verdict in result.verdicts})
+    targets = sorted({verdict.check.target for verdict in verdicts})
+    counts = Counter(map(group_of, verdicts))
     options = [tag("option", target, value=target) for target in targets]
     chips = [
         tag(
             "button",
             f"{LABELS[group]} ",
-            tag("b", f"{len(verdicts):,}"),
+            tag("b", f"{counts[group]:,}"),
             class_=group,
             value=group,
             aria_pressed="false",
         )
-        for group, verdicts in grouped(result).items()
-        if verdicts
+        for group in GROUPS
+        if counts[group]
     ]
     prompt = "Search IDs, text and paths"
     return tag(
@@ -159,12 +169,13 @@ def _filters(result: Result) -> Markup:
     )
 
 
-def _code(result: Result, evidence: list[tuple[Span, ...]]) -> str:
+def _code(result: Result, verdicts: list[Verdict], evidence: list[tuple[Span, ...]]) -> str:
     """Each file and each list of evidence once, however many checks share it."""
+    shown = {span.path for spans in evidence for span in spans}
+    shown |= {location.span.path for verdict in verdicts for location in verdict.locations}
+    sources = (result.sources or {}).items()
     data = {
-        "sources": [
-            [visible(path), visible(text)] for path, text in (result.sources or {}).items()
-        ],
+        "sources": [[visible(path), visible(text)] for path, text in sources if path in shown],
         "evidence": [[(visible(s.path), s.line, s.end_line) for s in spans] for spans in evidence],
     }
     return dumps(data).replace("<", "\\u003c")
