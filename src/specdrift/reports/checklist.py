@@ -1,6 +1,7 @@
 """What is left for a person to read: the part of a change's shortlist that no judge decided."""
 
 from collections import Counter
+from itertools import accumulate
 
 from specdrift.model.results import Result, Shortlisted, Verdict
 from specdrift.reports.escaping import clipped
@@ -9,7 +10,7 @@ from specdrift.text.phrases import listed, plural
 
 INTRODUCTION = "No judge decided these, and the change bears on them. The closest comes first."
 _NAMED = 3
-_NAME_CHARS = 50
+_NAMES_CHARS = 100  # an OpenSpec requirement is named by its whole heading
 
 
 def checklist(result: Result) -> list[Shortlisted]:
@@ -48,10 +49,11 @@ def closest_unjudged(result: Result) -> str:
     # Every Kiro spec has a 1.1, and every spec-kit feature an FR-001.
     uses = Counter(verdict.check.id for verdict in result.verdicts)
     names = [
-        clipped(each.id, _NAME_CHARS) + (f" ({each.span.path})" if uses[each.id] > 1 else "")
+        clipped(each.id, _NAMES_CHARS) + (f" ({each.span.path})" if uses[each.id] > 1 else "")
         for each in requirements
     ]
-    return f"closest and not judged: {listed(names, _NAMED)}; see `{_review_command(result)}`"
+    fitting = sum(size <= _NAMES_CHARS for size in accumulate(map(len, names[:_NAMED])))
+    return f"closest and not judged: {listed(names, fitting or 1)}; see `{_review_command(result)}`"
 
 
 def _awaits_a_reader(verdict: Verdict) -> bool:

@@ -8,7 +8,6 @@ from specdrift.reports.html.markup import Markup, tag
 from specdrift.reports.places import extent
 
 _STATEMENT_CHARS = 400
-_OPEN_ITEMS = 3
 
 
 def checklist_section(result: Result) -> Markup | None:
@@ -18,7 +17,7 @@ def checklist_section(result: Result) -> Markup | None:
         "section",
         tag("h2", f"To review ({len(listed):,})"),
         tag("p", INTRODUCTION, class_="muted"),
-        tag("ol", *(_item(each, number < _OPEN_ITEMS) for number, each in enumerate(listed))),
+        tag("ol", *(_item(each, number == 0) for number, each in enumerate(listed))),
         id="checklist",
     )
 
