@@ -140,7 +140,7 @@ def test_only_what_is_inconclusive_is_escalated(repo, judge, agent):
     judge.answer(lambda state, q: 0.6 if "refunded" in q["instructions"] else None)
     report = repo.commit(shop(GENERATED)).check("--escalate", *flags)
     assert (report["status"], report.only("REQ-01")["reasoning"]) == ("pass", "I read it.")
-    assert calls.read_text() == "call\n"
+    assert calls.read_text() == "call\n" * 2  # this agent takes no batch, so it is asked again
     assert repo.check("--escalate").exit_code == 2
     assert repo.check("--escalate", "--offline").exit_code == 0
 

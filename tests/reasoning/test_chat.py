@@ -45,10 +45,10 @@ def test_it_reads_and_then_concludes(reasoner, chat):
 def test_the_price_is_of_the_exact_first_requests(reasoner, chat):
     judge = reasoner(url=chat.url, model="scripted", consensus=3)
     bodies = judge.bodies([IDLE, IDLE])
-    assert (judge.price([IDLE]).requests, chat.requests) == (3, [])
+    assert (len(judge.bodies([IDLE])), chat.requests) == (3, [])
     judge.answer([IDLE])
     assert list(map(json.loads, bodies)) == chat.requests
-    assert judge.price([IDLE]) == Usage()
+    assert judge.bodies([IDLE]) == []
 
 
 @pytest.mark.parametrize("tail", ["", "/", "/v1/", "/v1/chat/completions"])

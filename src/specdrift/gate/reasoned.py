@@ -2,7 +2,7 @@
 
 from specdrift.gate.decisions import Decision
 from specdrift.model.questions import Opinion, Question, Thresholds
-from specdrift.model.results import Check
+from specdrift.model.results import Check, Reason
 
 
 def statement_of(check: Check, question: Question | None, path: str) -> str:
@@ -36,5 +36,27 @@ def read_opinion(opinion: Opinion, known: bool, unbuilt: bool) -> Decision:
         return Decision("pass", "holds", "the reasoner finds that it holds")
     if opinion.verdict == "refused":
         return Decision("inconclusive", "refused", "the reasoner could not settle it")
-    message = "the reasoner finds that it does not hold"
-    return Decision("fail", "known" if known else "unbuilt" if unbuilt else "reasoner", message)
+    if opinion.verdict == "unverified":
+        message = "the reasoner says that it fails, but the lines that it quotes do not show it"
+        return Decision("inconclusive", "unverified", message)
+    finding = "no code for it" if opinion.verdict == "missing" else "that it does not hold"
+    reason: Reason = "known" if known else "unbuilt" if unbuilt else "reasoner"
+    return Decision("fail", reason, f"the reasoner finds {finding}")
+
+
+def read_review(
+    opinion: Opinion, known: bool, unbuilt: bool, saw_all_code: bool, is_abridged: bool
+) -> Decision:
+    """An opinion on what a change did, which says nothing of how things stood before it."""
+    if opinion.verdict == "pass" and known:
+        return Decision("fail", "known", "the baseline records that it fails")
+    if opinion.verdict == "pass":
+        seen = "what it was shown of this change" if is_abridged else "this change"
+        return Decision("pass", "unaffected", f"the reasoner finds that {seen} does not break it")
+    if opinion.verdict == "missing" and not (unbuilt or saw_all_code):
+        message = "the reasoner finds no code for it, but was shown only a part"
+        return Decision("inconclusive", "unverified", message)
+    decision = read_opinion(opinion, known, unbuilt)
+    if opinion.verdict == "fail" and decision.reason == "reasoner":
+        return decision._replace(message="the reasoner finds that this change breaks it")
+    return decision

@@ -2,7 +2,16 @@
 
 from typing import Literal, NamedTuple
 
+from specdrift.model.evidence import Location
+
 QuestionType = Literal["noul", "choice", "score"]
+OpinionKind = Literal[
+    "pass",
+    "fail",
+    "refused",
+    "missing",  # what it asks for is not in the code that was shown
+    "unverified",  # a failure whose quotes were not found
+]
 
 
 class Question(NamedTuple):
@@ -83,11 +92,13 @@ class Ask(NamedTuple):
 class Opinion(NamedTuple):
     """What a reasoning judge concluded about one statement."""
 
-    verdict: Literal["pass", "fail", "refused"]
+    verdict: OpinionKind
     reasoning: str
     model: str
     files: tuple[str, ...] = ()  # what it read
     cached: bool = False
+    spec_line: int | None = None  # these two are what it cited, once verified
+    location: Location | None = None
 
 
 class Usage(NamedTuple):

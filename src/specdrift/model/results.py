@@ -14,6 +14,7 @@ Status = Literal["pass", "fail", "inconclusive", "unjudged", "waived", "error"]
 Scope = Literal["full", "staged", "diff", "range"]
 Reason = Literal[
     "holds",  # the answer is within its threshold
+    "unaffected",  # a reasoner finds that this change does not break it
     "threshold",  # the answer breaches its threshold
     "fall",  # the answer fell from its reference
     "fact",  # the code contradicts a stated fact
@@ -23,9 +24,11 @@ Reason = Literal[
     "uncertain",  # too close to call
     "suspect",  # a stated fact may have been lost
     "refused",  # too vague to judge
+    "unverified",  # a reasoner's failure that its quotes do not bear out
     "proposal",  # the code follows an open proposal, and not the spec
     "no_model",
     "no_evidence",  # no code was found for it
+    "unasked",  # it is not on the shortlist that a reasoner was asked about
     "dry_run",
     "waived",
     "error",
@@ -67,7 +70,7 @@ class Verdict(NamedTuple):
     reference: float | None = None
     threshold: float | None = None  # the probability or score that the answer was held against
     locations: tuple[Location, ...] = ()
-    spec_line: int | None = None  # the very line that a fact is stated on
+    spec_line: int | None = None  # the very line that states the fact, or that a reasoner cited
     sliced: bool = False
     trials: tuple[Trial, ...] = ()
     facts: FactsReport = FactsReport()

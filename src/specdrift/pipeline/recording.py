@@ -182,7 +182,7 @@ def _recorded(seen: _Seen, old: Entry, reason: str, half_read: bool) -> Entry:
         model, answers = _answers(seen)
         if answers or not old.answers:  # a reasoning judge gives no figures
             entry = entry._replace(model=model or verdict.judge, answers=answers)
-        undecided = verdict.reason == "refused"
+        undecided = verdict.reason in ("refused", "unverified")
         entry = entry._replace(failing=verdict.status == "fail" or (undecided and old.failing))
     suspected = {finding.fact for finding in seen.facts.findings}
     unproved = [

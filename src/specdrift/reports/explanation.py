@@ -13,6 +13,8 @@ from specdrift.text.phrases import plural
 
 _RULES: dict[Reason, str] = {
     "holds": "The answer is within its threshold, and no stated fact is contradicted.",
+    "unaffected": "The reasoning judge finds that this change does not break it."
+    " Whether it held before was not asked.",
     "threshold": "The answer breaches its threshold, and no baseline or earlier state excuses it.",
     "fall": "A generated question fails when its probability falls far from its reference:"
     " the higher of its baseline and the same question on the code before the change.",
@@ -22,10 +24,13 @@ _RULES: dict[Reason, str] = {
     "unbuilt": "Specs come before code, so in a commit a new requirement only warns.",
     "uncertain": "The answer is too low to pass, and neither low enough nor fallen enough to fail.",
     "suspect": "A stated fact may be lost, but no line of code can be shown to contradict it.",
-    "refused": "The reasoning judge found it too vague, or its samples did not agree.",
+    "refused": "The reasoner found it too vague or saw too little, or its samples did not agree.",
+    "unverified": "A reasoner's failure counts only if the lines that it quotes are found:"
+    " one of the requirement, and one of the change or, in a full run, of the code.",
     "proposal": "The code departs from the spec in the way that an open proposal asks for.",
     "no_model": "No model was asked, and a fact that matches never makes a requirement pass.",
     "no_evidence": "No code was found for it, so no model was asked.",
+    "unasked": "A reasoner is asked only about the requirements on a change's shortlist.",
     "dry_run": "A dry run asks nothing.",
     "waived": "The baseline sets it aside until its text changes.",
     "error": "A judge was asked, and gave no valid answer.",

@@ -20,6 +20,7 @@ Probability = Annotated[float, Field(ge=0, le=1)]
 
 REASONS: dict[Reason, str] = {
     "holds": "The judge's answer says that it holds.",
+    "unaffected": "A reasoning judge finds that this change does not break it.",
     "threshold": "The answer breaches its threshold.",
     "fall": "The probability fell from its reference.",
     "fact": "The code contradicts a fact that the spec states.",
@@ -28,10 +29,12 @@ REASONS: dict[Reason, str] = {
     "unbuilt": "It is a new requirement that the code does not meet yet.",
     "uncertain": "The answer is too close to call.",
     "suspect": "A stated fact may have been lost.",
-    "refused": "A reasoning judge found it too vague to judge.",
+    "refused": "A reasoning judge could not settle it.",
+    "unverified": "A reasoning judge says that it fails, but cites no lines that show it.",
     "proposal": "The code follows an open proposal, and not the spec.",
     "no_model": "No model was asked, and no stated fact is contradicted.",
     "no_evidence": "No code was found for it.",
+    "unasked": "It is not on the change's shortlist, so the reasoning judge was not asked.",
     "dry_run": "It would be asked, but this is a dry run.",
     "waived": "The team set it aside, with a reason.",
     "error": "A judge was asked and gave no valid answer.",

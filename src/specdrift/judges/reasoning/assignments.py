@@ -44,7 +44,7 @@ def _quote(spans: Sequence[Span], browser: CodeBrowser) -> tuple[str, tuple[Look
     for span in spans:
         lines = browser.read(*span)
         if len(lines) <= room or not quoted:
-            quoted[span] = f"<file path={span.path!r}>\n{lines}\n</file>"
+            quoted[span] = f"<file path={span.path!r}>\n{prompts.inert(lines)}\n</file>"
             room -= len(lines)
     parts = ["Start from these files. The rest of the repository may matter too.", *quoted.values()]
     if others := [f"{s.path}:{s.line}-{s.end_line}" for s in spans if s not in quoted]:

@@ -7,6 +7,7 @@ from typing import Any
 from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import prompts
 from specdrift.judges.reasoning.assignments import Prompt
+from specdrift.judges.reasoning.batch_prompts import BatchPrompt
 from specdrift.judges.reasoning.browser import Lookup
 from specdrift.judges.reasoning.completions import Completions
 from specdrift.judges.reasoning.messages import Completion, ToolCall
@@ -35,6 +36,14 @@ class ChatBackend:
 
     def begin(self, prompt: Prompt) -> nullcontext["ChatConversation"]:
         return nullcontext(ChatConversation(self, prompt))
+
+    async def ask(self, prompt: BatchPrompt) -> tuple[str, str]:
+        """The reply to a prompt that needs no tools, and the model that gave it."""
+        request = prompts.plain_request(self.settings, *prompt)
+        completion = await self.completions.create(request)
+        TruncationCheck().verify(request["messages"], completion.prompt_tokens)
+        model = shorten(completion.model or self.settings.model or "", _MAX_MODEL_CHARS)
+        return self.completions.without_key(completion.text), model
 
     async def complete(
         self, messages: list[dict[str, Any]], may_call: bool, insist: bool

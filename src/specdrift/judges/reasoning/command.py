@@ -3,10 +3,12 @@
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from tempfile import TemporaryDirectory
 
 from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import process, prompts
 from specdrift.judges.reasoning.assignments import Prompt
+from specdrift.judges.reasoning.batch_prompts import BatchPrompt
 from specdrift.judges.reasoning.browser import Lookup
 from specdrift.judges.reasoning.export import Export, Exports
 from specdrift.judges.reasoning.settings import command_line
@@ -29,16 +31,27 @@ class CommandBackend:
             async with self._exports.lend(prompt.browser) as export:
                 yield CommandConversation(self, prompt, export)
         except OSError as error:
-            raise SpecdriftError(
-                "reasoner",
-                f"The reasoner {self.name} could not be run: {error.strerror}.",
-                "Check that it runs in a terminal, and that the temporary folder has room.",
-            ) from None
+            raise self._not_run(error) from None
 
-    async def run(self, prompt: str, export: Export) -> str:
+    async def ask(self, prompt: BatchPrompt) -> tuple[str, str]:
+        """The reply to a prompt that needs no files, and the name of what gave it."""
+        try:
+            with TemporaryDirectory(prefix="specdrift-", ignore_cleanup_errors=True) as folder:
+                output = await self.run(prompt.text, folder)
+        except OSError as error:
+            raise self._not_run(error) from None
+        return _without_echo(output, prompt.text), self.name
+
+    def _not_run(self, error: OSError) -> SpecdriftError:
+        return SpecdriftError(
+            "reasoner",
+            f"The reasoner {self.name} could not be run: {error.strerror}.",
+            "Check that it runs in a terminal, and that the temporary folder has room.",
+        )
+
+    async def run(self, prompt: str, folder: str) -> str:
         self.usage = self.usage.plus(Usage(1, estimate_tokens(prompt)))
-        done = await process.run(self._argv, prompt, export.folder, _environment(export.folder))
-        export.reset()
+        done = await process.run(self._argv, prompt, folder, _environment(folder))
         if done.overflowed:
             raise SpecdriftError(
                 "reasoner",
@@ -64,9 +77,18 @@ class CommandConversation:
 
     async def attempt(self, reminder: str | None) -> Conclusion:
         text = f"{self._text}\n{reminder}" if reminder else self._text
-        output = await self._backend.run(text, self._export)
-        # Some agents echo their prompt, and the code in it may hold what looks like a verdict.
-        return read_conclusion(output.replace("\r\n", "\n").replace(self._text.strip(), ""))
+        try:
+            output = await self._backend.run(text, self._export.folder)
+        except NoVerdict:
+            self._export.reset()
+            raise
+        self._export.reset()
+        return read_conclusion(_without_echo(output, self._text))
+
+
+def _without_echo(output: str, prompt: str) -> str:
+    """Some agents echo their prompt, and the code in it may hold what looks like a verdict."""
+    return output.replace("\r\n", "\n").replace(prompt.strip(), "")
 
 
 def _environment(folder: str) -> dict[str, str]:

@@ -107,6 +107,7 @@ class Completions:
         hint = _CHECK_URL
         if failures.is_over_budget(reply):
             hint = "Give the model a larger context, or lower `max_steps` under [reasoner]."
-        elif "tool" in said.lower() or _EFFORT in said:
+            return Problem("budget", f"{url} refused the request ({detail}).", hint)
+        if "tool" in said.lower() or _EFFORT in said:
             hint = "Use a model that can call tools, or set `max_steps = 0` under [reasoner]."
         return Problem("reasoner", f"{url} refused the request ({detail}).", hint)

@@ -14,7 +14,7 @@ from specdrift.judges.reasoning.settings import validate, votes_needed
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Opinion, Usage
 from specdrift.model.settings import ReasonerSettings
-from specdrift.model.text import digest, estimate_tokens
+from specdrift.model.text import digest
 from specdrift.store import Store
 
 __all__ = ["Assignment", "Reasoner"]
@@ -45,11 +45,6 @@ class Reasoner:
         self._store = store or Store()
         self._concurrency = concurrency
         self._on_progress = on_progress or (lambda done, total: None)
-
-    def price(self, assignments: Sequence[Assignment]) -> Usage:
-        """The first call of each uncached sample. What a reasoner charges is not known."""
-        bodies = self.bodies(assignments)
-        return Usage(len(bodies), sum(map(estimate_tokens, bodies)))
 
     def bodies(self, assignments: Sequence[Assignment]) -> list[str]:
         """The first request, or the command's input, of each uncached sample."""

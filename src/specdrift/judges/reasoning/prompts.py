@@ -1,5 +1,6 @@
 """All that a reasoner is told."""
 
+import re
 from typing import Any
 
 from specdrift.judges.reasoning.verdict import VERDICTS
@@ -59,6 +60,17 @@ def chat_request(
     return request
 
 
+def plain_request(settings: ReasonerSettings, task: str, material: str) -> dict[str, Any]:
+    """One that offers no tools."""
+    messages = [{"role": "system", "content": task}, {"role": "user", "content": material}]
+    return chat_request(settings._replace(max_steps=0), messages)
+
+
+def inert(text: str) -> str:
+    """Text from a spec or from code, which then cannot close the tags that it stands between."""
+    return re.sub(r"(?i)<(?=\s*/\s*(?:statement|requirement|file|omitted)\b)", r"<\\", text)
+
+
 def for_command(statement: str, opening: str) -> str:
     place = "- The current folder is a copy of the repository. Read there, and change nothing."
     return f"{_TASK}{place}\n\n{statement}\n\n{opening}\n\n{_ANSWER}\n"
@@ -71,7 +83,7 @@ def reminder(fault: str) -> str:
 def quoted(statement: str, spec_path: str | None) -> str:
     """The spec's line is left out, so that an edit above it costs no new call."""
     origin = f", from {spec_path}" if spec_path else ""
-    return f"The statement{origin}:\n<statement>\n{statement.strip()}\n</statement>"
+    return f"The statement{origin}:\n<statement>\n{inert(statement.strip())}\n</statement>"
 
 
 def _tool(name: str, description: str, required: list[str], **fields: tuple[str, str]) -> Any:

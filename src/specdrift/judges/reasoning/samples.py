@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from specdrift.judges.reasoning.batch_prompts import BatchPrompt
+from specdrift.judges.reasoning.batches import Batch
 from specdrift.judges.reasoning.browser import CodeBrowser, Lookup
+from specdrift.judges.reasoning.rulings import Ruling
 from specdrift.judges.reasoning.verdict import MAX_REASONING_CHARS, Conclusion, shorten
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Opinion
@@ -48,6 +51,30 @@ class Slot(NamedTuple):
         return all(self.browser.state_of(lookup) == state for lookup, state in sample.seen)
 
 
+class BatchSample(NamedTuple):
+    """What one sample of a batch has given so far."""
+
+    rulings: dict[int, Ruling]
+    problem: Problem | None = None  # why the other requirements have none
+    is_single: bool = False  # the reasoner answers about one statement at a time
+
+    @property
+    def is_too_large(self) -> bool:
+        return self.problem is not None and self.problem.kind == "budget"
+
+
+class Call(NamedTuple):
+    key: str
+    batch: Batch
+    prompt: BatchPrompt
+    cached: BatchSample
+
+    @property
+    def is_needed(self) -> bool:
+        is_complete = len(self.cached.rulings) == len(self.batch.items)
+        return not (is_complete or self.cached.is_single or self.cached.is_too_large)
+
+
 def settle(samples: Sequence[Opinion | Problem], agree: int) -> Opinion | Problem:
     """One opinion from several samples."""
     opinions = [sample for sample in samples if isinstance(sample, Opinion)]
@@ -66,7 +93,7 @@ def settle(samples: Sequence[Opinion | Problem], agree: int) -> Opinion | Proble
         return problems[0]  # the lost samples could have settled it
     counts = ", ".join(f"{count} {verdict}" for verdict, count in tally)
     views = {opinion.verdict: opinion.reasoning for opinion in reversed(opinions)}
-    room = MAX_REASONING_CHARS // 4  # three verdicts, and the line above them
+    room = MAX_REASONING_CHARS // (len(tally) + 1)  # each verdict, and the line above them
     lines = [f"No agreement: {counts}, where {agree} of {len(samples)} must agree."]
     lines += [f"{verdict}: {shorten(views[verdict], room)}" for verdict, _ in tally]
-    return merged._replace(verdict="refused", reasoning="\n".join(lines))
+    return Opinion("refused", "\n".join(lines), merged.model, merged.files, merged.cached)

@@ -1,19 +1,26 @@
 """Taking the samples that are not cached: concurrently, each within its time and its retries."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import TypeVar
 
 from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import prompts
 from specdrift.judges.reasoning.assignments import Prompt
-from specdrift.judges.reasoning.chat import ChatBackend, ChatConversation
-from specdrift.judges.reasoning.command import CommandBackend, CommandConversation
-from specdrift.judges.reasoning.samples import Sample, Slot
-from specdrift.judges.reasoning.verdict import Conclusion, NoVerdict
+from specdrift.judges.reasoning.batch_prompts import item_id
+from specdrift.judges.reasoning.chat import ChatBackend
+from specdrift.judges.reasoning.command import CommandBackend
+from specdrift.judges.reasoning.rulings import SingleVerdict, read_rulings
+from specdrift.judges.reasoning.samples import BatchSample, Call, Sample, Slot
+from specdrift.judges.reasoning.verdict import NoVerdict
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Usage
 from specdrift.model.settings import ReasonerSettings
 from specdrift.text.phrases import plural
+
+K = TypeVar("K")
+T = TypeVar("T")
+_Backend = ChatBackend | CommandBackend
 
 
 def take_samples(
@@ -23,8 +30,66 @@ def take_samples(
     receive: Callable[[Slot, Sample | Problem], None],
 ) -> Usage:
     """`receive` gets each outcome as it comes, in the caller's thread."""
+
+    async def take(slot: Slot, backend: _Backend, loop: LoopThread) -> Sample:
+        prompt = missing[slot]
+        # What a conversation needs prepared does not count against the reasoner's time.
+        async with backend.begin(prompt) as conversation:
+            conclusion = await _in_time(
+                lambda fault: conversation.attempt(fault and prompts.reminder(fault)),
+                settings,
+                'It must answer {"reasoning": "…", "verdict": "pass" | "fail" | "refused"}.',
+            )
+        model, lookups = conversation.model, conversation.lookups
+        return await loop.in_caller(
+            lambda: Sample.taken(conclusion, model, lookups, prompt.browser)
+        )
+
+    return _take_all(list(missing), take, receive, settings, concurrency)
+
+
+def take_batch_samples(
+    calls: Sequence[Call],
+    settings: ReasonerSettings,
+    concurrency: int,
+    receive: Callable[[Call, BatchSample], None],
+) -> Usage:
+    """The rulings that an attempt gave stand, whatever becomes of the later ones."""
+    rulings = {call.key: dict(call.cached.rulings) for call in calls}
+
+    async def take(call: Call, backend: _Backend, _: LoopThread) -> bool:
+        """Whether it answered as if there were one statement."""
+        given = rulings[call.key]
+
+        async def attempt(fault: str | None) -> None:
+            prompt = call.prompt.with_reminder(fault) if fault else call.prompt
+            reply, model = await backend.ask(prompt)
+            given.update(read_rulings(reply, call.batch, model) | given)
+            if omitted := [item_id(n) for n in range(len(call.batch.items)) if n not in given]:
+                raise NoVerdict(f"gave no verdict on {', '.join(omitted)}")
+
+        try:
+            await _in_time(attempt, settings, "It must answer for every requirement in the prompt.")
+        except SingleVerdict:
+            return True
+        return False
+
+    def finish(call: Call, outcome: bool | Problem) -> None:
+        problem = outcome if isinstance(outcome, Problem) else None
+        receive(call, BatchSample(rulings[call.key], problem, outcome is True))
+
+    return _take_all(calls, take, finish, settings, concurrency)
+
+
+def _take_all(
+    wanted: Sequence[K],
+    take: Callable[[K, _Backend, LoopThread], Awaitable[T]],
+    receive: Callable[[K, T | Problem], None],
+    settings: ReasonerSettings,
+    concurrency: int,
+) -> Usage:
     loop = LoopThread()
-    backend: ChatBackend | CommandBackend
+    backend: _Backend
     try:
         if settings.command:
             backend = CommandBackend(settings.command, loop)
@@ -32,42 +97,37 @@ def take_samples(
             backend = ChatBackend(settings, concurrency, loop)
     except SpecdriftError as error:
         loop.close()
-        for slot in missing:
-            receive(slot, error.problem)
+        for each in wanted:
+            receive(each, error.problem)
         return Usage()
     turns = asyncio.Semaphore(concurrency)
 
-    async def take(prompt: Prompt) -> Sample | Problem:
+    async def in_turn(each: K) -> T | Problem:
         try:
-            # What a conversation needs prepared does not count against the reasoner's time.
-            async with turns, backend.begin(prompt) as conversation:
-                conclusion = await _conclude_in_time(conversation, settings)
+            async with turns:
+                return await take(each, backend, loop)
         except SpecdriftError as error:
             return error.problem
-        model, lookups = conversation.model, conversation.lookups
-        return await loop.in_caller(
-            lambda: Sample.taken(conclusion, model, lookups, prompt.browser)
-        )
 
     try:
-        slots = {loop.start(take(prompt)): slot for slot, prompt in missing.items()}
-        for done in loop.as_completed(slots):
-            receive(slots[done], done.result())
+        started = {loop.start(in_turn(each)): each for each in wanted}
+        for done in loop.as_completed(started):
+            receive(started[done], done.result())
     finally:
         loop.close(backend.close)
     return backend.usage
 
 
-async def _conclude_in_time(
-    conversation: ChatConversation | CommandConversation, settings: ReasonerSettings
-) -> Conclusion:
+async def _in_time(
+    attempt: Callable[[str | None], Awaitable[T]], settings: ReasonerSettings, rule: str
+) -> T:
     """An attempt raises NoVerdict if another may do better, and SpecdriftError if not."""
     attempts, fault = settings.retries + 1, None
     try:
         async with asyncio.timeout(settings.timeout):
             for _ in range(attempts):
                 try:
-                    return await conversation.attempt(fault and prompts.reminder(fault))
+                    return await attempt(fault)
                 except NoVerdict as missed:
                     fault, quote = missed.fault, missed.quote
     except TimeoutError:
@@ -76,7 +136,6 @@ async def _conclude_in_time(
     raise SpecdriftError(
         "reasoner",
         f"The reasoner {fault} ({plural(attempts, 'attempt')}){quote and f': {quote!r}'}.",
-        'It must answer {"reasoning": "…", "verdict": "pass" | "fail" | "refused"}.'
-        " Check that it works, use a stronger model, or raise --retries.",
+        f"{rule} Check that it works, use a stronger model, or raise --retries.",
         retryable=True,
     )

@@ -36,7 +36,7 @@ class TruncationCheck:
             expected = max(expected, self._tokens + fewest_tokens(added))
         if counted < expected * _SHARE - _SPARE_TOKENS:
             raise SpecdriftError(
-                "reasoner",
+                "budget",
                 f"The reasoner's server read {counted:,} tokens of a conversation of about"
                 f" {expected:,} or more, so its verdict would not rest on the code.",
                 "Give the model a larger context. For Ollama, start it with"

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, Literal, NamedTuple
 
 from specdrift.code.secrets import mask_secrets
@@ -29,16 +29,16 @@ class NoVerdict(Exception):
 
 
 def read_conclusion(reply: str) -> Conclusion:
-    found = list(_verdict_objects(reply, _MAX_ENVELOPE_DEPTH))
+    found = list(verdict_objects(reply, VERDICTS))
     if not found:
         raise NoVerdict("gave no JSON verdict" if reply.strip() else "said nothing", reply)
     # One of them may be quoted from the code, so choosing would let the code judge itself.
-    if len({_verdict_of(candidate) for candidate in found}) > 1:
+    if len({verdict_of(candidate) for candidate in found}) > 1:
         raise NoVerdict("gave verdicts that disagree")
     reasoning = found[-1].get("reasoning")
     if not isinstance(reasoning, str) or not reasoning.strip():
         raise NoVerdict("gave a verdict with no reasoning")
-    return Conclusion(_verdict_of(found[-1]), shorten(reasoning, MAX_REASONING_CHARS))
+    return Conclusion(verdict_of(found[-1]), shorten(reasoning, MAX_REASONING_CHARS))
 
 
 def shorten(text: str, limit: int) -> str:
@@ -47,18 +47,20 @@ def shorten(text: str, limit: int) -> str:
     return masked if len(masked) <= limit else f"{masked[: limit - 1]}…"
 
 
-def _verdict_of(candidate: dict[str, Any]) -> Any:
+def verdict_of(candidate: dict[str, Any]) -> Any:
     return str(candidate.get("verdict")).strip().lower()
 
 
-def _verdict_objects(value: object, depth: int) -> Iterator[dict[str, Any]]:
+def verdict_objects(
+    value: object, verdicts: Container[str], depth: int = _MAX_ENVELOPE_DEPTH
+) -> Iterator[dict[str, Any]]:
     if depth == 0:
         return
-    if isinstance(value, dict) and _verdict_of(value) in VERDICTS:
+    if isinstance(value, dict) and verdict_of(value) in verdicts and "answers" not in value:
         yield value
         return
     for part in _parts(value):
-        yield from _verdict_objects(part, depth - 1)
+        yield from verdict_objects(part, verdicts, depth - 1)
 
 
 def _parts(value: object) -> list[object]:

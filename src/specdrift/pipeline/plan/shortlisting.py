@@ -15,7 +15,7 @@ from specdrift.pipeline.select.targets import paths_under
 
 def rank_checks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
     """By key, best first."""
-    paths = _ranked_paths(inputs, jobs)
+    paths = ranked_paths(inputs, jobs)
     edits_tests = any(map(is_test, paths))
     candidates = [
         case
@@ -38,7 +38,7 @@ def rank_checks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
     }
 
 
-def _ranked_paths(inputs: Inputs, jobs: list[TargetJob]) -> list[str]:
+def ranked_paths(inputs: Inputs, jobs: list[TargetJob]) -> list[str]:
     """Whatever a target maps, and the code and tests under any of the configs."""
     changed = inputs.changed_paths
     projects = {job.project.folder: job.project for job in jobs}.values()

@@ -1,0 +1,124 @@
+"""Which generated checks share a call to the reasoner, and what that call shows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from specdrift.code.diff import Hunk
+from specdrift.code.secrets import mask_secrets
+from specdrift.judges.reasoning.batches import Batch, Block, Item
+from specdrift.judges.reasoning.blocks import changed_blocks, plain_blocks, surplus
+from specdrift.model.text import Span
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.judge.inquiries import ModelResult, inquire
+from specdrift.pipeline.plan.jobs import USUAL_BUDGET, TargetJob
+from specdrift.pipeline.plan.shortlisting import ranked_paths
+
+_EDITED_BUDGET = 4000  # tokens of unchanged code for an edited requirement with no mapped code
+_PARTS_NEEDED = 4  # changed definitions, for one requirement
+
+
+class Batched(NamedTuple):
+    batch: Batch
+    cases: Mapping[str, Case]  # by the item's key
+
+
+def shown_spans(result: ModelResult | None) -> tuple[Span, ...]:
+    return result.inquiries[0].evidence.code if result and result.inquiries else ()
+
+
+def slice_batches(inputs: Inputs, results: Mapping[Case, ModelResult]) -> Iterator[Batched]:
+    """One for the cases that share their evidence."""
+    groups: dict[tuple[Span, ...], list[Case]] = {}
+    for case, result in results.items():
+        groups.setdefault(shown_spans(result), []).append(case)
+    for spans, cases in groups.items():
+        if blocks := tuple(plain_blocks(inputs.code, spans)):
+            items = tuple(_item(case)._replace(needs=blocks) for case in cases)
+            yield Batched(Batch(items, blocks, False), {case.check.key: case for case in cases})
+
+
+def diff_of(inputs: Inputs, jobs: Sequence[TargetJob]) -> list[Block]:
+    return changed_blocks(inputs.changes[0], ranked_paths(inputs, list(jobs)))
+
+
+def evidence_of_edited(job: TargetJob, cases: list[Case]) -> dict[Case, ModelResult]:
+    """A requirement that the change wrote may be at odds with code that it left alone."""
+    budget = USUAL_BUDGET if job.target.is_mapped else _EDITED_BUDGET
+    return inquire(job, [case for case in cases if case.is_reworded or case.rechecked], budget)
+
+
+def change_batch(
+    inputs: Inputs,
+    diff: list[Block],
+    jobs: Mapping[Case, TargetJob],
+    edited: Mapping[Case, ModelResult],
+) -> Batched:
+    """One for all targets, with the requirements in the order of the shortlist."""
+    ranks = {case: job.ranks().get(case.check.key) for case, job in jobs.items()}
+    cases = sorted(jobs, key=lambda case: rank.place if (rank := ranks[case]) else len(jobs))
+    spans = [span for case in cases for span in shown_spans(edited.get(case))]
+    blocks = [*diff, *plain_blocks(inputs.code, spans, diff)]
+    items = []
+    for case in cases:
+        parts = rank.parts[:_PARTS_NEEDED] if (rank := ranks[case]) else ()
+        needs = [block for part in parts for hunk in part for block in _holding(hunk, diff)]
+        needs += [b for span in shown_spans(edited.get(case)) for b in blocks if _meets(span, b)]
+        items.append(_in_change(case)._replace(needs=tuple(dict.fromkeys(needs))))
+    left_out = dict.fromkeys(surplus(diff, {block for item in items for block in item.needs}))
+    shown = tuple(block for block in blocks if block not in left_out)
+    batch = Batch(tuple(items), shown, True, tuple(left_out))
+    return Batched(batch, {case.check.key: case for case in cases})
+
+
+def _item(case: Case) -> Item:
+    requirement = case.check.requirement
+    assert requirement
+    context = [" > ".join(requirement.headings), *(each.text for each in requirement.context)]
+    return Item(
+        case.check.key,
+        requirement.span,
+        tuple(_masked(requirement.text).split("\n")),
+        tuple(_masked(text) for text in context if text),
+    )
+
+
+def _in_change(case: Case) -> Item:
+    item = _item(case)
+    if item.spec.path != case.path:
+        return item._replace(state="proposed")
+    if not (case.is_reworded or case.rechecked):
+        return item
+    # A proposal's wording binds only from now on, so none of it is old.
+    parents = () if case.rechecked else case.previous
+    earlier = [_words(_masked(old.text)) if old else "" for old in parents] or [""]
+    edited = frozenset(
+        index
+        for index, line in enumerate(item.lines)
+        if any(_words(line) not in text for text in earlier)
+    )
+    # With no line written, words were taken out or its context changed, which bears on them all.
+    edited = edited or frozenset(range(len(item.lines)))
+    return item._replace(state="new" if case.is_new else "reworded", edited=edited)
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(text.split())} " if text.strip() else ""
+
+
+def _masked(text: str) -> str:
+    return mask_secrets(text)[0]
+
+
+def _holding(hunk: Hunk, diff: list[Block]) -> Iterator[Block]:
+    wanted = {("-", n) for n in hunk.old.numbers} | {("+", n) for n in hunk.new.numbers}
+    for block in diff:
+        is_its_file = block.path in (hunk.old.path, hunk.new.path)
+        if is_its_file and any((line.sign, line.number) in wanted for line in block.lines):
+            yield block
+
+
+def _meets(span: Span, block: Block) -> bool:
+    return block.path == span.path and any(
+        span.line <= line.place <= span.end_line for line in block.lines
+    )

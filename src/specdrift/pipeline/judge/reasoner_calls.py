@@ -1,0 +1,94 @@
+"""Calls to the reasoner, within the run's limits. A dry run only prices them."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from specdrift.judges.reasoning.batch_judge import BatchReasoner
+from specdrift.judges.reasoning.batches import Batch, fitted
+from specdrift.judges.reasoning.judge import Assignment, Reasoner
+from specdrift.model.problems import Problem
+from specdrift.model.questions import Opinion, Usage
+from specdrift.model.settings import ReasonerSettings
+from specdrift.model.text import estimate_tokens
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.judge.batching import Batched
+from specdrift.pipeline.judge.spending import Spending
+
+_CONCURRENCY = 8
+_BATCH_TOKENS = 100_000
+_FEWEST_TOKENS = 500  # a server that refuses so little will take no part of it either
+
+
+class Heard(NamedTuple):
+    """What came of one case of a batch."""
+
+    batch: Batch
+    opinion: Opinion | Problem | None = None  # none in a dry run, or if it must be asked alone
+
+
+class Calls:
+    def __init__(self, inputs: Inputs, settings: ReasonerSettings, spending: Spending) -> None:
+        self._inputs = inputs
+        self._settings = settings
+        self._spending = spending
+        self._concurrency = inputs.options.concurrency or _CONCURRENCY
+        self.usage = Usage()
+        self.bodies: list[str] = []
+
+    def ask_each(self, assignments: Sequence[Assignment]) -> Mapping[Assignment, Opinion | Problem]:
+        inputs, session = self._inputs, self._inputs.session
+        if not assignments:
+            return {}
+        reasoner = Reasoner(
+            self._settings,
+            inputs.code,
+            session.answer_store,
+            self._concurrency,
+            session.on_progress,
+        )
+        if refusal := self._refusal(reasoner.bodies(assignments)):
+            return dict.fromkeys(assignments, refusal)
+        opinions = {} if inputs.options.dry_run else reasoner.answer(assignments)
+        self.usage = self.usage.plus(reasoner.usage)
+        return opinions
+
+    def ask_together(self, wholes: Sequence[Batched]) -> dict[Case, Heard]:
+        """A batch that a server finds too large is asked again, in parts of half its size."""
+        heard: dict[Case, Heard] = {}
+        pending = [(whole, part) for whole in wholes for part in fitted(whole.batch, _BATCH_TOKENS)]
+        while pending:
+            asked, pending = pending, []
+            answers = self._answer([part for _, part in asked])
+            for (whole, part), outcomes in zip(asked, answers, strict=True):
+                for item, outcome in zip(part.items, outcomes, strict=True):
+                    heard[whole.cases[item.key]] = Heard(part, outcome)
+                if any(isinstance(each, Problem) and each.kind == "budget" for each in outcomes):
+                    pending += [(whole, smaller) for smaller in _smaller(part)]
+        return heard
+
+    def _answer(self, batches: list[Batch]) -> Sequence[Sequence[Opinion | Problem | None]]:
+        session = self._inputs.session
+        reasoner = BatchReasoner(
+            self._settings, session.answer_store, self._concurrency, session.on_progress
+        )
+        refusal = self._refusal(reasoner.bodies(batches))
+        if refusal or self._inputs.options.dry_run:
+            return [[refusal] * len(batch.items) for batch in batches]
+        outcomes = reasoner.answer(batches)
+        self.usage = self.usage.plus(reasoner.usage)
+        return outcomes
+
+    def _refusal(self, bodies: list[str]) -> Problem | None:
+        """Only first calls are priced, and what a reasoner charges is not known."""
+        price, options = Usage(len(bodies), sum(map(estimate_tokens, bodies))), self._inputs.options
+        if not options.dry_run:
+            return self._spending.refusal(price)
+        self.usage = self.usage.plus(price)
+        self.bodies += bodies if options.verbose else ()
+        return None
+
+
+def _smaller(batch: Batch) -> list[Batch]:
+    parts = fitted(batch, batch.tokens // 2) if batch.tokens > _FEWEST_TOKENS else []
+    return [] if parts == [batch] else parts
