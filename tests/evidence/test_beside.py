@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from specdrift.evidence.gather import beside_assertions, concerned, gather
+from specdrift.evidence.gather import beside_assertions, gather
 from specdrift.specs.parse import parse_spec
 from tests.support.requests import REFUNDS, filler, request_for, shop, shown
 
@@ -51,4 +51,4 @@ def test_a_neighbour_over_the_budget_is_ranked(codebase):
 
 def test_any_change_beside_it_concerns_it(staged):
     change = staged(shop() | {"z.md": "One.\n"}, {"z.md": "Two.\n"})
-    assert concerned(change.after, assertion_request(change.after), change) == {"late-refunds"}
+    assert gather(change.after, assertion_request(change.after), change)["late-refunds"].touched

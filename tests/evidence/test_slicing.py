@@ -3,7 +3,8 @@ import json
 import pytest
 
 from specdrift.evidence.changes import ChunkChanges
-from specdrift.evidence.gather import concerned, counterpart, file_slices, gather
+from specdrift.evidence.gather import counterpart, file_slices, gather
+from specdrift.evidence.search.shortlist import Shortlist
 from specdrift.model.text import Excerpt, Span
 from tests.support.requests import (
     REFUNDS,
@@ -23,7 +24,19 @@ both_ways = pytest.mark.parametrize("mapped", [True, False])
 def sliced_request(edit_or_code, mapped=True, spec=SPEC):
     code = getattr(edit_or_code, "after", edit_or_code)
     paths = sorted({*code.snapshot.paths, *getattr(edit_or_code, "paths", ())})
-    return request_for(code, spec, paths, BUDGET, mapped=mapped)
+    request = request_for(code, spec, paths, BUDGET, mapped=mapped)
+    if code is edit_or_code:
+        return request
+    requirements = [query.requirement for query in request.queries]
+    parts = {
+        request.queries[match.number].key: [part.hunks for part in match.parts]
+        for match in Shortlist(edit_or_code, sorted(edit_or_code.paths), requirements).matches
+    }
+    return request._replace(parts_of=lambda key: parts.get(key, ()))
+
+
+def concerned(code, request, change):
+    return {key for key, found in gather(code, request, change).items() if found.touched}
 
 
 def before_and_after(change, key, mapped=True):

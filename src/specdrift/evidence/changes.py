@@ -56,8 +56,14 @@ class ChunkChanges:
 
     @classmethod
     def of(cls, change: Change, request: EvidenceRequest) -> "ChunkChanges":
-        """Shared by the requests whose code changed in the same files."""
         paths = change.among(request.paths, request.beside)
+        return cls.in_files(change, request, paths)
+
+    @classmethod
+    def in_files(
+        cls, change: Change, request: EvidenceRequest, paths: Sequence[str]
+    ) -> "ChunkChanges":
+        """Shared by the requests whose code changed in the same files."""
         size = ChunkSize.for_budget(request.budget, request.comments)
         key = cls, change, change.after.path_set(paths), size
         return change.before.once(key, lambda: cls(change, paths, size))
@@ -68,6 +74,15 @@ class ChunkChanges:
         removed = [chunk for hunk in hunks for chunk in _holding(self.removed, hunk.old)]
         added += [later for chunk in removed for later in self.later(chunk)]
         return RelevantChunks(tuple(dict.fromkeys(added)), tuple(dict.fromkeys(removed)))
+
+    def whole_definitions(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+        """Each new chunk, with the others that its definition was cut into."""
+        for chunk in chunks:
+            yield chunk
+            in_file = self.files[chunk.span.path].new
+            if name := in_file[chunk].name:
+                rest = (other for other, text in in_file.items() if text.name == name)
+                yield from sorted(rest, key=lambda other: abs(other.span.line - chunk.span.line))
 
     def earlier(self, chunk: Chunk) -> list[Chunk]:
         """What stood for a chunk before: itself, if its file is unchanged."""

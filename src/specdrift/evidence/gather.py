@@ -3,6 +3,7 @@
 What slices and ranks is imported only when it is needed, since most targets fit.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,8 @@ class _Gathering:
         self.code = code
         self.request = request
         self.change = change
+        self.sharing = [self]  # those whose change slices are packed together
+        self._slicer: Slicer | None = None
 
     @cached_property
     def whole(self) -> Evidence | None:
@@ -34,11 +37,17 @@ class _Gathering:
             return None
         return _whole(self.code, self.request, self.request.spec)
 
-    @cached_property
+    @property
     def slicer(self) -> "Slicer":
-        from specdrift.evidence.slicing.slicer import Slicer
+        if self._slicer is None:
+            from specdrift.evidence.slicing.slicer import Slicer
 
-        return Slicer(self.code, self.request, self.change)
+            slicers: list[Slicer] = []
+            for each in self.sharing:
+                each._slicer = Slicer(each.code, each.request, each.change, slicers)
+                slicers.append(each._slicer)
+        assert self._slicer
+        return self._slicer
 
     @cached_property
     def is_edited(self) -> bool:
@@ -57,6 +66,11 @@ class Gathered:
         """Whether it sees all the mapped files, so that nothing was ranked."""
         return self._shared.whole is not None
 
+    @property
+    def is_edited(self) -> bool:
+        """Whether the change altered any of its request's code."""
+        return self._shared.is_edited
+
     @cached_property
     def main(self) -> Evidence | None:
         """None where no code was found."""
@@ -72,7 +86,7 @@ class Gathered:
     @cached_property
     def touched(self) -> bool:
         """Whether the change altered the code that the query rests on."""
-        if not self._shared.is_edited:
+        if not self._shared.is_edited and not self._query.about:
             return False
         return bool(self._shared.whole) or self._shared.slicer.touched(self._query)
 
@@ -95,9 +109,17 @@ class Gathered:
 
 def gather(code: Codebase, request: EvidenceRequest, change: Change | None) -> dict[str, Gathered]:
     """By query key."""
-    request = _sendable(code, request)
-    shared = _Gathering(code, request, change)
-    return {query.key: Gathered(shared, query) for query in request.queries}
+    return gather_together(code, [request], change)
+
+
+def gather_together(
+    code: Codebase, requests: Sequence[EvidenceRequest], change: Change | None
+) -> dict[str, Gathered]:
+    """For requests that look in the same code with one budget, and so can share change slices."""
+    sharing = [_Gathering(code, _sendable(code, request), change) for request in requests]
+    for shared in sharing:
+        shared.sharing = sharing
+    return {q.key: Gathered(shared, q) for shared in sharing for q in shared.request.queries}
 
 
 def is_edited(request: EvidenceRequest, change: Change) -> bool:
@@ -157,7 +179,11 @@ def file_slices(
 def _sendable(code: Codebase, request: EvidenceRequest) -> EvidenceRequest:
     """So that a file that is not sent takes no room in a slice, and is named in no question."""
     beside = list(filter(code.may_send, request.beside))
-    return request._replace(paths=code.sendable(request.paths), beside=beside)
+    queries = [
+        query._replace(about=tuple(filter(code.may_send, query.about))) if query.about else query
+        for query in request.queries
+    ]
+    return request._replace(queries=queries, paths=code.sendable(request.paths), beside=beside)
 
 
 def _scope(code: Codebase, request: EvidenceRequest) -> tuple[object, ...]:

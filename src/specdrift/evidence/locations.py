@@ -35,7 +35,7 @@ def changed_locations(
     slicer: Slicer, query: Query, main: Evidence | None, others: Sequence[Evidence]
 ) -> tuple[Location, ...]:
     """The changed definitions in its evidence, by their likeness to the query."""
-    search, changes, relevance = slicer.search, slicer.changes, slicer.relevance(query)
+    search, changes, relevance = slicer.near, slicer.changes, slicer.relevance(query)
     if changes is None:
         return ()
     places = changes.change.locations(list(changes.files), changes.size.comments)

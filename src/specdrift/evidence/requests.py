@@ -15,6 +15,7 @@ class Query(NamedTuple):
     requirement: Requirement | None
     wording: str = ""  # more words to find its code by, such as a written question
     prohibition: bool = False  # code anywhere can break it
+    about: tuple[str, ...] = ()  # the tests or documents that it must see, besides code
 
 
 class EvidenceRequest(NamedTuple):
@@ -27,5 +28,6 @@ class EvidenceRequest(NamedTuple):
     comments: bool
     budget: int  # tokens for one state
     beside: Sequence[str] = ()  # files to show first, and whole if they fit
-    # By a query's key, the hunks of a change that bear on it. Only slicing calls it.
-    hunks_of: Callable[[str], Sequence[Hunk]] = lambda key: ()
+    # By a query's key, the hunks of each changed definition that put it on the shortlist,
+    # the strongest first. Only slicing calls it.
+    parts_of: Callable[[str], Sequence[Sequence[Hunk]]] = lambda key: ()

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from specdrift.model.headings import without_heading
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Answer, Question
 from specdrift.model.text import digest
@@ -69,7 +70,8 @@ class Entry(NamedTuple):
 
 
 def question_digest(question: Question) -> str:
-    return digest(*question)[:12]
+    """Blind to its heading, so that renaming one loses no recorded answer."""
+    return digest(*without_heading(question))[:12]
 
 
 def figures_of(answer: Answer) -> tuple[float, ...]:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from specdrift.model.headings import with_heading
 from specdrift.model.questions import Question
 from specdrift.model.specs import Requirement
 from specdrift.specs.keywords import capital_level, forbids, level_of_statement, stated_level
@@ -18,6 +19,9 @@ from specdrift.specs.patterns import lazy
 _LONGEST_CONTEXT = 240
 _MOST_CONTEXTS = 4
 _MOST_CLAUSES = 12  # past this, one question is asked of the whole statement
+_MOST_HEADINGS = 2
+_NUMBERING = lazy(r"(?i)^(?:requirement\b[ \d.]*|[a-z]+(?:[-_.][a-z]+)*[-_.]?\d[\w.-]*(?=:|$)):?")
+_SAYS_NOTHING = lazy(r"(?i)(?:[\w-]+ )?requirements(?: document)?(?: \W.*)?|acceptance \w+|\W*")
 _PARAGRAPH = lazy(r"([^\n]+)((?:(?<=[:：])(?:\n- [^\n]*)+)?(?:\n```\n[\s\S]*?(?:\n```|\Z))*)")
 _REFERS_BACK = lazy(r"(?i)(?:it|its|they|their|this|these|that|those|such|otherwise|then|if so)\b")
 
@@ -50,6 +54,14 @@ def _topic(requirement: Requirement) -> str:
     titled = requirement.text.startswith("#") and requirement.headings
     title = requirement.headings[-1].partition(": ")[2] if titled else ""
     return _shortened(title or next(_units(requirement.statement), "").strip())
+
+
+def _heading(requirement: Requirement) -> str:
+    """The nearest headings that name a topic, less their IDs."""
+    titles = (heading.removeprefix(f"{requirement.id}:") for heading in requirement.headings)
+    titles = (_NUMBERING.sub("", title).strip() for title in titles if title != requirement.id)
+    topics = [title for title in titles if not _SAYS_NOTHING.fullmatch(title)]
+    return _shortened(" > ".join(topics[-_MOST_HEADINGS:]))
 
 
 def forbidden(requirement: Requirement) -> Behaviour:
@@ -144,16 +156,17 @@ def questions_for(requirement: Requirement) -> tuple[Question, ...]:
     """A noul for each behaviour. Yes means that it holds."""
     context = background(requirement)
     nouls = (_noul(_KEEPS if b.forbids else _DOES, b, context) for b in behaviours(requirement))
-    return tuple(dict.fromkeys(nouls))
+    return tuple(with_heading(noul, _heading(requirement)) for noul in dict.fromkeys(nouls))
 
 
 def violation_question(requirement: Requirement) -> Question:
     """For a prohibition, on code that may be unrelated. Yes means that it is broken here."""
-    return _noul(_VIOLATES, forbidden(requirement), background(requirement))
+    noul = _noul(_VIOLATES, forbidden(requirement), background(requirement))
+    return with_heading(noul, _heading(requirement))
 
 
 def assertion_question(requirement: Requirement) -> Question:
-    return _noul(_IS_TRUE, Behaviour(requirement.statement))
+    return with_heading(_noul(_IS_TRUE, Behaviour(requirement.statement)), _heading(requirement))
 
 
 def where_question(statement: str, candidates: Sequence[str]) -> Question:

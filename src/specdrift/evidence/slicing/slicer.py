@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
 from specdrift.evidence.changes import ChunkChanges, RelevantChunks
 from specdrift.evidence.chunks import ChunkSize, cut
 from specdrift.evidence.requests import EvidenceRequest, Query
+from specdrift.evidence.search.nearby import nearby_files
 from specdrift.evidence.search.ranking import Search
 from specdrift.evidence.slicing.excerpts import SHORT_SPEC, closest, excerpt_size, own_excerpts
 from specdrift.evidence.slicing.packing import (
@@ -32,15 +33,31 @@ _RANKED_TOP = 5500
 _MAPPED_TOP = 8000
 _CHANGE_TOP = 1500  # besides what changed, and only what scores `_CHANGE_SHARE` of its best
 _CHANGE_SHARE = 0.5
+_ABOUT_TOP = 2500  # of the tests or documents that it is about
+_CHANGED_PARTS = 4  # changed definitions that one query is shown
+_CHANGED_TOP = 3000  # of their changed chunks, though the first definition's are all shown
+_UNCHANGED_REST = 1000  # of the rest of those definitions
+_MOST_UNSHOWN = 4  # files for each that is shown, where the others may all be empty
 _RANKED_OTHERS = 3  # more slices that a prohibition is asked of, where no code is mapped
 
 
 class Slicer:
     """Makes the slices of one request, each when a query first wants it."""
 
-    def __init__(self, code: Codebase, request: EvidenceRequest, change: Change | None) -> None:
+    def __init__(
+        self,
+        code: Codebase,
+        request: EvidenceRequest,
+        change: Change | None,
+        sharing: "list[Slicer]",
+    ) -> None:
+        """`sharing` comes to hold the slicers, this among them, whose change slices are one."""
         self.code = code
         self.request = request
+        self._sharing = sharing
+        self._relevance: dict[str, RelevantChunks] = {}
+        self._about: dict[tuple[Codebase, tuple[str, ...]], Search] = {}
+        self._for_change: dict[str, Evidence] | None = None
         self.search = Search(code, request)
         self.changes = ChunkChanges.of(change, request) if change else None
         names = sum(map(tokens_in_state, {span.path for span, _ in request.spec}))
@@ -51,7 +68,9 @@ class Slicer:
     def main(self, query: Query) -> Evidence | None:
         """A query that a change does not concern keeps the slice of a full run."""
         if self.touched(query):
-            return self._for_change.get(query.key)
+            if self._for_change is None:
+                self._pack_for_change()
+            return (self._for_change or {}).get(query.key)
         if query.key not in self._packed:
             self._pack_for_full_run(self._neighbours[query.key])
         return self._for_full_run.get(query.key)
@@ -64,11 +83,67 @@ class Slicer:
         return query.prohibition and self.request.mapped and new_code
 
     def relevance(self, query: Query) -> RelevantChunks:
-        return (
-            self.changes.touched_by(self.request.hunks_of(query.key))
-            if self.changes
-            else RelevantChunks()
+        if query.key not in self._relevance:
+            found = self._changed_beside(), self._changed_about(query), self._changed_code(query)
+            self._relevance[query.key] = RelevantChunks(
+                tuple(chunk for each in found for chunk in each.added),
+                tuple(chunk for each in found for chunk in each.removed),
+            )
+        return self._relevance[query.key]
+
+    def _changed_beside(self) -> RelevantChunks:
+        """Any change to the files that a `*.spec.md` describes bears on it."""
+        changes, beside = self.changes, set(self.request.beside)
+        if changes is None or not beside:
+            return RelevantChunks()
+        return RelevantChunks(
+            tuple(chunk for chunk in changes.added if chunk.span.path in beside),
+            tuple(chunk for chunk in changes.removed if chunk.span.path in beside),
         )
+
+    def _changed_code(self, query: Query) -> RelevantChunks:
+        """The definitions that put it on the shortlist."""
+        changes = self.changes
+        parts = self.request.parts_of(query.key) if changes and changes.files else ()
+        if changes is None or not parts:
+            return RelevantChunks()
+        found = list(islice(filter(any, map(changes.touched_by, parts)), _CHANGED_PARTS))
+        if not found:  # only a test put it there, so its own words must find the code
+            ranked = (chunk for chunk in self.near.ranked(query) if chunk in changes.added)
+            return RelevantChunks(tuple(within(ranked, _CHANGE_TOP)))
+        first = found[0].added
+        added = (*first, *within((c for part in found for c in part.added), _CHANGED_TOP))
+        removed = (chunk for part in found for chunk in part.removed)
+        return RelevantChunks(tuple(dict.fromkeys(added)), tuple(dict.fromkeys(removed)))
+
+    def _changed_about(self, query: Query) -> RelevantChunks:
+        """The changed tests or documents that are, or were, among the closest to it."""
+        change = self.changes.change if self.changes and query.about else None
+        if change is None or not (paths := change.among(query.about)):
+            return RelevantChunks()
+        changes = ChunkChanges.in_files(change, self.request, paths)
+        removed = [c for c in self._top_about(query, change.before) if c in changes.removed]
+        added = [c for c in self._top_about(query, self.code) if c in changes.added]
+        added += [later for chunk in removed for later in changes.later(chunk)]
+        return RelevantChunks(tuple(dict.fromkeys(added)), tuple(removed))
+
+    def _top_about(self, query: Query, code: Codebase) -> list[Chunk]:
+        if not query.about:
+            return []
+        key = code, query.about
+        if key not in self._about:
+            self._about[key] = Search(code, self.request._replace(paths=query.about))
+        return within(self._about[key].ranked(query), _ABOUT_TOP)
+
+    @cached_property
+    def near(self) -> Search:
+        """A search of the code around the change."""
+        if self.changes is None or self.request.mapped:
+            return self.search
+        code, paths, changed = self.code, self.request.paths, list(self.changes.files)
+        key = nearby_files, code.path_set(paths), tuple(changed)
+        nearby = code.once(key, lambda: nearby_files(code, paths, changed))
+        return Search(code, self.request._replace(paths=nearby))
 
     def others(self, query: Query) -> tuple[Evidence, ...]:
         """The slices that a prohibition is also asked of, less those that its own slice holds."""
@@ -100,32 +175,44 @@ class Slicer:
         modest = min(self._room, _RANKED_SLICE)
         limit = self._room if self.request.mapped or self.request.beside else modest
         tokens = _MAPPED_TOP if self.request.mapped else _RANKED_TOP
-        wanted = [self._essentials(query, (), self._top(query, tokens), limit) for query in queries]
+        wanted = [
+            self._essentials(query, (), _top(self.search, query, tokens), limit)
+            for query in queries
+        ]
         for part in pack((each for each in wanted if each.chunks), limit):
             part.fill(map(self.search.ranked, part.queries), modest)
             self._for_full_run.update(self._finished(part))
         self._packed.update(query.key for query in queries)
 
-    @cached_property
-    def _for_change(self) -> dict[str, Evidence]:
+    def _pack_for_change(self) -> None:
         """As few states as will hold the queries that a change concerns, since each is new."""
-        wanted = []
-        for query in filter(self.touched, self.request.queries):
-            top = self._top(query, _CHANGE_TOP, _CHANGE_SHARE)
-            changed = self.relevance(query).added
-            wanted.append(self._essentials(query, changed, top, self._room))
+        owners = {
+            query.key: (slicer, query)
+            for slicer in self._sharing
+            for query in filter(slicer.touched, slicer.request.queries)
+        }
+        specs = {span.path for slicer, _ in owners.values() for span, _ in slicer.request.spec}
+        room = self.request.budget - STATE_FRAME - sum(map(tokens_in_state, specs))
+        wanted = [slicer._change_essentials(query, room) for slicer, query in owners.values()]
         found = {}
-        for part in pack(wanted, self._room):
-            removed = (c for query in part.queries for c in self.relevance(query).removed)
+        for part in pack(wanted, room):
+            removed = (c for q in part.queries for c in owners[q.key][0].relevance(q).removed)
             found.update(self._finished(part, tuple(dict.fromkeys(removed))))
-        return found
+        for slicer in self._sharing:
+            slicer._for_change = found
 
-    def _top(self, query: Query, tokens: int, share: float = 0) -> list[Chunk]:
-        """The top of its ranking, and then all the rest where there is little code."""
-        top = within(self.search.ranked(query, share), tokens)
-        if self.search.is_little:
-            top += self.search.ranker.index.all_chunks()
-        return top
+    def _change_essentials(self, query: Query, room: int) -> Essentials:
+        assert self.changes
+        changes, relevance = self.changes, self.relevance(query)
+        in_code = [chunk for chunk in relevance.added if chunk in changes.added]
+        rest = (c for c in changes.whole_definitions(in_code) if c not in relevance.added)
+        # What deleted code did may still be done anywhere else.
+        deletes = any(c in changes.removed and not changes.later(c) for c in relevance.removed)
+        search = self.search if deletes or not in_code else self.near
+        top = _top(search, query, _CHANGE_TOP, _CHANGE_SHARE)
+        return self._essentials(
+            query, relevance.added, [*within(rest, _UNCHANGED_REST), *top], room
+        )
 
     def _essentials(
         self, query: Query, changed: Sequence[Chunk], ranked: Sequence[Chunk], limit: int
@@ -135,7 +222,8 @@ class Slicer:
         if self._spec_tokens > min(SHORT_SPEC, limit // 2):
             spec = tuple(own_excerpts(query, spec, limit // 2))
         room = limit - sum(map(excerpt_size, spec))
-        chunks = within(chain(changed, self.search.beside(query), ranked), room)
+        about = self._top_about(query, self.code)
+        chunks = within(chain(changed, about, self.search.beside(query), ranked), room)
         return Essentials(query, spec, chunks)
 
     @cached_property
@@ -149,12 +237,23 @@ class Slicer:
 
     def _is_complete(self, part: Slice) -> bool:
         """Whether it holds all the files that the request puts first, or else all of its code."""
+        shown = {chunk.span.path for chunk in part.chunks}
+        if not self.request.beside and len(shown) * _MOST_UNSHOWN < len(self.request.paths):
+            return False  # plain without an index
         index = (self.search.beside_ranker or self.search.ranker).index
         return all(chunk in part.chunks for chunk in index.all_chunks())
 
     def _evidence(self, excerpts: Iterable[Excerpt], chunks: Iterable[Chunk]) -> Evidence:
         spec = spec_texts(self.code, excerpts)
         return sliced(self.code, spec, chunks, self.request.comments, self.request.beside)
+
+
+def _top(search: Search, query: Query, tokens: int, share: float = 0) -> list[Chunk]:
+    """The top of its ranking, and then all the rest where there is little code."""
+    top = within(search.ranked(query, share), tokens)
+    if search.is_little:
+        top += search.ranker.index.all_chunks()
+    return top
 
 
 def earlier_slice(
@@ -164,7 +263,10 @@ def earlier_slice(
     old_spec: tuple[Excerpt, ...] | None,
 ) -> Evidence | None:
     """The same chunks as they were before the change."""
-    changes = ChunkChanges.of(change, request)
+    # It may hold tests or documents too, which are not among the request's code.
+    shown_paths = sorted({span.path for span in evidence.code})
+    paths = change.among(request.paths, [*request.beside, *shown_paths])
+    changes = ChunkChanges.in_files(change, request, paths)
     if evidence.chunks is None:  # the files fit now, and did not before
         files = (cut(change.after.source(span.path), changes.size) for span in evidence.code)
         shown = chain.from_iterable(files)

@@ -1,12 +1,13 @@
 """Binding each case's questions to the evidence that they are asked of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
-from specdrift.evidence.gather import Gathered, counterpart, file_slices, gather
+from specdrift.evidence.gather import Gathered, counterpart, file_slices, gather, gather_together
 from specdrift.evidence.requests import EvidenceRequest
 from specdrift.model.evidence import Evidence, Location
+from specdrift.model.headings import without_heading
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Answer, Ask, Question
 from specdrift.model.results import Verdict
@@ -15,6 +16,7 @@ from specdrift.model.text import Excerpt
 from specdrift.pipeline.baseline.known import looks_back
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.plan.jobs import Job, RuleJob, TargetJob, refuse_unread
+from specdrift.pipeline.plan.subjects import subjects_of
 from specdrift.pipeline.select.target_specs import read_specs
 
 EarlierAsks = list[list[Ask]]  # for each parent, one for each wording
@@ -53,11 +55,31 @@ class ModelResult(NamedTuple):
         return self.verdict is None and not self.inquiries
 
 
-def inquire(job: Job, cases: list[Case], budget: int) -> dict[Case, ModelResult]:
+def shared_evidence(work: Iterable[tuple[Job, int]]) -> dict[Case, Gathered]:
+    """Unmapped targets look at the same changed code, so they share states. Each has its budget."""
+    groups: dict[object, dict[object, tuple[TargetJob, EvidenceRequest]]] = {}
+    for job, budget in work:
+        if isinstance(job, RuleJob) or job.target.is_mapped or job.beside or not job.inputs.befores:
+            continue
+        request = job.request(budget)
+        scope = job.inputs.code, job.project.folder, request.comments, budget
+        # A second job of one target holds a proposal's wording, which contradicts the spec's.
+        groups.setdefault(scope, {}).setdefault(job.target.identity, (job, request))
+    found = {}
+    for group in groups.values():
+        jobs, requests = zip(*group.values(), strict=True)
+        gathered = gather_together(jobs[0].inputs.code, requests, jobs[0].inputs.change)
+        found |= {case: gathered[case.check.key] for job in jobs for case in job.cases}
+    return found
+
+
+def inquire(
+    job: Job, cases: list[Case], budget: int, shared: dict[Case, Gathered] | None = None
+) -> dict[Case, ModelResult]:
     """Each case's inquiries, on states of at most `budget` tokens."""
     if isinstance(job, RuleJob):
         return _of_rules(job, cases, budget)
-    return _TargetInquiries(job, budget).of(cases)
+    return _TargetInquiries(job, budget).of(cases, shared or {})
 
 
 class _TargetInquiries:
@@ -65,22 +87,30 @@ class _TargetInquiries:
         self._job = job
         self._inputs = job.inputs
         self._request: EvidenceRequest = job.request(budget)
+        self._subjects = subjects_of(job.inputs, job.cases)
         self._old_specs: dict[int, tuple[Excerpt, ...] | None] = {}
 
-    def of(self, cases: list[Case]) -> dict[Case, ModelResult]:
+    def of(self, cases: list[Case], shared: dict[Case, Gathered]) -> dict[Case, ModelResult]:
         inputs, job = self._inputs, self._job
-        gathered = gather(inputs.code, self._request, inputs.change)
+        own = gather(inputs.code, self._request, inputs.change)
         if job.target.is_mapped:
             # As with any fault in a target, a change answers only for what it brought.
             changed = job.target.code_among(inputs.changed_paths)
             refuse_unread(inputs, changed if inputs.befores else job.code_paths)
-        return {case: self._result(case, gathered[case.check.key]) for case in cases}
+        return {case: self._result(case, shared.get(case) or own[case.check.key]) for case in cases}
 
     def _result(self, case: Case, found: Gathered) -> ModelResult:
         # Whole files and written questions are always asked: what is unchanged is cached.
         is_asked = case.forced or case.question or found.whole or found.touched
         if self._inputs.befores and not is_asked:
-            return ModelResult()
+            if not (self._job.target.is_mapped and found.is_edited):
+                return ModelResult()
+            if not self._inputs.options.strict:  # which wants every one judged
+                message = "its target is over the budget, and it is not on the change's shortlist"
+                return ModelResult(Verdict(case.check, "unjudged", "no_model", message))
+        if self._subjects.get(case.check.key) == "outside":
+            message = "it is not about the repository, so no model is asked"
+            return ModelResult(Verdict(case.check, "unjudged", "no_evidence", message))
         if found.main is None:
             message = "no code was found for it"
             return ModelResult(Verdict(case.check, "unjudged", "no_evidence", message))
@@ -166,10 +196,11 @@ class _TargetInquiries:
             return _violation(old)
         assert case.check.requirement
         then, now = self._generated(case, old), self._generated(case, case.check.requirement)
-        if question in then:
+        asked_then, asked_now = set(map(without_heading, then)), set(map(without_heading, now))
+        if without_heading(question) in asked_then:
             return question
-        added = [q for q in now if q not in then]
-        dropped = [q for q in then if q not in now]
+        added = [q for q in now if without_heading(q) not in asked_then]
+        dropped = [q for q in then if without_heading(q) not in asked_now]
         return dict(zip(added, dropped, strict=False)).get(question)
 
 

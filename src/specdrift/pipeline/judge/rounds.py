@@ -10,7 +10,7 @@ from specdrift.model.questions import Answer, Ask, Usage
 from specdrift.model.results import Verdict
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
-from specdrift.pipeline.judge.inquiries import Inquiry, ModelResult, inquire
+from specdrift.pipeline.judge.inquiries import Inquiry, ModelResult, inquire, shared_evidence
 from specdrift.pipeline.judge.sampling import Sampling
 from specdrift.pipeline.judge.spending import Spending
 from specdrift.pipeline.plan.jobs import Job
@@ -95,9 +95,10 @@ class Rounds:
             self._judge.send(fresh)
 
     def _prepare(self, work: list[Work]) -> None:
+        shared = shared_evidence((job, budget) for job, _, budget in work)
         for job, cases, budget in work:
             try:
-                prepared = inquire(job, cases, budget)
+                prepared = inquire(job, cases, budget, shared)
             except SpecdriftError as error:
                 self.problems |= dict.fromkeys(cases, error.problem)
                 prepared = {case: ModelResult(_error(case, error.problem)) for case in cases}

@@ -9,13 +9,13 @@ from specdrift.model.evidence import Location
 from specdrift.model.settings import Project
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.plan.subjects import files_about, subjects_of
 from specdrift.pipeline.select.rules import RuledFile
 from specdrift.pipeline.select.target_specs import TargetSpecs
 from specdrift.pipeline.select.targets import ResolvedTarget
 
 # In tokens, for where no judge has set a budget: about what Jev takes.
 USUAL_BUDGET = 24_000
-_PARTS_SHOWN = 4  # changed definitions, for one requirement
 
 
 class Rank(NamedTuple):
@@ -46,20 +46,31 @@ class TargetJob(NamedTuple):
 
     def request(self, budget: int = USUAL_BUDGET) -> EvidenceRequest:
         has_assertions = any(spec.format == "assertions" for spec in self.specs.files)
+        about = self._files_about()
         return EvidenceRequest(
-            [_query(case) for case in self.cases],
+            [_query(case)._replace(about=about.get(case.check.key, ())) for case in self.cases],
             self.specs.excerpts,
             self.code_paths,
             self.target.is_mapped,
             self.target.settings.comments or has_assertions,
             budget,
             self.beside,
-            self._hunks_of,
+            self._parts_of,
         )
 
-    def _hunks_of(self, key: str) -> list[Hunk]:
+    def _parts_of(self, key: str) -> tuple[tuple[Hunk, ...], ...]:
         rank = self.ranks().get(key)
-        return [hunk for part in rank.parts[:_PARTS_SHOWN] for hunk in part] if rank else []
+        return rank.parts if rank else ()
+
+    def _files_about(self) -> dict[str, tuple[str, ...]]:
+        """By key. A map says which files may be sent, so a mapped target gets no others."""
+        subjects = {} if self.target.is_mapped else subjects_of(self.inputs, self.cases)
+        wanted = set(subjects.values()) - {"outside"}
+        if not wanted:
+            return {}
+        paths = sorted({*self.inputs.snapshot.paths, *self.inputs.changed_paths})
+        files = {subject: tuple(files_about(subject, self.target, paths)) for subject in wanted}
+        return {key: files.get(subject, ()) for key, subject in subjects.items()}
 
     def has_code_in(self, paths: set[str]) -> bool:
         return not paths.isdisjoint(self.inputs.code.path_set(self.code_paths))

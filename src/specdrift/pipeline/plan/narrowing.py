@@ -2,6 +2,7 @@
 
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.plan.jobs import TargetJob
+from specdrift.pipeline.plan.subjects import files_about, subjects_of
 
 
 def narrow_to_change(job: TargetJob) -> TargetJob:
@@ -10,7 +11,7 @@ def narrow_to_change(job: TargetJob) -> TargetJob:
     spec_edited = bool(job.target.specs_among(changed))
     beside_edited = bool(job.beside) and not set(job.beside).isdisjoint(changed)
     concerns_all = job.target.is_mapped and (job.code_edited or spec_edited)
-    listed = {} if job.target.is_mapped else job.ranks()
+    listed = set() if job.target.is_mapped else {*job.ranks(), *_about_changed_files(job)}
 
     def narrowed(case: Case) -> Case:
         # A freely named rubric is about the whole spec.
@@ -21,6 +22,16 @@ def narrow_to_change(job: TargetJob) -> TargetJob:
         )
 
     return job._replace(cases=list(map(narrowed, job.cases)))
+
+
+def _about_changed_files(job: TargetJob) -> list[str]:
+    """The keys of those about tests or documents, if a model can be shown a change to them."""
+    inputs = job.inputs
+    if not inputs.models.uses_system_one(job.project):
+        return []
+    edited = [s for s in ("tests", "documents") if files_about(s, job.target, inputs.changed_paths)]
+    subjects = subjects_of(inputs, job.cases) if edited else {}
+    return [key for key, subject in subjects.items() if subject in edited]
 
 
 def narrow_to_paths(job: TargetJob, named: set[str]) -> TargetJob:

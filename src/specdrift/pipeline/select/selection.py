@@ -76,11 +76,11 @@ def _concerned_targets(
 ) -> list[ResolvedTarget]:
     targets = _with_names(inputs, possible_targets(inputs.projects, inputs.snapshot, inputs.store))
     if named is not None:
-        targets = list(filter(_concerned_by(named), targets))
+        targets = list(filter(_concerned_by(inputs, named), targets))
     if not inputs.befores or inputs.detail.every_target:
         return targets
     parents = [
-        _concerned_by(narrowed(with_proposed_specs(before.changed), named))
+        _concerned_by(inputs, narrowed(with_proposed_specs(before.changed), named))
         for before in inputs.befores
     ]
     return [
@@ -92,14 +92,14 @@ def _concerned_targets(
     ]
 
 
-def _concerned_by(sorted_paths: list[str]) -> Callable[[ResolvedTarget], bool]:
+def _concerned_by(inputs: Inputs, sorted_paths: list[str]) -> Callable[[ResolvedTarget], bool]:
     # All of a config's unmapped targets look in the same code, so it is gone through once.
     has_code: dict[tuple[str, Globs | None], bool] = {}
 
     def is_concerned(target: ResolvedTarget) -> bool:
         code = target.project.folder, target.settings.code
         if code not in has_code:
-            has_code[code] = _may_concern(target, sorted_paths)
+            has_code[code] = _may_concern(inputs, target, sorted_paths)
         if has_code[code] or target.specs_among(sorted_paths):
             return True
         # A `*.spec.md` may describe a folder of documents, which ranking never looks in.
@@ -108,13 +108,17 @@ def _concerned_by(sorted_paths: list[str]) -> Callable[[ResolvedTarget], bool]:
     return is_concerned
 
 
-def _may_concern(target: ResolvedTarget, sorted_paths: list[str]) -> bool:
+def _may_concern(inputs: Inputs, target: ResolvedTarget, sorted_paths: list[str]) -> bool:
     """With no map, the shortlist decides, and it goes by tests too."""
     if target.is_mapped:
         return bool(target.code_among(sorted_paths))
-    from specdrift.code.files import may_bear_on_specs
+    from specdrift.code.files import is_document, may_bear_on_specs
 
-    return any(map(may_bear_on_specs, paths_under(target.project, sorted_paths)))
+    paths = paths_under(target.project, sorted_paths)
+    if any(map(may_bear_on_specs, paths)):
+        return True
+    # Only a model can judge a requirement about documents.
+    return any(map(is_document, paths)) and inputs.models.uses_system_one(target.project)
 
 
 def _with_names(inputs: Inputs, targets: list[ResolvedTarget]) -> list[ResolvedTarget]:
