@@ -14,14 +14,12 @@ FILES = {"docs/specs/a.md": SPEC, "session.py": "IDLE_TIMEOUT = timedelta(minute
 DUMP = json.dumps([{"parcel": "weighed"}] * (MAX_CONFIG_BYTES // 20), indent=1)
 
 
-@pytest.mark.parametrize(
-    ("flags", "ranks"), [([], False), (["--json"], True), (["-v"], True), (["--strict"], True)]
-)
-def test_a_change_is_ranked_only_if_that_shows_and_blocks_either_way(repo, flags, ranks):
+@pytest.mark.parametrize("flags", [[], ["--json"], ["-v"], ["--strict"]])
+def test_a_change_blocks_without_an_index_of_the_code(repo, flags):
     repo.commit(FILES).replace("session.py", "30", "60")
     done = repo.specdrift("check", "--diff", *flags, env={"PYTHONVERBOSE": "1"})
     assert (done.returncode, "the code now says 60" in done.stdout) == (1, True)
-    assert ("specdrift.evidence.search.ranking" in done.stderr) == ranks
+    assert "specdrift.evidence.search.ranking" not in done.stderr
 
 
 def test_a_comment_concerns_nothing_even_unranked(repo):

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from specdrift.model.headings import without_heading
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Answer, Question
 from specdrift.model.text import digest
@@ -12,6 +11,7 @@ from specdrift.model.text import digest
 FORMAT = 2
 # Format 1 refuses these as damage. A lock that has none is written in it, and opens in any release.
 _NEW_IN_FORMAT_2 = ("found", "drift_reason", "config")
+_HEADING_LABEL = "\nUnder the spec's heading: "  # opens a generated question's last line
 _HEADER = "specdrift_lock"
 _REPAIR = "Restore the file from git, or delete that line and run `specdrift baseline`."
 
@@ -71,7 +71,8 @@ class Entry(NamedTuple):
 
 def question_digest(question: Question) -> str:
     """Blind to its heading, so that renaming one loses no recorded answer."""
-    return digest(*without_heading(question))[:12]
+    asked = question.instructions.partition(_HEADING_LABEL)[0]
+    return digest(*question._replace(instructions=asked))[:12]
 
 
 def figures_of(answer: Answer) -> tuple[float, ...]:

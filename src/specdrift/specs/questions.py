@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from specdrift.model.headings import with_heading
 from specdrift.model.questions import Question
 from specdrift.model.specs import Requirement
 from specdrift.specs.keywords import capital_level, forbids, level_of_statement, stated_level
@@ -21,7 +20,9 @@ _MOST_CONTEXTS = 4
 _MOST_CLAUSES = 12  # past this, one question is asked of the whole statement
 _MOST_HEADINGS = 2
 _NUMBERING = lazy(r"(?i)^(?:requirement\b[ \d.]*|[a-z]+(?:[-_.][a-z]+)*[-_.]?\d[\w.-]*(?=:|$)):?")
-_SAYS_NOTHING = lazy(r"(?i)(?:[\w-]+ )?requirements(?: document)?(?: \W.*)?|acceptance \w+|\W*")
+_SAYS_NOTHING = lazy(
+    r"(?i)(?:[\w-]+ )?requirements(?: document)?(?: \W.*)?|acceptance \w+|purpose|introduction|overview|glossary|\W*"
+)
 _PARAGRAPH = lazy(r"([^\n]+)((?:(?<=[:：])(?:\n- [^\n]*)+)?(?:\n```\n[\s\S]*?(?:\n```|\Z))*)")
 _REFERS_BACK = lazy(r"(?i)(?:it|its|they|their|this|these|that|those|such|otherwise|then|if so)\b")
 
@@ -61,6 +62,7 @@ def _heading(requirement: Requirement) -> str:
     titles = (heading.removeprefix(f"{requirement.id}:") for heading in requirement.headings)
     titles = (_NUMBERING.sub("", title).strip() for title in titles if title != requirement.id)
     topics = [title for title in titles if not _SAYS_NOTHING.fullmatch(title)]
+    topics = [title for title in topics if not requirement.statement.startswith(f"{title}\n")]
     return _shortened(" > ".join(topics[-_MOST_HEADINGS:]))
 
 
@@ -156,22 +158,29 @@ def questions_for(requirement: Requirement) -> tuple[Question, ...]:
     """A noul for each behaviour. Yes means that it holds."""
     context = background(requirement)
     nouls = (_noul(_KEEPS if b.forbids else _DOES, b, context) for b in behaviours(requirement))
-    return tuple(with_heading(noul, _heading(requirement)) for noul in dict.fromkeys(nouls))
+    return tuple(_with_heading(noul, requirement) for noul in dict.fromkeys(nouls))
 
 
 def violation_question(requirement: Requirement) -> Question:
     """For a prohibition, on code that may be unrelated. Yes means that it is broken here."""
     noul = _noul(_VIOLATES, forbidden(requirement), background(requirement))
-    return with_heading(noul, _heading(requirement))
+    return _with_heading(noul, requirement)
 
 
 def assertion_question(requirement: Requirement) -> Question:
-    return with_heading(_noul(_IS_TRUE, Behaviour(requirement.statement)), _heading(requirement))
+    return _with_heading(_noul(_IS_TRUE, Behaviour(requirement.statement)), requirement)
 
 
 def where_question(statement: str, candidates: Sequence[str]) -> Question:
     options = tuple((name, f"The fault is in {name}.") for name in dict.fromkeys(candidates))
     return Question("choice", f"{_WHERE}\n{statement}", options)
+
+
+def _with_heading(question: Question, requirement: Requirement) -> Question:
+    """The baseline knows this last line by its label, and leaves it out of a question's digest."""
+    heading = _heading(requirement)
+    line = f"\nUnder the spec's heading: {heading}" if heading else ""
+    return question._replace(instructions=question.instructions + line)
 
 
 def _noul(wording: _Wording, behaviour: Behaviour, context: Sequence[str] = ()) -> Question:

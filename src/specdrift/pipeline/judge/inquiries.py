@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from specdrift.evidence.gather import Gathered, counterpart, file_slices, gather, gather_together
 from specdrift.evidence.requests import EvidenceRequest
+from specdrift.gate.baseline import question_digest
 from specdrift.model.evidence import Evidence, Location
-from specdrift.model.headings import without_heading
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Answer, Ask, Question
 from specdrift.model.results import Verdict
@@ -16,7 +16,6 @@ from specdrift.model.text import Excerpt
 from specdrift.pipeline.baseline.known import looks_back
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.plan.jobs import Job, RuleJob, TargetJob, refuse_unread
-from specdrift.pipeline.plan.subjects import subjects_of
 from specdrift.pipeline.select.target_specs import read_specs
 
 EarlierAsks = list[list[Ask]]  # for each parent, one for each wording
@@ -65,7 +64,7 @@ def shared_evidence(work: Iterable[tuple[Job, int]]) -> dict[Case, Gathered]:
         scope = job.inputs.code, job.project.folder, request.comments, budget
         # A second job of one target holds a proposal's wording, which contradicts the spec's.
         groups.setdefault(scope, {}).setdefault(job.target.identity, (job, request))
-    found = {}
+    found: dict[Case, Gathered] = {}
     for group in groups.values():
         jobs, requests = zip(*group.values(), strict=True)
         gathered = gather_together(jobs[0].inputs.code, requests, jobs[0].inputs.change)
@@ -87,7 +86,7 @@ class _TargetInquiries:
         self._job = job
         self._inputs = job.inputs
         self._request: EvidenceRequest = job.request(budget)
-        self._subjects = subjects_of(job.inputs, job.cases)
+        self._subjects = job.subjects()
         self._old_specs: dict[int, tuple[Excerpt, ...] | None] = {}
 
     def of(self, cases: list[Case], shared: dict[Case, Gathered]) -> dict[Case, ModelResult]:
@@ -196,11 +195,11 @@ class _TargetInquiries:
             return _violation(old)
         assert case.check.requirement
         then, now = self._generated(case, old), self._generated(case, case.check.requirement)
-        asked_then, asked_now = set(map(without_heading, then)), set(map(without_heading, now))
-        if without_heading(question) in asked_then:
+        asked_then, asked_now = set(map(question_digest, then)), set(map(question_digest, now))
+        if question_digest(question) in asked_then:
             return question
-        added = [q for q in now if without_heading(q) not in asked_then]
-        dropped = [q for q in then if without_heading(q) not in asked_now]
+        added = [q for q in now if question_digest(q) not in asked_then]
+        dropped = [q for q in then if question_digest(q) not in asked_now]
         return dict(zip(added, dropped, strict=False)).get(question)
 
 

@@ -9,7 +9,6 @@ from specdrift.model.evidence import Location
 from specdrift.model.settings import Project
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
-from specdrift.pipeline.plan.subjects import files_about, subjects_of
 from specdrift.pipeline.select.rules import RuledFile
 from specdrift.pipeline.select.target_specs import TargetSpecs
 from specdrift.pipeline.select.targets import ResolvedTarget
@@ -62,12 +61,28 @@ class TargetJob(NamedTuple):
         rank = self.ranks().get(key)
         return rank.parts if rank else ()
 
+    def subjects(self) -> dict[str, str]:
+        """By key, what each generated check is about, where that is not code."""
+        checks = (case.check for case in self.cases if case.check.kind == "generated")
+        requirements = {check.key: check.requirement for check in checks if check.requirement}
+
+        def classify() -> dict[str, str]:
+            from specdrift.specs.subjects import subject_of
+
+            found = {key: subject_of(requirement) for key, requirement in requirements.items()}
+            return {key: subject for key, subject in found.items() if subject != "code"}
+
+        wording = [(key, requirement.fingerprint) for key, requirement in requirements.items()]
+        return self.inputs.store.memo(("subjects", wording), classify) if requirements else {}
+
     def _files_about(self) -> dict[str, tuple[str, ...]]:
         """By key. A map says which files may be sent, so a mapped target gets no others."""
-        subjects = {} if self.target.is_mapped else subjects_of(self.inputs, self.cases)
+        subjects = {} if self.target.is_mapped else self.subjects()
         wanted = set(subjects.values()) - {"outside"}
         if not wanted:
             return {}
+        from specdrift.pipeline.plan.subject_files import files_about
+
         paths = sorted({*self.inputs.snapshot.paths, *self.inputs.changed_paths})
         files = {subject: tuple(files_about(subject, self.target, paths)) for subject in wanted}
         return {key: files.get(subject, ()) for key, subject in subjects.items()}

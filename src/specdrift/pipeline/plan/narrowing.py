@@ -2,7 +2,6 @@
 
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.plan.jobs import TargetJob
-from specdrift.pipeline.plan.subjects import files_about, subjects_of
 
 
 def narrow_to_change(job: TargetJob) -> TargetJob:
@@ -29,8 +28,10 @@ def _about_changed_files(job: TargetJob) -> list[str]:
     inputs = job.inputs
     if not inputs.models.uses_system_one(job.project):
         return []
+    from specdrift.pipeline.plan.subject_files import files_about
+
     edited = [s for s in ("tests", "documents") if files_about(s, job.target, inputs.changed_paths)]
-    subjects = subjects_of(inputs, job.cases) if edited else {}
+    subjects = job.subjects() if edited else {}
     return [key for key, subject in subjects.items() if subject in edited]
 
 

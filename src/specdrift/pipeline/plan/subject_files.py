@@ -1,30 +1,10 @@
-"""Which cases are about something other than code, and the files that those are shown."""
+"""The files that a requirement about tests or documents is shown."""
 
 from specdrift.code.files import is_credentials, is_document, is_source, is_test, is_vendored
-from specdrift.pipeline.case import Case
-from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.targets import ResolvedTarget, paths_under
 
 # What is written there states requirements, and so cannot show that one is met.
 _SPEC_FOLDERS = frozenset(("spec", "specs", "openspec"))
-
-
-def subjects_of(inputs: Inputs, cases: list[Case]) -> dict[str, str]:
-    """By key, for each generated check that is not about code."""
-    requirements = {
-        case.check.key: case.check.requirement
-        for case in cases
-        if case.check.requirement and case.check.kind == "generated"
-    }
-
-    def classify() -> dict[str, str]:
-        from specdrift.specs.subjects import subject_of
-
-        found = {key: subject_of(requirement) for key, requirement in requirements.items()}
-        return {key: subject for key, subject in found.items() if subject != "code"}
-
-    wording = [(key, requirement.fingerprint) for key, requirement in requirements.items()]
-    return inputs.store.memo(("subjects", wording), classify) if requirements else {}
 
 
 def files_about(subject: str, target: ResolvedTarget, sorted_paths: list[str]) -> list[str]:
