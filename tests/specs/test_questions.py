@@ -8,8 +8,9 @@ from tests.specs.samples import PATHS, SAMPLES, only, parse, sample
 
 
 def asked(requirement):
-    """Each question without its fixed first line."""
-    return [question.instructions.partition("\n")[2] for question in questions_for(requirement)]
+    """Each question without its fixed first line, or its heading."""
+    texts = (question.instructions.partition("\n")[2] for question in questions_for(requirement))
+    return [text.partition("\nUnder the spec's heading: ")[0] for text in texts]
 
 
 def test_the_behaviour_is_asked_literally_with_criteria():

@@ -21,7 +21,8 @@ _MOST_CLAUSES = 12  # past this, one question is asked of the whole statement
 _MOST_HEADINGS = 2
 _NUMBERING = lazy(r"(?i)^(?:requirement\b[ \d.]*|[a-z]+(?:[-_.][a-z]+)*[-_.]?\d[\w.-]*(?=:|$)):?")
 _SAYS_NOTHING = lazy(
-    r"(?i)(?:[\w-]+ )?requirements(?: document)?(?: \W.*)?|acceptance \w+|purpose|introduction|overview|glossary|\W*"
+    r"(?i)(?:[\w-]+ )?requirements(?: document)?(?: \W.*)?|acceptance \w+"
+    r"|purpose|introduction|overview|glossary|\W*"
 )
 _PARAGRAPH = lazy(r"([^\n]+)((?:(?<=[:：])(?:\n- [^\n]*)+)?(?:\n```\n[\s\S]*?(?:\n```|\Z))*)")
 _REFERS_BACK = lazy(r"(?i)(?:it|its|they|their|this|these|that|those|such|otherwise|then|if so)\b")
