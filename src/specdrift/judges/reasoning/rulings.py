@@ -72,6 +72,8 @@ def read_rulings(reply: str, batch: Batch, model: str) -> dict[int, Ruling]:
 def _ruling(answer: dict[str, Any], item: Item, batch: Batch, model: str) -> Ruling:
     reasoning = shorten(_text(answer, "reasoning"), MAX_REASONING_CHARS)
     ruling = Ruling(_KINDS[verdict_of(answer)], reasoning, model)
+    if ruling.verdict == "pass" and batch.is_change and _lacks_changes(item, batch):
+        return Ruling("refused", "Changed lines that bear on it did not fit in the prompt.", model)
     if ruling.verdict in ("pass", "refused"):
         return ruling
     unverified = ruling._replace(verdict="unverified")
@@ -89,6 +91,11 @@ def _ruling(answer: dict[str, Any], item: Item, batch: Batch, model: str) -> Rul
         if any_line_counts or line_at(position, batch.blocks).sign != " ":
             return ruling._replace(verdict="fail", position=position)
     return ruling if ruling.verdict == "missing" and any_line_counts else unverified
+
+
+def _lacks_changes(item: Item, batch: Batch) -> bool:
+    lacking = set(item.needs).intersection(batch.left_out)
+    return any(line.sign != " " for block in lacking for line in block.lines)
 
 
 def _text(answer: dict[str, Any], name: str) -> str:

@@ -1,18 +1,20 @@
 """Taking the samples that are not cached: concurrently, each within its time and its retries."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TypeVar
 
 from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import prompts
 from specdrift.judges.reasoning.assignments import Prompt
-from specdrift.judges.reasoning.batch_prompts import item_id
+from specdrift.judges.reasoning.batch_prompts import BatchPrompt, item_id
 from specdrift.judges.reasoning.chat import ChatBackend
 from specdrift.judges.reasoning.command import CommandBackend
 from specdrift.judges.reasoning.rulings import SingleVerdict, read_rulings
 from specdrift.judges.reasoning.samples import BatchSample, Call, Sample, Slot
 from specdrift.judges.reasoning.verdict import NoVerdict
+from specdrift.judges.systemone.failures import TOO_LARGE
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Usage
 from specdrift.model.settings import ReasonerSettings
@@ -45,7 +47,13 @@ def take_samples(
             lambda: Sample.taken(conclusion, model, lookups, prompt.browser)
         )
 
-    return _take_all(list(missing), take, receive, settings, concurrency)
+    def finish(slot: Slot, outcome: Sample | Problem) -> None:
+        # Only a batch can be divided, so here too small a context is the reasoner's fault.
+        if isinstance(outcome, Problem) and outcome.kind == "budget":
+            outcome = outcome._replace(kind="reasoner")
+        receive(slot, outcome)
+
+    return _take_all(list(missing), take, finish, settings, concurrency)
 
 
 def take_batch_samples(
@@ -63,7 +71,7 @@ def take_batch_samples(
 
         async def attempt(fault: str | None) -> None:
             prompt = call.prompt.with_reminder(fault) if fault else call.prompt
-            reply, model = await backend.ask(prompt)
+            reply, model = await _reply(backend, prompt)
             given.update(read_rulings(reply, call.batch, model) | given)
             if omitted := [item_id(n) for n in range(len(call.batch.items)) if n not in given]:
                 raise NoVerdict(f"gave no verdict on {', '.join(omitted)}")
@@ -79,6 +87,17 @@ def take_batch_samples(
         receive(call, BatchSample(rulings[call.key], problem, outcome is True))
 
     return _take_all(calls, take, finish, settings, concurrency)
+
+
+async def _reply(backend: _Backend, prompt: BatchPrompt) -> tuple[str, str]:
+    """A program can only say in words that a prompt is too large."""
+    try:
+        return await backend.ask(prompt)
+    except NoVerdict as missed:
+        if not re.search(TOO_LARGE, missed.quote.lower()):
+            raise
+        message = f"The reasoner {missed.fault}: {missed.quote!r}."
+        raise SpecdriftError("budget", message, "Use a model with a larger context.") from None
 
 
 def _take_all(

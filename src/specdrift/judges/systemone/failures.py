@@ -11,7 +11,7 @@ from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import Problem
 
 _MAX_QUOTED = 200
-_TOO_LARGE = (
+TOO_LARGE = (
     r"context (length|size|window|tokens)|too many tokens|token (limit|budget)|too (large|long)"
     r"|exceeds? (\S+ ){0,3}context|has [1-9]\d* tokens; expected"
 )
@@ -42,7 +42,7 @@ def is_over_budget(reply: Reply) -> bool:
         said += str([field(entry, "type") for entry in validation_entries(reply.document)])
     elif BUDGET_MARKER.encode() in reply.body:
         return True
-    in_words = reply.status in (400, 422) and re.search(_TOO_LARGE, said)
+    in_words = reply.status in (400, 422) and re.search(TOO_LARGE, said)
     return reply.status == 413 or BUDGET_MARKER in said or bool(in_words)
 
 

@@ -140,11 +140,13 @@ class _Hearing:
         settings = inputs.models.reasoner
         has_tools = settings is not None and bool(settings.command or settings.max_steps)
         is_open = _says("refused", heard.opinion) or _says("missing", heard.opinion)
-        return heard.batch.is_change or not (is_open and has_tools) or self._saw_all(case)
+        return (
+            heard.batch.is_change or not (is_open and has_tools) or self._saw_all(case, heard.batch)
+        )
 
-    def _saw_all(self, case: Case) -> bool:
+    def _saw_all(self, case: Case, batch: Batch) -> bool:
         job, inquiries = self._jobs[case], self.results.get(case, ModelResult()).inquiries
-        is_whole = bool(inquiries) and not inquiries[0].evidence.sliced
+        is_whole = bool(inquiries) and not (inquiries[0].evidence.sliced or batch.left_out)
         return is_whole and isinstance(job, TargetJob) and job.target.is_mapped
 
     def _assignment(self, case: Case, spans: tuple[Span, ...]) -> Assignment:
@@ -202,7 +204,8 @@ class _Hearing:
             return verdict._replace(status="error", reason="error", message=opinion.message)
         unbuilt = inputs.options.scope == "staged" and case.is_new and not case.rechecked
         if batch and batch.is_change:
-            decision = read_review(opinion, known, unbuilt, self._saw_all(case), batch.is_abridged)
+            saw_all = self._saw_all(case, batch)
+            decision = read_review(opinion, known, unbuilt, saw_all, batch.is_abridged)
         else:
             decision = read_opinion(opinion, known, unbuilt)
         if opinion.location:
@@ -230,10 +233,10 @@ def _escalated(assigned: list[Assigned], first: Answered) -> list[Assigned]:
 
 def _came_by_merge(case: Case, opinion: Opinion, inputs: Inputs) -> bool:
     """Whether a parent of a merge had both the requirement and the cited code."""
-    if opinion.location is None or len(inputs.befores) == 1:
+    if opinion.verdict == "pass" or len(inputs.befores) == 1:
         return False
     return any(
-        not case.differs_in(parent) and had(opinion.location, change)
+        not case.differs_in(parent) and (not opinion.location or had(opinion.location, change))
         for parent, change in enumerate(inputs.changes)
     )
 
