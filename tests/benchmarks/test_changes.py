@@ -1,6 +1,7 @@
 """The real-change benchmark, on a history small enough to know every figure."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -119,3 +120,25 @@ def test_replay_asks_the_very_prompts_that_were_written(labelled, tmp_path):
 def test_our_labels_can_be_read(name):
     labels = {each.label for case in load(name) for each in case.requirements}
     assert labels == {"contradicted", "extended", "other"}
+
+
+@pytest.mark.parametrize(
+    ("quote", "expected"),
+    [
+        ("if session.revoked and not session.admin:", {"caught": 1, "complete_blocked": 1}),
+        ("grant_everything()", {"caught": 0, "complete_blocked": 0, "unverified": 2}),
+    ],
+)
+def test_replay_scores_a_reasoner_that_always_objects(labelled, tmp_path, quote, expected):
+    flags = [tmp_path / "run", *labelled, "--every", "2"]
+    benchmark("prompts", *flags)
+    for prompt in (tmp_path / "run/prompts").iterdir():
+        ids = re.findall(r'<requirement id="(\w+)"', prompt.read_text("utf-8"))
+        objection = {"verdict": "fail", "reasoning": "Admins get in.", "code_quote": quote}
+        objection |= {"spec_quote": "revoked session MUST be rejected", "path": "session.py"}
+        answers = [{"id": ids[0], "line": 5, **objection}]
+        answers += [{"id": each, "verdict": "pass"} for each in ids[1:]]
+        (tmp_path / "run/answers" / prompt.name).write_text(json.dumps({"answers": answers}))
+    done = benchmark("replay", *flags)
+    assert figures(done).items() >= (expected | {"median_calls": 1}).items()
+    assert "REQ-REVOKE-1" in done.stdout
