@@ -27,6 +27,7 @@ def check(
     model: str | None = None,
     base_url: str | None = None,
     concurrency: int | None = None,
+    reasoner: str | None = None,
     reasoner_url: str | None = None,
     reasoner_model: str | None = None,
     reasoner_command: str | None = None,

@@ -1,7 +1,7 @@
 """Running a real coding agent where all that it can reach is a scripted model.
 
 It gets a scratch home, a dummy key and nothing of our environment. The agents come only from the
-folder that .ci/run fills, and never from PATH, where a developer's own are logged in.
+folder that .ci/agents fills, and never from PATH, where a developer's own are logged in.
 """
 
 import json
@@ -88,9 +88,9 @@ class Sandbox:
     """Skips the test where the agent or namespaces are missing."""
 
     def __init__(self, folder, agent):
-        self.program = INSTALLED / "node_modules/.bin" / agent
-        if not self.program.exists():
-            pytest.skip(f"{agent} is not in {INSTALLED}")
+        self.program = _program(agent)
+        if self.program is None:
+            pytest.skip(f"`bash .ci/agents {agent}` installs it")
         if not _has_namespaces():
             pytest.skip("network namespaces are not available")
         self.agent, self.folder = agent, folder
@@ -100,7 +100,8 @@ class Sandbox:
         self.env = {"HOME": str(self.home), "PATH": str(self.bin), "TMPDIR": str(temporary)}
         self.env |= {"LANG": "C.UTF-8", **_VARIABLES[agent], **KEYS[agent]}
         node = shutil.which("node", path=INSTALLED / "node/bin") or shutil.which("node")
-        for program in (self.program, BIN / "specdrift", node, *map(shutil.which, _PROGRAMS)):
+        (self.bin / agent).symlink_to(self.program)
+        for program in (BIN / "specdrift", node, *map(shutil.which, _PROGRAMS)):
             if program:
                 (self.bin / Path(program).name).symlink_to(program)
         self.write(".gitconfig", "[user]\nname = Tests\nemail = tests@example.invalid\n")
@@ -137,6 +138,12 @@ class Sandbox:
         )
         requests = [Request(**request) for request in json.loads(record.read_text())]
         return Outcome(done.returncode, done.stdout, done.stderr, requests)
+
+
+def _program(agent):
+    # Claude Code's entry in .bin works only after its install script, which is not run.
+    place = "@anthropic-ai/claude-code-linux-*" if agent == "claude" else ".bin"
+    return min(INSTALLED.glob(f"node_modules/{place}/{agent}"), default=None)
 
 
 @cache

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import tomllib
 
@@ -129,9 +130,12 @@ def answer(repo, typed):
     pty = pytest.importorskip("pty")
     ours, theirs = pty.openpty()
     os.write(ours, typed)
-    subprocess.run(
-        [BIN / "specdrift", "init"], cwd=repo.root, stdin=theirs, stdout=theirs, timeout=60
-    )
+    # With git alone on PATH, no coding agent is offered.
+    programs = repo.root.parent / "bin"
+    programs.mkdir()
+    (programs / "git").symlink_to(shutil.which("git"))
+    argv, env = [BIN / "specdrift", "init"], os.environ | {"PATH": str(programs)}
+    subprocess.run(argv, cwd=repo.root, env=env, stdin=theirs, stdout=theirs, timeout=60)
     os.close(ours), os.close(theirs)
 
 

@@ -14,7 +14,10 @@ _SWITCHES = {
     *("--no-cache", "--no-python-config"),
 }
 _REVIEW_FLAGS = {"staged", "diff", "config", "no_python_config", "verbose"}
-_VALUED = {"--diff", "--format", "--config", "--judge", "--model", "--base-url"}
+_VALUED = {
+    *("--diff", "--format", "--config", "--judge", "--model", "--base-url"),
+    *("--reasoner", "--reasoner-model"),
+}
 
 
 def fast_command(arguments: list[str]) -> Callable[[], int] | None:

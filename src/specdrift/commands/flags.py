@@ -76,13 +76,22 @@ Concurrency = Annotated[
 NoCache = Annotated[
     bool, typer.Option("--no-cache", help="Read and write no cache.", rich_help_panel=_JUDGE)
 ]
+Reasoner = Annotated[
+    str | None,
+    typer.Option(
+        metavar="AGENT",
+        help="Ask your own coding agent: claude, codex, gemini or copilot.",
+        autocompletion=suggestions.agents,
+        rich_help_panel=_REASONER,
+    ),
+]
 ReasonerUrl = Annotated[
     str | None,
     typer.Option(metavar="URL", help="An OpenAI-compatible chat API.", rich_help_panel=_REASONER),
 ]
 ReasonerModel = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="The model to ask there.", rich_help_panel=_REASONER),
+    typer.Option(metavar="NAME", help="The model of that agent or API.", rich_help_panel=_REASONER),
 ]
 ReasonerCommand = Annotated[
     str | None,

@@ -2,6 +2,7 @@ import os
 import shlex
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,18 +10,22 @@ import typer
 
 from specdrift.commands import suggestions
 from specdrift.commands.printing import say
+from specdrift.config.disk import user_config_path
 from specdrift.config.loading import CONFIG_NAMES
+from specdrift.judges.reasoning.agents import Agent, find_agent, installed_agents
 from specdrift.judges.systemone.providers import DEFAULT_PROVIDER, PROVIDERS, find_provider
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.configs import from_root
 from specdrift.pipeline.inputs import Inputs, read_inputs
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.session import Session
+from specdrift.repo.git import Git
 from specdrift.reports.escaping import visible
 from specdrift.reports.output import write
 from specdrift.setup import starting
 from specdrift.setup.drafts import PINNED_MODEL, ConfigDraft
 from specdrift.setup.hooks import hook_state, install_hooks
+from specdrift.setup.user_config import save_reasoner
 from specdrift.text.phrases import plural
 
 _MAX_LISTED = 20
@@ -45,6 +50,14 @@ def command(
         ),
     ] = None,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="The model to pin.")] = None,
+    reasoner: Annotated[
+        str | None,
+        typer.Option(
+            metavar="AGENT",
+            help="Have your own claude, codex, gemini or copilot judge this repository.",
+            autocompletion=suggestions.agents,
+        ),
+    ] = None,
     hook: Annotated[
         bool, typer.Option(help="Install the git hook, as by default, or leave it.")
     ] = True,
@@ -56,6 +69,9 @@ def command(
     if source and specs:
         raise SpecdriftError("usage", "--from takes its specs from that file.", "Name no others.")
     asks = not (yes or dry_run) and sys.stdin.isatty() and sys.stdout.isatty()
+    agent = None if reasoner is None else find_agent(reasoner)
+    if agent:
+        agent.program()
     with Session() as session:
         inputs = read_inputs(session, Options())
         root, folder = inputs.snapshot.git.root, _folder(inputs, source)
@@ -69,12 +85,23 @@ def command(
         draft = None if existing else _draft(inputs, folder, source, specs or [], other)
         config = existing or folder + CONFIG_NAMES[0]
         is_ignored = starting.is_ignored(inputs.snapshot.git, config)
+        # Where a System One model judges the requirements, an agent would not be asked them.
+        offers_agent = asks and not (
+            agent
+            or judge
+            or model
+            or (draft and "judge" in draft.data)
+            or inputs.models.reasoner_is_asked_for
+            or (existing and any(project.judge for project in inputs.projects))
+        )
     if draft is None:
         say(f"Kept {existing}, which was there already.")
+        agent = _ask_for_agent() if offers_agent else agent
     else:
         if not dry_run:
             say(*_findings(draft))
-        if asks and not (judge or model or "judge" in draft.data):
+        agent = _ask_for_agent() if offers_agent else agent
+        if asks and not (agent or judge or model or "judge" in draft.data):
             judge, model = _ask_for_model()
         if judge or model:
             draft.data["judge"] = _judge_table(judge, model, draft.data.get("judge", {}))
@@ -83,6 +110,8 @@ def command(
             typer.echo("".join(f"{visible(note)}\n" for note in draft.notes), err=True, nl=False)
             return
         say(f"Wrote {starting.write_config(root, folder, draft)}.")
+    if agent:
+        _save(root, agent)
     if is_ignored:
         say(f"git ignores {config}, so no check will use it until you add it with `git add -f`.")
     if hook and (not asks or typer.confirm("Check each commit, with a git hook?", default=True)):
@@ -127,6 +156,22 @@ def _findings(draft: ConfigDraft) -> Iterator[str]:
     if len(draft.summaries) > len(listed):
         yield f"  and {len(draft.summaries) - len(listed):,} more"
     yield from draft.notes
+
+
+def _ask_for_agent() -> Agent | None:
+    agents = installed_agents()
+    if agents:
+        say("", "Your coding agent can judge each commit, under your own login and at your cost.")
+    for agent in agents:
+        if typer.confirm(f"Send this repository's specs and code to {agent.title}?", default=False):
+            return agent
+    return None
+
+
+def _save(root: str, agent: Agent) -> None:
+    with closing(Git(root)) as git:
+        save_reasoner(git, agent.name)
+    say(f"Saved {agent.title} as your reasoner for this repository, in {user_config_path()}.")
 
 
 def _ask_for_model() -> tuple[str | None, str | None]:

@@ -14,7 +14,7 @@ CONFIG = ("config", "no_python_config")
 ENDPOINT = ("judge", "model", "base_url")
 JUDGES = (
     *("offline", *ENDPOINT, "concurrency", "no_cache"),
-    *("reasoner_url", "reasoner_model", "reasoner_command", "reasoner_timeout"),
+    *("reasoner", "reasoner_url", "reasoner_model", "reasoner_command", "reasoner_timeout"),
     *("retries", "consensus", "agree", "escalate"),
 )
 

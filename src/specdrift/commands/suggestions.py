@@ -22,6 +22,12 @@ def providers() -> list[str]:
     return list(PROVIDERS)
 
 
+def agents() -> list[str]:
+    from specdrift.judges.reasoning.agents import AGENTS
+
+    return list(AGENTS)
+
+
 def targets() -> list[str]:
     return _plain_words(check.target for check in _checks())
 

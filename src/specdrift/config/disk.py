@@ -4,6 +4,7 @@ import os
 import sys
 
 from specdrift.model.problems import SpecdriftError
+from specdrift.repo.git import Git
 from specdrift.repo.snapshot import MAX_FILE_BYTES, decode_document
 
 
@@ -14,6 +15,11 @@ def user_config_path() -> str:
         roaming = os.environ.get("APPDATA") if sys.platform == "win32" else None
         folder = roaming or os.path.join(os.path.expanduser("~"), ".config")
     return os.path.join(folder, "specdrift", "config.toml")
+
+
+def repository_name(git: Git) -> str:
+    """What the user's config calls a repository: its main checkout, for linked worktrees too."""
+    return os.path.realpath(git.common_directory).removesuffix(f"{os.sep}.git")
 
 
 def read_document(path: str) -> str:

@@ -7,7 +7,14 @@ from collections.abc import Callable
 from specdrift.config.disk import read_document, user_config_path
 from specdrift.model.globs import Glob, Globs
 from specdrift.model.problems import Problem, SpecdriftError
-from specdrift.model.settings import JudgeSettings, Project, ReasonerSettings, Rule, UserSettings
+from specdrift.model.settings import (
+    JudgeSettings,
+    Project,
+    ReasonerSettings,
+    Rule,
+    SavedChoice,
+    UserSettings,
+)
 from specdrift.model.text import digest
 from specdrift.repo.snapshot import Snapshot
 from specdrift.store import Store
@@ -210,9 +217,12 @@ def load_user_settings(store: Store) -> UserSettings:
     store.memo(("user config", digest(text)), validate)
     judge = data.get("judge", {})
     base_url = judge.pop("base_url", None)
-    return UserSettings(
-        JudgeSettings(**judge), base_url, ReasonerSettings(**data.get("reasoner", {}))
+    choices = tuple(
+        SavedChoice(repository, table["reasoner"], table.get("model"))
+        for repository, table in data.get("repositories", {}).items()
     )
+    reasoner = ReasonerSettings(**data.get("reasoner", {}))
+    return UserSettings(JudgeSettings(**judge), base_url, reasoner, choices)
 
 
 def may_have_our_table(pyproject: bytes) -> bool:

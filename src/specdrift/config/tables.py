@@ -1,5 +1,6 @@
 """The keys of a repository's config and of the user's own, and the JSON Schema made of them."""
 
+import os
 import re
 from collections.abc import Collection
 from typing import Annotated, Any, Self
@@ -12,6 +13,7 @@ from specdrift.config.disk import user_config_path
 from specdrift.config.rubric_tables import Rubrics
 from specdrift.config.validation import Count, Invalid, Probability, Table, Text, Texts
 from specdrift.model.settings import (
+    AgentName,
     GateSettings,
     JudgeSettings,
     OnUnavailable,
@@ -22,7 +24,7 @@ from specdrift.model.settings import (
 _JUDGE, _GATE, _REASONER = JudgeSettings(), GateSettings(), ReasonerSettings()
 _KEY_NAME = r"(?i).*(api.?key|secret|password).*|(.*[_-])?key|((api|auth|access).?)?token"
 _URL_NAME = r"(?i).*(url|endpoint)|host|api.?base"
-_COMMAND_NAME = r"(?i).*(command|cmd)|reasoner.*"
+_COMMAND_NAME = r"(?i).*(command|cmd)|reasoner.*|repositories"
 
 
 def _web_address(url: str) -> str:
@@ -62,7 +64,8 @@ class RepositoryTable(KeylessTable):
             return Invalid(
                 [key],
                 "is refused: a repository's config may not name a reasoner or a command",
-                "Use --reasoner-command, --reasoner-url, or [reasoner] in your own config, "
+                "Use `specdrift init --reasoner NAME`, --reasoner-command, --reasoner-url, "
+                "or [reasoner] in your own config, "
                 f"{user_config_path()}.",
             )
         if re.fullmatch(_URL_NAME, key[:100]):
@@ -187,6 +190,7 @@ class ReasonerTable(KeylessTable):
     url: Url | None = None
     model: Text | None = None
     command: Text | None = None
+    agent: AgentName | None = None
     timeout: float = Field(_REASONER.timeout, gt=0)
     max_steps: int = Field(_REASONER.max_steps, ge=0)
     retries: int = Field(_REASONER.retries, ge=0)
@@ -197,15 +201,32 @@ class ReasonerTable(KeylessTable):
     def _check_together(self) -> Self:
         if self.url and self.command:
             raise Invalid(["command"], "is set beside `url`", "Keep one of the two.")
+        if self.agent and (self.url or self.command):
+            raise Invalid(["agent"], "is set beside `url` or `command`", "Keep one of them.")
         if self.agree and self.agree > self.consensus:
             fault = f"is {self.agree}, but `consensus` is {self.consensus}"
             raise Invalid(["agree"], fault, "No more samples can agree than are taken.")
         return self
 
 
+class ChoiceTable(KeylessTable):
+    reasoner: AgentName
+    model: Text | None = None
+
+
 class UserFile(KeylessTable):
     judge: UserJudgeTable | None = None
     reasoner: ReasonerTable | None = None
+    repositories: dict[Text, ChoiceTable] = Field({})
+
+    @model_validator(mode="after")
+    def _check_paths(self) -> Self:
+        # A relative path would name whichever repository we run in.
+        for path in self.repositories:
+            if "\0" in path or not os.path.isabs(os.path.expanduser(path)):
+                hint = "Write the whole path of the repository's folder."
+                raise Invalid(["repositories", path], "is not an absolute path", hint)
+        return self
 
 
 class _ForToml(GenerateJsonSchema):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from specdrift.doctor.findings import Diagnosis, Topic
+from specdrift.judges.reasoning.agents import find_agent
 from specdrift.judges.reasoning.settings import command_line, completions_url, validate
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.inputs import Inputs, read_inputs
@@ -71,6 +72,8 @@ def _judges(inputs: Inputs) -> Iterator[Diagnosis]:
     modelled = [project for project in inputs.projects if inputs.models.uses_system_one(project)]
     if not modelled:
         why = "This run is offline" if inputs.options.is_offline else "No model is configured"
+        if inputs.models.reasoner_is_asked_for:
+            why = "No System One model is configured"
         yield Diagnosis("judge", "ok", f"{why}, so the built-in judge checks stated facts alone.")
         return
     from specdrift.doctor.endpoints import examine_endpoint
@@ -83,7 +86,13 @@ def _reasoner(inputs: Inputs) -> Iterator[Diagnosis]:
     """It is not called: even one question to an agent takes time and money."""
     if settings := inputs.models.reasoner:
         validate(settings)
-        if settings.command:
+        if settings.agent:
+            agent = find_agent(settings.agent)
+            named = f"{agent.title} ({agent.program()})"
+            named += f" with {settings.model}" if settings.model else ""
+            is_asked_for = inputs.models.reasoner_is_asked_for
+            named += " for this repository" if is_asked_for else " for *.spec.md assertions"
+        elif settings.command:
             named = f"the command {command_line(settings.command)[0]}"
         else:
             named = f"{settings.model} at {completions_url(settings.url or '')}"

@@ -1,5 +1,6 @@
 """A validated config. Paths and globs in it are relative to the git root."""
 
+import os
 from typing import Literal, NamedTuple
 
 from specdrift.model.globs import Globs
@@ -8,6 +9,7 @@ from specdrift.model.questions import Rubric
 
 OnUnavailable = Literal["error", "warn"]
 Provider = Literal["typesafe", "openrouter", "vercel", "ollama", "llamacpp"]
+AgentName = Literal["claude", "codex", "gemini", "copilot"]
 
 
 class Selection(NamedTuple):
@@ -88,6 +90,15 @@ class ReasonerSettings(NamedTuple):
     retries: int = 2
     consensus: int = 1
     agree: int | None = None  # None: a strict majority
+    agent: str | None = None
+
+
+class SavedChoice(NamedTuple):
+    """The agent that the user has asked to judge one repository."""
+
+    repository: str  # as it is written
+    agent: str
+    model: str | None = None
 
 
 class UserSettings(NamedTuple):
@@ -96,3 +107,11 @@ class UserSettings(NamedTuple):
     judge: JudgeSettings = JudgeSettings()
     base_url: str | None = None
     reasoner: ReasonerSettings = ReasonerSettings()
+    choices: tuple[SavedChoice, ...] = ()
+
+    def choice_for(self, repository: str) -> SavedChoice | None:
+        for choice in self.choices:
+            written = os.path.realpath(os.path.expanduser(choice.repository))
+            if os.path.normcase(written) == os.path.normcase(repository):
+                return choice
+        return None

@@ -48,7 +48,9 @@ class Inputs:
     def models(self) -> "Models":
         from specdrift.pipeline.models import Models
 
-        return Models(self.options, self.store, with_reasoner=self.detail.reasoner)
+        return Models(
+            self.options, self.store, self.session.git, with_reasoner=self.detail.reasoner
+        )
 
     @cached_property
     def code(self) -> "Codebase":

@@ -3,10 +3,18 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from specdrift.config.disk import repository_name
 from specdrift.config.loading import load_user_settings
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.settings import JudgeSettings, Project, ReasonerSettings, UserSettings
+from specdrift.model.settings import (
+    JudgeSettings,
+    Project,
+    ReasonerSettings,
+    SavedChoice,
+    UserSettings,
+)
 from specdrift.pipeline.options import Options
+from specdrift.repo.git import Git
 from specdrift.store import Store
 
 if TYPE_CHECKING:
@@ -16,9 +24,12 @@ if TYPE_CHECKING:
 class Models:
     """Flags come first, then the repository's config, and then the user's."""
 
-    def __init__(self, options: Options, store: Store, *, with_reasoner: bool = True) -> None:
+    def __init__(
+        self, options: Options, store: Store, git: Git | None = None, *, with_reasoner: bool = True
+    ) -> None:
         self._options = options
         self._store = store
+        self._git = git
         self._with_reasoner = with_reasoner
 
     @cached_property
@@ -65,17 +76,44 @@ class Models:
         flags = self._options.reasoner
         if self._options.is_offline or not self._with_reasoner:
             return None
-        if flags.command and flags.url:
-            message = "--reasoner-url and --reasoner-command name two reasoners."
+        ways = {"": flags.agent, "-url": flags.url, "-command": flags.command}
+        named = [f"--reasoner{suffix}" for suffix, value in ways.items() if value]
+        if len(named) > 1:
+            message = f"{named[0]} and {named[1]} name two reasoners."
             raise SpecdriftError("usage", message, "Give one.")
         saved = self.user.reasoner
-        if flags.command or flags.url:
-            saved = saved._replace(url=None, command=None)
-        given = {name: value for name, value in flags._asdict().items() if value is not None}
+        if flags.url or flags.command:
+            saved = _switched(saved, agent=None)
+        else:
+            if self._choice:
+                saved = _switched(saved, self._choice.agent)
+                saved = saved._replace(model=self._choice.model or saved.model)
+            if flags.agent:
+                saved = _switched(saved, flags.agent)
+        given = {name: value for name, value in flags._asdict().items() if value not in (None, "")}
         settings = saved._replace(**given)
-        if settings.url or settings.command:
+        if settings.url or settings.command or settings.agent:
             return settings
         if flags.model:
             message = "--reasoner-model names no server."
-            raise SpecdriftError("usage", message, "Add --reasoner-url.")
+            raise SpecdriftError("usage", message, "Add --reasoner-url, or --reasoner AGENT.")
         return None
+
+    @property
+    def reasoner_is_asked_for(self) -> bool:
+        """For this repository's requirements. `[reasoner]` alone is no request to send them."""
+        flags = self._options.reasoner
+        by_flag = any((flags.agent, flags.url, flags.model, flags.command))
+        return self.reasoner is not None and (by_flag or self._choice is not None)
+
+    @cached_property
+    def _choice(self) -> SavedChoice | None:
+        if not (self._git and self.user.choices):
+            return None
+        return self.user.choice_for(repository_name(self._git))
+
+
+def _switched(settings: ReasonerSettings, agent: str | None) -> ReasonerSettings:
+    """The same limits for another reasoner. An agent's model means nothing to any other."""
+    model = settings.model if agent == settings.agent else None
+    return settings._replace(url=None, command=None, agent=agent, model=model)

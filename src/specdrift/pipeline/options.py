@@ -20,6 +20,7 @@ class ReasonerOptions(NamedTuple):
     retries: int | None = None
     consensus: int | None = None
     agree: int | None = None
+    agent: str | None = None
 
 
 class Options(NamedTuple):
@@ -89,6 +90,8 @@ def options_from(flags: Mapping[str, Any]) -> Options:
             continue
         if name.startswith("no_"):
             fields[name.removeprefix("no_")] = not value
+        elif name == "reasoner":
+            reasoner["agent"] = value
         elif name.startswith("reasoner_") or name not in Options._fields:
             reasoner[name.removeprefix("reasoner_")] = value
         elif name == "shard":

@@ -7,6 +7,7 @@ import shutil
 from typing import NoReturn
 
 from specdrift.judges.http.addresses import host_of
+from specdrift.judges.reasoning.agents import find_agent
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import ReasonerSettings
 
@@ -17,11 +18,13 @@ _SHELL_OPERATORS = frozenset(("|", "||", "&&", ";", ">", "<", "2>&1", "2>/dev/nu
 
 
 def validate(settings: ReasonerSettings) -> None:
-    if bool(settings.url) == bool(settings.command):
+    if sum(map(bool, (settings.agent, settings.url, settings.command))) != 1:
         _refuse(
-            "A reasoner is either a chat endpoint or a command.",
-            "Give exactly one of --reasoner-url and --reasoner-command.",
+            "A reasoner is an agent, a chat endpoint or a command.",
+            "Give exactly one of --reasoner, --reasoner-url and --reasoner-command.",
         )
+    if settings.agent:
+        find_agent(settings.agent)
     if settings.url and not settings.model:
         _refuse("The reasoner's endpoint needs a model.", "Name one with --reasoner-model.")
     if settings.url:
