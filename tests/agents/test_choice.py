@@ -97,7 +97,7 @@ def test_a_file_that_cannot_take_the_choice_is_left_alone(repo, own, text):
 
 def test_a_choice_holds_for_one_repository_and_its_worktrees(repo, tmp_path):
     linked = Repo(tmp_path / 'linked "é"')
-    repo.git("worktree", "add", "-q", linked.root)
+    repo.git("worktree", "add", "-q", "--detach", linked.root)
     linked.specdrift("init", "--no-hook", "--reasoner", "codex")
     for root in (repo.root, repo.root / "src", linked.root):
         assert models(root).reasoner.agent == "codex"
@@ -137,7 +137,7 @@ def test_a_repository_cannot_name_one(repo, config):
     assert done.returncode == 2 and "may not name a reasoner" in done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("command", ["check", "doctor", "init"])
+@pytest.mark.parametrize("command", ["check", "init"])
 @pytest.mark.parametrize(
     ("name", "said"), [("claude", "`claude` is not on PATH"), ("cursor", "claude, codex, gemini")]
 )
@@ -145,6 +145,12 @@ def test_a_missing_or_unknown_agent_is_an_error(repo, command, name, said):
     done = repo.specdrift(command, "--reasoner", name)
     assert done.returncode == 2 and said in done.stdout + done.stderr
     assert not (repo.root / "specdrift.toml").exists()
+
+
+def test_doctor_finds_that_a_saved_agent_is_gone(repo, own):
+    own.write_text(f'[repositories."{repo.root}"]\nreasoner = "claude"\n')
+    done = repo.specdrift("doctor")
+    assert done.returncode != 0 and "`claude` is not on PATH" in done.stdout
 
 
 def test_two_reasoners_are_refused(repo):

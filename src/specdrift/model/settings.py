@@ -92,6 +92,11 @@ class ReasonerSettings(NamedTuple):
     agree: int | None = None  # None: a strict majority
     agent: str | None = None
 
+    @property
+    def identity(self) -> tuple[str | None, ...]:
+        """Whose answers these are, for the cache."""
+        return self.url, self.command, self.agent, self.model
+
 
 class SavedChoice(NamedTuple):
     """The agent that the user has asked to judge one repository."""

@@ -92,7 +92,9 @@ class Models:
                 saved = _switched(saved, flags.agent)
         given = {name: value for name, value in flags._asdict().items() if value not in (None, "")}
         settings = saved._replace(**given)
-        if settings.url or settings.command or settings.agent:
+        if settings.agent:
+            return settings._replace(max_steps=0)  # it is given no tools
+        if settings.url or settings.command:
             return settings
         if flags.model:
             message = "--reasoner-model names no server."

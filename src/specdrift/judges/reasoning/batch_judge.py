@@ -76,7 +76,7 @@ class BatchReasoner:
 
     def _calls(self, batch: Batch) -> list[Call]:
         settings, prompt = self._settings, batch_prompt(batch)
-        question = digest("batch", settings.url, settings.command, self._body(prompt))
+        question = digest("batch", settings.identity, self._body(prompt))
         keys = [digest(question, number) for number in range(settings.consensus)]
         return [Call(key, batch, prompt, self._store.get(key) or BatchSample({})) for key in keys]
 

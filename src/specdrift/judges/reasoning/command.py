@@ -31,7 +31,7 @@ class CommandBackend:
             async with self._exports.lend(prompt.browser) as export:
                 yield CommandConversation(self, prompt, export)
         except OSError as error:
-            raise self._not_run(error) from None
+            raise not_run(self.name, error) from None
 
     async def ask(self, prompt: BatchPrompt) -> tuple[str, str]:
         """The reply to a prompt that needs no files, and the name of what gave it."""
@@ -39,29 +39,13 @@ class CommandBackend:
             with TemporaryDirectory(prefix="specdrift-", ignore_cleanup_errors=True) as folder:
                 output = await self.run(prompt.text, folder)
         except OSError as error:
-            raise self._not_run(error) from None
-        return _without_echo(output, prompt.text), self.name
-
-    def _not_run(self, error: OSError) -> SpecdriftError:
-        return SpecdriftError(
-            "reasoner",
-            f"The reasoner {self.name} could not be run: {error.strerror}.",
-            "Check that it runs in a terminal, and that the temporary folder has room.",
-        )
+            raise not_run(self.name, error) from None
+        return without_echo(output, prompt.text), self.name
 
     async def run(self, prompt: str, folder: str) -> str:
         self.usage = self.usage.plus(Usage(1, estimate_tokens(prompt)))
-        done = await process.run(self._argv, prompt, folder, _environment(folder))
-        if done.overflowed:
-            raise SpecdriftError(
-                "reasoner",
-                f"The reasoner wrote more than {process.MAX_OUTPUT_BYTES >> 20} MiB.",
-                "Have it print only its final answer on stdout.",
-            )
-        if done.status != 0:
-            last_words = (done.stderr.strip() or done.stdout.strip()).splitlines()[-1:]
-            raise NoVerdict(f"exited with status {done.status}", "".join(last_words))
-        return done.stdout
+        done = await process.run(self._argv, prompt, folder, environment(folder))
+        return output_of(done)
 
     async def close(self) -> None:
         self._exports.close()
@@ -83,15 +67,36 @@ class CommandConversation:
             self._export.reset()
             raise
         self._export.reset()
-        return read_conclusion(_without_echo(output, self._text))
+        return read_conclusion(without_echo(output, self._text))
 
 
-def _without_echo(output: str, prompt: str) -> str:
+def output_of(done: process.Finished) -> str:
+    if done.overflowed:
+        raise SpecdriftError(
+            "reasoner",
+            f"The reasoner wrote more than {process.MAX_OUTPUT_BYTES >> 20} MiB.",
+            "Have it print only its final answer on stdout.",
+        )
+    if done.status != 0:
+        last_words = (done.stderr.strip() or done.stdout.strip()).splitlines()[-1:]
+        raise NoVerdict(f"exited with status {done.status}", "".join(last_words))
+    return done.stdout
+
+
+def not_run(name: str, error: OSError) -> SpecdriftError:
+    return SpecdriftError(
+        "reasoner",
+        f"The reasoner {name} could not be run: {error.strerror}.",
+        "Check that it runs in a terminal, and that the temporary folder has room.",
+    )
+
+
+def without_echo(output: str, prompt: str) -> str:
     """Some agents echo their prompt, and the code in it may hold what looks like a verdict."""
     return output.replace("\r\n", "\n").replace(prompt.strip(), "")
 
 
-def _environment(folder: str) -> dict[str, str]:
+def environment(folder: str) -> dict[str, str]:
     """A hook's GIT_* variables would lead the agent back to the real repository."""
     kept = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") and k != "OLDPWD"}
-    return kept | {"PWD": folder}
+    return kept | {"PWD": folder, "SPECDRIFT_REASONING": "1"}

@@ -87,7 +87,7 @@ class Reasoner:
             prompt = prompt_for(assignment, browser)
             # What a command reads cannot be seen, so its verdict rests on every file.
             scope = browser.whole_state if settings.command else settings.max_steps
-            question = (settings.url, settings.command, scope, self._opening(prompt))
+            question = (settings.identity, scope, self._opening(prompt))
             slots = [Slot(digest(question, n), browser) for n in range(settings.consensus)]
             plan.slots[assignment] = slots
             for slot in slots:
@@ -98,6 +98,8 @@ class Reasoner:
         return plan
 
     def _opening(self, prompt: Prompt) -> str:
+        if self._settings.agent:
+            return prompts.for_agent(prompt.statement, prompt.opening)
         if self._settings.command:
             return prompts.for_command(prompt.statement, prompt.opening)
         messages = prompts.for_chat(prompt.statement, prompt.opening)

@@ -76,6 +76,11 @@ def for_command(statement: str, opening: str) -> str:
     return f"{_TASK}{place}\n\n{statement}\n\n{opening}\n\n{_ANSWER}\n"
 
 
+def for_agent(statement: str, opening: str) -> str:
+    limit = '- You have no tools. If what is shown here does not settle it, answer "refused".'
+    return f"{_TASK}{limit}\n\n{statement}\n\n{opening}\n\n{_ANSWER}\n"
+
+
 def reminder(fault: str) -> str:
     return f"The last attempt did not count, because it {fault}. {_ANSWER}"
 

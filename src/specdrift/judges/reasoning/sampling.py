@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import prompts
+from specdrift.judges.reasoning.agent_backend import AgentBackend
 from specdrift.judges.reasoning.assignments import Prompt
 from specdrift.judges.reasoning.batch_prompts import BatchPrompt, item_id
 from specdrift.judges.reasoning.chat import ChatBackend
@@ -22,7 +23,7 @@ from specdrift.text.phrases import plural
 
 K = TypeVar("K")
 T = TypeVar("T")
-_Backend = ChatBackend | CommandBackend
+_Backend = AgentBackend | ChatBackend | CommandBackend
 
 
 def take_samples(
@@ -110,7 +111,9 @@ def _take_all(
     loop = LoopThread()
     backend: _Backend
     try:
-        if settings.command:
+        if settings.agent:
+            backend = AgentBackend(settings.agent, settings.model)
+        elif settings.command:
             backend = CommandBackend(settings.command, loop)
         else:
             backend = ChatBackend(settings, concurrency, loop)

@@ -24,11 +24,12 @@ def route(inputs: Inputs, jobs: list[Job]) -> Routes:
     options, reasoner = inputs.options, inputs.models.reasoner
     modelled = {p.folder for p in inputs.projects if inputs.models.uses_system_one(p)}
     if options.escalate and not options.is_offline and not (reasoner and modelled):
-        missing = "--judge PROVIDER" if reasoner else "--reasoner-url or --reasoner-command"
+        missing = (
+            "--judge PROVIDER" if reasoner else "--reasoner, --reasoner-url or --reasoner-command"
+        )
         message = "--escalate needs both a System One judge and a reasoner."
         raise SpecdriftError("usage", message, f"Add {missing}.")
-    # A reasoner in the user's config is not a request to send every repository's specs.
-    is_asked_for = any((options.reasoner.url, options.reasoner.model, options.reasoner.command))
+    is_asked_for = inputs.models.reasoner_is_asked_for
 
     def is_reasoned(case: Case) -> bool:
         if reasoner is None:
