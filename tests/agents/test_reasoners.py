@@ -15,9 +15,9 @@ from tests.agents.sandbox import (
 
 FILES = {
     "docs/specs/auth.md": "# Auth\n\n- REQ-AUTH-01: `is_valid` MUST reject a revoked session.\n",
-    "src/auth.py": "def is_valid(session):\n    return session.user and not session.revoked\n",
+    "src/auth.py": "def is_valid(session):\n    return not session.revoked\n",
 }
-DRIFT = "return session.user"
+DRIFT = "return not session.revoked or session.renewed"
 REASONING = "A revoked session is now valid."
 FAILURE = {"id": "R1", "reasoning": REASONING, "spec_quote": "MUST reject a revoked session"}
 FAILURE |= {"path": "src/auth.py", "line": 2, "code_quote": DRIFT, "verdict": "fail"}
@@ -28,7 +28,7 @@ PASSES = json.dumps({"answers": [{"id": "R1", "verdict": "pass"}]})
 @pytest.fixture(params=NAMES)
 def sandbox(request, repo, tmp_path):
     made = Sandbox(tmp_path / "sandbox", request.param)
-    repo.commit(FILES).replace("src/auth.py", " and not session.revoked", "").stage()
+    repo.commit(FILES).replace("src/auth.py", "return not session.revoked", DRIFT).stage()
     return made
 
 
@@ -109,7 +109,9 @@ def test_a_saved_choice_stops_a_commit_and_a_model_is_picked(sandbox, repo):
 
 
 def test_an_assertion_is_judged_without_tools_too(sandbox, repo):
-    repo.commit({"docs/specs/auth.md": None, "auth.spec.md": "# Auth\n\n- `is_valid` is strict.\n"})
+    repo.commit(
+        {"docs/specs/auth.md": None, "auth.spec.md": "## Strict\n\n`is_valid` is strict.\n"}
+    )
     reply = json.dumps({"reasoning": REASONING, "verdict": "fail"})
     command = ("specdrift", "check", "--reasoner", sandbox.agent)
     done = sandbox.run(*command, folder=repo.root, replies=[reply])
@@ -144,6 +146,13 @@ def test_it_works_from_inside_the_same_agent(sandbox, repo):
     given |= {"yield_time_ms": 30_000} if sandbox.agent == "codex" else {}
     replies = [tool_call(tool, given), FAILS, "Done."]
     done = sandbox.run(sandbox.agent, *arguments, folder=repo.root, replies=replies)
+    assert len(done.requests) == 3, (
+        done.stdout
+        + done.stderr
+        + json.dumps(
+            (done.requests[-1].body.get("contents") or done.requests[-1].body["messages"])[-1]
+        )
+    )
     outer, inner, after = done.requests
     assert tool in outer.tools and inner.tools == []
     assert REASONING in after.text
