@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.support.chat import ChatServer
 from tests.support.shop import GENERATED, code_of, shop
 
 RULES = """\
@@ -176,3 +177,16 @@ def test_a_merge_is_not_blamed_for_an_assertion_that_failed_where_it_was_written
     )
     report = repo.check("--staged", *flags)
     assert (report.exit_code, report.only("unknown-paths")["reason"]) == (0, "known")
+
+
+def test_the_escalated_checks_of_a_change_share_a_call(repo, judge):
+    judge.answer(lambda state, question: 0.6)
+    repo.commit(shop(GENERATED))
+    path = next(name for name in shop(GENERATED) if name.endswith(".py"))
+    repo.stage({path: repo.read(path) + "LIMIT = 1\n"})
+    answers = ", ".join(f'{{"id": "R{n}", "verdict": "pass"}}' for n in range(1, 10))
+    with ChatServer() as chat:
+        chat.script(f'{{"answers": [{answers}]}}')
+        report = repo.check("--staged", "--escalate", *chat.flags)
+    assert {check["reason"] for check in report["checks"]} == {"unaffected"}
+    assert len(chat.requests) == 1

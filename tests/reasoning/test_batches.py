@@ -110,6 +110,7 @@ def test_an_omitted_requirement_is_asked_again_and_then_an_error(drifted, chat):
     report = drifted.check("--staged", "--retries", "1", *chat.flags)
     assert (report.statuses["REQ-1"], report.statuses["REQ-2"]) == ("pass", "error")
     assert (report.exit_code, len(chat.requests)) == (2, 2)
+    assert "REQ-2" in report["errors"][0]["message"]
     chat.script(answering())
     assert drifted.check("--staged", *chat.flags).exit_code == 0
 
@@ -193,3 +194,18 @@ def test_a_program_that_gives_one_verdict_is_asked_one_at_a_time(drifted, agent)
     """)
     assert drifted.check("--staged", "--reasoner-command", command).blocking == ["REQ-1"]
     assert drifted.check("--staged", "--reasoner-command", command)["usage"]["requests"] == 0
+
+
+@pytest.mark.parametrize(("proposed", "reason"), [(None, "proposal"), (BROKEN, "reasoner")])
+def test_an_open_proposal_is_judged_in_the_same_call(repo, chat, proposed, reason):
+    wording = "### Requirement: Expiry\nAn expired session MUST be refused{}.\n"
+    delta = "## MODIFIED Requirements\n\n" + wording.format(" for an admin alone")
+    files = {
+        "openspec/specs/app/spec.md": "# App\n\n## Requirements\n\n" + wording.format(""),
+        "openspec/changes/admins/specs/app/spec.md": delta,
+        "src/session.py": CODE,
+    }
+    repo.commit(files).stage({"src/session.py": DRIFTED})
+    chat.script(answering(alone=proposed or {"verdict": "pass"}, expired=BROKEN))
+    (check,) = repo.check("--staged", *chat.flags)["checks"]
+    assert (check["reason"], len(chat.requests)) == (reason, 1)

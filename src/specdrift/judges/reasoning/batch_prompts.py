@@ -91,8 +91,11 @@ class BatchPrompt(NamedTuple):
     def text(self) -> str:
         return f"{self.task}\n{self.material}\n"
 
-    def with_reminder(self, fault: str) -> "BatchPrompt":
-        reminder = f"The last attempt was not enough, because it {fault}."
+    def with_reminder(self, fault: str, unanswered: list[str]) -> "BatchPrompt":
+        reminder = (
+            f"The last attempt was not enough, because it {_one_line(fault)}."
+            f" An entry is still needed for {', '.join(unanswered)}."
+        )
         return self._replace(material=f"{self.material}\n\n{reminder}")
 
 

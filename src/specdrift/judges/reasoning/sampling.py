@@ -70,12 +70,17 @@ def take_batch_samples(
         """Whether it answered as if there were one statement."""
         given = rulings[call.key]
 
+        def omitted() -> list[int]:
+            return [index for index in range(len(call.batch.items)) if index not in given]
+
         async def attempt(fault: str | None) -> None:
-            prompt = call.prompt.with_reminder(fault) if fault else call.prompt
+            unanswered = [item_id(index) for index in omitted()]
+            prompt = call.prompt.with_reminder(fault, unanswered) if fault else call.prompt
             reply, model = await _reply(backend, prompt)
             given.update(read_rulings(reply, call.batch, model) | given)
-            if omitted := [item_id(n) for n in range(len(call.batch.items)) if n not in given]:
-                raise NoVerdict(f"gave no verdict on {', '.join(omitted)}")
+            if keys := [call.batch.items[index].key for index in omitted()]:
+                others = f" and {len(keys) - 1} more" if keys[1:] else ""
+                raise NoVerdict(f"gave no verdict on {keys[0]}{others}")
 
         try:
             await _in_time(attempt, settings, "It must answer for every requirement in the prompt.")
