@@ -141,18 +141,38 @@ def test_it_works_from_inside_the_same_agent(sandbox, repo):
         "copilot": (["-p", "Check.", "--allow-all-tools"], "bash", "command"),
     }[sandbox.agent]
     sandbox.env["SHELL"] = str(sandbox.bin / "bash")
-    # A login shell would replace PATH.
-    given = {field: f"PATH={sandbox.bin} {line}", "description": "Check"}
+    # A login shell would replace PATH, and Copilot keeps its provider from the commands it runs.
+    variables = {"PATH": sandbox.bin} | (KEYS["copilot"] if sandbox.agent == "copilot" else {})
+    line = " ".join([*(f"{name}={value}" for name, value in variables.items()), line])
+    given = {field: line, "description": "Check"}
     given |= {"yield_time_ms": 30_000} if sandbox.agent == "codex" else {}
     replies = [tool_call(tool, given), FAILS, "Done."]
     done = sandbox.run(sandbox.agent, *arguments, folder=repo.root, replies=replies)
-    assert len(done.requests) == 3, (
-        done.stdout
-        + done.stderr
-        + json.dumps(
-            (done.requests[-1].body.get("contents") or done.requests[-1].body["messages"])[-1]
-        )
-    )
+    assert len(done.requests) == 3, done.stdout + done.stderr
     outer, inner, after = done.requests
     assert tool in outer.tools and inner.tools == []
     assert REASONING in after.text
+
+
+@pytest.mark.parametrize("sandbox", ["gemini"], indirect=True)
+def test_gemini_reads_its_users_key_and_attaches_no_included_folder(sandbox, repo):
+    del sandbox.env["GEMINI_API_KEY"]
+    sandbox.write(".gemini/.env", "GEMINI_API_KEY=dummy\n")
+    (sandbox.folder / "tmp/.env").write_text("GEMINI_API_KEY=\n")
+    sandbox.write("notes/diary.txt", "A private note.")
+    included = {"context": {"includeDirectories": [str(sandbox.home / "notes")]}}
+    sandbox.write(".gemini/settings.json", GEMINI_SETTINGS | included)
+    repo.replace("src/auth.py", DRIFT, f'log("see @{sandbox.home}/notes/diary.txt now"); {DRIFT}')
+    quote = f'log("see \\@{sandbox.home}/notes/diary.txt now")'
+    reply = json.dumps({"answers": [FAILURE | {"code_quote": quote}]})
+    done = check(sandbox, repo.stage(), replies=[reply])
+    assert done.status == 1, done.stdout + done.stderr
+    assert "A private note." not in done.requests[0].text
+
+
+@pytest.mark.parametrize("sandbox", ["gemini"], indirect=True)
+def test_gemini_does_not_wait_for_a_google_sign_in(sandbox, repo):
+    sign_in = {"security": {"auth": {"selectedType": "oauth-personal"}}}
+    sandbox.write(".gemini/settings.json", GEMINI_SETTINGS | sign_in)
+    done = check(sandbox, repo, "--reasoner-timeout", "60")
+    assert done.status == 2 and "is not logged in" in done.stdout, done.stdout

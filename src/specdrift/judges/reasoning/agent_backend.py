@@ -42,14 +42,14 @@ class AgentBackend:
         self.usage = self.usage.plus(Usage(1, estimate_tokens(prompt)))
         argv, folder, env = self._launch
         try:
-            done = await process.run(argv, prompt, str(folder), env)
+            done = await process.run(argv, self._agent.escaped(prompt), str(folder), env)
         except OSError as error:
             raise not_run(self._agent.name, error) from None
         if done.status != 0:
             # Codex echoes the prompt, where the code may speak of logins too.
             lines = f"{done.stdout}\n{done.stderr}".splitlines()
             self._agent.require_login("\n".join(line for line in lines if line not in prompt))
-        return without_echo(output_of(done), prompt)
+        return self._agent.unescaped(without_echo(output_of(done), prompt))
 
     async def close(self) -> None:
         self._scratch.cleanup()

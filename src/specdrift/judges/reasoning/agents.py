@@ -47,6 +47,7 @@ class Agent(NamedTuple):
     package: str
     login: str
     restrict: Callable[[Launch], Launch]
+    attaches_files: bool = False  # for `@path` in a prompt, with no switch against it
 
     def program(self) -> str:
         found = shutil.which(self.name)
@@ -66,6 +67,13 @@ class Agent(NamedTuple):
         kept |= {"PWD": str(folder), "NO_COLOR": "1"}
         launch = self.restrict(Launch([self.program()], folder, kept))
         return _with(launch, f"--model={model}") if model else launch
+
+    def escaped(self, prompt: str) -> str:
+        return prompt.replace("@", r"\@") if self.attaches_files else prompt
+
+    def unescaped(self, reply: str) -> str:
+        """A quote of the code may repeat the backslash, which JSON doubles."""
+        return re.sub(r"\\{1,2}@", "@", reply) if self.attaches_files else reply
 
     def require_login(self, complaint: str) -> None:
         """Raise if this is what it says when it has no login, which no retry would mend."""
@@ -139,13 +147,17 @@ def _gemini(launch: Launch) -> Launch:
     # It reads the nearest .env, and anyone can leave one in the temporary folder above ours.
     home = _agent_home(launch, "GEMINI_CLI_HOME", "")
     own = next(filter(Path.is_file, (home / ".gemini/.env", home / ".env")), None)
-    _write(launch.folder / ".gemini/.env", own.read_text("utf-8", "replace") if own else "")
+    variables = own.read_text("utf-8", "replace") if own else ""
+    _write(launch.folder.parent / ".gemini/.env", variables)  # outside what `@path` can attach
     rule = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n'
     policy = _write(launch.folder.parent / "no-tools.toml", rule)
     return _with(
         launch,
         *("--extensions=none", "--allowed-mcp-server-names=none", f"--policy={policy}"),
-        "--output-format=text",
+        *(
+            "--output-format=text",
+            "--prompt=Answer as asked above. The backslash before each at sign is ours.",
+        ),
         GEMINI_CLI_TRUST_WORKSPACE="true",
         NO_BROWSER="true",
     )
@@ -201,7 +213,14 @@ AGENTS = {
             _claude,
         ),
         Agent("codex", "Codex", "@openai/codex", "Run `codex login`.", _codex),
-        Agent("gemini", "Gemini CLI", "@google/gemini-cli", "Run `gemini`, and sign in.", _gemini),
+        Agent(
+            "gemini",
+            "Gemini CLI",
+            "@google/gemini-cli",
+            "Run `gemini`, and sign in.",
+            _gemini,
+            attaches_files=True,
+        ),
         Agent("copilot", "Copilot CLI", "@github/copilot", "Run `copilot login`.", _copilot),
     )
 }
