@@ -82,6 +82,14 @@ class Store:
         value: T = found[key]
         return value
 
+    def take_new(self) -> dict[str, bytes]:
+        """What was put since the last flush, for a worker to hand to `add` in its parent."""
+        new, self._pending = self._pending, {}
+        return new
+
+    def add(self, new: dict[str, bytes]) -> None:
+        self._pending |= new
+
     def flush(self) -> None:
         """Write what is new, in one transaction. A cache that cannot be written is skipped."""
         if not self._pending or self.path is None:

@@ -39,6 +39,26 @@ def spread(
     return outcomes
 
 
+@contextmanager
+def caching_ahead(session: Session, work: Callable[[], object]) -> Iterator[Callable[[], None]]:
+    """Do `work` on another core, only for what it memoises. Yields a function that waits for that.
+
+    A failure is left for this process to meet, when it finds nothing cached and does the work.
+    """
+
+    def entries(_: None) -> dict[str, bytes]:
+        work()
+        return session.store.take_new()
+
+    with _worker(session, entries, [None]) as pipe:
+
+        def wait() -> None:
+            for new in _collect(pipe, lambda _: dict[str, bytes](), [None]):
+                session.store.add(new)
+
+        yield wait
+
+
 def while_importing(
     session: Session, work: Callable[[Item], Outcome], item: Item, modules: Sequence[str]
 ) -> Outcome:

@@ -1,12 +1,12 @@
 """What lasts from one run to the next: git, the store, and the files that were parsed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from specdrift.repo.git import Git
 from specdrift.repo.snapshot import Snapshot
-from specdrift.store import Store, cache_folder
+from specdrift.store import Store, cache_folder, memo_key
 
 if TYPE_CHECKING:
     from specdrift.code.codebase import FileCache
@@ -62,6 +62,14 @@ class Session:
         from specdrift.code.codebase import FileCache
 
         return FileCache(self.store)
+
+    def unparsed(self, paths: Iterable[str], snapshot: Snapshot) -> list[str]:
+        """Those that are not cached. The rest are loaded, in one query of the store."""
+        identities = ((path, snapshot.digest(path)) for path in paths)
+        keys = {memo_key("spec", each): each for each in identities if each not in self._specs}
+        for key, spec in self.store.get_many(keys).items():
+            self._specs[keys.pop(key)] = spec
+        return [path for path, _ in keys.values()]
 
     def spec(self, path: str, snapshot: Snapshot) -> "Spec":
         identity = (path, snapshot.digest(path))

@@ -43,7 +43,7 @@ _FILE_SHARE = 0.15
 _FAINT = 0.3  # a score below this rests on one common word, or less
 _FEW_HOLDERS = 25  # a part is scored only on the terms that at most this many, or a tenth, have
 _PARTS_SHOWN = 3
-_LINES_COMPARED = 60
+_LINES_COMPARED = 30
 
 
 class Match(NamedTuple):
@@ -58,6 +58,7 @@ class Shortlist:
         """`paths` are the changed files to go by."""
         self._requirements = requirements
         self._parts = changed_parts(change, paths)
+        self._gains: dict[str, list[Scores]] = {}  # by a changed text, from each of its terms
         self.matches: list[Match] = []  # best first
         if self._parts and requirements:
             self._index = RequirementIndex(requirements, change.after.store)
@@ -67,7 +68,9 @@ class Shortlist:
         """In each of its first parts, the changed lines that share most with the requirement."""
 
         def likeness(text: str) -> float:
-            return sum(self._index.gains(term).get(match.number, 0) for term in terms.counted(text))
+            if text not in self._gains:
+                self._gains[text] = list(filter(None, map(self._index.gains, terms.counted(text))))
+            return sum([gains.get(match.number, 0) for gains in self._gains[text]])
 
         found = []
         for part in match.parts[:_PARTS_SHOWN]:
