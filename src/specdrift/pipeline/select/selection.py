@@ -49,6 +49,10 @@ def select(inputs: Inputs) -> Selected:
         named = named_paths(inputs)
     notes.warn(*inputs.configs.warnings())
     concerned = _concerned_targets(inputs, configs, named)
+    if concerned:
+        from specdrift.pipeline.select.parsing import load_specs
+
+        load_specs(inputs, concerned)
     targets = [t for t in concerned if holds_a_spec(inputs, t, inputs.snapshot, notes)]
     files = ruled_files(inputs, configs, named)
     notes.warn(*linked_specs(inputs))
