@@ -16,7 +16,7 @@ def run_and_report(
 ) -> int:
     """`outputs` are more reports to write, each as its format and path."""
     formats = {format, *(name for name, _ in outputs)}
-    is_quoted = formats != {"terminal"} or options.verbose
+    is_quoted = not formats <= {"terminal", "concise"} or options.verbose
     detail = Detail(sources="html" in formats, quotes_shortlist=is_quoted)
     try:
         with open_session(options, quiet=format == "json", git=git) as session:

@@ -28,11 +28,13 @@ Reason = Literal[
     "proposal",  # the code follows an open proposal, and not the spec
     "no_model",
     "no_evidence",  # no code was found for it
-    "unasked",  # it is not on the shortlist that a reasoner was asked about
+    "unasked",  # it is off the change's shortlist, or not about the repository
     "dry_run",
     "waived",
     "error",
 ]
+# A reasoner answered, but only its reasoning is of use.
+UNSETTLED: tuple[Reason, ...] = ("refused", "unverified")
 
 
 class Check(NamedTuple):

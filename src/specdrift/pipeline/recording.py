@@ -14,7 +14,7 @@ from specdrift.gate.baseline import Entry
 from specdrift.gate.decisions import BASELINE_SAMPLES, from_model
 from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.results import Result, Verdict
+from specdrift.model.results import UNSETTLED, Result, Verdict
 from specdrift.pipeline.baseline.entries import Baseline
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import LOCK_NAME, Inputs, read_inputs
@@ -182,7 +182,7 @@ def _recorded(seen: _Seen, old: Entry, reason: str, half_read: bool) -> Entry:
         model, answers = _answers(seen)
         if answers or not old.answers:  # a reasoning judge gives no figures
             entry = entry._replace(model=model or verdict.judge, answers=answers)
-        undecided = verdict.reason in ("refused", "unverified")
+        undecided = verdict.reason in UNSETTLED
         entry = entry._replace(failing=verdict.status == "fail" or (undecided and old.failing))
     suspected = {finding.fact for finding in seen.facts.findings}
     unproved = [

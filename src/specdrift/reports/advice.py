@@ -18,7 +18,7 @@ _BY_REASON: dict[Reason, str] = {
     "suspect": "Check that the code still does what the spec states.",
     "refused": "Read the code against the spec. If the spec is vague, reword it.",
     "unverified": "Read the reasoning, and check the code against the spec yourself.",
-    "unasked": "To have it judged all the same, name it with `specdrift explain`.",
+    "unasked": "Read it against the code yourself, or ask a model with `specdrift explain`.",
     "proposal": "Archive the proposal once it is built, so that the spec says so too.",
     "no_model": "Only a model can judge this: add `[judge]` to the config, and run online.",
     "no_evidence": "Name its files in the target's `code`, or tag them with its ID.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from specdrift.model.results import Result, Verdict
+from specdrift.model.results import UNSETTLED, Result, Verdict
 from specdrift.reports.advice import with_hint
 from specdrift.reports.checklist import closest_unjudged
 from specdrift.reports.escaping import clipped, printable
@@ -49,7 +49,7 @@ def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
 def _line(verdict: Verdict) -> str:
     primary, spec = primary_span(verdict), spec_span(verdict)
     line = f"{group_of(verdict)} {verdict.check.id}: {verdict.message}"
-    if verdict.reason == "refused" and verdict.reasoning:
+    if verdict.reason in UNSETTLED and verdict.reasoning:
         line += f": {clipped(verdict.reasoning, _REASONING_CHARS)}"
     if spec and spec != primary:
         line += f" ({place(spec)})"

@@ -30,7 +30,7 @@ _RULES: dict[Reason, str] = {
     "proposal": "The code departs from the spec in the way that an open proposal asks for.",
     "no_model": "No model was asked, and a fact that matches never makes a requirement pass.",
     "no_evidence": "No code was found for it, so no model was asked.",
-    "unasked": "A reasoner is asked only about the requirements on a change's shortlist.",
+    "unasked": "No model is asked about what is off the shortlist, or outside the repository.",
     "dry_run": "A dry run asks nothing.",
     "waived": "The baseline sets it aside until its text changes.",
     "error": "A judge was asked, and gave no valid answer.",

@@ -34,7 +34,7 @@ REASONS: dict[Reason, str] = {
     "proposal": "The code follows an open proposal, and not the spec.",
     "no_model": "No model was asked, and no stated fact is contradicted.",
     "no_evidence": "No code was found for it.",
-    "unasked": "It is not on the change's shortlist, so the reasoning judge was not asked.",
+    "unasked": "It is off the change's shortlist, or it is not about the repository.",
     "dry_run": "It would be asked, but this is a dry run.",
     "waived": "The team set it aside, with a reason.",
     "error": "A judge was asked and gave no valid answer.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from specdrift.model.results import Result, Verdict
+from specdrift.model.results import UNSETTLED, Result, Verdict
 from specdrift.reports.rows import Row, labelled
 from specdrift.reports.summary import (
     circumstances,
@@ -83,11 +83,11 @@ def _findings(result: Result, verbose: bool) -> Iterator[Iterable[Row]]:
         rest = [*groups["error"], *groups["waived"], *groups["unjudged"], *groups["pass"]]
         yield [headline(v, True) for v in rest if not v.blocking and v.reason != "dry_run"]
     else:
-        refused = [v for v in unsure if v.reason == "refused"]
+        refused = [v for v in unsure if v.reason in UNSETTLED]
         for verdict in refused[:_WARNINGS]:
             yield [headline(verdict, True), *reasoning_rows(verdict, verbose)]
         yield _more(refused, _WARNINGS, "refused", verbose)
-        unsure = [v for v in unsure if wants_a_look(v) and v.reason != "refused"]
+        unsure = [v for v in unsure if wants_a_look(v) and v.reason not in UNSETTLED]
         erred = unanswered_assertions(result)
         yield [
             *(headline(verdict, True) for verdict in unsure[:_OTHERS]),

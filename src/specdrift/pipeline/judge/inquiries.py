@@ -106,10 +106,10 @@ class _TargetInquiries:
                 return ModelResult()
             if not self._inputs.options.strict:  # which wants every one judged
                 message = "its target is over the budget, and it is not on the change's shortlist"
-                return ModelResult(Verdict(case.check, "unjudged", "no_model", message))
+                return ModelResult(Verdict(case.check, "unjudged", "unasked", message))
         if self._subjects.get(case.check.key) == "outside":
             message = "it is not about the repository, so no model is asked"
-            return ModelResult(Verdict(case.check, "unjudged", "no_evidence", message))
+            return ModelResult(Verdict(case.check, "unjudged", "unasked", message))
         if found.main is None:
             message = "no code was found for it"
             return ModelResult(Verdict(case.check, "unjudged", "no_evidence", message))
