@@ -57,7 +57,7 @@ def test_deleted_code_is_still_asked_and_compared_with_before(repo, judge):
     assert repo.check("--staged", *JUDGE).only("REQ-2")["status"] == "fail"
 
 
-@pytest.mark.parametrize(("flags", "reason"), [([], "no_model"), (["--strict"], "dry_run")])
+@pytest.mark.parametrize(("flags", "reason"), [([], "unasked"), (["--strict"], "dry_run")])
 def test_what_a_target_over_the_budget_does_not_ask_is_unjudged(repo, flags, reason):
     config = '[judge]\nmax_state_tokens = 2000\n[targets.a]\nspec = "a.md"\ncode = ["src/**"]\n'
     repo.commit(shop() | {"a.md": SPEC, "specdrift.toml": config})
