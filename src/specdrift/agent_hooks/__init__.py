@@ -1,0 +1,1 @@
+"""What specdrift does when a coding agent calls it from one of its hooks."""
