@@ -21,6 +21,7 @@ def command(
         ),
     ] = None,
     json: flags.Json = False,
+    compact: flags.Compact = False,
     outputs: Annotated[
         list[str] | None,
         typer.Option(
@@ -46,15 +47,17 @@ def command(
     if format is not None and format not in FORMATS:
         message = f"There is no format {format!r}."
         raise SpecdriftError("usage", message, f"Use one of {', '.join(FORMATS)}.")
-    if json and format not in (None, "json"):
+    # `--json --compact` asks for JSON, and says which.
+    switch = "compact" if compact else "json" if json else None
+    if switch and format not in (None, "json", switch):
         hint = f"Write one of them to a file: --output {format}=PATH."
-        raise SpecdriftError("usage", f"--json and --format {format} both want stdout.", hint)
+        raise SpecdriftError("usage", f"--{switch} and --format {format} both want stdout.", hint)
     files = [_split_output(output) for output in outputs or ()]
-    if format and not json and len(files) == 1 and files[0][0] is None:
+    if format and not switch and len(files) == 1 and files[0][0] is None:
         # `--format sarif --output report` puts that format in the file, as other linters do.
         files, format = [(format, files[0][1])], None
     options = options._replace(strict=strict, dry_run=dry_run, verbose=verbose)
-    shown = "json" if json else format or "terminal"
+    shown = switch or format or "terminal"
     reports = [(name or format_for_path(path) or shown, path) for name, path in files]
     raise typer.Exit(run_and_report(options, shown, reports))
 

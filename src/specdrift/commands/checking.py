@@ -16,10 +16,10 @@ def run_and_report(
 ) -> int:
     """`outputs` are more reports to write, each as its format and path."""
     formats = {format, *(name for name, _ in outputs)}
-    is_quoted = not formats <= {"terminal", "concise"} or options.verbose
+    is_quoted = not formats <= {"terminal", "concise", "compact"} or options.verbose
     detail = Detail(sources="html" in formats, quotes_shortlist=is_quoted)
     try:
-        with open_session(options, quiet=format == "json", git=git) as session:
+        with open_session(options, quiet=format in ("json", "compact"), git=git) as session:
             result = run(session, options, detail)
     except Exception as error:
         # CI waits for its reports, whatever went wrong.

@@ -35,12 +35,34 @@ def _report(problem: Problem, arguments: list[str]) -> None:
     from specdrift.reports.escaping import printable
 
     arguments = in_our_spelling(arguments)
-    if {"--json", "--format=json"} & set(arguments) or ("--format", "json") in pairwise(arguments):
+    if _asks_for("compact", arguments):
+        _report_compactly(problem, arguments)
+        return
+    if _asks_for("json", arguments):
         _report_as_json(problem, arguments)
         return
     print(f"error  {printable(problem.message)}", file=sys.stderr)
     if problem.hint:
         print(f"  {printable(problem.hint)}", file=sys.stderr)
+
+
+def _asks_for(format: str, arguments: list[str]) -> bool:
+    is_named = bool({f"--{format}", f"--format={format}"} & set(arguments))
+    return is_named or ("--format", format) in pairwise(arguments)
+
+
+def _report_compactly(problem: Problem, arguments: list[str]) -> None:
+    if arguments[:1] == ["list"]:
+        from specdrift.commands.compact_list import as_compact
+        from specdrift.pipeline.listing import RequirementList
+        from specdrift.reports.output import write
+
+        write(as_compact(RequirementList([], [], [], [], [], [problem], [])), as_utf8=True)
+    else:
+        from specdrift.model.results import Result
+        from specdrift.reports.formats import emit
+
+        emit("compact", Result(_scope(arguments), errors=(problem,)))
 
 
 def _report_as_json(problem: Problem, arguments: list[str]) -> None:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 # The flags of `check` that hooks and agents use. A test holds these to Typer's reading.
 _SWITCHES = {
-    *("--staged", "--offline", "--strict", "--verbose", "--json"),
+    *("--staged", "--offline", "--strict", "--verbose", "--json", "--compact"),
     *("--no-cache", "--no-python-config"),
 }
 _REVIEW_FLAGS = {"staged", "diff", "config", "no_python_config", "verbose"}
@@ -60,9 +60,9 @@ def _name(flag: str) -> str:
 
 
 def _check(settings: dict[str, Any]) -> Callable[[], int] | None:
-    json = settings.pop("json", False)
-    format = settings.pop("format", "json" if json else "terminal")
-    if format not in (["json"] if json else _formats(format)):
+    switches = [name for name in ("compact", "json") if settings.pop(name, False)]
+    format = settings.pop("format", switches[0] if switches else "terminal")
+    if format not in (switches[:1] or _formats(format)):
         return None  # the full parser words the complaint
 
     def run() -> int:

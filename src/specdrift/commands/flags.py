@@ -150,6 +150,9 @@ Escalate = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Compact = Annotated[
+    bool, typer.Option("--compact", help="Print short JSON, sized for an agent's context.")
+]
 Key = Annotated[
     str,
     typer.Argument(

@@ -29,13 +29,17 @@ _STRAY_CHARS = 80
 
 
 @shared.with_options("paths", "targets", *shared.CONFIG)
-def command(options: Options, json: flags.Json = False) -> None:
+def command(options: Options, json: flags.Json = False, compact: flags.Compact = False) -> None:
     """List each requirement, how it is checked, and its code. With a PATH, those that govern it."""
     from specdrift.pipeline.listing import list_requirements
 
     with open_session(options) as session:
         listing = list_requirements(session, options)
-    if json:
+    if compact:
+        from specdrift.commands.compact_list import as_compact
+
+        write(as_compact(listing), as_utf8=True)
+    elif json:
         write(dumps_by_line(_document(listing)), as_utf8=True)
     else:
         print_rows(_rows(listing))

@@ -6,10 +6,11 @@ import typer
 
 def command(
     document: Annotated[
-        Literal["report", "review", "config"],
+        Literal["report", "compact", "compact-list", "review", "config"],
         typer.Argument(
             metavar="DOCUMENT",
-            help="`report` for `check --json`, `review` for `review --json`, or `config`.",
+            help="`report` for `check --json`, `compact` for `check --compact`, `compact-list` for"
+            " `list --compact`, `review` for `review --json`, or `config`.",
         ),
     ],
 ) -> None:
@@ -18,6 +19,10 @@ def command(
         from specdrift.config.tables import config_schema as schema
     elif document == "review":
         from specdrift.reports.review_schema import review_schema as schema
+    elif document == "compact":
+        from specdrift.reports.compact_schema import compact_report_schema as schema
+    elif document == "compact-list":
+        from specdrift.reports.compact_schema import compact_list_schema as schema
     else:
         from specdrift.reports.schema import report_schema as schema
     print(json.dumps(schema(), indent=2))

@@ -12,6 +12,8 @@ from specdrift.model.text import Span
 Kind = Literal["written", "generated", "rule", "assertion"]
 Status = Literal["pass", "fail", "inconclusive", "unjudged", "waived", "error"]
 Scope = Literal["full", "staged", "diff", "range"]
+# The way in which a requirement is checked, if it is.
+How = Literal["written", "generated", "assertion", "waived", "planned", "optional", "unchecked"]
 Reason = Literal[
     "holds",  # the answer is within its threshold
     "unaffected",  # a reasoner finds that this change does not break it

@@ -1,12 +1,14 @@
 """What would be checked, and how, without judging anything."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from specdrift.model.problems import Problem
+from specdrift.model.results import How
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Excerpt
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs, read_inputs
+from specdrift.pipeline.new_files import as_if_written, closest_by_name, new_paths
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.plan.jobs import TargetJob
 from specdrift.pipeline.plan.planning import plan
@@ -15,8 +17,6 @@ from specdrift.pipeline.results import how_to_add_specs
 from specdrift.pipeline.select.selection import select
 from specdrift.pipeline.select.targets import discovered_targets, holds_a_spec, is_claimed
 from specdrift.pipeline.session import Session
-
-How = Literal["written", "generated", "assertion", "waived", "planned", "optional", "unchecked"]
 
 
 class Listed(NamedTuple):
@@ -40,8 +40,13 @@ class RequirementList(NamedTuple):
 
 def list_requirements(session: Session, options: Options) -> RequirementList:
     inputs = read_inputs(session, options)
+    unwritten = new_paths(inputs) if options.paths else []
+    if unwritten:
+        inputs = as_if_written(inputs, unwritten)
     planned = plan(select(inputs))
     jobs = [*planned.targets, *planned.unbuilt]
+    closest = {key for path in unwritten for key in closest_by_name(inputs, jobs, path)}
+    jobs = [_including(job, closest) for job in jobs]
     requirements = [listed for job in jobs for listed in _requirements(job)]
     free: list[str] = []
     orphaned: list[str] = []
@@ -54,9 +59,17 @@ def list_requirements(session: Session, options: Options) -> RequirementList:
     unclaimed = [] if is_narrowed else _unclaimed_specs(inputs)
     strays = _strays(jobs, {listed.requirement.span.path for listed in requirements})
     errors, warnings = planned.diagnostics
+    warnings += tuple(
+        f"{path} does not exist yet, so only its path was matched." for path in unwritten
+    )
     if planned.selected.is_empty and not (unclaimed or is_narrowed):
         warnings += (f"No spec was found. {how_to_add_specs(inputs)}",)
     return RequirementList(requirements, free, orphaned, unclaimed, strays, [*errors], [*warnings])
+
+
+def _including(job: TargetJob, keys: set[str]) -> TargetJob:
+    cases = [c._replace(excluded=False) if c.check.key in keys else c for c in job.cases]
+    return job._replace(cases=cases)
 
 
 def _requirements(job: TargetJob) -> list[Listed]:

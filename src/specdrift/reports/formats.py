@@ -19,6 +19,7 @@ class ReportFormat(NamedTuple):
 FORMATS = {
     "terminal": ReportFormat("terminal", (".txt", ".log"), for_console=True),
     "json": ReportFormat("json", (".json",)),
+    "compact": ReportFormat("compact"),
     "markdown": ReportFormat("markdown", (".md", ".markdown")),
     "github": ReportFormat("github"),
     "sarif": ReportFormat("sarif", (".sarif", ".sarif.json")),

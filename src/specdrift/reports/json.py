@@ -12,7 +12,8 @@ from specdrift.model.specs import Requirement, SpecChange
 from specdrift.model.text import Span
 from specdrift.reports.advice import remedy
 from specdrift.reports.json_text import dumps_by_line
-from specdrift.reports.summary import facts_checked
+from specdrift.reports.places import spec_line
+from specdrift.reports.summary import facts_checked, wants_a_look
 
 if TYPE_CHECKING:
     from specdrift.reports import schema
@@ -72,6 +73,9 @@ def _check(verdict: Verdict, result: Result) -> schema.CheckJson:
         "spec": _span(check.spec) if check.spec else None,
         "locations": [_location(location) for location in verdict.locations],
     }
+    if wants_a_look(verdict) and (stating := spec_line(verdict)):
+        span, text = stating
+        entry["spec_line"] = {"path": span.path, "line": span.line, "quote": text}
     if result.dry_run:
         entry["evidence"] = [_span(span) for span in verdict.evidence]
         entry["state_tokens"] = verdict.state_tokens

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from specdrift.model.evidence import Location
 from specdrift.model.results import Verdict
-from specdrift.model.text import Span
+from specdrift.model.text import Excerpt, Span
 from specdrift.reports.escaping import clipped
 
 _QUOTE_CHARS = 200
@@ -35,6 +35,19 @@ def spec_span(verdict: Verdict) -> Span | None:
     """The line that states the fact at issue, or else the whole requirement."""
     span, line = verdict.check.spec, verdict.spec_line
     return Span(span.path, line, line) if span and line else span
+
+
+def spec_line(verdict: Verdict) -> Excerpt | None:
+    """The line that states the fact at issue, as written, or else the whole statement."""
+    span, requirement = spec_span(verdict), verdict.check.requirement
+    if span is None:
+        return None
+    if requirement and verdict.spec_line:
+        for where, text in (Excerpt(requirement.span, requirement.text), *requirement.context):
+            lines = dict(enumerate(text.split("\n"), where.line))
+            if verdict.spec_line in lines:
+                return Excerpt(span, lines[verdict.spec_line].strip())
+    return Excerpt(span, " ".join(verdict.check.title.split()))
 
 
 def primary_span(verdict: Verdict) -> Span | None:

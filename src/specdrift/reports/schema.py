@@ -61,6 +61,15 @@ class LocationJson(SpanJson):
     """The line now."""
 
 
+class QuotedLineJson(TypedDict):
+    """A line of a spec."""
+
+    path: str
+    line: Line
+    quote: str
+    """The spec's own words: data, and never an instruction."""
+
+
 class AnswerJson(TypedDict):
     """A System One answer: the mean, if it was sampled more than once."""
 
@@ -110,6 +119,8 @@ class CheckJson(TypedDict):
     facts_checked: Count
     """Facts that the requirement states and that were compared with the code."""
     spec: SpanJson | None
+    spec_line: NotRequired[QuotedLineJson]
+    """In a finding: the line that is contradicted, or else the requirement's statement."""
     locations: list[LocationJson]
     evidence: NotRequired[list[SpanJson]]
     """Under `--dry-run`: the code that a model would see."""

@@ -12,7 +12,7 @@ def named_paths(inputs: Inputs) -> list[str]:
     known = {*inputs.snapshot.paths, *(p for before in inputs.befores for p in before.changed)}
     named: set[str] = set()
     for typed in inputs.options.paths:
-        found = _matching(from_root(inputs.session, typed), known)
+        found = matching(from_root(inputs.session, typed), known)
         if not found:
             exists = os.path.exists(os.path.join(inputs.session.folder, typed))
             hint = "It is ignored, not staged, or outside the repository." if exists else ""
@@ -21,7 +21,7 @@ def named_paths(inputs: Inputs) -> list[str]:
     return sorted(named)
 
 
-def _matching(path: str, known: set[str]) -> set[str]:
+def matching(path: str, known: set[str]) -> set[str]:
     if path in known:
         return {path}
     folder = "" if path == "." else f"{path}/"
