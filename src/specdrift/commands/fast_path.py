@@ -29,6 +29,10 @@ def fast_command(arguments: list[str]) -> Callable[[], int] | None:
             return _review(settings)
         case ["server", "test", url] if not url.startswith("-"):
             return lambda: _test_server(url)
+        case ["hook", "agent", *words] if words and not {"-h", "--help"} & set(words):
+            from specdrift.agent_hooks.answering import answer
+
+            return lambda: answer(words)
         case ["--version"]:
             return print_version
     return None

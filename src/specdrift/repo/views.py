@@ -62,7 +62,7 @@ def staged(git: Git) -> View:
     index = _index(git, listing)
     differences = against_head.output_or_none()
     if differences is None:
-        bases[0] = _head_or_empty_tree(git)
+        bases[0] = head_or_empty_tree(git)
         differences = _diff_index(git, bases[0]).output()
     if b" U\0" in differences:
         path = next(path for path, _, status in _parse_raw(differences) if status == "U")
@@ -83,7 +83,7 @@ def working_tree(git: Git, revision: str | None = None) -> View:
     untracked = git.start(*_UNTRACKED)
     bases = []
     if revision is not None:
-        base = _head_or_empty_tree(git) if revision == "HEAD" else _commit(git, revision)
+        base = head_or_empty_tree(git) if revision == "HEAD" else _commit(git, revision)
         bases = [base, *(_merge_heads(git) if revision == "HEAD" else ())]
     diffs = [_diff_index(git, base) for base in bases]
     index = _index(git, listing)
@@ -109,6 +109,13 @@ def commit_range(git: Git, revisions: str) -> View:
     after = Snapshot(git, Listing(listing.output(), id_field=2))
     old = _old_entries(diff.output())
     return View(after, (Before(after, old),))
+
+
+def differences(git: Git, old: str, new: str) -> dict[str, tuple[str | None, str | None]]:
+    """Each path that differs between two commits, with its entry in both."""
+    calls = [git.start("diff-tree", "-r", *_RAW, *ends, "--") for ends in ((old, new), (new, old))]
+    olds, news = (_old_entries(call.output()) for call in calls)
+    return {path: (olds[path], news[path]) for path in olds}
 
 
 def _merge_base(git: Git, base: str, tip: str, revisions: str) -> str:
@@ -146,7 +153,7 @@ def _commit(git: Git, revision: str) -> str:
     return found
 
 
-def _head_or_empty_tree(git: Git) -> str:
+def head_or_empty_tree(git: Git) -> str:
     return _resolve(git, "HEAD") or _empty_tree(git)
 
 

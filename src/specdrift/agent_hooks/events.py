@@ -1,0 +1,227 @@
+"""What happens at the start of an agent's turn, after each edit, and when it wants to stop."""
+
+import os
+from contextlib import suppress
+from functools import cached_property
+
+from specdrift.agent_hooks.calls import HookCall, Response
+from specdrift.agent_hooks.edits import FileEdit, edits_in
+from specdrift.agent_hooks.turns import Turn, TurnFile
+from specdrift.agent_hooks.work import (
+    Entries,
+    kept_entry,
+    named_entry,
+    starting_point,
+    work_since,
+)
+from specdrift.model.problems import Problem, SpecdriftError
+from specdrift.model.results import Result, Verdict
+from specdrift.model.text import digest
+from specdrift.pipeline.configs import from_root
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.options import Detail, Options
+from specdrift.pipeline.run import check
+from specdrift.pipeline.select.targets import possible_targets
+from specdrift.pipeline.session import Session
+from specdrift.repo.snapshot import Snapshot, Unreadable
+from specdrift.repo.views import Before, View, working_tree
+
+# In one turn. Some agents have no limit of their own.
+MOST_TIMES_SENT_BACK = 3
+_PYTHON_CONFIG = "specdrift.config.py"
+# Work is judged as the git hook will judge it, so that their answers are shared.
+_AS_A_COMMIT = Options(staged=True)
+_FACTS_ONLY = Options(staged=True, offline=True)
+
+
+class Hooks:
+    def __init__(self, session: Session, call: HookCall) -> None:
+        self._session = session
+        self._git = session.git
+        self._call = call
+        self._file = TurnFile(session.git, call.session)
+        self._uncommitted = working_tree(session.git, "HEAD")
+        self._now = self._uncommitted.after
+
+    def start(self) -> Response:
+        turn, fields = self._file.read(), self._call.fields
+        # Some agents take our own request for a prompt, and compacting starts a session again.
+        if turn and turn.is_open and fields.get("source") != "resume":
+            return Response()
+        self._file.prune()
+        if turn or self._has_checks:
+            start = starting_point(self._git, self._uncommitted)
+            self._file.write(Turn(start, turn.written if turn else {}, is_open="prompt" in fields))
+        return Response()
+
+    def edit(self, folder: str) -> Response:
+        edits = self._edits(folder)
+        turn = self._file.read()
+        if not edits or not (turn or self._has_checks):
+            return Response()
+        written = {path: named_entry(self._now, path) for path in edits}
+        this_edit = digest(self._call.fields, written)
+        if turn and turn.last_edit == this_edit:
+            return Response()
+
+        originals = self._originals(edits)
+        unknown = [path for path in edits if path not in originals]
+        earlier = self._now.with_contents(originals)
+        if unknown:
+            earlier = earlier.with_entries(self._before_the_turn(turn, unknown))
+        turn = turn or self._late_start(earlier, list(edits))
+        before = Before(self._now, {path: named_entry(earlier, path) for path in edits})
+        before.snapshot = earlier
+        result = self._check(before, _FACTS_ONLY, Detail(quotes_shortlist=False))
+
+        drift = {digest(v.check.key, v.message): v for v in _blocking(result)}
+        if unknown:  # the turn's earlier edits were judged with this one
+            drift = {key: verdict for key, verdict in drift.items() if key not in turn.told}
+        errors = {digest(e): e for e in result.errors[:1] if digest(e) not in turn.told}
+        turn = self._file.read() or turn  # another edit's hook may have written it meanwhile
+        self._file.write(
+            turn._replace(
+                written=turn.written | written,
+                is_open=True,
+                told=tuple({*turn.told, *drift, *errors}),
+                last_edit=this_edit,
+            )
+        )
+        if not (drift or errors):
+            return Response()
+
+        from specdrift.agent_hooks import messages
+
+        if drift:
+            return Response(messages.after_edit(list(drift.values())))
+        return Response(to_user=messages.failure(*errors.values()))
+
+    def stop(self) -> Response:
+        from specdrift.agent_hooks import messages
+
+        if self._call.fields.get("status") in ("aborted", "error"):
+            return Response()
+        turn = self._file.read()
+        if turn is None:
+            return self._stop_with_no_start()
+        # Closed first, so that no failure from here on leaves the turn open.
+        closed = turn._replace(is_open=False, times_sent_back=0)
+        self._file.write(closed)
+        work = self._own_work(turn)
+        state = digest([(path, old, named_entry(self._now, path)) for path, old in work.items()])
+        if not work or state == turn.settled:
+            return Response()
+
+        result = self._check(Before(self._now, work), _AS_A_COMMIT, Detail())
+        drift = _blocking(result)
+        if not drift and not result.errors and state not in turn.asked:
+            self._answer_for_the_commit(work)
+        may_ask = state not in turn.asked and turn.times_sent_back < MOST_TIMES_SENT_BACK
+        if may_ask and (drift or result.shortlist):
+            count = turn.times_sent_back + 1
+            self._file.write(
+                turn._replace(is_open=True, times_sent_back=count, asked=(*turn.asked, state))
+            )
+            if drift:
+                return Response(messages.drift_at_stop(drift))
+            return Response(messages.shortlist(result.shortlist))
+        self._file.write(closed._replace(settled=state))
+        return Response(to_user=_notice(result))
+
+    def _stop_with_no_start(self) -> Response:
+        """Nothing says whose the uncommitted work is, so only the user hears of its drift."""
+        if not self._has_checks:
+            return Response()
+        start = starting_point(self._git, self._uncommitted)
+        self._file.write(Turn(start, {}, saw_start=False))
+        result = self._check(self._uncommitted.befores[0], _FACTS_ONLY, Detail())
+        return Response(to_user=_notice(result._replace(spec_changes=())))
+
+    def _edits(self, folder: str) -> dict[str, FileEdit]:
+        """By path from the root. Files that are ignored, or lie elsewhere, are left out."""
+        edits = {
+            from_root(self._session, os.path.realpath(os.path.join(folder, edit.path))): edit
+            for edit in edits_in(self._call)
+        }
+        changed = self._uncommitted.befores[0].changed
+        return {path: edit for path, edit in edits.items() if path in self._now or path in changed}
+
+    def _originals(self, edits: dict[str, FileEdit]) -> dict[str, bytes]:
+        originals = {}
+        for path, edit in edits.items():
+            with suppress(Unreadable):
+                if (text := edit.undone(self._now.text(path))) is not None:
+                    originals[path] = text.encode(errors="replace")
+        return originals
+
+    def _before_the_turn(self, turn: Turn | None, paths: list[str]) -> Entries:
+        if turn is None:
+            return {path: self._uncommitted.befores[0].snapshot.entry(path) for path in paths}
+        work = work_since(turn.start, self._git, self._uncommitted)
+        return {path: work[path] for path in paths if path in work}
+
+    def _late_start(self, earlier: Snapshot, edited: list[str]) -> Turn:
+        """No start hook ran, so the turn starts just before its first edit."""
+        start = starting_point(self._git, self._uncommitted)
+        start.uncommitted.update({path: kept_entry(earlier, path) for path in edited})
+        return Turn(start, {}, saw_start=False)
+
+    def _own_work(self, turn: Turn) -> Entries:
+        """Without the files that another session's tools wrote."""
+        theirs = {item for other in self._file.others() for item in other.written.items()}
+        return {
+            path: old
+            for path, old in work_since(turn.start, self._git, self._uncommitted).items()
+            if path in turn.written or (path, named_entry(self._now, path)) not in theirs
+        }
+
+    def _answer_for_the_commit(self, work: Entries) -> None:
+        """A commit holds all that is uncommitted, which may be more or less than this turn's."""
+        before = self._uncommitted.befores[0]
+        if work == {path: before.snapshot.entry(path) for path in before.changed}:
+            return
+        inputs = self._inputs(self._uncommitted, _AS_A_COMMIT, Detail(quotes_shortlist=False))
+        with suppress(SpecdriftError):  # the commit will report it
+            if any(map(inputs.models.uses_any, inputs.projects)):
+                check(inputs)
+
+    @cached_property
+    def _has_checks(self) -> bool:
+        try:
+            projects = self._inputs(self._uncommitted, _FACTS_ONLY, Detail()).projects
+            targets = possible_targets(projects, self._now, self._session.store)
+        except SpecdriftError:
+            return True  # it is reported once there is work to check
+        return bool(targets) or any(project.rules for project in projects)
+
+    def _check(self, before: Before, options: Options, detail: Detail) -> Result:
+        try:
+            return check(self._inputs(View(self._now, (before,)), options, detail))
+        except SpecdriftError as error:
+            return Result(options.scope, errors=(error.problem,))
+
+    def _inputs(self, view: View, options: Options, detail: Detail) -> Inputs:
+        # Hooks run outside the agent's sandbox, and permission to edit is none to run code.
+        for path in self._uncommitted.befores[0].changed:
+            if os.path.basename(path) == _PYTHON_CONFIG and path in self._now:
+                message = f"{path} has uncommitted changes, so an agent's hook does not run it."
+                raise SpecdriftError("config", message, "Read it, and commit it.")
+        return Inputs(self._session, options, detail, view)
+
+
+def _blocking(result: Result) -> list[Verdict]:
+    return [verdict for verdict in result.verdicts if verdict.blocking]
+
+
+def _notice(result: Result) -> str:
+    """What the user should know once the agent is let go."""
+    from specdrift.agent_hooks import messages
+
+    notices = []
+    if drift := _blocking(result):
+        notices.append(messages.drift_left(drift))
+    elif weakened := [change for change in result.spec_changes if change.weakens]:
+        notices.append(messages.weakened(weakened))
+    problems = [*result.errors]
+    problems += [Problem("internal", v.message) for v in result.verdicts if v.status == "error"]
+    return "\n".join([*notices, *map(messages.failure, problems[:1])])
