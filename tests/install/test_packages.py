@@ -76,7 +76,15 @@ def test_the_wheel_holds_the_package_with_its_assets_and_nothing_else(clone):
     about = ("METADATA", "RECORD", "WHEEL", "entry_points.txt", "licenses/LICENSE")
     package = {name.removeprefix("src/") for name in SOURCES}
     assert names == package | {f".dist-info/{name}" for name in about}
-    assert {Path(name).suffix for name in package} == {".py", ".typed", ".txt", ".css", ".js"}
+    assert {Path(name).suffix for name in package} == {
+        ".py",
+        ".typed",
+        ".txt",
+        ".css",
+        ".js",
+        ".md",
+        ".json",
+    }
 
 
 def test_the_sdist_holds_what_builds_the_wheel_and_nothing_else(clone):

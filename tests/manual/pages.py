@@ -11,7 +11,12 @@ from tests.support.repos import PROJECT
 
 PAGES = [
     path.relative_to(PROJECT).as_posix()
-    for pattern in ("*.md", "docs/*.md", "skills/*/SKILL.md", "examples/*/README.md")
+    for pattern in (
+        "*.md",
+        "docs/*.md",
+        "src/specdrift/plugin/skills/*/SKILL.md",
+        "examples/*/README.md",
+    )
     for path in sorted(PROJECT.glob(pattern))
 ]
 

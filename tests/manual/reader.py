@@ -74,7 +74,7 @@ class Reader(ExitStack):
         self.servers = {}  # the port that the page names, and the URL that stands for it
         self.folder = os.path.dirname(page) if page.startswith("examples/") else "."
         mock.answer(model)
-        if page.startswith(("docs/", "skills/")):
+        if page.startswith(("docs/", "src/specdrift/plugin/skills/")):
             self._enter_own_repository()
         else:
             copy_project(repo)

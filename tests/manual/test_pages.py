@@ -39,7 +39,7 @@ LEFT_BEHIND = {
         "report.sarif": '"version": "2.1.0"',
         "results.txt": "<testsuites",
     },
-    "skills/specdrift-setup/SKILL.md": {"specdrift.lock": "REQ-AUTH-02"},
+    "src/specdrift/plugin/skills/specdrift-setup/SKILL.md": {"specdrift.lock": "REQ-AUTH-02"},
 }
 
 
@@ -59,7 +59,9 @@ def test_the_commands_run(page, repo, mock):
         for block in blocks(page):
             if block.language == "sh":
                 reader.type(block)
-            elif block.language == "toml" and page.startswith(("README", "skills/")):
+            elif block.language == "toml" and page.startswith(
+                ("README", "src/specdrift/plugin/skills/")
+            ):
                 # These pages are followed step by step, and each such block is an addition.
                 repo.write({"specdrift.toml": f"{repo.read('specdrift.toml')}\n{block.text}"})
             elif block.language == "python" and not is_config(block):
@@ -162,12 +164,14 @@ def test_each_example_of_a_spec_has_requirements():
     assert [len(parse_spec("spec.md", b.text).requirements) for b in examples] == [4, 0, 3]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page.startswith("skills/")])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.startswith("src/specdrift/plugin/skills/")]
+)
 def test_a_skill_keeps_to_the_format(page):
     _, front_matter, body = (PROJECT / page).read_text("utf-8").split("---\n", 2)
     fields = yaml.safe_load(front_matter)
     assert fields.keys() <= {"name", "description", "license", "compatibility", "metadata"}
-    assert fields["name"] == page.split("/")[1]
+    assert fields["name"] == page.split("/")[-2]
     assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", fields["name"])
     assert 0 < len(fields["description"]) <= 1024 and len(fields["compatibility"]) <= 500
     assert body.count("\n") < 500

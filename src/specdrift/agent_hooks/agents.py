@@ -43,6 +43,11 @@ class HookedAgent(NamedTuple):
     send_back_key: str = "reason"  # to the model, at a stop; "reason" goes with a "decision"
     notice_key: str | None = "systemMessage"  # to the user
 
+    # Setting it up.
+    signs: tuple[str, ...] = ()  # files and folders that show a repository to use it
+    skills: str = ".agents/skills"
+    still_to_do: str = ""  # by the user, before the hooks run
+
     def command(self, event: Event) -> str:
         return f"specdrift hook agent {self.name} {event}"
 
@@ -61,12 +66,17 @@ _ALL = (
         "Claude Code",
         ".claude/settings.json",
         _triggers("SessionStart", "UserPromptSubmit", "PostToolUse", "Edit|Write", "Stop"),
+        signs=(".claude", "CLAUDE.md"),
+        skills=".claude/skills",
+        still_to_do="Claude Code runs them in new sessions, once you trust this folder.",
     ),
     HookedAgent(
         "codex",
         "Codex",
         ".codex/hooks.json",
         _triggers("SessionStart", "UserPromptSubmit", "PostToolUse", "Edit|Write", "Stop"),
+        signs=(".codex", "AGENTS.md"),
+        still_to_do="Codex silently skips them until you trust the project, and each in /hooks.",
     ),
     HookedAgent(
         "gemini",
@@ -74,6 +84,8 @@ _ALL = (
         ".gemini/settings.json",
         _triggers("SessionStart", "BeforeAgent", "AfterTool", "write_file|replace", "AfterAgent"),
         timeout_units_per_second=1000,
+        signs=(".gemini", "GEMINI.md"),
+        still_to_do="Gemini CLI runs them in new sessions, once you trust this folder.",
     ),
     HookedAgent(
         "copilot",
@@ -88,6 +100,8 @@ _ALL = (
         ),
         is_grouped=False,
         timeout_key="timeoutSec",
+        signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks"),
+        still_to_do="Copilot CLI runs them in new sessions, once you trust this folder.",
         session_key="sessionId",
         tool_input_key="toolArgs",
         feedback=("additionalContext",),
@@ -99,6 +113,8 @@ _ALL = (
         ".cursor/hooks.json",
         _triggers("sessionStart", "beforeSubmitPrompt", "postToolUse", "Write", "stop"),
         is_grouped=False,
+        signs=(".cursor", ".cursorrules"),
+        still_to_do="Cursor runs them once you trust this workspace. They are untested there.",
         session_key="conversation_id",
         feedback=("additional_context",),
         send_back_key="followup_message",

@@ -23,6 +23,7 @@ from specdrift.repo.git import Git
 from specdrift.reports.escaping import visible
 from specdrift.reports.output import write
 from specdrift.setup import starting
+from specdrift.setup.agents.installing import agent_states, install_agents
 from specdrift.setup.drafts import PINNED_MODEL, ConfigDraft
 from specdrift.setup.hooks import hook_state, install_hooks
 from specdrift.setup.user_config import save_reasoner
@@ -116,6 +117,8 @@ def command(
         say(f"git ignores {config}, so no check will use it until you add it with `git add -f`.")
     if hook and (not asks or typer.confirm("Check each commit, with a git hook?", default=True)):
         _install(root)
+    if hook and asks:
+        _offer_agent_hooks(root)
     steps = _next_steps(root, config, draft, is_ignored)
     say("", "Next:", *(f"  {step}" for step in steps))
 
@@ -205,6 +208,16 @@ def _install(root: str) -> None:
         say(f"The hook was not installed. {error}")
 
 
+def _offer_agent_hooks(root: str) -> None:
+    for agent in [state.agent for state in agent_states(root) if not state.installed]:
+        question = f"Have {agent.title} check its own work, with hooks in {agent.settings}?"
+        if typer.confirm(question, default=True):
+            try:
+                say(*install_agents(root, [agent]))
+            except SpecdriftError as error:
+                say(f"They were not installed. {error}")
+
+
 def _next_steps(
     root: str, config: str, draft: ConfigDraft | None, is_ignored: bool
 ) -> Iterator[str]:
@@ -218,6 +231,10 @@ def _next_steps(
     steps['specdrift baseline --reason "..."'] = "accept the drift that is there already"
     if not hook_state(root).merges:
         steps["specdrift hook install"] = "check each commit and merge"
+    for state in agent_states(root):
+        if not state.installed:
+            install = f"specdrift hook install --agent {state.agent.name}"
+            steps[install] = f"have {state.agent.title} check its own work"
     if draft and not is_ignored:
         steps[f"git add {path}"] = "the hook reads only what is staged"
     width = max(map(len, steps))

@@ -11,6 +11,7 @@ from specdrift.pipeline.options import Options
 from specdrift.pipeline.plan.planning import plan
 from specdrift.pipeline.select.selection import select
 from specdrift.pipeline.session import Session
+from specdrift.setup.agents.installing import agent_states
 from specdrift.setup.hooks import hook_state
 from specdrift.text.phrases import plural
 
@@ -24,6 +25,7 @@ def examine(session: Session, options: Options) -> list[Diagnosis]:
         *_guarded("git", _git, inputs),
         *_guarded("config", _config, inputs),
         *_guarded("hook", _hook, inputs),
+        *_guarded("agent", _agents, inputs),
         *_guarded("judge", _judges, inputs),
         *_guarded("reasoner", _reasoner, inputs),
     ]
@@ -66,6 +68,12 @@ def _hook(inputs: Inputs) -> Iterator[Diagnosis]:
     active, summary, hint, merges = hook_state(inputs.snapshot.git.root)
     details = {"active": active, "merges": merges}
     yield Diagnosis("hook", "warning" if hint else "ok", summary, hint, details)
+
+
+def _agents(inputs: Inputs) -> Iterator[Diagnosis]:
+    for agent, installed, summary, hint, is_faulty in agent_states(inputs.snapshot.git.root):
+        details = {"agent": agent.name, "installed": installed}
+        yield Diagnosis("agent", "warning" if is_faulty else "ok", summary, hint, details)
 
 
 def _judges(inputs: Inputs) -> Iterator[Diagnosis]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from specdrift.model.problems import Problem
 
 Topic = Literal[
-    "repository", "git", "config", "hook", "judge", "key", "server", "model", "reasoner"
+    "repository", "git", "config", "hook", "agent", "judge", "key", "server", "model", "reasoner"
 ]
 
 

@@ -1,6 +1,7 @@
 """Writing a file that users keep."""
 
 import os
+import shutil
 from pathlib import Path
 
 from specdrift.model.problems import SpecdriftError
@@ -13,6 +14,8 @@ def replace_file(path: Path, text: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.unlink(missing_ok=True)
         with draft.open("x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
             file.write(text)
             file.flush()
             os.fsync(file.fileno())

@@ -1,0 +1,1 @@
+"""Putting our hooks and skills into the settings of coding agents, and taking them out."""
