@@ -9,12 +9,13 @@ from markdown_it import MarkdownIt
 
 from tests.support.repos import PROJECT
 
+SKILLS = "src/specdrift/plugin/skills/"
 PAGES = [
     path.relative_to(PROJECT).as_posix()
     for pattern in (
         "*.md",
         "docs/*.md",
-        "src/specdrift/plugin/skills/*/SKILL.md",
+        f"{SKILLS}*/SKILL.md",
         "examples/*/README.md",
     )
     for path in sorted(PROJECT.glob(pattern))

@@ -24,7 +24,7 @@ from specdrift.config.tables import UserFile, config_schema
 from specdrift.config.validation import validated
 from specdrift.specs.parse import parse_spec
 from specdrift.store import Store
-from tests.manual.pages import PAGES, anchors, blocks, code_spans, links
+from tests.manual.pages import PAGES, SKILLS, anchors, blocks, code_spans, links
 from tests.manual.reader import Reader, lines
 from tests.support.repos import PROJECT
 
@@ -39,7 +39,7 @@ LEFT_BEHIND = {
         "report.sarif": '"version": "2.1.0"',
         "results.txt": "<testsuites",
     },
-    "src/specdrift/plugin/skills/specdrift-setup/SKILL.md": {"specdrift.lock": "REQ-AUTH-02"},
+    f"{SKILLS}specdrift-setup/SKILL.md": {"specdrift.lock": "REQ-AUTH-02"},
 }
 
 
@@ -59,9 +59,7 @@ def test_the_commands_run(page, repo, mock):
         for block in blocks(page):
             if block.language == "sh":
                 reader.type(block)
-            elif block.language == "toml" and page.startswith(
-                ("README", "src/specdrift/plugin/skills/")
-            ):
+            elif block.language == "toml" and page.startswith(("README", SKILLS)):
                 # These pages are followed step by step, and each such block is an addition.
                 repo.write({"specdrift.toml": f"{repo.read('specdrift.toml')}\n{block.text}"})
             elif block.language == "python" and not is_config(block):
@@ -164,9 +162,7 @@ def test_each_example_of_a_spec_has_requirements():
     assert [len(parse_spec("spec.md", b.text).requirements) for b in examples] == [4, 0, 3]
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if page.startswith("src/specdrift/plugin/skills/")]
-)
+@pytest.mark.parametrize("page", [page for page in PAGES if page.startswith(SKILLS)])
 def test_a_skill_keeps_to_the_format(page):
     _, front_matter, body = (PROJECT / page).read_text("utf-8").split("---\n", 2)
     fields = yaml.safe_load(front_matter)
