@@ -125,6 +125,7 @@ def test_the_shortlist_is_asked_once_for_each_state_and_records_nothing(agent, r
     assert "reject a revoked session" in agent.stop()["reason"]
     agent.edit(CODE, "bool(session.user)", "session.user is not None")
     assert "REQ-02" in agent.stop()["reason"]
+    repo.write({"CHANGELOG.md": "A session needs a user.\n"})
     assert agent.stop() == {}
     assert repo.stage().check("--staged").statuses["REQ-02"] == "unjudged"
     assert agent.prompt().stop() == {}
@@ -309,6 +310,29 @@ def test_a_models_failure_sends_it_back_and_a_refused_key_tells_the_user(repo, m
     assert "contradicts" in agent.stop()["reason"]
     mock.key = "another"
     repo.replace("src/shop.py", "forget(order)", "refund(order, 1)")
-    answers = [agent.stop(), agent.stop()]
-    assert "decision" not in answers[1]
-    assert any("could not check" in answer.get("systemMessage", "") for answer in answers)
+    assert "review your work" in agent.stop()["reason"]
+    answer = agent.stop()
+    assert list(answer) == ["systemMessage"] and "could not check" in answer["systemMessage"]
+
+
+def test_a_patch_that_moves_or_deletes_a_file(agent, repo):
+    codex = Caller(repo, "codex").prompt()
+    repo.write({CODE: None, OTHER: None, "src/login.py": FILES[CODE].replace("30", "60")})
+    patch = (
+        f"*** Begin Patch\n*** Delete File: {OTHER}\n*** Update File: {CODE}\n"
+        "*** Move to: src/login.py\n@@\n-SESSION_MINUTES = 30\n+SESSION_MINUTES = 60\n"
+        "*** End Patch\n"
+    )
+    assert "src/login.py:1" in feedback(codex.call("edit", tool_input={"command": patch}))
+
+
+def test_odd_files_at_the_start_are_no_trouble(agent, repo):
+    repo.write({"big.py": b"#" * (5 << 20), "-a b\n.py": "X = 1\n", ".env": "KEY=private\n"})
+    (repo.root / "link.py").symlink_to("nowhere")
+    Repo.create(repo.root / "inner").commit({"a.py": "A = 1\n"})
+    assert agent.prompt().stop() == {}
+    assert repo.run("git", "cat-file", "-e", repo.git("hash-object", ".env")).returncode == 1
+    agent.prompt()
+    repo.write({"big.py": "B = 1\n", ".env": "KEY=other\n"}).replace(*DRIFT)
+    assert "REQ-01" in agent.stop()["reason"]
+    assert "could not check" not in agent.stop()["systemMessage"]

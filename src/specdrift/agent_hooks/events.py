@@ -40,8 +40,12 @@ class Hooks:
         self._git = session.git
         self._call = call
         self._file = TurnFile(session.git, call.session)
-        self._uncommitted = working_tree(session.git, "HEAD")
-        self._now = self._uncommitted.after
+        # Most edits need no comparison with HEAD, which takes two more calls of git.
+        self._now = (working_tree(self._git) if call.event == "edit" else self._uncommitted).after
+
+    @cached_property
+    def _uncommitted(self) -> View:
+        return working_tree(self._git, "HEAD")
 
     def start(self) -> Response:
         turn, fields = self._file.read(), self._call.fields
@@ -108,19 +112,20 @@ class Hooks:
         closed = turn._replace(is_open=False, times_sent_back=0)
         self._file.write(closed)
         work = self._own_work(turn)
-        state = digest([(path, old, named_entry(self._now, path)) for path, old in work.items()])
+        state = self._state_of(work)
         if not work or state == turn.settled:
             return Response()
 
         result = self._check(Before(self._now, work), _AS_A_COMMIT, Detail())
         drift = _blocking(result)
-        if not drift and not result.errors and state not in turn.asked:
+        if not drift and not result.errors:
             self._answer_for_the_commit(work)
-        may_ask = state not in turn.asked and turn.times_sent_back < MOST_TIMES_SENT_BACK
+        question = state if drift else self._review_of(work, result)
+        may_ask = question not in turn.asked and turn.times_sent_back < MOST_TIMES_SENT_BACK
         if may_ask and (drift or result.shortlist):
             count = turn.times_sent_back + 1
             self._file.write(
-                turn._replace(is_open=True, times_sent_back=count, asked=(*turn.asked, state))
+                turn._replace(is_open=True, times_sent_back=count, asked=(*turn.asked, question))
             )
             if drift:
                 return Response(messages.drift_at_stop(drift))
@@ -143,8 +148,11 @@ class Hooks:
             from_root(self._session, os.path.realpath(os.path.join(folder, edit.path))): edit
             for edit in edits_in(self._call)
         }
-        changed = self._uncommitted.befores[0].changed
-        return {path: edit for path, edit in edits.items() if path in self._now or path in changed}
+        return {
+            path: edit
+            for path, edit in edits.items()
+            if path in self._now or path in self._uncommitted.befores[0].changed
+        }
 
     def _originals(self, edits: dict[str, FileEdit]) -> dict[str, bytes]:
         originals = {}
@@ -175,6 +183,17 @@ class Hooks:
             if path in turn.written or (path, named_entry(self._now, path)) not in theirs
         }
 
+    def _state_of(self, work: Entries) -> str:
+        return digest([(path, old, named_entry(self._now, path)) for path, old in work.items()])
+
+    def _review_of(self, work: Entries, result: Result) -> str:
+        """Names what a review covers. A new line in a changelog is no reason for another."""
+        from specdrift.code.files import is_document
+
+        code = {path: old for path, old in work.items() if not is_document(path)}
+        wordings = sorted(each.requirement.fingerprint for each in result.shortlist)
+        return digest(self._state_of(code), wordings)
+
     def _answer_for_the_commit(self, work: Entries) -> None:
         """A commit holds all that is uncommitted, which may be more or less than this turn's."""
         before = self._uncommitted.befores[0]
@@ -188,7 +207,7 @@ class Hooks:
     @cached_property
     def _has_checks(self) -> bool:
         try:
-            projects = self._inputs(self._uncommitted, _FACTS_ONLY, Detail()).projects
+            projects = self._inputs(View(self._now), _FACTS_ONLY, Detail()).projects
             targets = possible_targets(projects, self._now, self._session.store)
         except SpecdriftError:
             return True  # it is reported once there is work to check
@@ -202,10 +221,9 @@ class Hooks:
 
     def _inputs(self, view: View, options: Options, detail: Detail) -> Inputs:
         # Hooks run outside the agent's sandbox, and permission to edit is none to run code.
-        for path in self._uncommitted.befores[0].changed:
-            if os.path.basename(path) == _PYTHON_CONFIG and path in self._now:
-                message = f"{path} has uncommitted changes, so an agent's hook does not run it."
-                raise SpecdriftError("config", message, "Read it, and commit it.")
+        if _PYTHON_CONFIG in self._now and _PYTHON_CONFIG in self._uncommitted.befores[0].changed:
+            message = f"{_PYTHON_CONFIG} is not as committed, so an agent's hook does not run it."
+            raise SpecdriftError("config", message, "Read it, and commit it.")
         return Inputs(self._session, options, detail, view)
 
 

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from specdrift.agent_hooks.agents import AGENTS
+from specdrift.commands import agent_hook
 from specdrift.commands.printing import say
 from specdrift.model.problems import SpecdriftError
 from specdrift.repo.git import Git
@@ -53,3 +54,6 @@ def uninstall(names: Agents = None) -> None:
     else:
         say(*uninstall_hooks(root))
         say(*uninstall_agents(root, list(AGENTS.values())))
+
+
+app.command("agent")(agent_hook.command)
