@@ -336,3 +336,12 @@ def test_odd_files_at_the_start_are_no_trouble(agent, repo):
     repo.write({"big.py": "B = 1\n", ".env": "KEY=other\n"}).replace(*DRIFT)
     assert "REQ-01" in agent.stop()["reason"]
     assert "could not check" not in agent.stop()["systemMessage"]
+
+
+def test_the_user_hears_of_a_loosened_config(repo):
+    config = f'[targets.auth]\nspec = "{SPEC}"\ncode = ["src/**"]\n'
+    agent = Caller(repo.commit(FILES | {"specdrift.toml": config})).prompt()
+    agent.edit(*DRIFT)
+    assert "REQ-01" in agent.stop()["reason"]
+    repo.write({"specdrift.toml": f"{config}planned = true\n"})
+    assert "planned" in agent.stop()["systemMessage"]

@@ -140,7 +140,7 @@ class Hooks:
         start = starting_point(self._git, self._uncommitted)
         self._file.write(Turn(start, {}, saw_start=False))
         result = self._check(self._uncommitted.befores[0], _FACTS_ONLY, Detail())
-        return Response(to_user=_notice(result._replace(spec_changes=())))
+        return Response(to_user=_notice(result._replace(spec_changes=(), warnings=())))
 
     def _edits(self, folder: str) -> dict[str, FileEdit]:
         """By path from the root. Files that are ignored, or lie elsewhere, are left out."""
@@ -234,12 +234,15 @@ def _blocking(result: Result) -> list[Verdict]:
 def _notice(result: Result) -> str:
     """What the user should know once the agent is let go."""
     from specdrift.agent_hooks import messages
+    from specdrift.reports.spec_changes import other_warnings
 
     notices = []
     if drift := _blocking(result):
         notices.append(messages.drift_left(drift))
     elif weakened := [change for change in result.spec_changes if change.weakens]:
         notices.append(messages.weakened(weakened))
+    if not drift and (warnings := other_warnings(result)):
+        notices.append(messages.warned(warnings))  # a loosened config, or a model's outage
     problems = [*result.errors]
     problems += [Problem("internal", v.message) for v in result.verdicts if v.status == "error"]
     return "\n".join([*notices, *map(messages.failure, problems[:1])])

@@ -63,6 +63,12 @@ def weakened(changes: Sequence[SpecChange]) -> str:
     return _fitted(opening, blocks, "Check that you wanted that.", _NOTICE_BYTES, "check")
 
 
+def warned(warnings: Sequence[str]) -> str:
+    opening = "specdrift: checking the agent's work gave warnings."
+    blocks = [_quoted(warning, _REQUIREMENT_BYTES) for warning in warnings]
+    return _fitted(opening, blocks, "They do not stop a commit.", _NOTICE_BYTES, "check")
+
+
 def failure(problem: Problem) -> str:
     cause = _cut(single_line(with_hint(problem)), 600)
     return f"specdrift could not check all of the agent's work: {cause}"
