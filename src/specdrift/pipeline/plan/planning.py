@@ -110,7 +110,7 @@ def plan(selected: Selected) -> Plan:
 
 
 def _ranks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
-    if not inputs.befores:
+    if not (inputs.befores and inputs.detail.ranks):
         return {}
     from specdrift.pipeline.plan.shortlisting import rank_checks
 
