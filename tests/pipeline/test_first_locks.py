@@ -1,7 +1,5 @@
 """LOCK was written by 0.1.0, which masked each of these requirements otherwise. Never edit it."""
 
-# ruff: noqa: E501
-
 import pytest
 
 from tests.support.shop import GENERATED, shop

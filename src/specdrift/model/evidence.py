@@ -50,6 +50,11 @@ class Finding(NamedTuple):
     standing: bool = False  # it was already so before this change
     found: str = ""  # what the code has instead, as the baseline records it; never a secret
     stated: tuple[float, ...] = ()  # the spec's number, in each unit that `found` may be in
+    features: tuple[tuple[str, float], ...] = ()  # what speaks for and against it, with weights
+
+    @property
+    def score(self) -> float:
+        return sum(weight for _, weight in self.features)
 
     def is_no_worse_than(self, earlier: str) -> bool:
         """Whether the code has what it had `earlier`, or a number between that and the spec's."""

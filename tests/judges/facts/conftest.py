@@ -1,9 +1,13 @@
+import json
+import os
+from functools import partial
 from textwrap import dedent
 
 import pytest
 
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase, FileCache
+from specdrift.evidence.search.shortlist import Shortlist
 from specdrift.judges.facts.judge import Claim, FactsJudge
 from specdrift.repo.git import Git
 from specdrift.repo.listing import Listing
@@ -26,7 +30,7 @@ class Bench:
         text = dedent(spec) if "\n" in spec else f"- **REQ-1**: {spec}\n"
         return parse_spec("docs/spec.md", text).requirements
 
-    def reports(self, spec, files, old_files=None, old_spec=None, paths=None, mapped=True):
+    def _judged(self, spec, files, old_files=None, old_spec=None, paths=None, mapped=True):
         store = Store()
         code = Codebase(self.snapshot(files), FileCache(store))
         everything = sorted({*files, *(old_files or ())})
@@ -35,15 +39,19 @@ class Bench:
             changed = [path for path in everything if files.get(path) != old_files.get(path)]
             edit = Change(Codebase(self.snapshot(old_files), FileCache(store)), code, changed)
         earlier = {r.id: r for r in self.requirements(old_spec or spec)} if edit else {}
-        claims = [Claim(r, earlier.get(r.id)) for r in self.requirements(spec)]
-        assert claims
-        return FactsJudge(code, edit).judge(claims, paths or everything, mapped)
+        requirements = self.requirements(spec)
+        assert requirements
+        listed = Shortlist(edit, edit.paths, requirements).matches if edit else []
+        places = {match.number: place for place, match in enumerate(listed)}
+        claims = [Claim(r, earlier.get(r.id), places.get(n)) for n, r in enumerate(requirements)]
+        judge, target = FactsJudge(code, edit), (claims, paths or everything, mapped)
+        return Findings(requirements, judge.judge(*target), partial(judge.links, *target))
 
     def full(self, spec, files, **options):
-        return Findings(self.reports(spec, files, **options))
+        return self._judged(spec, files, **options)
 
     def change(self, spec, before, changes, **options):
-        return Findings(self.reports(spec, before | changes, before, **options))
+        return self._judged(spec, before | changes, before, **options)
 
     def edit(self, spec, path, text, *swaps, beside=None, **options):
         """`swaps` alternate between old and new text."""
@@ -55,12 +63,38 @@ class Bench:
 
 
 class Findings(list):
-    def __init__(self, reports):
+    """What a test expects through `blames` or `is_quiet` is also fitted to: see benchmarks/facts."""
+
+    def __init__(self, requirements, reports, links):
+        self._requirements, self._links, self.reports = requirements, links, reports
         super().__init__(finding for report in reports for finding in report.findings)
         self.blocking = [f.message for f in self if f.certain and not f.standing]
         self.suspected = [f.message for f in self if not f.certain]
         self.blamed = [n for n, r in enumerate(reports, 1) if any(f.certain for f in r.findings)]
         self.checked = sum(report.checked for report in reports)
+
+    def blames(self, *numbers):
+        """Whether just these requirements block, counted from 1."""
+        return self._record(numbers, "untouched") or self.blamed == list(numbers)
+
+    def passes(self):
+        return self._record((), "untouched") or not self.blocking
+
+    def is_quiet(self):
+        return self._record((), "quiet") or not self
+
+    def _record(self, numbers, otherwise):
+        if not (path := os.environ.get("FACTS_EXAMPLES")):
+            return False
+        test, links = os.environ["PYTEST_CURRENT_TEST"], self._links()
+        with open(path, "a", encoding="utf-8") as file:
+            for number, requirement in enumerate(self._requirements, 1):
+                if own := [link for link in links if link.claim.requirement == requirement]:
+                    label = "contradicted" if number in numbers else otherwise
+                    features, findings = zip(*(link[1:] for link in own), strict=True)
+                    messages = [finding.message for finding in findings]
+                    print(json.dumps([test, number, label, features, messages]), file=file)
+        return True
 
 
 @pytest.fixture(scope="session")

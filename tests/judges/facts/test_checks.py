@@ -18,7 +18,8 @@ GUARD = '    if len(cart.items) > MAX_ITEMS:\n        raise ValueError("cart has
 
 @pytest.mark.parametrize("operator", [">=", "<", "<=", "=="])
 def test_another_comparison_with_a_stated_bound_is_drift(bench, operator):
-    [found] = bench.edit(LIMIT, "a.py", CART, " > ", f" {operator} ")
+    [found] = findings = bench.edit(LIMIT, "a.py", CART, " > ", f" {operator} ")
+    assert findings.blames(1)
     assert found.message == f"the spec says more than 50, the code now has {operator} for >"
     assert (found.certain, found.fact) == (True, "bound 50")
 
@@ -33,11 +34,11 @@ def test_another_comparison_with_a_stated_bound_is_drift(bench, operator):
 )
 def test_a_bound_needs_no_numeral(bench, spec, condition, old, new):
     code = f"def pay(amount):\n    if {condition}:\n        raise Refused()\n"
-    assert bench.edit(spec, "a.py", code, old, new).blamed == [1]
+    assert bench.edit(spec, "a.py", code, old, new).blames(1)
 
 
 def test_a_comparison_that_comes_to_agree_with_the_spec_does_not_block(bench):
-    assert bench.edit(LIMIT, "a.py", CART.replace(" > ", " >= "), " >= ", " > ").blocking == []
+    assert bench.edit(LIMIT, "a.py", CART.replace(" > ", " >= "), " >= ", " > ").passes()
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_a_comparison_that_comes_to_agree_with_the_spec_does_not_block(bench):
     ids=["mirrored", "negated", "inverted", "extracted", "reordered", "asserted", "decorated"],
 )
 def test_restating_a_check_is_not_drift(bench, swaps):
-    assert bench.edit(LIMIT, "a.py", CART, *swaps).blocking == []
+    assert bench.edit(LIMIT, "a.py", CART, *swaps).passes()
 
 
 def test_a_deleted_check_is_quoted(bench):
@@ -76,24 +77,24 @@ def test_a_deleted_check_is_quoted(bench):
 def test_a_check_may_move_to_a_schema_outside_the_target(bench):
     changes = {"a.py": dedent(CART).replace(GUARD, "")}
     changes["schema.py"] = "class Cart(Model):\n    items = Field(max_length=50)\n"
-    assert bench.change(LIMIT, {"a.py": CART}, changes, paths=["a.py"]) == []
+    assert bench.change(LIMIT, {"a.py": CART}, changes, paths=["a.py"]).is_quiet()
 
 
 def test_a_check_that_a_callee_repeats_may_go(bench):
     beside = {"b.py": f"def charge(cart):\n{GUARD}"}
-    assert bench.edit(LIMIT, "a.py", CART, GUARD, "", beside=beside) == []
+    assert bench.edit(LIMIT, "a.py", CART, GUARD, "", beside=beside).is_quiet()
 
 
 def test_a_copy_on_another_path_does_not_cover_for_it(bench):
     beside = {"b.py": f"def restock(cart):\n{GUARD}"}
-    assert bench.edit(LIMIT, "a.py", CART, GUARD, "", beside=beside).blamed == [1]
+    assert bench.edit(LIMIT, "a.py", CART, GUARD, "", beside=beside).blames(1)
 
 
 def test_a_deletion_among_new_code_is_only_suspected(bench):
     found = bench.edit(
         LIMIT, "a.py", CART, GUARD, "", "charge(cart)\n", "charge(cart)\n    vet()\n"
     )
-    assert found.blocking == []
+    assert found.passes()
 
 
 @pytest.mark.parametrize(
@@ -110,7 +111,7 @@ def test_a_deletion_among_new_code_is_only_suspected(bench):
 )
 def test_a_check_may_be_an_early_return_a_call_or_a_clause(bench, spec, code, gone):
     text = f"def order(cart):\n    {code}\n    charge(cart)\n"
-    assert bench.edit(spec, "a.py", text, gone or code, "").blamed == [1]
+    assert bench.edit(spec, "a.py", text, gone or code, "").blames(1)
 
 
 def test_a_comment_that_cites_the_requirement_ties_it_in_any_language(bench):
@@ -118,24 +119,16 @@ def test_a_comment_that_cites_the_requirement_ties_it_in_any_language(bench):
         "- **REQ-CART-07**: 空のカートは拒否すること。\n- **REQ-CART-08**: 合計を表示すること。\n"
     )
     guard = "    # REQ-CART-07\n    if not xs:\n        raise E()\n"
-    assert bench.edit(spec, "a.py", f"def f(xs):\n{guard}    go()\n", guard, "").blamed == [1]
+    assert bench.edit(spec, "a.py", f"def f(xs):\n{guard}    go()\n", guard, "").blames(1)
 
 
 @pytest.mark.parametrize(
     "code", ['if verbose:\n        log.debug("cart items")', "if not printer:\n        raise Jam()"]
 )
 def test_other_branches_may_go(bench, code):
-    assert bench.edit(LIMIT, "a.py", CART.replace("charge(cart)", "pass"), "pass", code) == []
+    assert bench.edit(LIMIT, "a.py", CART.replace("charge(cart)", "pass"), "pass", code).is_quiet()
     text = f"def order(cart):\n    {code}\n    charge(cart)\n"
-    assert bench.edit(LIMIT, "a.py", text, code, "").blocking == []
-
-
-def test_a_turned_condition_with_no_stated_bound_is_only_suspected(bench):
-    code = "def order(coupon):\n    if coupon.owner != buyer:\n        raise Refused(coupon)\n"
-    found = bench.edit(
-        "A coupon whose owner is not the buyer MUST be refused.", "a.py", code, "!=", "=="
-    )
-    assert (found.blocking, len(found.suspected)) == ([], 1)
+    assert bench.edit(LIMIT, "a.py", text, code, "").passes()
 
 
 TITLE = "A note title MUST have at most 80 characters."
@@ -154,30 +147,30 @@ RULES = [
 
 @pytest.mark.parametrize(("path", "code", "rule"), RULES, ids=[rule[0] for rule in RULES])
 def test_the_rules_of_validation_libraries_carry_limits(bench, path, code, rule):
-    assert bench.edit(TITLE, path, code, "80", "200").blamed == [1]
-    assert rule is None or bench.edit(TITLE, path, code, rule, "").blamed == [1]
+    assert bench.edit(TITLE, path, code, "80", "200").blames(1)
+    assert rule is None or bench.edit(TITLE, path, code, rule, "").blames(1)
 
 
 def test_a_limit_may_move_by_one_with_its_comparison(bench):
-    assert bench.edit(LIMIT, "a.py", CART, "50", "51", " > ", " >= ").blocking == []
+    assert bench.edit(LIMIT, "a.py", CART, "50", "51", " > ", " >= ").passes()
 
 
 def test_another_check_with_the_same_message_is_no_copy(bench):
     fails = '        raise Refused("invalid name or secret")\n'
     locked = f"    if account.locked:\n{fails}"
     code = f"def login(account):\n{locked}    if not matches(secret):\n{fails}"
-    assert bench.edit("A locked account MUST be refused.", "a.py", code, locked, "").blamed == [1]
+    assert bench.edit("A locked account MUST be refused.", "a.py", code, locked, "").blames(1)
 
 
 def test_a_clause_that_holds_the_stated_duration_carries_it(bench):
     clause = " or now - started >= MAX_SESSION_AGE"
     code = f"MAX_SESSION_AGE = 12 * 3600\n\ndef has_expired():\n    return is_idle(){clause}\n"
     spec = "A session MUST expire 12 hours after login, however active it is."
-    assert bench.edit(spec, "a.py", code, clause, "").blamed == [1]
+    assert bench.edit(spec, "a.py", code, clause, "").blames(1)
 
 
 def test_a_deleted_call_is_known_by_what_its_function_says(bench):
     spec = "It MUST fail if a circular parent link is detected."
     checker = 'def validate_graph(g):\n    raise Bad("circular parent link detected")\n\n'
     code = f"{checker}def load(g):\n    validate_graph(g)\n    return g\n"
-    assert bench.edit(spec, "a.py", code, "    validate_graph(g)\n", "").blamed == [1]
+    assert bench.edit(spec, "a.py", code, "    validate_graph(g)\n", "").blames(1)

@@ -66,27 +66,27 @@ def function(body):
     ids=["filter", "operand", "constant", "option", "gate", "logged", "defaulted", "cited"],
 )
 def test_a_check_has_many_shapes(bench, spec, path, code, swaps):
-    assert bench.edit(spec, path, code, *swaps).blamed == [1]
+    assert bench.edit(spec, path, code, *swaps).blames(1)
 
 
 def test_a_like_check_of_another_name_is_no_copy(bench):
     check = "if too_many_attempts(login_{}_key):\n        raise Throttled()\n    "
     code = function(check.format("user") + check.format("ip") + "go()")
     spec = "Too many login attempts from one IP MUST be refused."
-    assert bench.edit(spec, "a.py", code, check.format("ip"), "").blamed == [1]
+    assert bench.edit(spec, "a.py", code, check.format("ip"), "").blames(1)
 
 
 def test_a_check_that_its_function_repeats_may_go(bench):
     check = "if coupon.revoked:\n        raise Refused()\n    "
     code = function(f"{check}lock()\n    {check}go()")
-    assert bench.edit(REVOKED, "a.py", code, f"{check}go()", "go()") == []
+    assert bench.edit(REVOKED, "a.py", code, f"{check}go()", "go()").is_quiet()
 
 
 def test_another_handler_does_not_cover_for_a_deleted_one(bench):
     handled = "try:\n        {}()\n    except Exception:\n        log.error('listener failed')"
     code = function(handled.format("listener") + "\n    " + handled.format("hook"))
     spec = "An error in a listener MUST be caught and logged."
-    assert bench.edit(spec, "a.py", code, handled.format("listener"), "listener()").blamed == [1]
+    assert bench.edit(spec, "a.py", code, handled.format("listener"), "listener()").blames(1)
 
 
 WORDY = "An order MUST be refused while its warehouse is closed."
@@ -96,8 +96,8 @@ CLOSED = "if lookup(site, region, calendar, clock).warehouse.hours.closed:\n    
 def test_a_deletion_that_is_the_whole_change_needs_fewer_words(bench):
     before = {"a.py": function(CLOSED), "b.py": "x = 1\n"}
     gone = {"a.py": function("pass")}
-    assert bench.change(WORDY, before, gone).blamed == [1]
-    assert bench.change(WORDY, before, gone | {"b.py": "x = other()\n"}).blocking == []
+    assert bench.change(WORDY, before, gone).blames(1)
+    assert bench.change(WORDY, before, gone | {"b.py": "x = other()\n"}).passes()
 
 
 def test_a_check_may_leave_with_its_requirement(bench):
@@ -105,7 +105,7 @@ def test_a_check_may_leave_with_its_requirement(bench):
     old = f"- **REQ-1**: {REVOKED}\n{kept}"
     code = function("if coupon.revoked:\n        raise Refused(coupon)")
     before, after = {"a.py": code, "docs/spec.md": old}, {"a.py": function("pass")}
-    assert bench.change(kept, before, after | {"docs/spec.md": kept}, old_spec=old).blocking == []
+    assert bench.change(kept, before, after | {"docs/spec.md": kept}, old_spec=old).passes()
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_a_check_may_leave_with_its_requirement(bench):
     ids=["empty", "trace", "import", "variable", "fatal", "rethrow", "expression"],
 )
 def test_tidying_is_not_drift(bench, spec, old, new):
-    assert bench.edit(spec, "a.py", function(old), old, new).blocking == []
+    assert bench.edit(spec, "a.py", function(old), old, new).passes()
 
 
 SIMPLIFIED = {
@@ -186,4 +186,4 @@ def test_a_check_may_be_written_more_simply(bench, path):
     old, new = SIMPLIFIED[path]
     opening = "package a\nfunc" if path.endswith(".go") else "function"
     code = f"{opening} redeemCoupon() {{\n {old}\n}}\n"
-    assert bench.edit(REVOKED, path, code, old, new).blocking == []
+    assert bench.edit(REVOKED, path, code, old, new).passes()

@@ -246,19 +246,19 @@ HARMLESS = {
 @pytest.mark.parametrize("row", BREAKS.values(), ids=BREAKS)
 def test_a_changed_value_blocks(bench, row):
     spec, path, code, old, new = row
-    assert bench.edit(spec, path, f"{code}\n", old, new).blocking
+    assert bench.edit(spec, path, f"{code}\n", old, new).blames(1)
 
 
 @pytest.mark.parametrize("row", HARMLESS.values(), ids=HARMLESS)
 def test_the_same_behaviour_does_not(bench, row):
     spec, path, code, old, new = row
-    assert bench.edit(spec, path, f"{code}\n", old, new).blocking == []
+    assert bench.edit(spec, path, f"{code}\n", old, new).passes()
 
 
 def test_a_bare_number_in_another_language_ties_to_nothing(bench):
     spec = "月間の閲覧が 1,000 を超えた時点で再検討する MUST。"
     edit = "a.py", "MAX_QUERY_LENGTH = 1000\n", "1000", "4000"
-    assert bench.edit(spec, *edit, mapped=False).blocking == []
+    assert bench.edit(spec, *edit, mapped=False).passes()
 
 
 def test_a_setting_that_another_requirement_accounts_for_is_no_rival(bench):

@@ -336,50 +336,52 @@ def edit(bench, program):
 
 
 def test_a_changed_duration_is_drift(edit):
+    assert edit("30", "60").blames(1)
     assert edit("30", "60").blocking == ["the spec says 30 minutes, the code now says 60"]
 
 
 def test_a_changed_limit_is_drift(edit, program):
     found = edit(program.loosened[0], program.loosened[0].replace("80", "120"))
+    assert found.blames(2)
     assert found.blocking == ["the spec says 80 characters, the code now says 120"]
 
 
 def test_a_changed_comparison_is_drift(edit, program):
-    assert edit(*program.loosened).blamed == [2]
+    assert edit(*program.loosened).blames(2)
 
 
 def test_a_reworded_message_is_drift(edit):
-    assert edit("title is too long", "shorten the heading").blamed == [2]
+    assert edit("title is too long", "shorten the heading").blames(2)
 
 
 def test_a_renamed_variable_is_drift(edit):
-    assert edit("NOTES_HOME", "NOTES_DIR").blamed == [3]
+    assert edit("NOTES_HOME", "NOTES_DIR").blames(3)
 
 
 def test_a_deleted_check_is_drift(edit, program):
-    assert edit(program.guard, "").blamed == [4]
+    assert edit(program.guard, "").blames(4)
 
 
 def test_a_renamed_public_function_is_drift(edit, program):
-    assert edit(program.purge, program.purge[:5] + "All").blamed == [5]
+    assert edit(program.purge, program.purge[:5] + "All").blames(5)
 
 
 def test_a_respelled_duration_is_not(edit, program):
-    assert edit(*program.respelled) == []
+    assert edit(*program.respelled).is_quiet()
 
 
 def test_an_equivalent_comparison_is_not(edit, program):
-    assert edit(*program.inverted) == []
+    assert edit(*program.inverted).is_quiet()
 
 
 def test_an_unrelated_equal_number_is_not(edit, program):
     line = next(line for line in program.text.split("\n") if "page_width" in line.lower()).strip()
-    assert edit(line, line.replace("80", "100")) == []
+    assert edit(line, line.replace("80", "100")).is_quiet()
 
 
 def test_a_move_to_another_file_is_not(bench, program):
     moved = {program.path: None, f"lib/{program.path}": program.text}
-    assert bench.change(SPEC, {program.path: program.text}, moved, paths=[program.path]) == []
+    assert bench.change(SPEC, {program.path: program.text}, moved, paths=[program.path]).is_quiet()
 
 
 def test_a_full_run_finds_the_other_duration(bench, program):
@@ -405,12 +407,13 @@ def test_files_with_no_syntax_table_are_read_by_line(bench, path, text, respelle
     def edited(new):
         return bench.change(SPEC, {path: text}, {path: new})
 
+    assert edited(text.replace("30", "60", 1)).blames(1)
     assert edited(text.replace("30", "60", 1)).blocking == [
         "the spec says 30 minutes, the code now says 60"
     ]
-    assert edited("40".join(text.rsplit("30", 1))) == []
+    assert edited("40".join(text.rsplit("30", 1))).is_quiet()
     written = next(old for old in ('"30m"', "30m", "30,", "30}", "30") if old in text)
-    assert edited(text.replace(written, respelled, 1) + "\n") == []
+    assert edited(text.replace(written, respelled, 1) + "\n").is_quiet()
 
 
 @pytest.mark.parametrize(
@@ -423,6 +426,6 @@ def test_files_with_no_syntax_table_are_read_by_line(bench, path, text, respelle
 )
 def test_keys_and_words_in_config_files(bench, path, text):
     spec = "The `max-files` key MUST cap the logs, whose format defaults to `json`."
-    assert bench.edit(spec, path, text, "max-files", "keep").blamed == [1]
-    assert bench.edit(spec, path, text, "json", "logfmt").blamed == [1]
-    assert bench.edit(spec, path, text, "3", "4") == []
+    assert bench.edit(spec, path, text, "max-files", "keep").blames(1)
+    assert bench.edit(spec, path, text, "json", "logfmt").blames(1)
+    assert bench.edit(spec, path, text, "3", "4").is_quiet()

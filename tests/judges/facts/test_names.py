@@ -78,7 +78,7 @@ MESSAGE = 'An unknown note MUST print "No such note: {id}".'
     ],
 )
 def test_losing_a_stated_name_is_drift(bench, spec, path, code, old, new):
-    assert bench.edit(spec, path, f"{code}\n", old, new).blamed == [1]
+    assert bench.edit(spec, path, f"{code}\n", old, new).blames(1)
 
 
 @pytest.mark.parametrize(
@@ -173,12 +173,12 @@ def test_losing_a_stated_name_is_drift(bench, spec, path, code, old, new):
     ],
 )
 def test_harmless_edits_are_not(bench, spec, path, code, old, new):
-    assert bench.edit(spec, path, f"{code}\n", old, new).blocking == []
+    assert bench.edit(spec, path, f"{code}\n", old, new).passes()
 
 
 def test_one_of_two_declarations_may_go(bench):
     field, function = "class Page:\n    task_count: int\n", "def result(task_count): pass\n"
-    assert bench.edit(FIELD, "a.py", field + function, function, "") == []
+    assert bench.edit(FIELD, "a.py", field + function, function, "").is_quiet()
 
 
 def test_a_rename_names_its_successor(bench):
@@ -189,6 +189,7 @@ def test_a_rename_names_its_successor(bench):
 
 def test_deleting_the_file_is_drift(bench):
     found = bench.change(FLAG, {"cli.py": 'add("--fail-fast")  # stop at once\n'}, {"cli.py": None})
+    assert found.blames(1)
     assert found.blocking == ["the spec says `--fail-fast`, the code no longer has it"]
 
 
@@ -205,25 +206,27 @@ PRINTS = 'def show(n):\n    print(f"No such note: {n}")\n'
 )
 def test_a_message_may_live_on_outside_the_target(bench, elsewhere, added):
     changes = {"a.py": "def show(n):\n    missing(n)\n", **added}
-    assert bench.change(MESSAGE, {"a.py": PRINTS, **elsewhere}, changes, paths=["a.py"]) == []
+    assert bench.change(MESSAGE, {"a.py": PRINTS, **elsewhere}, changes, paths=["a.py"]).is_quiet()
 
 
 def test_an_old_example_config_does_not_hide_a_rename(bench):
     spec, beside = "It MUST read `NOTES_HOME`.", {"compose.yml": "env:\n  NOTES_HOME: /x\n"}
     code = "const home = process.env.NOTES_HOME;\n"
-    assert bench.edit(spec, "a.js", code, "_HOME", "_DIR", beside=beside).blamed == [1]
+    assert bench.edit(spec, "a.js", code, "_HOME", "_DIR", beside=beside).blames(1)
 
 
 def test_a_name_that_the_spec_drops_too_is_not_missed(bench):
     now = "It MUST stop at once under `--bail`, which replaces `--fail-fast`."
-    assert bench.edit(now, "a.py", 'add("--fail-fast")\n', "fail-fast", "bail", old_spec=FLAG) == []
+    assert bench.edit(
+        now, "a.py", 'add("--fail-fast")\n', "fail-fast", "bail", old_spec=FLAG
+    ).is_quiet()
 
 
 def test_a_route_may_be_a_folder(bench):
     before = {"old.ts": 'if (path.startsWith("/api/cron/")) run();\n', "routes/api/cron/get.ts": ""}
-    assert bench.change("Jobs MUST run under `/api/cron/`.", before, {"old.ts": None}) == []
+    assert bench.change("Jobs MUST run under `/api/cron/`.", before, {"old.ts": None}).is_quiet()
 
 
 def test_a_deleted_type_is_not_the_variable_of_the_same_words(bench):
     before = {"a.ts": "export type LogLevel = string;\n"}
-    assert bench.change("It MUST log at `LOG_LEVEL`.", before, {"a.ts": None}) == []
+    assert bench.change("It MUST log at `LOG_LEVEL`.", before, {"a.ts": None}).passes()

@@ -136,7 +136,7 @@ def test_a_finding_quotes_both_lines(bench):
     ],
 )
 def test_replacing_a_stated_value_is_drift(bench, spec, path, code, old, new):
-    assert bench.edit(spec, path, f"{code}\n", old, new).blamed == [1]
+    assert bench.edit(spec, path, f"{code}\n", old, new).blames(1)
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_replacing_a_stated_value_is_drift(bench, spec, path, code, old, new):
     ],
 )
 def test_harmless_edits_are_not(bench, spec, before, after):
-    assert bench.change(spec, {"a.py": f"{before}\n"}, {"a.py": f"{after}\n"}).blocking == []
+    assert bench.change(spec, {"a.py": f"{before}\n"}, {"a.py": f"{after}\n"}).passes()
 
 
 def test_a_constant_is_followed_into_another_file(bench):
@@ -197,7 +197,7 @@ def test_a_constant_is_followed_into_another_file(bench):
         limits = {"limits.py": "HALF_AN_HOUR = 1800\nONE_HOUR = 3600\n"}
         return bench.edit(IDLE, "a.py", "expire(idle_timeout=1800)\n", "1800", name, beside=limits)
 
-    assert replaced_by("limits.HALF_AN_HOUR") == []
+    assert replaced_by("limits.HALF_AN_HOUR").is_quiet()
     assert replaced_by("limits.ONE_HOUR").blocking == [
         "the spec says 30 minutes, the code now says 60"
     ]
@@ -206,22 +206,22 @@ def test_a_constant_is_followed_into_another_file(bench):
 def test_swapped_exit_codes_are_drift(bench):
     spec = "- **REQ-1**: Bad input MUST exit with 2.\n- **REQ-2**: An outage MUST exit with 3.\n"
     code = "if bad_input:\n    exit(2)\nif outage:\n    exit(3)\n"
-    assert bench.edit(spec, "a.py", code, "2", "@", "3", "2", "@", "3").blamed == [1, 2]
+    assert bench.edit(spec, "a.py", code, "2", "@", "3", "2", "@", "3").blames(1, 2)
 
 
 def test_code_that_is_brought_into_line_is_not_drift(bench):
     spec = "It MUST answer status 404 for a missing note, and status 400 for a bad title."
     code = "if missing(note):\n    abort(400)\n"
-    assert bench.edit(spec, "a.py", code, "400", "404") == []
+    assert bench.edit(spec, "a.py", code, "400", "404").is_quiet()
 
 
 def test_an_exit_code_that_the_spec_lacks_is_drift(bench):
     spec = "It MUST exit with code 1 when no phases exist."
     code = "def run():\n    if not phases:\n        raise Failure()\n"
-    assert bench.edit(spec, "a.py", code, "raise Failure()", "sys.exit(1)") == []
-    assert bench.edit(spec, "a.py", code, "raise Failure()", "sys.exit(2)").blocking == [
-        "the spec says exit code 1, the code now says 2"
-    ]
+    assert bench.edit(spec, "a.py", code, "raise Failure()", "sys.exit(1)").is_quiet()
+    found = bench.edit(spec, "a.py", code, "raise Failure()", "sys.exit(2)")
+    assert found.blames(1)
+    assert found.blocking == ["the spec says exit code 1, the code now says 2"]
 
 
 def test_a_spec_that_moves_with_the_code_is_not_drift(bench):
@@ -229,18 +229,21 @@ def test_a_spec_that_moves_with_the_code_is_not_drift(bench):
         IDLE.replace("30", "60"),
         "An idle session MUST expire after 60 minutes, not 30 minutes.",
     ):
-        assert bench.edit(now, "a.py", "IDLE_TIMEOUT = 30 * 60\n", "30", "60", old_spec=IDLE) == []
+        assert bench.edit(
+            now, "a.py", "IDLE_TIMEOUT = 30 * 60\n", "30", "60", old_spec=IDLE
+        ).is_quiet()
 
 
 def test_rewording_a_requirement_excuses_nothing_that_it_still_states(bench):
     now = "After 30 minutes an idle session MUST end."
-    assert bench.edit(now, "a.py", "IDLE_TIMEOUT = 1800\n", "18", "9", old_spec=IDLE).blamed == [1]
+    assert bench.edit(now, "a.py", "IDLE_TIMEOUT = 1800\n", "18", "9", old_spec=IDLE).blames(1)
 
 
 def test_with_two_equally_likely_places_it_is_only_suspected(bench):
     code = "def a():\n    idle_timeout(1800)\n\ndef b():\n    idle_timeout(30 * 60)\n"
     found = bench.edit(IDLE, "a.py", code, "1800", "900")
-    assert (found.blocking, len(found.suspected)) == ([], 1)
+    assert found.passes()
+    assert len(found.suspected) == 1
 
 
 def test_tests_are_not_the_code(bench):
@@ -249,7 +252,7 @@ def test_tests_are_not_the_code(bench):
         == []
     )
     inline = "#[cfg(test)]\nmod tests {\n    const IDLE_TIMEOUT: u32 = 1800;\n}\n"
-    assert bench.edit(IDLE, "a.rs", inline, "18", "9") == []
+    assert bench.edit(IDLE, "a.rs", inline, "18", "9").is_quiet()
 
 
 @pytest.mark.parametrize(
@@ -266,12 +269,12 @@ def test_tests_are_not_the_code(bench):
     ],
 )
 def test_a_string_that_still_has_what_is_stated(bench, spec, code, old, harmless, breaking):
-    assert not bench.edit(spec, "a.ts", code, old, harmless).blocking
+    assert bench.edit(spec, "a.ts", code, old, harmless).passes()
     assert bench.edit(spec, "a.ts", code, old, breaking)
 
 
 def test_an_import_may_leave_a_stated_module_that_stays(bench):
     spec = "The `nameGenerator.ts` module MUST generate a name."
     edit = ("a.ts", 'import { generateName } from "./nameGenerator";', "nameGenerator", "aiNames")
-    assert not bench.edit(spec, *edit, beside={"nameGenerator.ts": "export {}"}).blocking
+    assert bench.edit(spec, *edit, beside={"nameGenerator.ts": "export {}"}).passes()
     assert bench.edit(spec, *edit)

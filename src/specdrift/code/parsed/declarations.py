@@ -35,6 +35,10 @@ def declares(site: Site) -> bool:
     return bool(sets_member) or _is_key(site)
 
 
+def is_imported(site: Site) -> bool:
+    return re.match(_IMPORT, _around(site)[0]) is not None
+
+
 def is_private(site: Site) -> bool:
     file, name = site.file, site.written
     if name.startswith("_"):

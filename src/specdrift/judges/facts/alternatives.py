@@ -5,7 +5,7 @@ import re
 from specdrift.code.codebase import Codebase
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
 from specdrift.judges.facts.judge import read_all
-from specdrift.judges.facts.rules.matching import match
+from specdrift.judges.facts.matching import match
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
 from specdrift.model.specs import Requirement

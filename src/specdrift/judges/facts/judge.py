@@ -1,4 +1,4 @@
-"""The facts judge: each rule is run over a target's requirements, and the findings are merged."""
+"""The facts judge: a change's events are linked to requirements, and named settings compared."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -8,19 +8,18 @@ from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
 from specdrift.judges.facts.change.changes import ParsedChange, TargetChange
+from specdrift.judges.facts.change.events import Events
 from specdrift.judges.facts.change.product import product_files
 from specdrift.judges.facts.change.records import WithoutRecords
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.link.lost_checks import lost_checks
+from specdrift.judges.facts.link.lost_facts import lost_facts
+from specdrift.judges.facts.link.lost_features import lost_features
+from specdrift.judges.facts.link.scores import Link, Weights, weighed
+from specdrift.judges.facts.link.weights import WEIGHTS
+from specdrift.judges.facts.named.settings import Settings
+from specdrift.judges.facts.named.standing import Past
 from specdrift.judges.facts.reporting import report
-from specdrift.judges.facts.rules.bounds import turned_bounds, turned_conditions, turns_in
-from specdrift.judges.facts.rules.claims import ParsedClaim
-from specdrift.judges.facts.rules.exits import unstated_exits
-from specdrift.judges.facts.rules.guards import deleted_guards
-from specdrift.judges.facts.rules.losses import removed_values
-from specdrift.judges.facts.rules.names import lost_names
-from specdrift.judges.facts.rules.routes import changed_methods
-from specdrift.judges.facts.rules.settings import Settings
-from specdrift.judges.facts.rules.standing import Past
-from specdrift.judges.facts.rules.values import Replacements
 from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.specs import Requirement
@@ -30,6 +29,7 @@ from specdrift.store import Store
 class Claim(NamedTuple):
     requirement: Requirement
     previous: Requirement | None = None  # as it was before the change; None if it is new
+    place: int | None = None  # in the change's shortlist, from 0
 
 
 class _TargetCode:
@@ -46,6 +46,7 @@ class _TargetCode:
         self.whole = Settings(FileSet(parsed, product))
         self.change = TargetChange(change, product) if change else None
         self.touched = Settings(self.change.touched) if self.change else self.whole
+        self.events = Events(self.change) if self.change else None
         self.past = Past(self.change) if self.change else None
 
 
@@ -60,11 +61,20 @@ class FactsJudge:
         self, claims: Sequence[Claim], paths: Sequence[str], mapped: bool
     ) -> list[FactsReport]:
         """A report for each claim of one target, whose code is `paths`."""
+        return _reports(*self._prepared(claims, paths, mapped))
+
+    def links(self, claims: Sequence[Claim], paths: Sequence[str], mapped: bool) -> list[Link]:
+        """Every link, however weak: what the weights are fitted to."""
+        return list(_links(*self._prepared(claims, paths, mapped), weights={}))
+
+    def _prepared(
+        self, claims: Sequence[Claim], paths: Sequence[str], mapped: bool
+    ) -> tuple[list[ParsedClaim], _TargetCode]:
         if self._code is None or self._code.paths != paths:
             self._code = self._read(paths)
         stated = read_all([claim.requirement for claim in claims], self._store)
         parsed = [self._parse(*pair, mapped) for pair in zip(claims, stated, strict=True)]
-        return _reports(parsed, self._code)
+        return parsed, self._code
 
     def _read(self, paths: Sequence[str]) -> _TargetCode:
         files = self._files
@@ -78,10 +88,10 @@ class FactsJudge:
         return _TargetCode(paths, product, files, parsed)
 
     def _parse(self, claim: Claim, stated: StatedFacts, mapped: bool) -> ParsedClaim:
-        now, before = claim
+        now, before, place = claim
         if self._change is None or (before and before.fingerprint == now.fingerprint):
-            return ParsedClaim(now, stated, mapped)
-        return ParsedClaim(now, stated, mapped, partial(self._facts_of, before))
+            return ParsedClaim(now, stated, mapped, place)
+        return ParsedClaim(now, stated, mapped, place, partial(self._facts_of, before))
 
     def _facts_of(self, requirement: Requirement | None) -> tuple[Fact, ...]:
         return read_all([requirement], self._store)[0].facts if requirement else ()
@@ -92,8 +102,9 @@ def _reports(claims: Sequence[ParsedClaim], code: _TargetCode) -> list[FactsRepo
     if code.change is None or any(claim.reworded for claim in claims):
         code.whole.file_set.name_unread()
     findings: dict[ParsedClaim, list[Finding]] = {claim: [] for claim in claims}
-    for claim, finding in _losses(claims, code.change) if code.change else ():
-        findings[claim].append(finding)
+    for link in _links(claims, code, WEIGHTS):
+        if finding := weighed(link, WEIGHTS):
+            findings[link.claim].append(finding)
     return [
         report(claim, findings[claim], code.whole, code.touched, code.past, claims)
         for claim in claims
@@ -110,21 +121,8 @@ def read_all(requirements: Sequence[Requirement], store: Store) -> list[StatedFa
     return store.memo(("stated facts", wording), read)
 
 
-def _losses(
-    claims: Sequence[ParsedClaim], change: TargetChange
-) -> Iterator[tuple[ParsedClaim, Finding]]:
-    if not change.hunks:
-        return
-    replacements, turns = Replacements(change, claims), turns_in(change)
-    for claim in claims:
-        found = [
-            *replacements.findings(claim),
-            *removed_values(claim, change),
-            *lost_names(claim, change),
-            *changed_methods(claim, change),
-            *turned_bounds(claim, turns),
-        ]
-        yield from ((claim, finding) for finding in found)
-    yield from deleted_guards(claims, change)
-    yield from turned_conditions(claims, turns)
-    yield from unstated_exits(claims, change)
+def _links(claims: Sequence[ParsedClaim], code: _TargetCode, weights: Weights) -> Iterator[Link]:
+    if code.change and code.events and code.change.hunks:
+        yield from lost_facts(claims, code.events, weights)
+        yield from lost_checks(claims, code.change, weights)
+        yield from lost_features(claims, code.change, weights)

@@ -9,11 +9,11 @@ from specdrift.code.codebase import Codebase
 from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import Site
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
+from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.judge import read_all
-from specdrift.judges.facts.rules.claims import ParsedClaim
-from specdrift.judges.facts.rules.features import CERTAIN
-from specdrift.judges.facts.rules.links import link_score
-from specdrift.judges.facts.rules.occurrences import identifiers, occurrences
+from specdrift.judges.facts.link.if_replaced import score_if_replaced
+from specdrift.judges.facts.link.scores import BLOCKS
+from specdrift.judges.facts.occurrences import identifiers, occurrences
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.specs import Requirement
 
@@ -47,8 +47,8 @@ def find_places(requirement: Requirement, code: Codebase, paths: Sequence[str]) 
             sites = named if fact.distinct or any(map(declares, named)) else []
         if len(sites) == _MAX_SITES and fact.kind != "number":
             continue
-        best = max(sites, key=lambda site: link_score(claim, fact, site), default=None)
-        if best and (link := link_score(claim, fact, best)) >= CERTAIN:
+        best = max(sites, key=lambda site: score_if_replaced(claim, fact, site), default=None)
+        if best and (link := score_if_replaced(claim, fact, best)) >= BLOCKS:
             is_name = fact.kind != "number" and (fact.distinct or best.is_name)
             edits = (_broken(fact, site, is_name) for site in (sites if is_name else [best]))
             ranked += [(link, place) for places in edits for place in places]

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from specdrift.code.literals.units import numeral
 from specdrift.code.parsed.file_set import FileSet
-from specdrift.judges.facts.rules.claims import ParsedClaim
-from specdrift.judges.facts.rules.matching import match
-from specdrift.judges.facts.rules.mismatches import mismatch
-from specdrift.judges.facts.rules.phrases import shown
-from specdrift.judges.facts.rules.settings import Settings
-from specdrift.judges.facts.rules.standing import Past
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.link.phrases import shown
+from specdrift.judges.facts.matching import match
+from specdrift.judges.facts.named.mismatches import mismatch
+from specdrift.judges.facts.named.settings import Settings
+from specdrift.judges.facts.named.standing import Past
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import FactsReport, Finding
 
@@ -51,7 +51,9 @@ def report(
 
 def _one_for_each_fact(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     best: dict[str, Finding] = {}
-    for finding in sorted(findings, key=lambda found: (not found.certain, found.standing)):
+    for finding in sorted(
+        findings, key=lambda found: (not found.certain, found.standing, -found.score)
+    ):
         best.setdefault(finding.fact, finding)
     return tuple(best.values())
 

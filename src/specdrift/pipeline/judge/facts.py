@@ -17,7 +17,7 @@ from specdrift.pipeline.plan.planning import Plan
 from specdrift.store import memo_key
 
 if TYPE_CHECKING:
-    from specdrift.judges.facts.judge import FactsJudge
+    from specdrift.judges.facts.judge import Claim, FactsJudge
 
 # A full run over more files than this is worth a second core, and should not keep them all.
 _MANY_FILES = 2000
@@ -26,7 +26,6 @@ _MANY_FILES = 2000
 class _Task(NamedTuple):
     job: TargetJob
     parent: int  # 0 in a full run
-    claims: list[tuple[Requirement, Requirement | None]]
     key: str
 
 
@@ -84,21 +83,18 @@ class _Facts:
     def _task(self, job: TargetJob, parent: int) -> _Task:
         inputs = self._inputs
         before = inputs.befores[parent] if inputs.befores else None
-        claims = [
-            (case.check.requirement, case.previous[parent] if before else None)
-            for case in job.cases
-            if case.check.requirement
-        ]
         key = memo_key(
             "facts",
-            [(*now.span, now.id, old and old.fingerprint) for now, old in claims],
+            [(*now.span, now.id, old and old.fingerprint) for now, old in _versions(job, parent)],
             [inputs.snapshot.digest(spec.path) for spec in job.specs.files],
             job.target.is_mapped,
             self._code_digest(job.code_paths),
             # In a change, code may have moved to, or come from, any file at all.
             before and before.identity,
+            # The shortlist ranks its requirements among those of the other targets.
+            before and (inputs.snapshot.identity, inputs.options.targets, inputs.options.keys),
         )
-        return _Task(job, parent, claims, key)
+        return _Task(job, parent, key)
 
     def _outcomes(self, tasks: list[_Task]) -> dict[str, _Outcome | Problem]:
         inputs = self._inputs
@@ -117,7 +113,7 @@ class _Facts:
         return outcomes
 
     def _run(self, task: _Task) -> _Outcome | Problem:
-        from specdrift.judges.facts.judge import Claim, FactsJudge
+        from specdrift.judges.facts.judge import FactsJudge
 
         inputs, job = self._inputs, task.job
         change = inputs.changes[task.parent] if inputs.befores else None
@@ -125,7 +121,7 @@ class _Facts:
             self._make_room(len(job.code_paths))
         if task.parent not in self._judges:
             self._judges[task.parent] = FactsJudge(inputs.code, change)
-        claims = [Claim(*claim) for claim in task.claims]
+        claims = claims_of(job, task.parent)
         # What a model's evidence left out must not enter a memo that offline runs share.
         code, omitted = inputs.code, self._unread
         by_others, code.omitted = code.omitted, omitted
@@ -169,6 +165,26 @@ class _Facts:
             contents = [snapshot.digest(path) if path in snapshot else "" for path in paths]
             self._digests[id(paths)] = digest("\0".join(paths), " ".join(contents))
         return self._digests[id(paths)]
+
+
+def claims_of(job: TargetJob, parent: int = 0) -> list["Claim"]:
+    from specdrift.judges.facts.judge import Claim
+
+    ranks = job.ranks() if job.inputs.befores else {}
+    places = (ranks.get(case.check.key) for case in _cases(job))
+    return [
+        Claim(*versions, rank.place if rank else None)
+        for versions, rank in zip(_versions(job, parent), places, strict=True)
+    ]
+
+
+def _versions(job: TargetJob, parent: int) -> list[tuple[Requirement, Requirement | None]]:
+    """Each requirement as it is, and as it was."""
+    return [
+        (case.check.requirement, case.previous[parent] if job.inputs.befores else None)
+        for case in job.cases
+        if case.check.requirement
+    ]
 
 
 def _cases(job: TargetJob) -> list[Case]:

@@ -2,29 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from specdrift.code.change import Change
 from specdrift.code.checks.copies import FileLine, copies_of
 from specdrift.code.checks.guards import Guard
 from specdrift.code.data_files import without_data
-from specdrift.code.files import searchable
+from specdrift.code.files import is_document, is_test, searchable
 from specdrift.code.literals.values import COMPARISONS
 from specdrift.code.pairing import FilePair
-from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
+from specdrift.judges.facts.change.deletions import Deletion, deletions_in
 from specdrift.judges.facts.change.hunks import ParsedHunk, side_on
 from specdrift.judges.facts.change.records import WithoutRecords
-from specdrift.judges.facts.change.removals import Removal, removals_in
-from specdrift.judges.facts.change.revisions import (
-    LostName,
-    Revision,
-    WireName,
-    names_lost_in,
-    revisions_in,
-    wire_names_added,
-)
-from specdrift.text.words import HTTP_METHODS, pieces, squash, stems
+from specdrift.judges.facts.change.removals import Removal, only_deletes, removals_in
+from specdrift.judges.facts.change.revisions import LostName, Revision, names_lost_in, revisions_in
+from specdrift.judges.facts.occurrences import anchors
+from specdrift.judges.facts.stated.facts import Fact
+from specdrift.model.specs import Requirement
+from specdrift.text.words import pieces, squash, stems
+
+_SMALL = 12  # changed lines
 
 
 class ParsedChange:
@@ -37,6 +36,7 @@ class ParsedChange:
         self.paths = frozenset(change.paths)
         self.product_paths = change.product_paths
         self._hunks: dict[FilePair, list[ParsedHunk]] = {}
+        self._by_line: dict[ParsedFile, dict[int, ParsedHunk]] = {}
 
     def hunks(self, paths: Sequence[str]) -> list[ParsedHunk]:
         """Those of these files, and of the code that moved into or out of them."""
@@ -66,14 +66,17 @@ class ParsedChange:
 
     def _hunk_at(self, site: Site) -> ParsedHunk | None:
         file = site.file
-        hunks = self.hunks([file.path]) if file.path in self.paths else ()
-        return next((h for h in hunks if h.new.file is file and site.line in h.new.lines), None)
+        if file not in self._by_line:
+            hunks = self.hunks([file.path]) if file.path in self.paths else ()
+            own = (hunk for hunk in hunks if hunk.new.file is file)
+            self._by_line[file] = {line: hunk for hunk in own for line in hunk.new.lines}
+        return self._by_line[file].get(site.line)
 
     def brought_in(self, site: Site) -> bool:
         """Whether it is new itself, and not merely on a line where another value was replaced."""
         if (hunk := self._hunk_at(site)) is None:
             return False
-        stayed = hunk.edits and hunk.only_swaps_values
+        stayed = hunk.only_swaps_values and hunk.edits
         return not stayed or any(come[0].start == site.start for _, come in hunk.edits)
 
     @cached_property
@@ -107,6 +110,68 @@ class ParsedChange:
         return any(self.gained_stems.values())
 
     @cached_property
+    def dropped_stems(self) -> frozenset[str]:
+        """Those that the removed lines have far more often than the added ones."""
+        old, new = (Counter(stems(text)) for text in self._product_texts)
+        return frozenset(stem for stem, count in old.items() if count > 2 * new[stem])
+
+    def adds(self, text: str) -> bool:
+        """Whether an added line has it, in any style."""
+        return squash(text) in self._squashed[1]
+
+    def times_taken(self, text: str) -> int:
+        """How much more often the removed lines have it than the added ones."""
+        old, new = (side.count(squash(text)) for side in self._squashed)
+        return old - new
+
+    def drops(self, text: str) -> bool:
+        """Whether a removed line has it, and no added one."""
+        return squash(text) in self._squashed[0] and not self.adds(text)
+
+    def tests_drop(self, text: str) -> bool:
+        old, new = (side.count(squash(text)) for side in self._test_texts)
+        return old > new
+
+    @cached_property
+    def is_small(self) -> bool:
+        return sum(self._line_counts) <= _SMALL
+
+    @cached_property
+    def shrinkage(self) -> float:
+        """1 if lines were only removed, down to 0 if as many were added."""
+        old, new = self._line_counts
+        return max(0, old - new) / (old or 1)
+
+    @cached_property
+    def only_deletes(self) -> bool:
+        """Whether a deletion is all that happened: no code came, and no document explains it."""
+        return not self.edits_documents and only_deletes(self.hunks(self.product_paths))
+
+    @cached_property
+    def edits_documents(self) -> bool:
+        return any(map(is_document, self.paths))
+
+    @cached_property
+    def _line_counts(self) -> tuple[int, int]:
+        hunks = self.hunks(self.product_paths)
+        return sum(len(h.old.lines) for h in hunks), sum(len(h.new.lines) for h in hunks)
+
+    @cached_property
+    def _product_texts(self) -> tuple[str, str]:
+        hunks = self.hunks(self.product_paths)
+        return "\n".join(h.old.text for h in hunks), "\n".join(h.new.text for h in hunks)
+
+    @cached_property
+    def _squashed(self) -> list[str]:
+        return list(map(squash, self._product_texts))
+
+    @cached_property
+    def _test_texts(self) -> list[str]:
+        hunks = self.change.hunks(sorted(filter(is_test, self.paths)))
+        sides = "".join(h.old.text for h in hunks), "".join(h.new.text for h in hunks)
+        return list(map(squash, sides))
+
+    @cached_property
     def everything(self) -> FileSet:
         code = self.after.code
         paths = {*without_data(code, searchable(code.snapshot.paths)), *self.product_paths}
@@ -122,6 +187,9 @@ class TargetChange:
         self.before = FileSet(whole.before, paths)
         self._paths = paths
         self._copies: dict[Guard, list[FileLine]] = {}
+        self._revisions: dict[ParsedHunk, list[Revision]] = {}
+        self._names: dict[ParsedHunk, dict[str, list[LostName]]] = {}
+        self._holders: dict[str, list[ParsedHunk]] = {}
 
     @cached_property
     def after(self) -> FileSet:
@@ -136,27 +204,50 @@ class TargetChange:
     def hunks(self) -> list[ParsedHunk]:
         return self.whole.hunks(self.touched.paths)
 
-    @cached_property
-    def revisions(self) -> list[Revision]:
-        return [revision for hunk in self.hunks for revision in revisions_in(hunk)]
+    def edits_spec_of(self, requirement: Requirement) -> bool:
+        return requirement.span.path in self.whole.paths
 
-    def revised_texts(self, text: str) -> list[Revision]:
-        """Those whose old string has a word in common with `text`."""
-        index = self._revisions_by_word
-        found = {i for word in _keys(text) for i in index.get(word, ())} if index else ()
-        return [self.revisions[position] for position in sorted(found)]
+    def hunks_with(self, fact: Fact) -> list[ParsedHunk]:
+        """Those whose old lines may hold the fact, told from their text so that few are parsed."""
+        words = [word.lower() for word in anchors(fact)]
+        for word in words:
+            if word not in self._holders:
+                texts = self._old_texts if word in self._old_text else ()
+                self._holders[word] = [hunk for hunk, text in texts if word in text]
+        return list(dict.fromkeys(hunk for word in words for hunk in self._holders[word]))
 
     @cached_property
-    def dropped_arguments(self) -> list[Revision]:
-        """Numbers that were passed to something, in a definition that is still there."""
-        gone = (r for r in self.revisions if r.old.amount and not r.new and r.hunk.definition[1])
-        return [r for r in gone if r.old.use.role == "argument" or r.old.use.wider]
+    def _old_texts(self) -> list[tuple[ParsedHunk, str]]:
+        return [(hunk, hunk.old.text.lower()) for hunk in self.hunks if hunk.old.lines]
+
+    @cached_property
+    def _old_text(self) -> str:
+        return "\n".join(text for _, text in self._old_texts)
+
+    def revisions_in(self, hunk: ParsedHunk) -> list[Revision]:
+        if hunk not in self._revisions:
+            self._revisions[hunk] = list(revisions_in(hunk))
+        return self._revisions[hunk]
+
+    def names_lost_in(self, hunk: ParsedHunk) -> dict[str, list[LostName]]:
+        """By their squashed form."""
+        if hunk not in self._names:
+            lost = self._names[hunk] = {}
+            for name in names_lost_in(hunk):
+                lost.setdefault(squash(name.name), []).append(name)
+        return self._names[hunk]
+
+    @cached_property
+    def deletions(self) -> list[Deletion]:
+        return [deletion for hunk in self.hunks for deletion in deletions_in(hunk)]
 
     @cached_property
     def turned_words(self) -> set[str]:
         """The tokens of the lines on which a comparison was changed."""
         hunks = (
-            h for h in self.hunks if any(a.key in COMPARISONS for run, _ in h.edits for a in run)
+            h
+            for h in self.hunks
+            if h.is_one_for_one and any(a.key in COMPARISONS for run, _ in h.edits for a in run)
         )
         return {token for hunk in hunks for token in hunk.old.tokens}
 
@@ -169,44 +260,3 @@ class TargetChange:
         if guard not in self._copies:
             self._copies[guard] = list(copies_of(guard, self.after))
         return self._copies[guard]
-
-    @cached_property
-    def lost_names(self) -> dict[str, list[LostName]]:
-        """By their squashed form."""
-        lost = defaultdict(list)
-        for hunk in self.hunks:
-            for name in names_lost_in(hunk):
-                lost[squash(name.name)].append(name)
-        return dict(lost)
-
-    @cached_property
-    def swapped_methods(self) -> list[tuple[LostName, str, str]]:
-        """Names such as `put` or `PutMapping` that gave way to one of another HTTP method."""
-        found = []
-        for name in (n for names in self.lost_names.values() for n in names if n.successor):
-            old, new = set(pieces(name.name)), set(pieces(name.successor))
-            if len(old - new) == len(new - old) == 1 and old ^ new <= HTTP_METHODS:
-                found.append((name, min(old - new), min(new - old)))
-        return found
-
-    @cached_property
-    def renamed_fields(self) -> dict[str, list[WireName]]:
-        """Old fields that were given a name for the wire, by their squashed form."""
-        found = defaultdict(list)
-        for hunk in self.hunks:
-            for renamed in wire_names_added(hunk):
-                found[squash(renamed.field.written)].append(renamed)
-        return dict(found)
-
-    @cached_property
-    def _revisions_by_word(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for index, revision in enumerate(self.revisions):
-            for word in _keys(revision.old.text) if revision.old.text else ():
-                found[word].append(index)
-        return found
-
-
-@lru_cache(maxsize=4096)
-def _keys(text: str) -> frozenset[str]:
-    return frozenset(pieces(text) or [text])

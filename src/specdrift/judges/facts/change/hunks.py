@@ -10,6 +10,7 @@ from specdrift.code.diff import TOKEN, differences, tokens
 from specdrift.code.parsed.file import ParsedFile, Site
 
 _CONFIG_TOKEN = r"\w[\w-]*|\S"
+_FEW_LINES = 6
 _MAX_NESTED = 20  # values inside one string
 
 
@@ -73,9 +74,15 @@ class ParsedHunk:
         runs = differences([atom.key for atom in old], [atom.key for atom in new])
         return [(old[gone], new[come]) for gone, come in runs]
 
+    @property
+    def is_one_for_one(self) -> bool:
+        """Whether a few lines were edited where they stand, as against code being rewritten."""
+        old, new = len(self.old.lines), len(self.new.lines)
+        return 0 < old == new or (old > 0 and new > 0 and old + new <= _FEW_LINES)
+
     @cached_property
     def only_swaps_values(self) -> bool:
-        return all(
+        return self.is_one_for_one and all(
             len(gone) == len(come) == 1 and gone[0].site and come[0].site
             for gone, come in self.edits
         )

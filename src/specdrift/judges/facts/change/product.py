@@ -19,6 +19,9 @@ _TEST_SIGNS = rb"""(?mx)
   | \b(?:vitest|jest|mocha|storybook|scalatest|TestCase|testing\.[TBM])\b
   | "testing"
 """
+_INCIDENTAL = (
+    r"(?i)(^|[/_.-])(demos?|examples?|samples?|docs?|tools|benchmarks?|scripts?)[/_.-]|\.html$"
+)
 
 
 def product_files(code: Codebase, change: Change | None, paths: Sequence[str]) -> list[str]:
@@ -41,6 +44,11 @@ def product_files(code: Codebase, change: Change | None, paths: Sequence[str]) -
         if path in code.snapshot:
             code.omit(path, "not read for facts: it is in a folder of tests")
     return product
+
+
+def is_incidental(path: str) -> bool:
+    """Whether it shows, builds or tries the product, and so repeats much that it does not decide."""
+    return re.search(_INCIDENTAL, path) is not None
 
 
 def _with_test_signs(code: Codebase, paths: list[str]) -> set[str]:

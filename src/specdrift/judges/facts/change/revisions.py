@@ -25,7 +25,7 @@ class LostName(NamedTuple):
     name: str
     start: int
     successor: str  # the name in its place, if there is one
-    new_line: int
+    new_start: int
     hunk: ParsedHunk
     file: ParsedFile
 
@@ -78,11 +78,8 @@ def names_lost_in(hunk: ParsedHunk) -> Iterator[LostName]:
         for position, atom in enumerate(gone):
             if _is_name(atom) and (file := hunk.old.file):
                 new = come[position] if len(gone) == len(come) else None
-                if new and _is_name(new) and hunk.new.file:
-                    successor, line = str(new.key), hunk.new.file.line_at(new.start)
-                else:
-                    successor, line = "", hunk.new.line
-                yield LostName(str(atom.key), atom.start, successor, line, hunk, file)
+                successor = (str(new.key), new.start) if new and _is_name(new) else ("", 0)
+                yield LostName(str(atom.key), atom.start, *successor, hunk, file)
 
 
 def _is_name(atom: Atom) -> bool:

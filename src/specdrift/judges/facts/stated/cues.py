@@ -25,6 +25,9 @@ DEFAULT = re.compile(
     r"|defecto|défaut|standardmäßig|умолчанию",
     re.IGNORECASE,
 )
+DENIAL = re.compile(
+    r"(?i)(\b(not|never|no|nor)\b|n't\b|不|禁止|\bnão\b)(?!.*\b(but|and (shall|must)|then|when|if)\b)[^;]*$"
+)
 # What a spec names only to say that it must not be there.
 UNWANTED_BEFORE = re.compile(
     r"(\b(not|never|no longer) (be )?(use|support|accept|expose|include|contain|have|provide|call"
@@ -32,7 +35,7 @@ UNWANTED_BEFORE = re.compile(
     r"|previously|currently|legacy|deprecated?|old|(renamed|changed|\w+creased|reduced) from"
     r"|remove|delete|drop|rename|replaces?|eliminate|without|not limited to))"
     r"( (?!from|in|to|with|when)\w+){0,2}"
-    r" [`'\"]?$",
+    r" (`[^`]++`,? (and |or |nor )?){0,8}[`'\"]?$",
     re.IGNORECASE,
 )
 UNWANTED_AFTER = re.compile(

@@ -48,6 +48,7 @@ _ATTRIBUTE = re.compile(r"(?:\b(?:be|as|an?|with|set|use|have|and)|,) `?([Hh]ttp
 _NEGATION = re.compile(r"(?i)\b(not?|never|without|unless|false)\b")
 _ALGORITHM = re.compile(r"(?:[A-Z\d]+-)+([A-Z]{2,}-?\d+)")
 _COMMAND = re.compile(r"([a-z][\w-]* ){1,2}")
+_COMMAND_LINE = re.compile(r"[a-z][\w-]*( [a-z-][\w-]*){2}")
 _SWITCH = re.compile(r"\b(?:(enabled|on)|disabled|off)(?= by default)")
 
 
@@ -111,8 +112,9 @@ def _in_code(code: str, offset: int) -> Iterator[Fact]:
             if fact.kind == "name" and _COMMAND.fullmatch(code, 0, found.start()):
                 yield fact._replace(role="subcommand")
             elif fact.distinct or not is_sentence:
-                # A formula's variables are the spec's own as often as they are the code's.
-                yield fact._replace(example=in_formula and fact.kind == "name")
+                # A formula's variables and a command's arguments are often the spec's own.
+                is_argument = found.start() > 0 and _COMMAND_LINE.match(code)
+                yield fact._replace(example=bool(in_formula or is_argument) and fact.kind == "name")
 
 
 def _whole(written: str, offset: int) -> Iterator[Fact]:

@@ -72,7 +72,7 @@ def _facts(sentence: Sentence) -> Iterator[Fact]:
     for fact in [*quoted, *quantities(text)]:
         before = text[max(0, fact.offset - 120) : fact.offset]
         after = text[fact.offset + len(fact.written) :][:120]
-        if cues.UNWANTED_BEFORE.search(before[-60:]) or cues.UNWANTED_AFTER.match(after[1:]):
+        if cues.UNWANTED_BEFORE.search(before) or cues.UNWANTED_AFTER.match(after[1:]):
             continue
         is_input = fact.kind == "message" and cues.SUPPOSITION.match(text)
         fact = _placed(
@@ -123,5 +123,6 @@ def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
         near=(*near, *stems(key), *(["default"] if is_default else [])),
         key=key,
         role="default" if is_default else fact.role,
+        denied=bool(cues.DENIAL.search(before)),
         example=fact.example or bool(cues.EXAMPLE.search(before)),
     )

@@ -1,30 +1,78 @@
-"""Replacements that leave the behaviour as it was."""
+"""Events that leave the behaviour as it was."""
 
 import re
 
 from specdrift.code.files import is_source
+from specdrift.code.literals.units import numeral
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import TargetChange
-from specdrift.judges.facts.rules.matching import SIDE, held_unit, match
+from specdrift.judges.facts.change.events import Event
+from specdrift.judges.facts.matching import SIDE, Match, held_unit, match, plain_form
+from specdrift.judges.facts.occurrences import occurrences_in
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import is_standard, pieces, squash
 
-_YEAR = r"(?i)yyyy|%Y|2006|\bY\W[md]\b|\b[md]\WY\b"
-# As strftime, Go and PHP have them. `%d` has been read as a placeholder.
-_DATE_PARTS = {
-    "yyyy": "%Y 2006 Y",
-    "mm": "%m %M 01 04 m i",
-    "dd": f"{HOLE} 02 d",
-    "hh": "%H 15 H",
-    "ss": "%S 05 s",
-}
-_PART = {form: part for part, forms in _DATE_PARTS.items() for form in forms.split(" ")}
-_LONGEST_DATE_FORMAT = 40
 _AS_EMOJI = "\ufe0f"
 
 
-def comes_to_the_same(fact: Fact, old: Site, new: Site, change: TargetChange) -> bool:
+def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
+    """The one hard rule: whatever the features, the same thing said another way is no drift."""
+    old, new = event.old, event.new
+    if event.kind == "removed":
+        return _is_a_file(fact, change) or _is_worked_out(fact, event)
+    if event.method:
+        return _is_still_served(fact, event, change)
+    if new is None:
+        return False
+    if event.kind == "replaced":
+        return _comes_to_the_same(fact, old, new, change)
+    if event.kind == "overridden":
+        return bool(match(fact, new)) or (
+            bool(new.text) and squash(new.text or "") == squash(fact.text)
+        )
+    is_restyled = squash(new.written) == squash(fact.text) and fact.text != old.text
+    # A field's name is free where a tag beside it gives the stated one.
+    is_tagged = any(match(fact, site) == Match.WHOLE for site in new.file.sites(new.line, new.line))
+    return is_restyled or is_tagged or _derives_from(new, old, change)
+
+
+def _is_a_file(fact: Fact, change: TargetChange) -> bool:
+    """A file or a folder of that name needs no mention, and many frameworks make a route of it."""
+    name = "/" + fact.text.removeprefix("./").strip("/")
+    paths = change.whole.after.code.snapshot.paths if fact.kind == "path" else ()
+    return any(f"{name}/" in f"/{path}/" or f"{name}." in f"/{path}" for path in paths)
+
+
+def _is_worked_out(fact: Fact, event: Event) -> bool:
+    """Whether what took its place keeps a part of it, from which it may be made at run time."""
+    added = event.hunk.new.text
+    if not event.hunk.is_one_for_one or fact.kind == "message":
+        return False
+    if fact.kind == "number":
+        return (
+            re.search(rf"(?<![\w.]){re.escape(numeral(fact.number))}(?![\w.])", added) is not None
+        )
+    new = event.hunk.new
+    texts = (site.text for site in new.file.sites(new.lines[0], new.lines[-1])) if new.file else ()
+    return fact.kind == "path" and any(text and fact.text.startswith(f"{text}.") for text in texts)
+
+
+def _is_still_served(fact: Fact, event: Event, change: TargetChange) -> bool:
+    sites = occurrences_in(fact, change.after.likeliest(pieces(fact.text), event.old.file.path))
+    return any(fact.method in pieces(site.file.lines[site.line - 1]) for site in sites)
+
+
+def _derives_from(new: Site, old: Site, change: TargetChange) -> bool:
+    """A narrower type is still the stated one."""
+    if not (new.written[0].isupper() and old.written[0].isupper()):
+        return False
+    derives = rf"\b{new.written}\b[^,\n]{{0,60}}?[=:<(s] ?(\w+\.)*{old.written}\b"
+    files = change.after.likeliest([new.written], new.file.path)
+    return any(any(file.matches(derives)) for file in files)
+
+
+def _comes_to_the_same(fact: Fact, old: Site, new: Site, change: TargetChange) -> bool:
     if match(fact, new):
         return True
     if fact.kind == "number":
@@ -95,20 +143,3 @@ def _reassembled(fact: Fact, old: str, new: Site, lost_words: frozenset[str]) ->
     gone = had.intersection(pieces(fact.text)) - has
     is_piece = HOLE in text or new.use.role == "term" or squash(text) in squash(old)
     return bool(gone) and gone.isdisjoint(lost_words) and is_piece
-
-
-def may_be_respelled(fact: Fact) -> bool:
-    """A compound name in another case is another thing, and a word of prose must be given a key."""
-    if fact.distinct:
-        return fact.text.startswith("#") or "yyyy" in fact.text.lower()
-    return bool(fact.key) or not fact.prose
-
-
-def plain_form(text: str) -> str:
-    """What `INFO` and "info", or `YYYY-MM-DD` and "%Y-%m-%d", have in common."""
-    text = text.replace("%F", "%Y-%m-dd")
-    if len(text) == 4 and text[0] == "#":
-        text = "#" + "".join(2 * digit for digit in text[1:])  # a colour
-    if len(text) <= _LONGEST_DATE_FORMAT and re.search(_YEAR, text):
-        text = re.sub(rf"%\w|{HOLE}|\w+", lambda found: _PART.get(found[0], found[0]), text)
-    return text.casefold()

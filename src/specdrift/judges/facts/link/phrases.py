@@ -3,13 +3,46 @@
 from specdrift.code.literals.units import numeral
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.change.hunks import ParsedHunk
-from specdrift.judges.facts.rules.matching import held_unit, is_file_mode, possible_scales, scale_of
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.matching import (
+    held_unit,
+    is_file_mode,
+    possible_scales,
+    scale_of,
+)
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.model.evidence import Location
+from specdrift.model.evidence import Finding, Location
 from specdrift.model.text import Span
 
 _SHOWN_CHARS = 80
+_BOUNDS = {"<=": "at most", ">=": "at least", "<": "less than", ">": "more than"}
+
+
+def finding_of(claim: ParsedClaim, fact: Fact, event: Event) -> Finding:
+    """What is reported if the event is taken to contradict the fact."""
+    old, new, hunk = event.old, event.new, event.hunk
+    name, stated, instead = fact.written, shown(fact), None
+    new_line = new.line if new and event.kind != "removed" else None
+    if event.turn:
+        has_phrase = fact.kind == "number" and fact.bound and not fact.prose
+        stated = f"{_BOUNDS[fact.bound]} {fact.written}" if has_phrase else fact.written
+        name, outcome, new_line = f"bound {name}", event.turn.outcome, event.turn.new_line
+    elif event.method:
+        name = stated = f"{fact.method.upper()} {fact.written}"
+        outcome = f"the code now says {event.method.upper()}"
+    elif new is None or event.kind == "removed":
+        outcome = "the code no longer has it"
+    elif event.kind == "overridden" and new.is_name:
+        message = f"the spec says {stated}, the code now calls it {quoted(new.text or '')}"
+        return claim.finding(fact, False, message, place(new.file, new.line))
+    else:
+        outcome = f"the code now says {said(fact, new, old if old.amount else None)}"
+        instead = new if event.kind == "replaced" else None
+    where = place_of_loss(hunk, old.line, new_line)
+    found = claim.finding(fact, False, f"the spec says {stated}, {outcome}", where, instead)
+    return found._replace(fact=name)
 
 
 def said(fact: Fact, site: Site, agreed: Site | None = None) -> str:

@@ -6,13 +6,13 @@ from functools import cached_property
 from specdrift.code.parsed.file import Site
 from specdrift.code.parsed.file_set import FileSet
 from specdrift.judges.facts.change.changes import TargetChange
-from specdrift.judges.facts.rules.claims import ParsedClaim
-from specdrift.judges.facts.rules.features import SUSPECT
-from specdrift.judges.facts.rules.links import link_score
-from specdrift.judges.facts.rules.matching import found_at
-from specdrift.judges.facts.rules.mismatches import mismatch
-from specdrift.judges.facts.rules.phrases import said
-from specdrift.judges.facts.rules.settings import Settings
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.link.if_replaced import score_if_replaced
+from specdrift.judges.facts.link.phrases import said
+from specdrift.judges.facts.link.scores import DOUBTS
+from specdrift.judges.facts.matching import found_at
+from specdrift.judges.facts.named.mismatches import mismatch
+from specdrift.judges.facts.named.settings import Settings
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
 
@@ -66,7 +66,7 @@ class Past:
             for other in old.file.sites(old.lines[0], old.lines[-1]):
                 is_same = _is_code(other, site) and found_at(fact, other) == found_at(fact, site)
                 renamed = in_its_place and other.use.whole
-                if is_same and (renamed or link_score(claim, fact, other) >= SUSPECT):
+                if is_same and (renamed or score_if_replaced(claim, fact, other) >= DOUBTS):
                     yield other
 
     @cached_property

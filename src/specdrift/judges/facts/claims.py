@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from specdrift.code.parsed.file import Site
-from specdrift.judges.facts.rules.matching import found_at, stated_for
+from specdrift.judges.facts.matching import found_at, stated_for
 from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import Finding, Location
 from specdrift.model.specs import Requirement
@@ -18,17 +18,22 @@ class ParsedClaim:
         requirement: Requirement,
         stated: StatedFacts,
         mapped: bool,
+        place: int | None = None,
         earlier: Callable[[], tuple[Fact, ...]] | None = None,
     ) -> None:
         self.requirement = requirement
         self.stated = stated
         self.facts = stated.facts
         self.mapped = mapped
+        self.place = place  # in the change's shortlist, from 0
         self.reworded = earlier is not None
         self._earlier = earlier
 
     def newly_states(self, fact: Fact) -> bool:
         return self.reworded and fact.identity not in self._stated_before
+
+    def times_stated(self, fact: Fact) -> int:
+        return sum(other.text == fact.text for other in self.facts)
 
     def finding(
         self,

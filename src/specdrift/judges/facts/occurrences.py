@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from specdrift.code.parsed.declarations import is_local
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet
-from specdrift.judges.facts.rules.claims import ParsedClaim
-from specdrift.judges.facts.rules.matching import Match, match
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.matching import Match, match
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import squash
 
@@ -22,14 +22,14 @@ def occurrences(
         words = [*fact.near, *claim.stated.statements[fact.statement].words, f"{fact.number:g}"]
         files = file_set.likeliest(words, beside, _FILES_FOR_A_NUMBER)
     else:
-        files = file_set.likeliest([fact.text, *_anchors(fact)], beside)
+        files = file_set.likeliest([fact.text, *anchors(fact)], beside)
     return occurrences_in(fact, files)
 
 
 def occurrences_in(fact: Fact, files: Iterable[ParsedFile]) -> Iterator[Site]:
-    anchors = r"\b\d" if fact.kind == "number" else "|".join(map(re.escape, _anchors(fact)))
+    pattern = r"\b\d" if fact.kind == "number" else "|".join(map(re.escape, anchors(fact)))
     for file in files:
-        for site in file.sites_at(found.start() for found in file.matches(f"(?i){anchors}")):
+        for site in file.sites_at(found.start() for found in file.matches(f"(?i){pattern}")):
             numbers = site.embedded() if fact.kind == "number" else ()
             yield from (s for s in (site, *numbers) if match(fact, s) > Match.MENTION)
 
@@ -51,7 +51,7 @@ def echoes(site: Site, original: Site) -> bool:
     return site.file.is_config and not original.file.is_config
 
 
-def _anchors(fact: Fact) -> list[str]:
+def anchors(fact: Fact) -> list[str]:
     """Text of which a string that holds the fact has at least one."""
     words = sorted(re.findall(r"[^\W\d_]+", fact.text), key=len, reverse=True)
     return words[: 4 if fact.kind in ("message", "path") else 1] or [fact.text]

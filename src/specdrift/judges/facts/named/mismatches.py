@@ -6,12 +6,12 @@ from specdrift.code.literals.folding import fold
 from specdrift.code.literals.units import Amount
 from specdrift.code.parsed.file import Site
 from specdrift.code.parsed.file_set import FileSet
-from specdrift.judges.facts.rules.claims import ParsedClaim
-from specdrift.judges.facts.rules.features import CERTAIN, SUSPECT
-from specdrift.judges.facts.rules.links import link_score
-from specdrift.judges.facts.rules.matching import Match, match, possible_scales
-from specdrift.judges.facts.rules.occurrences import occurrences
-from specdrift.judges.facts.rules.phrases import place, said, shown
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.link.if_replaced import score_if_replaced
+from specdrift.judges.facts.link.phrases import place, said, shown
+from specdrift.judges.facts.link.scores import BLOCKS, DOUBTS
+from specdrift.judges.facts.matching import Match, match, possible_scales
+from specdrift.judges.facts.occurrences import occurrences
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
 from specdrift.text.words import is_compound
@@ -29,7 +29,9 @@ def mismatch(
     if not sites:
         return None
     sites = [site for site in sites if not _is_accounted_for(site, claims)] or sites
-    site = min(sites, key=lambda s: (s.file.is_config, _is_derived(s), -link_score(claim, fact, s)))
+    site = min(
+        sites, key=lambda s: (s.file.is_config, _is_derived(s), -score_if_replaced(claim, fact, s))
+    )
     if any(_could_be_meant(claim, fact, s) for s in occurrences(claim, fact, code, site.file.path)):
         return None
     if _is_one_off_with_its_comparison(fact, site, code):
@@ -39,7 +41,7 @@ def mismatch(
         # Retries may be counted with or without the first attempt.
         recounted = "retry" in fact.near and site.amount == Amount(fact.number + 1)
         is_clear = not recounted and (
-            is_compound(fact.key) or link_score(claim, fact, site) >= CERTAIN
+            is_compound(fact.key) or score_if_replaced(claim, fact, site) >= BLOCKS
         )
     else:
         is_clear = is_compound(fact.key) and fact.distinct and "{" not in site.written
@@ -53,7 +55,7 @@ def _could_be_meant(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
     """A bare 10 is everywhere, while 10 * 1024 * 1024 is hardly a coincidence."""
     if fact.kind != "number" or (site.amount and site.amount != Amount(fact.number)):
         return True
-    return link_score(claim, fact, site) >= SUSPECT
+    return score_if_replaced(claim, fact, site) >= DOUBTS
 
 
 def _is_one_off_with_its_comparison(fact: Fact, site: Site, code: FileSet) -> bool:
@@ -85,7 +87,7 @@ def _is_placeholder(fact: Fact, site: Site) -> bool:
 def _is_accounted_for(site: Site, claims: Sequence[ParsedClaim]) -> bool:
     """Whether it is the setting of another requirement, and agrees with that one."""
     return any(
-        match(fact, site) > Match.MENTION and link_score(claim, fact, site) >= CERTAIN
+        match(fact, site) > Match.MENTION and score_if_replaced(claim, fact, site) >= BLOCKS
         for claim in claims
         for fact in claim.facts
     )

@@ -8,8 +8,8 @@ from functools import cached_property
 from specdrift.code.literals.units import dimension_implied_by, unit_in
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet
-from specdrift.judges.facts.rules.claims import ParsedClaim
-from specdrift.judges.facts.rules.links import names_key
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.matching import names_key
 from specdrift.judges.facts.stated.facts import Fact, Statement
 from specdrift.text.words import QUALIFIERS, is_compound, squash, stems
 

@@ -1,0 +1,1 @@
+"""Fit the weights of the facts judge, and score them on repositories that were left out."""

@@ -1,0 +1,243 @@
+"""What a change did to values, names and bounds, found by the fact that would state them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from specdrift.code.checks.guards import refuses
+from specdrift.code.literals.folding import status_named
+from specdrift.code.literals.units import numeral
+from specdrift.code.parsed.declarations import is_local
+from specdrift.code.parsed.file import Site
+from specdrift.judges.facts.change.changes import TargetChange
+from specdrift.judges.facts.change.hunks import ParsedHunk
+from specdrift.judges.facts.change.revisions import LostName, Revision, wire_names_added
+from specdrift.judges.facts.change.turns import Turn, breaks, is_bounded_by, turns_in
+from specdrift.judges.facts.matching import (
+    Match,
+    held_unit,
+    match,
+    may_be_respelled,
+    plain_form,
+    possible_scales,
+)
+from specdrift.judges.facts.stated.facts import Fact
+from specdrift.text.words import HTTP_METHODS, is_standard, pieces, squash
+
+Kind = Literal["replaced", "renamed", "removed", "turned", "overridden"]
+
+
+class Event(NamedTuple):
+    """`overridden`: the old code is still there, but something beside it now says otherwise."""
+
+    kind: Kind
+    old: Site
+    new: Site | None
+    hunk: ParsedHunk
+    turn: Turn | None = None
+    method: str = ""  # the HTTP method that a route has now
+
+    @property
+    def place(self) -> Site:
+        """The site whose surroundings say what the event is about."""
+        return self.new if self.new and self.kind == "overridden" and self.new.amount else self.old
+
+    @property
+    def cause(self) -> object:
+        return self.old.file, self.old.start
+
+    @property
+    def has_rivals(self) -> bool:
+        """Whether it matters where else the code has the old value."""
+        return self.kind in ("replaced", "renamed", "removed")
+
+    def may_be_a_fix(self, fact: Fact) -> bool:
+        return self.turn is not None and not breaks(fact, self.turn)
+
+
+class Events:
+    def __init__(self, change: TargetChange) -> None:
+        self.change = change
+
+    def about(self, fact: Fact, only_swaps: bool) -> Iterator[tuple[Fact, Event]]:
+        """Each with the fact as the code spelled it.
+
+        `only_swaps` passes over the code that was rewritten, and so need not read it.
+        """
+        if fact.kind in ("number", "relation"):
+            turns = (turn for turn in self._turns if is_bounded_by(fact, turn))
+            yield from ((fact, Event("turned", t.old.site, None, t.hunk, t)) for t in turns)
+        if fact.kind == "number":
+            yield from ((fact, event) for event in self._numbers(fact, only_swaps))
+            if fact.role == "exit" and fact.number:
+                yield from ((fact, event) for event in self._new_exits)
+        elif fact.text:
+            yield from self._texts(fact, only_swaps)
+
+    def _numbers(self, fact: Fact, only_swaps: bool) -> Iterator[Event]:
+        for index in self._number_index(True), *([] if only_swaps else [self._number_index(False)]):
+            for sample, by_value in index.values():
+                numbers = (fact.number, fact.number + 1, fact.number - 1)
+                wanted = [n * scale for n in numbers for scale in possible_scales(fact, sample)]
+                if re.fullmatch(r"0?[0-7]{3}", fact.written):
+                    wanted += [int(fact.written, 8), int(fact.written)]
+                for value in dict.fromkeys(numeral(abs(number)) for number in wanted):
+                    found = (r for r in by_value.get(value, ()) if match(fact, r.old))
+                    yield from (self._event(fact, revision) for revision in found)
+
+    def _number_index(self, of_swaps: bool) -> "_NumberIndex":
+        if of_swaps not in self._number_indexes:
+            index: _NumberIndex = {}
+            for hunk in self.change.hunks:
+                if hunk.is_one_for_one == of_swaps:
+                    for revision in self._resolved_in(hunk):
+                        if amount := revision.old.amount:
+                            unit = held_unit(revision.old), amount.dimension
+                            _, by_value = index.setdefault(unit, (revision.old, defaultdict(list)))
+                            by_value[numeral(abs(amount.value))].append(revision)
+            self._number_indexes[of_swaps] = index
+        return self._number_indexes[of_swaps]
+
+    @cached_property
+    def _number_indexes(self) -> dict[bool, "_NumberIndex"]:
+        return {}
+
+    def _resolved_in(self, hunk: ParsedHunk) -> Iterator[Revision]:
+        """With the value of each constant that gave way to something else."""
+        if not hunk.is_one_for_one and not re.search(r"\d|[A-Z]{3}|Status", hunk.old.text):
+            return
+        for revision in self.change.revisions_in(hunk):
+            if revision.old.amount:
+                yield revision
+            elif _may_be_a_constant(revision):
+                yield revision._replace(old=self._resolved(revision.old, before=True))
+
+    def _resolved(self, site: Site, before: bool = False) -> Site:
+        if site.text and site.written.startswith(":"):
+            return site._replace(amount=status_named(site.written))
+        if site.amount or site.text is not None:
+            return site
+        return (self.change.before if before else self.change.after).resolved(site)
+
+    def _event(self, fact: Fact, revision: Revision) -> Event:
+        new = revision.new and self._resolved(revision.new)
+        has_value = new and (new.amount if fact.kind == "number" else new.text) is not None
+        return Event("replaced" if has_value else "removed", revision.old, new, revision.hunk)
+
+    def _texts(self, fact: Fact, only_swaps: bool) -> Iterator[tuple[Fact, Event]]:
+        for revision in self._swapped_constants:
+            if match(fact, revision.old) > Match.MENTION:
+                yield fact, self._event(fact, revision)
+        for revision in self._respelled.get(plain_form(fact.text), ()) if self._respelled else ():
+            if revision.old.text and may_be_respelled(fact) and not match(fact, revision.old):
+                spelled = fact._replace(text=revision.old.text, distinct=False)
+                yield spelled, self._event(fact, revision)
+        for hunk in self.change.hunks_with(fact):
+            if only_swaps and not hunk.is_one_for_one:
+                continue
+            for revision in self.change.revisions_in(hunk):
+                if match(fact, revision.old) > Match.MENTION:
+                    yield fact, self._event(fact, revision)
+            if fact.kind in ("name", "flag"):
+                names = self.change.names_lost_in(hunk).get(squash(fact.text), ())
+                yield from ((fact, _of_name(name)) for name in names if _is_stated(fact, name))
+            if fact.method:
+                yield from ((fact, event) for event in self._new_methods(fact, hunk))
+        yield from ((fact, event) for event in self._wire_names.get(squash(fact.text), ()))
+
+    @cached_property
+    def _swaps(self) -> list[ParsedHunk]:
+        return [hunk for hunk in self.change.hunks if hunk.is_one_for_one]
+
+    @cached_property
+    def _swapped_constants(self) -> list[Revision]:
+        revisions = (r for hunk in self._swaps for r in self._resolved_in(hunk))
+        return [r for r in revisions if r.old.text and r.old.text not in r.old.written]
+
+    @cached_property
+    def _respelled(self) -> dict[str, list[Revision]]:
+        """Replaced strings, by what their spellings have in common."""
+        found = defaultdict(list)
+        for hunk in self._swaps:
+            for revision in self.change.revisions_in(hunk) if hunk.only_swaps_values else ():
+                old, new = revision.old.text, revision.new and revision.new.text
+                if old and new and plain_form(old) != plain_form(new):
+                    found[plain_form(old)].append(revision)
+        return found
+
+    def _new_methods(self, fact: Fact, hunk: ParsedHunk) -> Iterator[Event]:
+        """A name such as `put` or `PutMapping` gave way to that of another HTTP method."""
+        for name in (n for names in self.change.names_lost_in(hunk).values() for n in names):
+            old, new = set(pieces(name.name)), set(pieces(name.successor))
+            if old - new == {fact.method} and len(new - old) == 1 and new - old <= HTTP_METHODS:
+                line = name.file.line_at(name.start)
+                for site in name.file.sites(line, line):
+                    if match(fact, site) == Match.WHOLE:
+                        yield Event("overridden", site, None, hunk, method=min(new - old))
+
+    @cached_property
+    def _wire_names(self) -> dict[str, list[Event]]:
+        """Old fields that were given another name for the wire, by their squashed form."""
+        found = defaultdict(list)
+        for hunk in self.change.hunks:
+            for field, name in wire_names_added(hunk):
+                event = Event("overridden", field, field._replace(text=name), hunk)
+                found[squash(field.written)].append(event)
+        return found
+
+    @cached_property
+    def _new_exits(self) -> list[Event]:
+        """Error paths that were given an exit code."""
+        found = []
+        for hunk in self._swaps:
+            old, new, text = hunk.old.file, hunk.new.file, hunk.old.text
+            if old and new and "\n" not in text and "exit" not in text.lower() and refuses(text):
+                start = old.starts[hunk.old.line - 1]
+                for site in new.sites(hunk.new.line, hunk.new.line):
+                    if site.amount and site.use.label.lower().endswith("exit"):
+                        was = Site(old, start, start, hunk.old.line, site.use)
+                        found.append(Event("overridden", was, site, hunk))
+        return found
+
+    @cached_property
+    def _turns(self) -> list[Turn]:
+        return turns_in(self._swaps, self.change)
+
+
+# For each unit: a site that has it, and the revisions by their old number.
+_NumberIndex = dict[object, tuple[Site, dict[str, list[Revision]]]]
+
+
+def _is_stated(fact: Fact, name: LostName) -> bool:
+    if fact.prose:
+        is_spelled = bool(fact.key) and name.is_member  # "status pending" is `Status.Pending`
+    elif fact.distinct or is_standard(fact.text):
+        # A type `LogLevel` that is deleted was not the variable `LOG_LEVEL`.
+        is_spelled = bool(name.successor) or fact.text.isupper() == name.name.isupper()
+    else:
+        is_spelled = name.name == fact.text or name.is_member or name.is_variant
+    return is_spelled and not is_local(name.site)
+
+
+def _of_name(name: LostName) -> Event:
+    file = name.hunk.new.file
+    if name.successor and file:
+        return Event("renamed", name.site, file.name_at(name.new_start, name.successor), name.hunk)
+    return Event("removed", name.site, None, name.hunk)
+
+
+def _may_be_a_constant(revision: Revision) -> bool:
+    """Looking a name up may read the whole target, which a renamed variable is not worth."""
+    old = revision.old
+    if revision.new is None:
+        return False
+    if old.text is not None:
+        return old.written.startswith(":")
+    name = re.split(r"[.:]", old.written)[-1]
+    if name.endswith("Exception"):
+        return status_named(name) is not None
+    is_called = old.file.code.startswith("(", old.end) and old.use.role != "return"
+    is_defined = old.file.constant_at(name) is not None
+    return bool(old.use.role) and not is_called and (not name.islower() or is_defined)

@@ -1,0 +1,25 @@
+"""How surely a place in the code is the one that a fact is about, where no event says so."""
+
+from specdrift.code.parsed.file import Site
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.link.place import fact_features, place_features
+from specdrift.judges.facts.link.rivals import GONE
+from specdrift.judges.facts.link.scores import score
+from specdrift.judges.facts.link.weights import WEIGHTS
+from specdrift.judges.facts.stated.facts import Fact
+
+_PLAINEST_EDIT = {
+    "what is stated was replaced": -1.0,
+    "only values changed there": 1.0,
+    "the change is small": 1.0,
+    "on the shortlist": 1.0,
+    "in the shortlist's top three": 1.0,
+    "first on the shortlist": 1.0,
+    GONE: 1.0,
+}
+
+
+def score_if_replaced(claim: ParsedClaim, fact: Fact, site: Site) -> float:
+    """The score that a change would get if it did nothing but replace the value there."""
+    features = place_features(claim, fact, site) | fact_features(claim, fact)
+    return score(features | _PLAINEST_EDIT, WEIGHTS)

@@ -1,0 +1,194 @@
+"""Links from a deleted check to the statements that it may have carried."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import log
+from typing import NamedTuple
+
+from specdrift.code.checks.copies import on_one_path
+from specdrift.code.checks.guards import Guard
+from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.judges.facts.change.changes import TargetChange
+from specdrift.judges.facts.change.removals import Removal
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.link.phrases import place_of_loss
+from specdrift.judges.facts.link.scores import DOUBTS, Features, Link, Weights, present, score
+from specdrift.judges.facts.link.words import (
+    Words,
+    blocks_of,
+    cites,
+    home_of,
+    overlap,
+    rings,
+    sentence_words,
+    shared,
+)
+from specdrift.judges.facts.matching import Match, match
+from specdrift.judges.facts.stated.facts import Fact, Statement
+from specdrift.model.evidence import Finding
+from specdrift.text.words import COMMON, stems
+
+_MESSAGE = "the check that carried this was deleted, with nothing in its place"
+_ABOUT = "the check is about the sentence"
+_COUNTED_STEMS = 7
+_NEXT_LINES = 2
+_WEIGHED = 2  # requirements for one check
+_TELLING = frozenset(stems("log warn print report show display output emit notify"))
+
+
+class _Check(NamedTuple):
+    """A guard, read once for all the requirements."""
+
+    guard: Guard
+    words: Words
+    subjects: list[set[str]]
+    sites: list[Site]
+    comments: str
+
+
+class _Fit(NamedTuple):
+    claim: ParsedClaim
+    statement: Statement
+    features: Features
+
+    @property
+    def total(self) -> float:
+        return sum(self.features.values())
+
+
+def lost_checks(
+    claims: Sequence[ParsedClaim], change: TargetChange, weights: Weights
+) -> Iterator[Link]:
+    listed = [claim for claim in claims if claim.place is not None or change.whole.only_deletes]
+    if not listed or not change.removals:
+        return
+    spread = Counter(w for c in claims for w in {w for s in c.stated.statements for w in s.words})
+    # A word that most of the spec uses points at no one requirement.
+    rarity = {w: 1 / (1 + log(1 + 4 * (n - 1) / (len(claims) + 4))) for w, n in spread.items()}
+    for removal in change.removals:
+        if _is_written_elsewhere(removal.guard, change):
+            continue
+        check = _read(removal.guard)
+        best = (max(_fits(c, check, rarity), key=_total, default=None) for c in listed)
+        ranked = sorted(filter(None, best), key=_total, reverse=True)[:_WEIGHED]
+        for fit in ranked:
+            features = fit.features | _circumstances(fit, removal, change)
+            features |= present(
+                {"another requirement fits the check better": fit.total - ranked[0].total}
+            )
+            if score(features, weights) < DOUBTS:
+                continue
+            copies = change.copies(check.guard)
+            if copies and on_one_path(check.guard, copies, change.after):
+                break
+            here = _homeliness(fit, check.guard.file, check.guard.head)
+            is_copy_meant = any(_homeliness(fit, *copy) > here for copy in copies)
+            features |= present({"a copy of the check fits better": -is_copy_meant})
+            line = fit.claim.requirement.span.line + fit.statement.line
+            where = place_of_loss(removal.hunk, check.guard.head)
+            yield Link(fit.claim, features, Finding(False, "check", _MESSAGE, line, where))
+
+
+def _total(fit: _Fit) -> float:
+    return fit.total
+
+
+def _read(guard: Guard) -> _Check:
+    """Its own words count most. The lines next to it say what it was there to protect."""
+    file, first, last = guard.file, guard.lines[0], guard.lines[-1]
+    comments = file.remarks(first, last)
+    start = max(file.definition_at(first).span.line, first - _NEXT_LINES)
+    block, *outer = blocks_of(file, first)
+    words = rings(
+        stems(guard.text),
+        stems(comments),
+        [*stems(" ".join(file.lines[first - 1 : last])), *block, *home_of(file, first)],
+        [
+            *stems(" ".join(file.lines[start - 1 : last + _NEXT_LINES])),
+            *stems("refuse error" * guard.refuses),
+            *(stem for header in outer for stem in header),
+        ],
+    )
+    return _Check(guard, words, guard.subjects(), guard.sites(), comments)
+
+
+def _fits(claim: ParsedClaim, check: _Check, rarity: dict[str, float]) -> Iterator[_Fit]:
+    held = [fact for fact in claim.facts if _holds(fact, check)]
+    is_cited = cites(claim, check.comments)
+    for index, statement in enumerate(claim.stated.statements):
+        common = shared(sentence_words(claim, statement, statement.words), check.words)
+        facts = [fact for fact in held if fact.statement == index]
+        if not (common or is_cited or facts):
+            continue
+        words = overlap(
+            {w: share * rarity.get(w, 1) for w, share in common.items()}, _COUNTED_STEMS
+        )
+        said = {*statement.words, *statement.around}
+        touched = [s for s in check.subjects if not (s - COMMON).isdisjoint(statement.words)]
+        features = {
+            "words in common with the check": words,
+            "the sentence is about the check": sum(w in check.words for w in statement.words)
+            / (len(statement.words) + 1),
+            _ABOUT: max((len(subject & said) / len(subject) for subject in touched), default=0),
+            "the sentence demands no refusal": -0.5
+            * (check.guard.refuses and not statement.demands),
+            "the check holds a stated value": 0.5 * (bool(facts) + any(map(_is_measure, facts))),
+            "the check cites the requirement": 2 * is_cited,
+        }
+        yield _Fit(claim, statement, present(features))
+
+
+def _circumstances(fit: _Fit, removal: Removal, change: TargetChange) -> Features:
+    claim, guard, hunk = fit.claim, removal.guard, removal.hunk
+    return present(
+        {
+            "a check was deleted": -1,
+            "the check went in a large change": -(not change.whole.is_small),
+            "the check has no telling word of the sentence": -(_ABOUT not in fit.features),
+            "the check ended in an error": guard.refuses,
+            "the check only stepped round a missing value": -guard.is_routine,
+            "the check only logged": -(
+                guard.only_logs and _TELLING.isdisjoint(fit.statement.words)
+            ),
+            "the check's function gained code": -(not removal.alone_in_definition),
+            "the check's file gained code": -(not removal.alone_in_file),
+            "the check's lines were rewritten": -(bool(hunk.new.lines) and len(hunk.old.lines) > 1),
+            "the change only deletes": change.whole.only_deletes,
+            "the check's requirement is first on the shortlist": claim.place == 0,
+            "the check's requirement is in the top three": claim.place is not None
+            and claim.place < 3,
+            "the check's spec is edited too": -change.edits_spec_of(claim.requirement),
+        }
+    )
+
+
+def _is_measure(fact: Fact) -> bool:
+    return not fact.example and bool(fact.unit.dimension or (fact.bound and fact.number >= 10))
+
+
+def _holds(fact: Fact, check: _Check) -> bool:
+    if not fact.distinct and fact.number <= 2:
+        return False
+    guard = check.guard
+    function = guard.file.definition_at(guard.head).name.rpartition(".")[2]
+    tested = guard.file.lines[guard.head - 1] if guard.refuses else guard.text
+    is_named = fact.kind == "name" and (
+        fact.text in tested or (guard.refuses and fact.text == function)
+    )
+    return is_named or any(match(fact, site) == Match.WHOLE for site in check.sites)
+
+
+def _is_written_elsewhere(guard: Guard, change: TargetChange) -> bool:
+    """Whether the change adds code about the same thing, be it a helper, a schema or a type."""
+    subject = set(stems(guard.text)) - {"error", "null"}
+    for words in change.whole.gained_stems.values():
+        common = subject & words
+        if common - COMMON and len(common) >= min(2, len(subject - COMMON)):
+            return True
+    return False
+
+
+def _homeliness(fit: _Fit, file: ParsedFile, line: int) -> float:
+    """How much the names of a function and its file say that the sentence is about them."""
+    spec = sentence_words(fit.claim, fit.statement, fit.statement.words)
+    return overlap(shared(spec, rings(home_of(file, line))))

@@ -1,0 +1,102 @@
+"""Links from code that a change deleted to a requirement that is plainly about it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import log1p
+
+from specdrift.judges.facts.change.changes import TargetChange
+from specdrift.judges.facts.change.deletions import Deletion
+from specdrift.judges.facts.change.product import is_incidental
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.link.phrases import place_of_loss, quoted
+from specdrift.judges.facts.link.scores import DOUBTS, Link, Weights, present, score
+from specdrift.judges.facts.link.words import cites, overlap, rings, shared
+from specdrift.model.evidence import Finding
+from specdrift.text.words import COMMON, STOP_WORDS, pieces, stems
+
+_PLACES = 5  # of the shortlist
+_MOST_PHRASES = 8
+_SHORTEST_PHRASE = 7
+_TAG_GONE = "no code cites the requirement any more"
+_TITLE_GONE = "a phrase of its title is gone from the code"
+_PHRASES_GONE = "its phrases are gone from the code"
+
+
+def lost_features(
+    claims: Sequence[ParsedClaim], change: TargetChange, weights: Weights
+) -> Iterator[Link]:
+    for claim in claims:
+        # Whoever edits a requirement has seen what the change does to it.
+        is_listed = claim.place is not None and claim.place < _PLACES and not claim.reworded
+        if is_listed and claim.stated.statements and change.deletions:
+            yield from _link(claim, change, weights)
+
+
+def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterator[Link]:
+    requirement, statements, whole = claim.requirement, claim.stated.statements, change.whole
+    heading = f"{requirement.id} {requirement.statement.partition('. ')[0][:200]}"
+    title = {*stems(requirement.id), *statements[0].words} - COMMON
+    spec = rings(title, claim.stated.topic, (w for each in statements for w in each.words))
+
+    def likeness(deletion: Deletion) -> float:
+        return overlap(shared(spec, rings(stems(deletion.name), deletion.lost_stems)))
+
+    cited = [each for each in change.deletions if cites(claim, each.comments)]
+    deletion = max(cited or change.deletions, key=likeness)
+    name = set(stems(deletion.name)) - COMMON
+    phrases = [phrase for phrase in _phrases(requirement.text) if whole.drops(phrase)]
+    in_title = set(_phrases(heading))
+    phrases = sorted(phrases, key=lambda phrase: phrase not in in_title)[:_MOST_PHRASES]
+    features = present(
+        {
+            "code was deleted": -1,
+            "words in common with the deleted code": likeness(deletion),
+            "the title names the deleted code": len(name & title) / (len(name) + 1),
+            "the change drops the title's words": len(title & whole.dropped_stems)
+            / (len(title) + 2),
+            "a whole definition was deleted": deletion.is_whole,
+            "a whole file was deleted": deletion.hunk.new.file is None,
+            "nothing replaces the deleted code": not deletion.hunk.new.lines,
+            "the change deletes more than it adds": whole.shrinkage,
+            "the tests drop its phrases too": any(map(whole.tests_drop, phrases)),
+            "the deleted code's requirement is first on the shortlist": claim.place == 0,
+            "the deleted code's requirement is in the top two": claim.place in (0, 1),
+            "the deleted code's spec is edited too": -change.edits_spec_of(requirement),
+            "the deleted code is not the product's own": -is_incidental(
+                deletion.hunk.definition[0]
+            ),
+            "the requirement forbids something": -requirement.prohibition,
+        }
+    )
+    at_best = {_TAG_GONE: bool(cited), _TITLE_GONE: 1, _PHRASES_GONE: log1p(len(phrases))}
+    if not (cited or phrases) or score(features | at_best, weights) < DOUBTS:
+        return
+    gone = [phrase for phrase in phrases if not change.after.has(phrase)]
+    is_untagged = bool(cited) and not change.after.has(requirement.id)
+    if not (gone or is_untagged):
+        return
+    features |= present(
+        {
+            _TAG_GONE: is_untagged,
+            _TITLE_GONE: not in_title.isdisjoint(gone),
+            _PHRASES_GONE: log1p(len(gone)),
+        }
+    )
+    what = (
+        f"{quoted(deletion.name)}, which this is about,"
+        if deletion.is_whole and deletion.name
+        else "code that this is about"
+    )
+    message = f"{what} was deleted with nothing in its place"
+    where = place_of_loss(deletion.hunk, deletion.line)
+    yield Link(claim, features, Finding(False, "feature", message, requirement.span.line, where))
+
+
+def _phrases(text: str) -> list[str]:
+    """Its words and pairs of words, as a name in the code would have them: "rate limit" too."""
+    found = []
+    for clause in re.split(r"[.,:;\n]", text):
+        words = [word.removesuffix("s") for word in pieces(clause) if word not in STOP_WORDS]
+        found += [*words, *map("".join, pairwise(words))]
+    return [phrase for phrase in dict.fromkeys(found) if len(phrase) >= _SHORTEST_PHRASE]

@@ -1,0 +1,177 @@
+"""Features of a stated fact and a place in the code: is that place what the sentence is about?"""
+
+import re
+
+from specdrift.code.literals.units import dimension_implied_by
+from specdrift.code.literals.values import NAMED_COMPARISONS
+from specdrift.code.parsed.file import Site
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.link.scores import Features, present
+from specdrift.judges.facts.link.words import cites, overlap, sentence_words, shared, site_words
+from specdrift.judges.facts.matching import (
+    Match,
+    gives_default,
+    held_unit,
+    is_file_mode,
+    is_quoted_at,
+    match,
+    names_key,
+)
+from specdrift.judges.facts.stated.facts import Fact
+from specdrift.text.words import COMMON, QUALIFIERS, is_standard, pieces, stems, word_set
+
+_EXITING = r"(?i)exit|main$|abort|halt|\bdie\b|(?<![a-z])(code|rc)\b"
+_ENTRY_POINT = r"(?i)(^|/)_*(main|program|cli)_*\.\w+$"
+_ANSWERING = r"(?i)status|code|respon|\bres\b|head|http|err|abort|reply|json"
+_DEFINING_FLAGS = word_set("flag flags opt opts option options arg args argument long switch")
+_DEFINING_COMMAND = r"^Use$|add_parser$|[cC]ommand$|^commandName$"
+_JOINING_PATHS = word_set("join path paths resolve combine route mapping")
+_LOGGING = word_set("log logger logging debug trace tracer tracing")
+_INTERCHANGEABLE = ({"size", "length"}, {"size", "screen"})
+
+
+def place_features(claim: ParsedClaim, fact: Fact, site: Site) -> Features:
+    statement = claim.stated.statements[fact.statement]
+    spec = sentence_words(claim, statement, fact.near)
+    for stem in stems(fact.text or fact.written * bool(fact.unit.dimension)):
+        spec.pop(stem, None)
+    own, code = site_words(site)
+    agreed = shared(spec, code)
+    said = {*fact.near, *statement.words}.intersection(spec)
+    subject = set(stems(site.use.label)) - QUALIFIERS
+    is_plain = not (fact.distinct or is_standard(fact.text))
+    needs_words = is_plain and claim.stated.english
+    features = {
+        "words in common with a plain value" if is_plain else "words in common": overlap(agreed),
+        "a word of the sentence is on its line": is_plain and not own.isdisjoint(said - COMMON),
+        "no telling word in common": -(needs_words and agreed.keys() <= COMMON),
+        "the sentence spells out its name": site.use.whole
+        and bool(subject - COMMON)
+        and subject.issubset(fact.near),
+        "it is under the stated key": names_key(fact, site),
+        "it is the default": fact.role == "default" and gives_default(site),
+        "a comment there cites the requirement": cites(
+            claim, site.file.remarks(site.line, site.line)
+        ),
+        "a bare number in a spec that is not in English": -(
+            fact.kind == "number"
+            and not (claim.stated.english or claim.mapped or fact.unit.dimension or fact.role)
+            and agreed.keys() <= COMMON
+        ),
+        "it is a setting, and the spec is not in English": site.use.whole
+        and not claim.stated.english,
+    }
+    if fact.kind in ("number", "relation"):
+        return present(features | _of_number(fact, site, own, said, set(spec), needs_words))
+    return present(features | _of_text(fact, site, set(spec)))
+
+
+def fact_features(claim: ParsedClaim, fact: Fact) -> Features:
+    """How particular the fact is, and how firmly it is stated, wherever its place may be."""
+    is_number, is_plain = fact.kind == "number", not fact.distinct
+    is_sample = claim.stated.statements[fact.statement].supposes and not (
+        fact.bound or fact.role in ("default", "subcommand") or fact.kind == "flag"
+    )
+    return present(
+        {
+            "a particular name or text": fact.distinct or is_standard(fact.text),
+            "a flag or a command": fact.kind == "flag" or fact.role == "subcommand",
+            "a message": fact.kind == "message",
+            "a path": fact.kind == "path",
+            "a quoted word": fact.kind == "name" and not (fact.distinct or fact.prose),
+            "a word of prose": -(fact.prose and not is_number),
+            "a piece of a dotted name": -(
+                fact.kind != "message" and is_plain and "." in fact.written and not is_number
+            ),
+            "true or false": -(fact.text in ("true", "false") and fact.role != "default"),
+            "a very short word": -(0 < len(fact.text) < 4 and fact.text.isascii()),
+            "the requirement opens with it": fact.statement <= 1 and not is_sample,
+            "the requirement repeats it": bool(fact.text) and claim.times_stated(fact) > 1,
+            "a stated default": fact.role == "default",
+            "a stated bound": bool(fact.bound),
+            "a number in words": -(is_number and fact.written[0].isalpha() and not fact.bound),
+            "only an example": -fact.example,
+            "it sets up a scenario": -is_sample,
+            "a number sets up a scenario": -(is_sample and is_number),
+            "the sentence denies it": -fact.denied,
+        }
+    )
+
+
+def _of_number(
+    fact: Fact, site: Site, own: frozenset[str], said: set[str], spec: set[str], needs_words: bool
+) -> Features:
+    size = abs(site.amount.value if site.amount else fact.number)
+    unit, stated = held_unit(site), fact.unit.dimension
+    held = unit.dimension if unit else dimension_implied_by(site.use.label)
+    is_clash = stated and held and held != stated and {held, stated} not in _INTERCHANGEABLE
+    is_exit, is_status = fact.role == "exit", fact.role == "status"
+    is_bare = size < 10 and not (stated or fact.key or is_exit or site.use.comparison)
+    subject = set(stems(site.use.label)) - QUALIFIERS
+    strangers = subject - spec - COMMON if site.use.role in ("binding", "comparison") else set()
+    key = stems(fact.key.rpartition(".")[2]) if fact.kind == "number" else ()
+    return {
+        "a number of two digits or more": size >= 10 or bool(size % 1),
+        "a number of three digits or more": size >= 100 and not is_status,
+        "zero, one or two": -(size in (0, 1, 2) and not is_exit and not fact.bound),
+        "a small number that is given no name": -(is_bare and said.isdisjoint(subject)),
+        "the same kind of unit": bool(stated and held == stated)
+        or (stated == "ratio" and size < 1 <= fact.number)
+        or is_file_mode(fact, site),
+        "another kind of unit": -bool(is_clash or (held == "time" and not (stated or fact.key))),
+        "a period that nothing times": -bool(fact.prose and stated and held != "time"),
+        "the spec quotes that code": is_quoted_at(fact, site),
+        "it is compared, as a bound is": bool(fact.bound)
+        and bool(site.use.comparison or site.use.label in NAMED_COMPARISONS),
+        "it is used as the stated exit or status code": (is_exit and _is_exit(site))
+        or (is_status and _is_answer(site, size)),
+        "it is not used as an exit or status code": -(
+            (is_exit and not _is_exit(site)) or (is_status and not _is_answer(site, size))
+        ),
+        "it is under another key": -(not own.issuperset(key) and not names_key(fact, site)),
+        "its name has a word that the spec lacks": -(needs_words and bool(strangers)),
+        "its name is of something else": -(needs_words and bool(subject) and strangers == subject),
+    }
+
+
+def _is_exit(site: Site) -> bool:
+    file = site.file
+    if site.use.role == "return" and re.search(_ENTRY_POINT, file.path):
+        return True
+    # A function that returns it, or a class of constants.
+    is_named_by_scope = site.use.role == "return" or site.use.whole
+    scope = file.definition_at(site.line).name if is_named_by_scope else ""
+    names = " ".join(pieces(f"{site.use.label} {site.use.wider} {scope}"))
+    return re.search(_EXITING, names) is not None
+
+
+def _is_answer(site: Site, status: float) -> bool:
+    if site.use.role == "comparison":
+        return False  # a client reads a status, and does not answer with it
+    answers = site.use.role == "return" or re.search(_ANSWERING, site.use.label + site.use.wider)
+    return bool(answers or status % 100)
+
+
+def _of_text(fact: Fact, site: Site, spec: set[str]) -> Features:
+    file = site.file
+    is_part = site.is_name if fact.kind == "flag" else False
+    is_part = is_part or (not site.is_name and match(fact, site) == Match.PART)
+    above = file.lines[site.line - 2] if site.is_name else ""
+    company = set(pieces(above + file.lines[site.line - 1]))
+    if fact.kind == "flag":
+        is_put_to_use = not company.isdisjoint(_DEFINING_FLAGS) and not file.is_config
+    elif fact.kind == "path":
+        is_segment = "/" in site.written or not company.isdisjoint(_JOINING_PATHS)
+        is_put_to_use = is_segment and "://" not in site.written
+    else:
+        is_put_to_use = True
+    is_logged = not _LOGGING.isdisjoint(pieces(f"{site.use.label} {site.use.wider}"))
+    return {
+        "only a part of it is there": -(is_part and fact.kind != "message"),
+        "that part is not used as a flag or a path": -(is_part and not is_put_to_use),
+        "it is only logged": -(
+            is_logged and fact.kind != "message" and "log" not in spec and not site.use.whole
+        ),
+        "a command is defined there": fact.role == "subcommand"
+        and re.search(_DEFINING_COMMAND, site.use.label) is not None,
+    }

@@ -1,0 +1,137 @@
+"""The places that still have a value or a name which a change took from one place."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from specdrift.code.parsed.declarations import declares
+from specdrift.code.parsed.file import Site
+from specdrift.judges.facts.change.changes import TargetChange
+from specdrift.judges.facts.change.events import Event
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.link.place import place_features
+from specdrift.judges.facts.link.scores import Features, present
+from specdrift.judges.facts.matching import gives_default, match, names_key, path_parts
+from specdrift.judges.facts.occurrences import (
+    echoes,
+    identifiers,
+    occurrences,
+    occurrences_in,
+)
+from specdrift.judges.facts.stated.facts import Fact
+from specdrift.text.words import QUALIFIERS, pieces, stems
+
+GONE = "the code has it nowhere else"
+_PARTICULAR_GONE = "so particular a thing is nowhere else"
+_LEFT_ITS_FILE = "its file has it no more"
+_AHEAD = "it fitted better than any place that is left"
+_ALL_GONE = "the change takes it from every one of several lines"
+IN_FAVOUR = (GONE, _ALL_GONE, _PARTICULAR_GONE, _LEFT_ITS_FILE, _AHEAD)
+
+_COMPARED = 24  # places; with more, the first stand for the rest
+_MANY = 4
+
+
+def fit(features: Features) -> float:
+    """How well a place fits, by no weights, so that fitting them does not move any feature."""
+    return sum(
+        [value if name.startswith("words") else value / 2 for name, value in features.items()]
+    )
+
+
+def rival_features(
+    claim: ParsedClaim, fact: Fact, event: Event, own_fit: float, change: TargetChange
+) -> Features:
+    old, whole = event.old, change.whole
+    leads, is_moved, is_declared, is_beside = [], False, False, False
+    for rival in islice(_rivals(claim, fact, event, change), _COMPARED):
+        is_new = whole.brought_in(rival)
+        if not old.is_name and _depends_on(rival, old, fact, is_new):
+            continue
+        lead = own_fit - fit(place_features(claim, fact, rival))
+        if not is_new and lead >= 0 and _are_twins(fact, event, rival):
+            continue
+        is_moved |= is_new and not (lead > 0 and event.hunk.only_swaps_values)
+        is_declared |= declares(rival) if rival.is_name else old.is_name
+        is_beside |= rival.file is event.hunk.new.file
+        leads.append(lead)
+        if is_moved:
+            break
+    if not leads:
+        taken = whole.times_taken(fact.text) if fact.distinct else 0
+        return present({GONE: 1, _PARTICULAR_GONE: fact.distinct, _ALL_GONE: taken > 1})
+    lead = min(leads)
+    return present(
+        {
+            _AHEAD: min(max(lead, 0), 1),
+            _LEFT_ITS_FILE: not is_beside,
+            "a large change leaves it somewhere": -(not whole.is_small),
+            "a small change leaves it where it fits as well": -(lead <= 0 and whole.is_small),
+            "a small change moves it": -(is_moved and whole.is_small),
+            "a removed thing is still somewhere": -(event.kind == "removed"),
+            "a place that is left fits as well": -(lead <= 0),
+            "a place that is left fits better": max(min(lead, 0), -1),
+            "many places are left": -(len(leads) >= _MANY),
+            "the change puts it somewhere else": -is_moved,
+            "the name is still defined": -is_declared,
+        }
+    )
+
+
+def _rivals(claim: ParsedClaim, fact: Fact, event: Event, change: TargetChange) -> Iterator[Site]:
+    """The added lines come first. What was removed outright may live on outside its target."""
+    old, whole = event.old, change.whole
+    changed = dict.fromkeys(hunk.new.file for hunk in whole.additions if hunk.new.file)
+    found: list[Iterator[Site]] = [filter(whole.is_new, occurrences_in(fact, changed))]
+    may_be_a_name = fact.kind in ("name", "flag") and (old.is_name or event.kind == "removed")
+    for file_set in change.outward() if event.kind == "removed" else [change.after]:
+        found.append(occurrences(claim, fact, file_set, old.file.path))
+        if may_be_a_name:
+            found.append(identifiers(fact, file_set, old.file.path))
+    seen = set()
+    for site in chain.from_iterable(found):
+        if (site.file, site.start) not in seen and _could_stand_in(site, fact, event):
+            seen.add((site.file, site.start))
+            yield site
+
+
+def _could_stand_in(site: Site, fact: Fact, event: Event) -> bool:
+    # Where the spec's own spelling was renamed, another spelling is another thing.
+    is_exact = event.kind == "renamed" and event.old.text == fact.text
+    if is_exact and site.is_name and site.text != fact.text:
+        return False
+    return not echoes(site, event.old)
+
+
+def _depends_on(other: Site, old: Site, fact: Fact, is_new: bool) -> bool:
+    """Whether it only reads what the lost value supplied, and so cannot stand in for it."""
+    if other.is_name:
+        return False
+    if fact.kind == "flag":
+        return match(fact, other) < match(fact, old)
+    if fact.kind == "path":
+        is_another_part = path_parts(other.text or "").isdisjoint(path_parts(old.text or ""))
+        is_only_a_name = "/" in (old.text or "") and "/" not in (other.text or "")
+        is_weaker = is_only_a_name or match(fact, other) < match(fact, old)
+        return is_another_part or (is_weaker and not is_new)
+    if other.use.comparison not in ("==", "!=") or old.use.comparison:
+        return False
+    same_subject = pieces(other.use.label)[-1:] == pieces(old.use.label)[-1:]
+    supplies = old.use.whole or old.use.role == "fallback"
+    return fact.role == "default" or (bool(old.text) and supplies and same_subject)
+
+
+def _are_twins(fact: Fact, event: Event, other: Site) -> bool:
+    """Whether both give the value to the same thing, so that the sentence must hold for each."""
+    old = event.old
+    if event.kind != "replaced" or not event.hunk.only_swaps_values:
+        return False
+    if fact.role == "default" and names_key(fact, old) and gives_default(old):
+        return True
+    if not (old.use.whole and other.use.whole):
+        return False
+    if fact.kind == "number":
+        ours, theirs = (set(stems(site.use.label)) - QUALIFIERS for site in (old, other))
+        is_constant = old.use.label.isupper() and other.use.label.isupper()
+        return is_constant and bool(ours and fact.unit.dimension) and ours == theirs
+    is_quoted = not fact.prose and fact.text not in ("true", "false")
+    return is_quoted and old.use.label == other.use.label

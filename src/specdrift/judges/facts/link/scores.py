@@ -1,0 +1,52 @@
+"""The one function that weighs a link, and the levels at which a link is reported."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.model.evidence import Finding
+
+# By name. One that speaks against a link has a negative value, so that no weight is negative.
+Features = dict[str, float]
+Weights = Mapping[str, float]
+
+# A score is the logarithm of the odds that the requirement is contradicted.
+BLOCKS = 0.0
+DOUBTS = -1.5
+
+
+class Link(NamedTuple):
+    """An event and a statement that it may contradict, with what would be reported."""
+
+    claim: ParsedClaim
+    features: Features
+    finding: Finding
+
+
+def present(features: Mapping[str, float]) -> Features:
+    return {name: float(value) for name, value in features.items() if value}
+
+
+def score(features: Features, weights: Weights) -> float:
+    return sum([weights.get(name, 0) * value for name, value in features.items()])
+
+
+def weighed(link: Link, weights: Weights) -> Finding | None:
+    total = score(link.features, weights)
+    if total < DOUBTS:
+        return None
+    shares = ((name, weights.get(name, 0) * value) for name, value in link.features.items())
+    counted = sorted((pair for pair in shares if pair[1]), key=lambda pair: -pair[1])
+    return link.finding._replace(certain=total >= BLOCKS, features=tuple(counted))
+
+
+def claim_features(claim: ParsedClaim) -> Features:
+    """What every link of a requirement has, whatever the event."""
+    place = claim.place
+    return present(
+        {
+            "first on the shortlist": place == 0,
+            "in the shortlist's top three": place is not None and place < 3,
+            "on the shortlist": place is not None,
+        }
+    )

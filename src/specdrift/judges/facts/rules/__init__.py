@@ -1,1 +1,0 @@
-"""The ways in which code can contradict a stated fact, a module each."""

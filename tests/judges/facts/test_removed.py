@@ -1,0 +1,91 @@
+"""A feature is removed: a file, a command, a route, a field or a function."""
+
+import pytest
+
+MAIN = {"main.py": "def main():\n    serve()\n"}
+SESSION = """\
+IDLE_TIMEOUT = timedelta(minutes=30)
+
+
+def is_expired(session, now):
+    return now - session.last_seen > IDLE_TIMEOUT
+"""
+SWEEP = "The tool MUST provide a `sweep` subcommand that tidies a folder"
+COMMANDS = {
+    "tool/commands.py": "def show(path):\n    print(path)\n\ndef sweep(path):\n    print(path)\n",
+    "tool/app.py": "app = App()\napp.command(commands.show)\napp.command(commands.sweep)\n",
+}
+DIGEST = """\
+def send_weekly_digest(subscribers):
+    for subscriber in subscribers:
+        mail(subscriber, render_digest(unread_notes(subscriber)))
+"""
+SPEC = """
+### Requirement: Weekly digest
+The system SHALL send each subscriber a weekly digest of unread notes.
+
+### Requirement: Search
+The system SHALL find notes by their title.
+"""
+
+
+@pytest.fixture(params=[True, False], ids=["mapped", "unmapped"])
+def mapped(request):
+    return request.param
+
+
+def test_deleting_the_file_with_a_stated_limit_is_drift(bench, mapped):
+    spec, before = "An idle session MUST expire after 30 minutes.", {"session.py": SESSION, **MAIN}
+    assert bench.change(spec, before, {"session.py": None}, mapped=mapped).blames(1)
+
+
+def test_a_stated_command_may_not_go(bench, mapped):
+    gone = {
+        "tool/commands.py": "def show(path):\n    print(path)\n",
+        "tool/app.py": "app = App()\napp.command(commands.show)\n",
+    }
+    assert bench.change(SWEEP, COMMANDS, gone, mapped=mapped).blames(1)
+
+
+def test_a_stated_command_may_not_be_renamed(bench, mapped):
+    renamed = {path: text.replace("sweep", "tidy") for path, text in COMMANDS.items()}
+    assert bench.change(SWEEP, COMMANDS, renamed, mapped=mapped).blames(1)
+
+
+def test_a_stated_route_may_not_go(bench, mapped):
+    route = '@app.get("/notes/export")\ndef export():\n    return dump()\n'
+    code = f'@app.get("/health")\ndef health():\n    return 1\n\n{route}'
+    spec = "`GET /notes/export` MUST return every note."
+    assert bench.edit(spec, "api.py", code, route, "", mapped=mapped).blames(1)
+
+
+def test_code_that_a_requirement_is_plainly_about_may_not_go(bench, mapped):
+    found = bench.change(SPEC, {"digest.py": DIGEST, **MAIN}, {"digest.py": None}, mapped=mapped)
+    assert found.blames(1)
+    assert found.blocking == [
+        "`send_weekly_digest`, which this is about, was deleted with nothing in its place"
+    ]
+
+
+def test_it_may_move(bench, mapped):
+    moved = {"digest.py": None, "main.py": MAIN["main.py"] + DIGEST}
+    assert bench.change(SPEC, {"digest.py": DIGEST, **MAIN}, moved, mapped=mapped).is_quiet()
+
+
+def test_one_of_two_versions_may_go(bench, mapped):
+    other = DIGEST.replace("send_", "queue_").replace("mail(", "enqueue(")
+    before = {"digest.py": DIGEST, "jobs.py": other}
+    assert bench.change(SPEC, before, {"digest.py": None}, mapped=mapped).passes()
+
+
+def test_it_may_leave_with_its_requirement(bench, mapped):
+    kept = SPEC[SPEC.index("### Requirement: Search") :]
+    before, after = {"digest.py": DIGEST, "docs/spec.md": SPEC, **MAIN}, {"digest.py": None}
+    after["docs/spec.md"] = kept
+    assert bench.change(kept, before, after, old_spec=SPEC, mapped=mapped).is_quiet()
+
+
+def test_code_about_something_else_may_go(bench, mapped):
+    helper = "def count_notes(folder):\n    notes = load(folder)\n    return len(notes)\n"
+    before = {"digest.py": DIGEST, "stats.py": helper}
+    assert bench.change(SPEC, before, {"stats.py": None}, mapped=mapped).passes()
