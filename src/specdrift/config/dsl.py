@@ -7,7 +7,7 @@ and a config whose result has not changed needs no validator at all.
 from collections.abc import Mapping, Sequence
 from typing import NewType, Required, TypedDict, Unpack
 
-from specdrift.model.settings import OnUnavailable, Provider
+from specdrift.model.settings import Doubt, OnUnavailable, Provider
 
 __all__ = ["Config", "Gate", "Judge", "Select", "Target", "choice", "noul", "score"]
 
@@ -93,6 +93,7 @@ class Gate(TypedDict, total=False):
     fail_at: float
     fall: float
     crossing_fall: float
+    block_on: Doubt | list[Doubt]
 
 
 class Config(TypedDict, total=False):

@@ -2,7 +2,7 @@
 
 from specdrift.config.catalogue import select_rules
 from specdrift.config.globs import compile_globs
-from specdrift.config.tables import ConfigFile, TargetTable
+from specdrift.config.tables import ConfigFile, GateTable, TargetTable
 from specdrift.config.validation import Invalid, Origin
 from specdrift.model.globs import MARKDOWN, Globs
 from specdrift.model.settings import GateSettings, JudgeSettings, Project, Selection, TargetSettings
@@ -28,7 +28,7 @@ def build_project(origin: Origin, data: object, folder: str) -> Project:
         ),
         discover=not config.targets if config.discover is None else config.discover,
         judge=JudgeSettings(**dict(config.judge)) if config.judge else None,
-        gate=GateSettings(**dict(config.gate or {})),
+        gate=_gate(config.gate),
         exclude=exclude,
         comments=config.comments,
         rules=rules,
@@ -67,3 +67,9 @@ def _target(
 def _require_a_match(globs: Globs, hint: str) -> None:
     if not any(glob.include for glob in globs.patterns):
         raise Invalid([], "can match no file", hint)
+
+
+def _gate(table: GateTable | None) -> GateSettings:
+    if table is None:
+        return GateSettings()
+    return GateSettings(**dict(table))._replace(block_on=tuple(dict.fromkeys(table.block_on)))

@@ -5,21 +5,33 @@ import re
 from collections.abc import Collection
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from specdrift.config.disk import user_config_path
 from specdrift.config.rubric_tables import Rubrics
-from specdrift.config.validation import Count, Invalid, Probability, Table, Text, Texts
+from specdrift.config.validation import Count, Invalid, Probability, Table, Text, Texts, as_list
 from specdrift.model.settings import (
     AgentName,
+    Doubt,
     GateSettings,
     JudgeSettings,
     OnUnavailable,
     Provider,
     ReasonerSettings,
 )
+
+Doubts = Annotated[
+    list[Doubt], BeforeValidator(as_list, json_schema_input_type=Doubt | list[Doubt])
+]
 
 _JUDGE, _GATE, _REASONER = JudgeSettings(), GateSettings(), ReasonerSettings()
 _KEY_NAME = r"(?i).*(api.?key|secret|password).*|(.*[_-])?key|((api|auth|access).?)?token"
@@ -110,7 +122,7 @@ class JudgeTable(JudgeKeys, RepositoryTable):
 
 
 class GateTable(RepositoryTable):
-    """How the probability of a generated question is read."""
+    """How the probability of a generated question is read, and which doubts block."""
 
     model_config = ConfigDict(title="Gate")
 
@@ -120,6 +132,7 @@ class GateTable(RepositoryTable):
     crossing_fall: Fall = Field(
         _GATE.crossing_fall, description="A fall of this much fails if it reaches `fail_at`."
     )
+    block_on: Doubts = Field([], description="The doubts that block, as drift does.")
 
     @model_validator(mode="after")
     def _check_order(self) -> Self:
@@ -176,7 +189,7 @@ class ConfigFile(RepositoryTable):
     rules: Texts = Field([], description="Built-in file rules, by code or family, such as `GEN`.")
     rule_files: Texts = Field([], description="YAML files of rules: paths, folders or globs.")
     judge: JudgeTable | None = Field(None, description="Ask a model, and which one.")
-    gate: GateTable | None = Field(None, description="Thresholds for generated questions.")
+    gate: GateTable | None = Field(None, description="What fails, and what blocks.")
     targets: dict[Text, TargetTable] = Field(
         {}, description="Specs and their code, by name. With none, specs are discovered."
     )

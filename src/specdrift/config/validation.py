@@ -22,13 +22,14 @@ from specdrift.text.phrases import did_you_mean
 Keys = Sequence[str | int]
 
 Text = Annotated[str, Field(pattern=r"\S")]
-Texts = Annotated[
-    list[Text],
-    BeforeValidator(
-        lambda value: [value] if isinstance(value, str) else value,
-        json_schema_input_type=Text | list[Text],
-    ),
-]
+
+
+def as_list(value: object) -> object:
+    """Where a list is expected, one string will do."""
+    return [value] if isinstance(value, str) else value
+
+
+Texts = Annotated[list[Text], BeforeValidator(as_list, json_schema_input_type=Text | list[Text])]
 Probability = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1)]
 

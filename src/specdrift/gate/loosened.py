@@ -23,7 +23,9 @@ def loosened_project(old: Project, new: Project) -> Iterator[str]:
     if is_lenient and not was_lenient:
         yield 'sets on_unavailable = "warn"'
     for name, was, now in zip(old.gate._fields, old.gate, new.gate, strict=True):
-        if _is_looser(name, was, now):
+        if name == "block_on":
+            yield from (f"stops blocking on {doubt}" for doubt in was if doubt not in now)
+        elif _is_looser(name, was, now):
             yield f"loosens gate.{name} from {was:g} to {now:g}"
     if old.path:
         excluded = {glob.written for glob in old.exclude.patterns}

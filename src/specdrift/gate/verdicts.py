@@ -1,5 +1,7 @@
 """One verdict for a check, from its model's verdict and its facts."""
 
+from collections.abc import Container
+
 from specdrift.gate.baseline import Entry
 from specdrift.gate.decisions import EXCUSED, severity
 from specdrift.model.evidence import FactsReport, Finding
@@ -7,7 +9,12 @@ from specdrift.model.results import Reason, Status, Verdict
 
 
 def with_facts(
-    verdict: Verdict, facts: FactsReport, baseline: Entry | None, unbuilt: bool, changed: bool
+    verdict: Verdict,
+    facts: FactsReport,
+    baseline: Entry | None,
+    unbuilt: bool,
+    changed: bool,
+    block_on: Container[str] = (),
 ) -> Verdict:
     """A contradicted fact overrules the model, and a matching one never makes a pass.
 
@@ -17,19 +24,24 @@ def with_facts(
 
     def reading(finding: Finding) -> tuple[Status, Reason]:
         if not finding.certain:
-            return "inconclusive", "suspect"
+            return "inconclusive", "unlisted" if finding.unlisted else "suspect"
         if finding.standing or is_recorded(finding, baseline):
             return "fail", "known"
         return "fail", "unbuilt" if unbuilt else "fact"
+
+    def weight(status: Status, reason: Reason) -> int:
+        """A doubt that blocks must not hide behind what does not."""
+        blocks = reason in block_on and verdict.check.level == "MUST"
+        return severity("error" if blocks else status, reason)
 
     # A suspicion is advice, which only a fresh loss raises above a model's pass.
     raised = changed or verdict.status != "pass"
     findings = [f for f in facts.findings if f.certain or (raised and not f.standing)]
     if not findings:
         return verdict
-    worst = max(findings, key=lambda finding: severity(*reading(finding)))
+    worst = max(findings, key=lambda finding: weight(*reading(finding)))
     status, reason = reading(worst)
-    if severity(status, reason) < severity(verdict.status, verdict.reason):
+    if weight(status, reason) < weight(verdict.status, verdict.reason):
         return verdict
     alike = [worst, *(f for f in findings if reading(f) == (status, reason))]
     return verdict._replace(
@@ -56,9 +68,11 @@ def _against_baseline(finding: Finding, entry: Entry | None) -> str:
     return ", which is worse than the baseline records" if is_listed else ""
 
 
-def with_blocking(verdict: Verdict, strict: bool) -> Verdict:
+def with_blocking(verdict: Verdict, strict: bool, block_on: Container[str] = ()) -> Verdict:
     if verdict.status == "fail":
         blocks = verdict.reason not in EXCUSED and (strict or verdict.check.level == "MUST")
+    elif verdict.reason in block_on and verdict.check.level == "MUST":
+        return verdict._replace(blocking=True, is_chosen_to_block=True)
     else:
         unsettled = verdict.status in ("inconclusive", "unjudged")
         blocks = strict and unsettled and verdict.reason != "dry_run"

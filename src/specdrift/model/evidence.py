@@ -1,8 +1,12 @@
 """What a judge is shown, and what it is not."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from specdrift.model.text import Span
+
+SurfaceKind = Literal[
+    "command", "flag", "route", "config_key", "environment_variable", "enum_member", "field"
+]
 
 
 class Chunk(NamedTuple):
@@ -51,6 +55,7 @@ class Finding(NamedTuple):
     found: str = ""  # what the code has instead, as the baseline records it; never a secret
     stated: tuple[float, ...] = ()  # the spec's number, in each unit that `found` may be in
     features: tuple[tuple[str, float], ...] = ()  # what speaks for and against it, with weights
+    unlisted: bool = False  # the code adds a member to a set that the spec lists
 
     @property
     def score(self) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from specdrift.model.evidence import FactsReport, Location, Omission
+from specdrift.model.evidence import FactsReport, Location, Omission, SurfaceKind
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer, Question, Thresholds, Usage
 from specdrift.model.specs import Level, Requirement, SpecChange
@@ -25,6 +25,7 @@ Reason = Literal[
     "unbuilt",  # a new requirement that the code does not meet yet
     "uncertain",  # too close to call
     "suspect",  # a stated fact may have been lost
+    "unlisted",  # the change adds a member to a set that the requirement lists
     "refused",  # too vague to judge
     "unverified",  # a reasoner's failure that its quotes do not bear out
     "proposal",  # the code follows an open proposal, and not the spec
@@ -79,6 +80,7 @@ class Verdict(NamedTuple):
     trials: tuple[Trial, ...] = ()
     facts: FactsReport = FactsReport()
     reasoning: str = ""
+    is_chosen_to_block: bool = False  # the config's `block_on` names its reason
 
     @property
     def evidence(self) -> tuple[Span, ...]:
@@ -95,6 +97,15 @@ class Shortlisted(NamedTuple):
     key: str
     requirement: Requirement
     locations: tuple[Location, ...] = ()  # the changed lines that put it there
+
+
+class Unspecified(NamedTuple):
+    """New public surface that no spec mentions, though the specs describe its siblings."""
+
+    kind: SurfaceKind
+    name: str
+    location: Location
+    blocking: bool = False
 
 
 class Review(NamedTuple):
@@ -119,10 +130,11 @@ class Result(NamedTuple):
     revisions: str | None = None  # what `--diff` compared, for commands that a report suggests
     spec_changes: tuple[SpecChange, ...] = ()
     shortlist: tuple[Shortlisted, ...] = ()  # of a change, best first
+    unspecified: tuple[Unspecified, ...] = ()
 
     @property
     def status(self) -> Literal["pass", "partial", "fail", "error"]:
-        if any(verdict.blocking for verdict in self.verdicts):
+        if any(v.blocking for v in self.verdicts) or any(u.blocking for u in self.unspecified):
             return "fail"
         if self.errors or any(verdict.status == "error" for verdict in self.verdicts):
             return "error"

@@ -8,6 +8,7 @@ from specdrift.model.problems import Problem
 from specdrift.model.questions import Rubric
 
 OnUnavailable = Literal["error", "warn"]
+Doubt = Literal["suspect", "unlisted", "unspecified"]
 Provider = Literal["typesafe", "openrouter", "vercel", "ollama", "llamacpp"]
 AgentName = Literal["claude", "codex", "gemini", "copilot"]
 
@@ -57,12 +58,13 @@ class JudgeSettings(NamedTuple):
 
 
 class GateSettings(NamedTuple):
-    """`[gate]`: how a generated question's probability is read."""
+    """`[gate]`: how a generated question's probability is read, and which doubts block."""
 
     pass_at: float = 0.85
     fail_at: float = 0.30
     fall: float = 0.25
     crossing_fall: float = 0.10
+    block_on: tuple[Doubt, ...] = ()
 
 
 class Project(NamedTuple):

@@ -11,6 +11,7 @@ from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.judge.judging import Judged
 from specdrift.pipeline.plan.planning import Plan
 from specdrift.pipeline.results import completed
+from specdrift.pipeline.unspecified import unspecified_in
 
 
 def result_of(planned: Plan, judged: Judged, about_locks: bool = True) -> Result:
@@ -33,6 +34,7 @@ def result_of(planned: Plan, judged: Judged, about_locks: bool = True) -> Result
         usage=judged.usage,
         request_bodies=judged.request_bodies,
         shortlist=planned.shortlist() if is_listed else (),
+        unspecified=unspecified_in(planned),
         sources=_sources(inputs, verdicts.values()) if inputs.detail.sources else None,
     )
     return completed(result, planned.selected, notes.diagnostics)

@@ -16,6 +16,7 @@ _BY_REASON: dict[Reason, str] = {
     "unbuilt": "Build it, or mark its target `planned = true` until you do.",
     "uncertain": "Read the code against the spec. A sharper, written question may settle it.",
     "suspect": "Check that the code still does what the spec states.",
+    "unlisted": "Add the new member to the spec's list, or take it out of the code.",
     "refused": "Read the code against the spec. If the spec is vague, reword it.",
     "unverified": "Read the reasoning, and check the code against the spec yourself.",
     "unasked": "Read it against the code yourself, or ask a model with `specdrift explain`.",

@@ -11,7 +11,7 @@ from specdrift.model.results import Result, Verdict
 from specdrift.reports.advice import remedy
 from specdrift.reports.json_text import dumps, dumps_by_line
 from specdrift.reports.places import around_difference, spec_line
-from specdrift.reports.summary import findings, grouped
+from specdrift.reports.summary import findings, grouped, unspecified
 
 if TYPE_CHECKING:
     from specdrift.reports import compact_schema as schema
@@ -52,6 +52,8 @@ def render(result: Result, verbose: bool = False) -> str:
         "errors": [],
         "warnings": [],
     }
+    if result.unspecified:
+        report["unspecified"] = remark(unspecified(result))
     blocking = [_finding(verdict, result) for verdict in found if verdict.blocking]
     others = (_finding(verdict, result) for verdict in found if not verdict.blocking)
     limit = None if verbose else min(MOST, _ONE_DRIFT * max(1, len(blocking)))

@@ -68,6 +68,8 @@ class CompactReportJson(TypedDict):
     """The most pressing first. This list and the next two hold as many as fit."""
     errors: list[ProblemJson]
     warnings: list[str]
+    unspecified: NotRequired[str]
+    """One line on the new public surface that no spec mentions."""
 
 
 class ListedJson(QuotedLineJson):

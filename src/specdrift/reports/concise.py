@@ -14,6 +14,7 @@ from specdrift.reports.summary import (
     group_of,
     summary,
     unanswered_assertions,
+    unspecified,
     withheld,
 )
 
@@ -32,6 +33,7 @@ def render(result: Result, verbose: bool = False) -> str:
         *(f"warning: {warning}" for warning in other_warnings(result)),
         *(f"withheld: {text}" for text in withheld(result) if verbose),
         *(f"review: {closest}" for closest in [closest_unjudged(result)] if closest),
+        *(f"new: {line}" for line in [unspecified(result, verbose)] if line),
         summary(result),
     ]
     return "".join(f"{printable(line)}\n" for line in lines)

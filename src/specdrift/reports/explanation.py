@@ -24,6 +24,7 @@ _RULES: dict[Reason, str] = {
     "unbuilt": "Specs come before code, so in a commit a new requirement only warns.",
     "uncertain": "The answer is too low to pass, and neither low enough nor fallen enough to fail.",
     "suspect": "A stated fact may be lost, but no line of code can be shown to contradict it.",
+    "unlisted": "The code has gained a member beside those that the requirement lists.",
     "refused": "The reasoner found it too vague or saw too little, or its samples did not agree.",
     "unverified": "A reasoner's failure counts only if the lines that it quotes are found:"
     " one of the requirement, and one of the change or, in a full run, of the code.",

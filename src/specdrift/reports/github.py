@@ -11,7 +11,7 @@ from specdrift.reports.escaping import printable
 from specdrift.reports.output import write
 from specdrift.reports.places import primary_span
 from specdrift.reports.spec_changes import most_pressing, one_line, other_warnings
-from specdrift.reports.summary import findings, group_of, summary
+from specdrift.reports.summary import findings, group_of, summary, unspecified
 
 _SPEC_EDITS = 10
 _DATA_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -26,6 +26,7 @@ def render(result: Result, verbose: bool = False) -> str:
         *(_notice("error", with_hint(problem)) for problem in result.errors),
         *(_notice("warning", warning) for warning in other_warnings(result)),
         *_spec_edits(result, verbose),
+        *(_notice("notice", line) for line in [unspecified(result, verbose)] if line),
         printable(summary(result)),
     ]
     return "".join(f"{line}\n" for line in lines)
@@ -44,7 +45,7 @@ def append_job_summary(result: Result) -> None:
 
 
 def _annotation(verdict: Verdict, result: Result) -> str:
-    doubted = group_of(verdict) == "warning" or verdict.reason == "suspect"
+    doubted = group_of(verdict) == "warning" or verdict.reason in ("suspect", "unlisted")
     kind = "error" if verdict.blocking else "warning" if doubted else "notice"
     properties = {"title": f"specdrift {verdict.check.id}"}
     if span := primary_span(verdict):

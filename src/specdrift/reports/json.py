@@ -33,6 +33,10 @@ def as_document(result: Result) -> schema.ReportJson:
         "errors": [problem_document(problem) for problem in result.errors],
         "warnings": list(result.warnings),
         "spec_changes": [_spec_change(change) for change in result.spec_changes],
+        "unspecified": [
+            {"kind": kind, "name": name, "location": _location(at), "blocking": blocking}
+            for kind, name, at, blocking in result.unspecified
+        ],
         "shortlist": [shortlisted_document(listed) for listed in result.shortlist],
         "omitted": [{"path": path, "reason": reason} for path, reason in result.omitted],
         "facts_checked": facts_checked(result),

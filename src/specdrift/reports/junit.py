@@ -8,7 +8,7 @@ from specdrift.reports.diagnostics import diagnostic_text
 from specdrift.reports.escaping import printable
 from specdrift.reports.places import place, primary_span
 from specdrift.reports.spec_changes import most_pressing, one_line
-from specdrift.reports.summary import group_of, summary, withheld
+from specdrift.reports.summary import group_of, summary, unspecified, withheld
 
 _SPEC_EDITS = 200
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -56,6 +56,9 @@ def _add_run(root: Element, result: Result, verbose: bool) -> None:
         "withheld": withheld(result),
         "spec edit": [*edits, more] if more else edits,
     }
+    if any(offer.blocking for offer in result.unspecified):
+        case = _add(suite, "testcase", classname="specdrift", name="unspecified")
+        _add(case, "failure", type="unspecified", message=unspecified(result, verbose))
     for name, values in notes.items():
         for value in values:
             _add(properties, "property", name=name, value=value)

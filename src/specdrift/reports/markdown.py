@@ -10,7 +10,7 @@ from specdrift.reports.advice import adoption_step, next_steps, with_hint
 from specdrift.reports.checklist import INTRODUCTION, checklist, unlisted_count, with_rows
 from specdrift.reports.escaping import clipped, printable
 from specdrift.reports.places import Quote, code_quotes, place, primary_span, quotes
-from specdrift.reports.summary import circumstances, group_of, outcome, withheld
+from specdrift.reports.summary import circumstances, group_of, outcome, unspecified, withheld
 from specdrift.text.phrases import plural
 
 # Without --verbose, so that the report of a large repository still fits in a comment.
@@ -40,6 +40,8 @@ def _blocks(result: Result, verbose: bool) -> Iterator[str]:
     yield from _notes("Error", [with_hint(problem) for problem in result.errors], verbose)
     yield from _notes("Warning", spec_changes.other_warnings(result), verbose)
     yield from _notes("Withheld", withheld(result), verbose)
+    if result.unspecified:
+        yield from _notes("New", [unspecified(result, verbose)], verbose)
     verdicts = with_rows(result, verbose)
     pressing = [v for v in verdicts if v.blocking or group_of(v) == "warning"]
     in_full = pressing if verbose else pressing[:_IN_FULL]

@@ -15,7 +15,7 @@ from specdrift.reports.escaping import clipped, single_line
 from specdrift.reports.json_text import dumps
 from specdrift.reports.places import primary_span, spec_span, statement
 from specdrift.reports.spec_changes import most_pressing, one_line
-from specdrift.reports.summary import findings, group_of, withheld
+from specdrift.reports.summary import findings, group_of, unspecified, withheld
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -33,6 +33,7 @@ def render(result: Result, verbose: bool = False) -> str:
         *(("error", with_hint(problem)) for problem in result.errors),
         *(("warning", warning) for warning in result.warnings),
         *(("note", f"Withheld: {text}") for text in withheld(result)),
+        *(("note", line) for line in [unspecified(result, verbose)] if line),
     ]
     invocation = {
         "executionSuccessful": not result.errors and result.status != "error",

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, with_config
 from pydantic.json_schema import GenerateJsonSchema
 from typing_extensions import TypedDict
 
+from specdrift.model.evidence import SurfaceKind
 from specdrift.model.problems import ProblemKind
 from specdrift.model.questions import QuestionType
 from specdrift.model.results import Kind, Reason, Scope, Status
@@ -29,6 +30,7 @@ REASONS: dict[Reason, str] = {
     "unbuilt": "It is a new requirement that the code does not meet yet.",
     "uncertain": "The answer is too close to call.",
     "suspect": "A stated fact may have been lost.",
+    "unlisted": "The requirement lists a set, and the change adds a member that it lacks.",
     "refused": "A reasoning judge could not settle it.",
     "unverified": "A reasoning judge says that it fails, but cites no lines that show it.",
     "proposal": "The code follows an open proposal, and not the spec.",
@@ -175,6 +177,15 @@ class ProblemJson(TypedDict):
     """Whether the same command may work later."""
 
 
+class UnspecifiedJson(TypedDict):
+    """Something that the code offers its users, and no spec mentions."""
+
+    kind: SurfaceKind
+    name: str
+    location: LocationJson
+    blocking: bool
+
+
 class OmissionJson(TypedDict):
     """A file that no judge saw, or that had secrets masked."""
 
@@ -204,6 +215,8 @@ class ReportJson(TypedDict):
     warnings: list[str]
     spec_changes: list[SpecChangeJson]
     """Empty in a full run."""
+    unspecified: list[UnspecifiedJson]
+    """In a change run, new public surface that no spec mentions, unlike its siblings."""
     shortlist: list[ShortlistedJson]
     """In a change run, the requirements that it bears on, best first."""
     omitted: list[OmissionJson]

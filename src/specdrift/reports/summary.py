@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Literal, get_args
 
 from specdrift.model.results import Result, Verdict
-from specdrift.text.phrases import plural
+from specdrift.text.phrases import listed, plural
 
 Group = Literal["drift", "error", "warning", "inconclusive", "known", "waived", "unjudged", "pass"]
 # The most pressing first.
@@ -56,13 +56,23 @@ def withheld(result: Result) -> list[str]:
     return [f"{path} ({reason})" for path, reason in result.omitted]
 
 
+def unspecified(result: Result, verbose: bool = False) -> str:
+    """One line, or nothing."""
+    offers = sorted(result.unspecified, key=lambda offer: not offer.blocking)
+    names = [
+        f"the {kind.replace('_', ' ')} {name} ({at.span.path}:{at.span.line})"
+        for kind, name, at, _ in offers
+    ]
+    return f"no spec mentions {listed(names, len(names) if verbose else 3)}" if names else ""
+
+
 def summary(result: Result) -> str:
     return " · ".join([outcome(result), *circumstances(result)])
 
 
 def outcome(result: Result) -> str:
     """What was found. A check that nothing judged is never counted as holding."""
-    if not result.verdicts:
+    if not result.verdicts and result.status != "fail":
         return "could not check" if result.errors else "nothing to check"
     groups = grouped(result)
     count = {group: len(verdicts) for group, verdicts in groups.items()}
@@ -80,12 +90,18 @@ def outcome(result: Result) -> str:
         (proposed, "under an open proposal"),
         (count["known"], "known drift"),
         (count["waived"], "waived"),
+        (sum(offer.blocking for offer in result.unspecified), "unspecified"),
         (priced, "would be asked"),
         (no_model, f"{noun}{'' if no_model == 1 else 's'} not judged by a model"),
         (no_code, "with no code found"),
     ]
     text = ", ".join(f"{number:,} {words}" for number, words in counts if number)
-    if strictly := sum(v.blocking and v.status != "fail" for v in result.verdicts):
+    doubts = [v for v in result.verdicts if v.blocking and v.status != "fail"]
+    if chosen := sum(v.is_chosen_to_block for v in doubts) + sum(
+        u.blocking for u in result.unspecified
+    ):
+        text += f"; block_on blocks {chosen:,}"
+    if strictly := sum(not v.is_chosen_to_block for v in doubts):
         text += f"; --strict blocks {strictly:,}"
     if result.errors and not count["error"]:
         text += f"; {plural(len(result.errors), 'error')}"

@@ -9,6 +9,7 @@ from specdrift.reports.summary import (
     grouped,
     outcome,
     unanswered_assertions,
+    unspecified,
     wants_a_look,
     withheld,
 )
@@ -45,6 +46,9 @@ def rows(result: Result, verbose: bool = False) -> Iterator[Row]:
         if block:
             yield from block
             yield Row()
+    if result.unspecified:
+        blocks_commit = any(offer.blocking for offer in result.unspecified)
+        yield labelled("new", "bold red" if blocks_commit else "blue", unspecified(result, verbose))
     if result.shortlist:
         from specdrift.reports.checklist import closest_unjudged
 
@@ -72,11 +76,12 @@ def _findings(result: Result, verbose: bool) -> Iterator[Iterable[Row]]:
     groups = grouped(result)
     yield from in_full(groups["drift"], _DRIFTS, "drifted")
     strictly = [v for v in result.verdicts if v.blocking and v.status != "fail"]
-    yield from in_full(strictly, _OTHERS, "that --strict blocks")
+    yield from in_full(strictly, _OTHERS, "that block")
     yield from in_full(groups["warning"], _OTHERS, "unmet")
     # A suspected fact has a place to look, so it goes before a model's mere doubt.
     unsure = sorted(
-        (v for v in groups["inconclusive"] if not v.blocking), key=lambda v: v.reason != "suspect"
+        (v for v in groups["inconclusive"] if not v.blocking),
+        key=lambda v: v.reason not in ("suspect", "unlisted"),
     )
     if verbose:
         yield from in_full([*unsure, *groups["known"]], 0, "")

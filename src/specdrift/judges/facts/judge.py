@@ -61,7 +61,17 @@ class FactsJudge:
         self, claims: Sequence[Claim], paths: Sequence[str], mapped: bool
     ) -> list[FactsReport]:
         """A report for each claim of one target, whose code is `paths`."""
-        return _reports(*self._prepared(claims, paths, mapped))
+        parsed, code = self._prepared(claims, paths, mapped)
+        reports = _reports(parsed, code)
+        if not code.change or not any(h.old.file and h.new.lines for h in code.change.hunks):
+            return reports
+        from specdrift.judges.facts.lists.unlisted import unlisted
+
+        added = unlisted(parsed, code.change, self._store)
+        return [
+            report._replace(findings=(*report.findings, *added.get(claim, ())))
+            for claim, report in zip(parsed, reports, strict=True)
+        ]
 
     def links(self, claims: Sequence[Claim], paths: Sequence[str], mapped: bool) -> list[Link]:
         """Every link, however weak: what the weights are fitted to."""

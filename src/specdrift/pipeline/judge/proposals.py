@@ -18,13 +18,17 @@ def under_proposals(
     else:
         weighed = [_either(case, verdict, *other, found, inputs) for other in others.items()]
     mildest = min(weighed, key=lambda v: severity(v.status, v.reason), default=verdict)
-    return with_blocking(mildest._replace(blocking=False), inputs.options.strict)
+    return with_blocking(
+        mildest._replace(blocking=False), inputs.options.strict, case.project.gate.block_on
+    )
 
 
 def _either(
     case: Case, verdict: Verdict, other: Case, proposal: str, found: Found, inputs: Inputs
 ) -> Verdict:
     proposed = verdict_of(other, found, inputs)
+    if verdict.reason == "unlisted" and not any(f.unlisted for f in proposed.facts.findings):
+        return _excused(verdict, f"the code follows the open proposal {proposal}")
     # Until the proposal is built, the code contradicts it. Only this change's doing counts.
     leaves_proposal = [f for f in _unasked(other, case, found, inputs) if not f.standing]
     facts_fit_neither = bool(_unasked(case, other, found, inputs) or leaves_proposal)

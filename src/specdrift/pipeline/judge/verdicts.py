@@ -51,8 +51,9 @@ def verdict_of(case: Case, found: Found, inputs: Inputs) -> Verdict:
             baseline=case.entry if is_accepted else None,
             unbuilt=_is_ahead_of_code(case, facts, inputs),
             changed=bool(inputs.befores),
+            block_on=case.project.gate.block_on,
         )
-    return with_blocking(verdict, inputs.options.strict)
+    return with_blocking(verdict, inputs.options.strict, case.project.gate.block_on)
 
 
 def _is_ahead_of_code(case: Case, facts: FactsReport, inputs: Inputs) -> bool:

@@ -18,12 +18,20 @@ from specdrift.reports.html.markup import Markup, tag
 from specdrift.reports.json_text import dumps
 from specdrift.reports.places import place
 from specdrift.reports.spec_changes import description, most_pressing, other_warnings, quotes
-from specdrift.reports.summary import GROUPS, circumstances, group_of, grouped, outcome, withheld
+from specdrift.reports.summary import (
+    GROUPS,
+    circumstances,
+    group_of,
+    grouped,
+    outcome,
+    unspecified,
+    withheld,
+)
 
 _HEADLINES = {
     "pass": "No drift found",
     "partial": "Nothing blocks, but not everything passed",
-    "fail": "Not everything passed, which --strict requires",
+    "fail": "Not everything passed, which --strict or block_on requires",
     "error": "The check is incomplete",
 }
 _OPEN_NOTES = 3
@@ -47,6 +55,7 @@ def render(result: Result, verbose: bool = False) -> str:
         _notes("Errors", "error", [with_hint(problem) for problem in result.errors]),
         _notes("Warnings", "warning", other_warnings(result)),
         _spec_edits(result, verbose),
+        _notes("New in the code", "warning", list(filter(None, [unspecified(result, True)]))),
         _notes("Withheld from the judge", "waived", withheld(result)),
         # What blocks comes first. Where nothing does, the checklist is what to read.
         None if result.exit_code == 1 else checklist,

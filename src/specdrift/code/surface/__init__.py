@@ -1,0 +1,1 @@
+"""What a file offers its users, and the sets of names that it declares."""

@@ -1,0 +1,152 @@
+"""How frameworks declare public surface. To know another, add a row.
+
+A row's patterns are compiled only for a file that has one of its `hints`.
+"""
+
+from typing import NamedTuple
+
+from specdrift.model.evidence import SurfaceKind
+
+
+class Call(NamedTuple):
+    """A name that is declared where it stands. The last group that matches is the name."""
+
+    kind: SurfaceKind
+    hints: str  # with spaces between them
+    pattern: str
+
+
+class Body(NamedTuple):
+    """A type whose members are the names. `heading` is sought in it and in its annotations."""
+
+    kind: SurfaceKind
+    hints: str
+    heading: str
+    member: str
+
+
+_Q = "[\"'`]"
+_WORD = rf"{_Q}([a-zA-Z][\w:.-]*)"
+_FLAG = rf"\s*(?:{_Q}-\w{_Q},\s*)?{_Q}(?:-\w[, |]+)?(--[a-zA-Z][\w-]*)"
+_PATH = rf"{_Q}(/[^\"'`\s$]+){_Q}"
+_VERB = "(?:get|post|put|patch|delete)"
+_VARIABLE = r"([A-Z][A-Z\d_]+)\b"
+
+CALLS = (
+    # argparse, click, typer, commander, OptionParser, picocli, System.CommandLine
+    Call(
+        "flag",
+        "add_argument ption( Option<",
+        rf"(?:add_argument|[oO]ption(?:<.{{1,30}}>)?)\({_FLAG}",
+    ),
+    Call("flag", "typer.Option", rf"typer\.Option\([^()\"']{{1,40}},{_FLAG}"),
+    Call("flag", "typer.Option", r"\b(\w+): [^=\n]{1,60}= typer\.Option\((?![^()]{0,80}\"--)"),
+    Call("flag", "@Option", rf"@Option\(\s*names ?= ?[{{\[]?{_FLAG}"),
+    Call("flag", "OptionParser", rf"\.on\({_FLAG}"),
+    Call("flag", "yargs", rf"\.option\(\s*{_WORD}{_Q}"),
+    Call("flag", "clap", rf"\.long\({_WORD}"),
+    # cobra, and Go's flag
+    Call(
+        "flag",
+        "Flags() flag.",
+        r"(?:Flags\(\)|\bp?flag)\.(?:String|Bool|U?[iI]nt|Float|Duration|Count)\w*"
+        rf"\((?:&[\w.]+, *)?{_WORD}{_Q}",
+    ),
+    Call("command", "add_parser .command(", rf"\.(?:add_parser|command)\(\s*(?:name=)?{_WORD}"),
+    Call("command", ".command()", r"@\w+\.command\(\)\n(?:.*\n){0,30}?\s*(?:async )?def (\w+)"),
+    Call("command", "cobra.Command", rf"\bUse: +{_WORD}"),
+    Call("command", "commander", rf"new Command\({_WORD}"),
+    # FastAPI, Flask, express and its kin, gin, chi, axum, actix, Spring, ASP.NET, NestJS, Rails
+    Call(
+        "route",
+        ".route( fastapi flask @app. @router.",
+        rf"@\w+\.(?:{_VERB}|route|websocket)\(\s*{_PATH}",
+    ),
+    Call(
+        "route",
+        "express outer fastify hono",
+        rf"\b(?:app|\w*[rR]outer|server|fastify)\.{_VERB}\(\s*{_PATH}\s*,",
+    ),
+    Call(
+        "route",
+        "net/http gin-gonic labstack gofiber",
+        rf"\.(?:{_VERB.upper()}|{_VERB.title()}|HandleFunc|Handle)"
+        r"\(\s*\"(?:[A-Z]+ )?(/[^\"\s]+)\",",
+    ),
+    Call("route", "axum actix rocket", rf"(?:\.route|#\[{_VERB})\(\s*{_PATH}"),
+    Call(
+        "route",
+        "Mapping( @Path( @Controller [Http .Map",
+        rf"(?:@{_VERB.title()}(?:Mapping)?|@Path|\[Http{_VERB.title()}|\.Map{_VERB.title()})"
+        rf"\(\s*(?:(?:value|path) ?= ?)?{_Q}([^\"'`\s$]*\w[^\"'`\s$]*){_Q}",
+    ),
+    Call("route", "routes.draw :router Route::", rf"(?:^\s*{_VERB} |Route::{_VERB}\(){_PATH}"),
+    Call(
+        "environment_variable",
+        "env Env ENV",
+        r"(?:\b(?:[gG]et_?[eE]nv|LookupEnv|environ\.get|env::var(?:_os)?|GetEnvironmentVariable"
+        rf"|env\.get|ENV\.fetch|fetch_env!?)\(\s*"
+        r"|\b(?:environ|ENV|process\.env)\[|\benv(?:var)? ?= ?)"
+        rf"{_Q}{_VARIABLE}{_Q}(?!\] = )|\b(?:process|meta|Bun)\.env\.{_VARIABLE}(?! = )",
+    ),
+    Call("config_key", "viper.", rf"viper\.(?:Get\w*|SetDefault)\({_WORD}"),
+    Call(
+        "config_key", "@Value( @ConfigProperty", r'(?:@Value\("\\?\$\{|Property\(name = ")([\w.-]+)'
+    ),
+    Call("config_key", "onfiguration[", rf"[cC]onfiguration\[{_WORD}"),
+    Call("config_key", 'toml:" yaml:" mapstructure:"', r'\b(?:toml|yaml|mapstructure):"(\w[\w-]*)'),
+    Call("field", 'json:"', r'`json:"(\w[\w-]*)(?![^`\n]*(?:toml|yaml|mapstructure):)'),
+)
+
+_SETTINGS = r"\w*(?:Config|Settings|Configuration)"
+_PAYLOAD = r"\w*(?:Response|Request|Dto|DTO|Payload)"
+_PYTHON_FIELD = r"(?!model_config)([a-z]\w*): (?!ClassVar)"
+_RUST_FIELD = r"(?:pub(?:\(\w+\))? )?(?:r#)?([a-z]\w*): "
+_KEY = r"(?:readonly )?[\"']?([a-zA-Z][\w-]*)[\"']?\??: "
+_VARIANT = r"([A-Z]\w*)\s*(?:[,;({=]|$)"
+_PROPERTY = (
+    r"(?:va[lr] (\w+):|(?:(?:public|private|required|final) )*(?!return |static )[\w.]+(?:<.*>)?"
+    r"[?\[\]]* (\w+)(?: \{ get|[;,)]| = |$))"
+)
+
+# The first row that fits a type decides.
+BODIES = (
+    Body("command", "Subcommand", r"derive\([^)]*Subcommand", _VARIANT),
+    Body("flag", "clap", r"derive\([^)]*\b(?:Parser|Args)\b", _RUST_FIELD),
+    Body(
+        "enum_member", "serde clap", r"(?s)derive\([^)]*(?:erialize|ValueEnum).*\benum ", _VARIANT
+    ),
+    Body(
+        "config_key", "serde", rf"(?s)derive\([^)]*Deserialize.*\bstruct {_SETTINGS}", _RUST_FIELD
+    ),
+    Body("field", "serde", r"(?s)derive\([^)]*Serialize.*\bpub struct ", _RUST_FIELD),
+    Body("field", "serde", rf"(?s)derive\([^)]*erialize.*\bstruct {_PAYLOAD}", _RUST_FIELD),
+    Body("config_key", "BaseSettings", r"class \w+\(.*BaseSettings", _PYTHON_FIELD),
+    Body("config_key", "BaseModel", rf"class {_SETTINGS}\(.*BaseModel", _PYTHON_FIELD),
+    Body("field", "BaseModel", r"class [A-Z]\w*\(.*BaseModel", _PYTHON_FIELD),
+    Body(
+        "enum_member",
+        "Enum",
+        r"class [A-Z]\w*\((?:str, ?(?:enum\.)?Enum|(?:enum\.)?StrEnum)",
+        rf"[A-Za-z]\w* = {_WORD}{_Q}|([A-Z]\w*) = ",
+    ),
+    Body("enum_member", "enum", r"\bexport (?:const )?enum ", rf"\w+ = {_WORD}{_Q}|{_VARIANT}"),
+    Body("enum_member", "enum", r"\bpublic enum |\benum class ", _VARIANT),
+    Body("config_key", "z.object", rf"(?i)const {_SETTINGS}\w* = z\.object\(", _KEY),
+    Body("field", "z.object", r"export const \w+ = z\.object\(", _KEY),
+    Body("config_key", "@ConfigurationProperties", "@ConfigurationProperties", _PROPERTY),
+    Body("field", "Response Request Dto DTO", rf"export (?:interface|type) {_PAYLOAD}\b", _KEY),
+    Body(
+        "field",
+        "Response Request Dto DTO",
+        rf"\b(?:public (?:sealed )?(?:class|record)|data class) {_PAYLOAD}\b",
+        _PROPERTY,
+    ),
+)
+HINTS = frozenset(hint for row in (*CALLS, *BODIES) for hint in row.hints.split())
+
+# The system and the tools set these, and the product only reads them.
+AMBIENT = (
+    r"HOME|PATH|PATHEXT|USER(NAME|PROFILE)?|SHELL|TERM\w*|PWD|TE?MP(DIR)?|LANG|CI|NODE_ENV|DEV|PROD"
+    r"|(LOCAL)?APPDATA|COMSPEC|(XDG|LC|GITHUB|CARGO)_\w+|OUT_DIR"
+)

@@ -1,0 +1,97 @@
+"""Names that stand side by side: in an enum, array, struct or switch, or as a command's flags."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from specdrift.code.parsed.file import ParsedFile
+from specdrift.code.surface.outline import outline
+from specdrift.text.words import squash
+
+_NAME = r"[A-Za-z][\w-]*"
+_STRING = r"""["'`]([-/]{0,2}[A-Za-z][\w./:-]*)["'`]"""
+_MODIFIERS = r"(?:(?:pub(?:lic|\(\w+\))?|readonly|static|final|abstract|virtual|override|va[lr]) )"
+# How a line declares a member. Only lines of one shape are siblings.
+_SHAPES = (
+    rf"(?:case |when |\| ?)[.:]?(?:{_STRING}|(?:\w+(?:\.|::))*(\w+))",
+    rf"(?:\w+::)+(\w+)[^=]*=>|{_STRING} (?:=>|->)",
+    # A call that declares the name that it is given first.
+    r"""@?[\w.()]*?\w\((?:&[\w.]+, |["']-\w["'], )?["'`](?:-\w, )?([-/]{1,2}\w[\w./:-]*)""",
+    rf"[\w.()]*(?:add_parser|command|register\w*|Var)\((?:&[\w.]+, )?{_STRING}",
+    rf"(?:export )?(?:const )?[A-Z]\w*(?: +\w+)? *= {_STRING}[,;]?$",
+    rf"{_MODIFIERS}*(?:- )?(?:{_STRING}|({_NAME}))"
+    r"(?:\??:(?!:).*[^{:]$|\??: \{$| *[,;]$|$|(?<![a-z]) = .*)"
+    r"|([A-Z]\w*)(?:\(.*\),?| ?\{.*| = .*)$"
+    r"|([A-Z]\w*) +[\w.*\[\]]+(?: +`.*`)?$"
+    rf"|(?:{_MODIFIERS}|private )+[\w.]+(?:<.*>)?[?\[\]]* (\w+)(?: \{{ get| =>? |;)",
+)
+_ITEM = rf"""(?:{_STRING}|\b(?:\w+(?:\.|::))*([A-Za-z]\w*)\b)"""
+# Members on one line: between brackets that are no call's, or as a union of strings.
+_INLINE = (
+    r"[\[{][^\[\]{},\n]*,[^\[\]{}\n]*[\]}]"
+    rf"|\((?:{_STRING},? ?){{2,}}\)|(?:{_STRING} \| )+{_STRING}"
+)
+_STATEMENTS = frozenset(("return", "break", "continue", "pass", "else", "default", "end", "self"))
+# Imports and the parameters of a function are no set that users see.
+_SIGNATURE = r"\b(?:def|fn|func|function|import|use)\b[^{]*\($|^\s*(?:import|use|from)\b"
+
+
+class Member(NamedTuple):
+    name: str
+    line: int
+
+
+class NameSet(NamedTuple):
+    heading: str  # the code that opens it
+    members: dict[str, Member]  # by `member_key`
+
+
+def member_key(name: str) -> str:
+    """The same under any naming convention."""
+    return squash(name).replace(" ", "")
+
+
+def may_add_a_member(line: str) -> bool:
+    text = line.strip()
+    return _member_in(text) is not None or re.search(_INLINE, text) is not None
+
+
+def sets_in(file: ParsedFile) -> list[NameSet]:
+    if NameSet not in file.derived:
+        found = [*_in_blocks(file), *_in_lines(file)]
+        file.derived[NameSet] = [each for each in found if len(each.members) > 1]
+    sets: list[NameSet] = file.derived[NameSet]
+    return sets
+
+
+def _member_in(text: str) -> tuple[int, str] | None:
+    """Its shape and its name."""
+    for shape, pattern in enumerate(_SHAPES):
+        if found := re.match(pattern, text):
+            name = found[found.lastindex or 0]
+            return None if name in _STATEMENTS else (shape, name)
+    return None
+
+
+def _in_blocks(file: ParsedFile) -> Iterator[NameSet]:
+    for owner, lines in outline(file).items():
+        heading = file.lines[owner - 1].strip() if owner else ""
+        if re.search(_SIGNATURE, heading):
+            continue
+        by_shape: dict[int, dict[str, Member]] = defaultdict(dict)
+        for line in lines:
+            if member := _member_in(file.lines[line - 1].strip()):
+                shape, name = member
+                by_shape[shape].setdefault(member_key(name), Member(name, line))
+        yield from (NameSet(heading, members) for members in by_shape.values())
+
+
+def _in_lines(file: ParsedFile) -> Iterator[NameSet]:
+    for found in file.matches(_INLINE):
+        line = file.line_at(found.start())
+        heading = file.code[file.starts[line - 1] : found.start()].strip()
+        if not re.search(_SIGNATURE, heading):
+            items = (re.match(rf"\W*?{_ITEM}", item) for item in re.split("[,|]", found[0]))
+            names = [item[item.lastindex or 0] for item in items if item]
+            yield NameSet(heading, {member_key(name): Member(name, line) for name in names})

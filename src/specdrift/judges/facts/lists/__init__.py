@@ -1,0 +1,1 @@
+"""Sets that a requirement lists, and the members that a change adds to them."""

@@ -1,0 +1,119 @@
+"""Members that a change adds to a set which a requirement lists without them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from specdrift.code.parsed.file import ParsedFile
+from specdrift.code.surface.sets import Member, NameSet, may_add_a_member, member_key, sets_in
+from specdrift.judges.facts.change.changes import TargetChange
+from specdrift.judges.facts.change.product import is_incidental
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.lists.reader import ListedSet, lists_in
+from specdrift.model.evidence import Finding, Location
+from specdrift.model.text import Span
+from specdrift.store import Store
+
+# A list is a set's if most of the list is in the set, and most of the set is in the list.
+_OF_THE_LIST = 0.6
+_OF_THE_SET = 0.6
+_OF_THE_SET_IF_SCATTERED = 0.7
+_MOST_FINDINGS = 5  # for one requirement
+_MOST_HOLDERS = 50  # a name that more sets have tells none of them apart
+
+
+class _Growth(NamedTuple):
+    file: ParsedFile
+    old: frozenset[str]
+    added: list[Member]
+
+
+def unlisted(
+    claims: Sequence[ParsedClaim], change: TargetChange, store: Store
+) -> dict[ParsedClaim, list[Finding]]:
+    growths = list(_growths(change))
+    if not growths:
+        return {}
+    holders = defaultdict(list)
+    for number, growth in enumerate(growths):
+        for key in growth.old:
+            holders[key].append(number)
+    requirements = [claim.requirement for claim in claims]
+    texts = [requirement.text for requirement in requirements]
+    lists = store.memo(("listed sets", texts), lambda: list(map(lists_in, requirements)))
+    found = {}
+    for claim, own in zip(claims, lists, strict=True):
+        findings: dict[str, Finding] = {}
+        for listed in own:
+            numbers = {number for key in listed.keys for number in holders[key][:_MOST_HOLDERS]}
+            for growth in (growths[number] for number in sorted(numbers)):
+                for member in growth.added if _is_list_of(listed, growth.old) else ():
+                    key = member_key(member.name)
+                    if key not in findings and not _mentions(claim, key, listed):
+                        findings[key] = _finding(claim, listed, growth.file, member)
+        found[claim] = list(findings.values())[:_MOST_FINDINGS]
+    return found
+
+
+def _is_list_of(listed: ListedSet, members: frozenset[str]) -> bool:
+    shared = len(listed.keys & members)
+    if listed.is_scattered:
+        return shared >= 3 and shared >= _OF_THE_SET_IF_SCATTERED * len(members)
+    if shared < 3:  # two names meet by chance, unless they are all that there is
+        return shared == len(members) == len(listed.keys)
+    return shared >= _OF_THE_LIST * len(listed.keys) and shared >= _OF_THE_SET * len(members)
+
+
+def _mentions(claim: ParsedClaim, key: str, listed: ListedSet) -> bool:
+    """In any naming convention. Beside members that are marked as code, prose does not count."""
+    requirement = claim.requirement
+    text = " ".join([requirement.text, *(excerpt.text for excerpt in requirement.context)])
+    if listed.is_code and not listed.is_scattered:
+        text = " ".join(re.findall(r"""`[^`]+`|"[^"\n]+"|\w+_\w+|\b[a-z]+[A-Z]\w+""", text))
+    letters = r"[-_\s]?".join(map(re.escape, key))
+    return re.search(rf"(?ai)(?<![a-z\d]){letters}s?(?![a-z\d])", text) is not None
+
+
+def _finding(claim: ParsedClaim, listed: ListedSet, file: ParsedFile, member: Member) -> Finding:
+    name, line = member
+    at = Location(Span(file.path, line, line), file.definition_at(line).name, new=file.quote(line))
+    message = f"the code adds `{name}` to a set that the spec lists without it"
+    spec_line = claim.requirement.span.line + listed.line
+    return Finding(False, f"list {listed.line}", message, spec_line, at, unlisted=True)
+
+
+def _growths(change: TargetChange) -> Iterator[_Growth]:
+    added: dict[tuple[ParsedFile, ParsedFile], set[int]] = defaultdict(set)
+    for hunk in change.hunks:
+        old, new = hunk.old.file, hunk.new.file
+        if old and new and not is_incidental(new.path):
+            added[old, new].update(hunk.new.lines)
+    for (old, new), lines in added.items():
+        if any(may_add_a_member(new.lines[line - 1]) for line in lines):
+            yield from _grown(old, new, lines)
+
+
+def _grown(old: ParsedFile, new: ParsedFile, lines: set[int]) -> Iterator[_Growth]:
+    earlier = sets_in(old)
+    holders = defaultdict(list)
+    for number, before in enumerate(earlier):
+        for key in before.members:
+            holders[key].append(number)
+    for now in sets_in(new):
+        if all(member.line not in lines for member in now.members.values()):
+            continue
+        shared = Counter(n for key in now.members for n in holders[key][:_MOST_HOLDERS])
+        alike = [earlier[number] for number in shared if earlier[number].heading == now.heading]
+        if alike and (members := _added(before := _closest(alike, now), now, lines)):
+            yield _Growth(new, frozenset(before.members), members)
+
+
+def _closest(sets: list[NameSet], now: NameSet) -> NameSet:
+    return min(sets, key=lambda before: len(before.members.keys() ^ now.members.keys()))
+
+
+def _added(before: NameSet, now: NameSet, lines: set[int]) -> list[Member]:
+    """None if as many went, since those were renamed."""
+    new = [m for key, m in now.members.items() if key not in before.members and m.line in lines]
+    return new if len(now.members) > len(before.members) else []

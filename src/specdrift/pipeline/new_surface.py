@@ -1,0 +1,146 @@
+"""What a change newly offers, compared with what the specs say of its siblings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from specdrift.code.files import is_source, is_test, is_vendored
+from specdrift.code.surface.frameworks import HINTS
+from specdrift.code.surface.offers import Offer, surface_of
+from specdrift.code.word_index import raw_texts
+from specdrift.judges.facts.change.product import is_incidental
+from specdrift.model.problems import SpecdriftError
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.select.targets import holds_a_spec, possible_targets
+from specdrift.text.words import is_compound, squash
+
+_MOST_NEIGHBOURS = 20  # files that are read for the siblings of a new file's names
+
+
+def unmentioned_offers(inputs: Inputs, paths: Sequence[str]) -> list[Offer]:
+    """Those of these changed files, where the specs mention at least half of their siblings."""
+    code, omitted = inputs.code, dict(inputs.code.omitted)
+    new = _new_offers(inputs, paths)
+    specs, fresh = _SpecWords(inputs), set(new)
+    groups = defaultdict(list)
+    for offer in new:
+        groups[offer.location.span.path, offer.kind, offer.owner].append(offer)
+    found = []
+    surfaces = _Surfaces(inputs, fresh)
+    for (path, kind, owner), offers in groups.items():
+        siblings = surfaces.old_names(path).get((kind, owner), set())
+        if not siblings and not owner and kind != "flag":
+            others = (surfaces.old_names(other) for other in _neighbours(inputs, path))
+            siblings = {name for names in others for name in names.get((kind, 0), ())}
+        described = sum(map(specs.describe, siblings))
+        if described and 2 * described >= len(siblings):
+            found += [offer for offer in offers if not specs.mention(offer.name)]
+    code.omitted = omitted  # that list is of what the judges did not see
+    return list({(offer.kind, offer.name): offer for offer in reversed(found)}.values())[::-1]
+
+
+class _Surfaces:
+    def __init__(self, inputs: Inputs, new: set[Offer]) -> None:
+        self._code = inputs.code
+        self._new = new
+        self._names: dict[str, dict[tuple[str, int], set[str]]] = {}
+
+    def old_names(self, path: str) -> dict[tuple[str, int], set[str]]:
+        """By their kind and owner."""
+        if path not in self._names:
+            names = self._names[path] = defaultdict(set)
+            for offer in surface_of(self._code, path):
+                if offer not in self._new:
+                    names[offer.kind, offer.owner].add(offer.name)
+        return self._names[path]
+
+
+def _new_offers(inputs: Inputs, paths: Sequence[str]) -> list[Offer]:
+    """What any parent had in any changed file has only moved."""
+    change = inputs.changes[0]
+    new = []
+    for path in filter(_may_offer, paths):
+        source = change.sources(path)[1]
+        if source and any(hint in source.text for hint in HINTS):
+            added = {line for hunk in change.hunks([path]) for line in hunk.new.numbers}
+            offers = surface_of(inputs.code, path) if added else []
+            new += [offer for offer in offers if offer.location.span.line in added]
+    for change in inputs.changes if new else ():
+        # In a merge, a file that is as this parent had it is among our paths but not its own.
+        compared = list(filter(_may_offer, {*change.paths, *paths}))
+        change.before.load(compared)
+        old = {(o.kind, o.name) for path in compared for o in surface_of(change.before, path)}
+        new = [offer for offer in new if (offer.kind, offer.name) not in old]
+    return new
+
+
+def _may_offer(path: str) -> bool:
+    return is_source(path) and not (is_test(path) or is_vendored(path) or is_incidental(path))
+
+
+def _neighbours(inputs: Inputs, path: str) -> list[str]:
+    def by_folder() -> dict[str, list[str]]:
+        folders = defaultdict(list)
+        for other in inputs.snapshot.paths:
+            folders[other.rpartition("/")[0]].append(other)
+        return folders
+
+    beside = inputs.code.once(("folders",), by_folder)[path.rpartition("/")[0]]
+    return list(filter(_may_offer, beside))[:_MOST_NEIGHBOURS]
+
+
+class _SpecWords:
+    """The words of every spec, and of every open proposal."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self._inputs = inputs
+
+    def describe(self, name: str) -> bool:
+        """A plain word counts only where a spec marks it as code."""
+        if is_compound(name) or name.startswith(("-", "/")) or name.isupper():
+            return self.mention(name)
+        return squash(name) in self._marked
+
+    def mention(self, name: str) -> bool:
+        if "/" in name or name.startswith(("{", ":")):
+            # A router may be mounted under a prefix, and parameters are spelled in many ways.
+            return f"/{_route(name).strip('/')}\n" in self._routes
+        if name.startswith("--"):
+            return squash(name.removeprefix("--no-")) in self._flags
+        return squash(re.split("[.:]", name)[-1]) in self._words
+
+    @cached_property
+    def _text(self) -> str:
+        inputs, snapshot = self._inputs, self._inputs.snapshot
+        paths = {path for path in snapshot.documents if "openspec/changes/" in path}
+        paths = {path for path in paths if "/changes/archive/" not in path}
+        for target in possible_targets(inputs.projects, snapshot, inputs.store):
+            with suppress(SpecdriftError):
+                if holds_a_spec(inputs, target, snapshot):
+                    paths.update(target.spec_paths(snapshot))
+        texts = raw_texts(snapshot, sorted(paths))
+        return b"\n".join(text for _, text in texts).decode(errors="replace")
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(map(squash, set(re.findall(r"(?a)[\w-]+", self._text))))
+
+    @cached_property
+    def _marked(self) -> set[str]:
+        spans = " ".join(re.findall(r"""`[^`\n]+`|"\w+"|\*\*\w+\*\*""", self._text))
+        return set(map(squash, re.findall(r"(?a)[\w-]+", spans)))
+
+    @cached_property
+    def _flags(self) -> set[str]:
+        return set(map(squash, re.findall(r"(?a)--(?:no-)?(\w[\w-]*)", self._text)))
+
+    @cached_property
+    def _routes(self) -> str:
+        written = set(re.findall(r"(?a)/[\w/{}<>:.-]*[\w}>]", self._text))
+        return "".join(f"{_route(route)}\n" for route in written)
+
+
+def _route(written: str) -> str:
+    return re.sub(r"\{[^/]*\}|<[^/]*>|:\w+", "*", written).lower()

@@ -1,0 +1,146 @@
+"""A change that adds to the code what the specs leave out."""
+
+import json
+
+import pytest
+
+CONFIG = '[targets.shop]\nspec = "spec.md"\ncode = "src/**"\n'
+LISTED = "An order's status MUST be `open`, `paid` or `shipped`."
+SETS = {
+    "enum.py": (
+        'class Status(Enum):\n    OPEN = "open"\n    PAID = "paid"\n    SHIPPED = "shipped"\n@',
+        '    ON_HOLD = "on_hold"\n',
+    ),
+    "array.py": ('STATUSES = ["open", "paid", "shipped"@]\n', ', "on_hold"'),
+    "union.ts": ("type Status = 'open' | 'paid' | 'shipped'@;\n", " | 'on_hold'"),
+    "enum.rs": ("enum Status {\n    Open,\n    Paid(u8),\n    Shipped,\n@}\n", "    OnHold,\n"),
+    "struct.go": (
+        "package x\ntype Counts struct {\n\tOpen int\n\tPaid int\n\tShipped int\n@}\n",
+        "\tOnHold int\n",
+    ),
+    "switch.js": (
+        "switch (s) {\n  case 'open':\n  case 'paid':\n  case 'shipped':\n@    go();\n}\n",
+        "  case 'on_hold':\n",
+    ),
+    "flags.py": (
+        'p.add_argument("--open")\np.add_argument("--paid")\np.add_argument("--shipped")\n@',
+        'p.add_argument("--on-hold")\n',
+    ),
+}
+FLAGS = "The command MUST accept `--open`.\n- REQ-2: It MUST accept `--paid`."
+
+
+def grow(repo, statement=LISTED, name="enum.py", gate=""):
+    text, member = SETS[name]
+    spec = f"# Orders\n\n- REQ-1: {statement}\n"
+    path = f"src/{name}"
+    repo.commit({"specdrift.toml": CONFIG + gate, "spec.md": spec, path: text.replace("@", "")})
+    repo.stage({path: text.replace("@", member)})
+
+
+def reasons(repo):
+    return [check["reason"] for check in repo.check("--staged")["checks"]]
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_a_member_added_to_a_listed_set_is_unlisted(repo, name):
+    grow(repo, name=name)
+    report = repo.check("--staged")
+    check = report.only("REQ-1")
+    assert (check["status"], check["reason"], report.exit_code) == ("inconclusive", "unlisted", 0)
+    assert check["spec_line"]["line"] == 3
+    assert SETS[name][1].strip() in check["locations"][0]["new"]
+    assert repo.check("--staged") == report  # from the cache
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "The status MUST be open, paid, or shipped.",
+        "The status MUST be one of:\n  - `open`: new\n  - `paid`\n  - `shipped`",
+        "The reply MUST be `{ open, paid, shipped }`.",
+    ],
+)
+def test_a_list_may_be_written_in_several_ways(repo, statement):
+    grow(repo, statement)
+    assert "unlisted" in reasons(repo)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "It MUST have statuses such as `open`, `paid` and `shipped`.",
+        "It MUST have statuses, including `open`, `paid` and `shipped`.",
+        "It MUST have a status (e.g. `open`, `paid`, `shipped`).",
+        "It MUST have a status: `open`, `paid`, `shipped`, etc.",
+        "It MUST have statuses such as:\n  - `open`\n  - `paid`\n  - `shipped`",
+        "It MUST be `draft`, `open` or `void`.",
+    ],
+)
+def test_an_open_list_or_another_list_is_not_the_set(repo, statement):
+    grow(repo, statement)
+    assert "unlisted" not in reasons(repo)
+
+
+def test_a_change_that_lists_the_member_too_is_complete(repo):
+    grow(repo)
+    repo.replace("spec.md", "`paid`", "`paid`, `on-hold`")
+    repo.stage()
+    assert "unlisted" not in reasons(repo)
+
+
+def test_a_renamed_member_is_no_addition(repo):
+    grow(repo)
+    repo.replace("src/enum.py", '    SHIPPED = "shipped"\n', "")
+    repo.stage()
+    assert "unlisted" not in reasons(repo)
+
+
+def test_new_surface_beside_described_siblings_is_unspecified(repo):
+    grow(repo, FLAGS, "flags.py")
+    for _ in ("cold", "warm"):
+        report = repo.check("--staged")
+        [offer] = report["unspecified"]
+        assert (offer["kind"], offer["name"], offer["location"]["line"]) == ("flag", "--on-hold", 4)
+        assert report.exit_code == 0
+    line = "no spec mentions the flag --on-hold (src/flags.py:4)"
+    for style in ("terminal", "markdown", "concise", "github"):
+        assert line in repo.specdrift("check", "--staged", "--format", style).stdout
+    assert (
+        json.loads(repo.specdrift("check", "--staged", "--compact").stdout)["unspecified"] == line
+    )
+
+
+@pytest.mark.parametrize("statement", ["It MUST be fast.", f"{FLAGS} See also `--on-hold`."])
+def test_surface_that_is_mentioned_or_has_no_described_siblings_is_not(repo, statement):
+    grow(repo, statement, "flags.py")
+    assert repo.check("--staged")["unspecified"] == []
+
+
+@pytest.mark.parametrize(
+    ("doubt", "statement", "name", "exit_code"),
+    [
+        ("unlisted", LISTED, "enum.py", 1),
+        ("unlisted", LISTED.replace("MUST", "SHOULD"), "enum.py", 0),
+        ("suspect", LISTED, "enum.py", 0),
+        ("unspecified", FLAGS, "flags.py", 1),
+        ("unlisted", FLAGS, "flags.py", 0),
+    ],
+)
+def test_a_team_chooses_the_doubts_that_block(repo, doubt, statement, name, exit_code):
+    grow(repo, statement, name, f'[gate]\nblock_on = ["{doubt}"]\n')
+    done = repo.specdrift("check", "--staged")
+    assert done.returncode == exit_code
+    assert ("block_on blocks 1" in done.stdout) == bool(exit_code)
+
+
+def test_a_suspected_fact_can_block(repo):
+    grow(repo, "It MUST accept `--never-built`.", gate='[gate]\nblock_on = "suspect"\n')
+    assert repo.check().blocking == ["REQ-1"]
+
+
+def test_blocking_on_less_is_reported_as_a_loosening(repo):
+    grow(repo, gate='[gate]\nblock_on = ["unlisted", "suspect"]\n')
+    repo.replace("specdrift.toml", '"unlisted", ', "")
+    repo.stage()
+    assert repo.check("--staged")["warnings"] == ["This change stops blocking on unlisted."]
