@@ -24,7 +24,8 @@ SAMPLES = {
         "route /users/{id}, field fullName",
     ),
     "settings.py": (
-        'class Shop(BaseSettings):\n    port: int = 1\n\nclass State(str, Enum):\n    OPEN = "open"\n'
+        "class Shop(BaseSettings):\n    port: int = 1\n\n"
+        'class State(str, Enum):\n    OPEN = "open"\n'
         '\nkey = os.environ.get("SHOP_KEY") or os.getenv("HOME")\n',
         "config_key port, enum_member open, environment_variable SHOP_KEY",
     ),

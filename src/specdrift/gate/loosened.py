@@ -23,10 +23,11 @@ def loosened_project(old: Project, new: Project) -> Iterator[str]:
     if is_lenient and not was_lenient:
         yield 'sets on_unavailable = "warn"'
     for name, was, now in zip(old.gate._fields, old.gate, new.gate, strict=True):
-        if name == "block_on":
-            yield from (f"stops blocking on {doubt}" for doubt in was if doubt not in now)
-        elif _is_looser(name, was, now):
+        if name != "block_on" and _is_looser(name, was, now):
             yield f"loosens gate.{name} from {was:g} to {now:g}"
+    for doubt in old.gate.block_on:
+        if doubt not in new.gate.block_on:
+            yield f"stops blocking on {doubt}"
     if old.path:
         excluded = {glob.written for glob in old.exclude.patterns}
         for written in dict.fromkeys(glob.written for glob in new.exclude.patterns if glob.include):

@@ -75,8 +75,10 @@ def _findings(result: Result, verbose: bool) -> Iterator[Iterable[Row]]:
 
     groups = grouped(result)
     yield from in_full(groups["drift"], _DRIFTS, "drifted")
-    strictly = [v for v in result.verdicts if v.blocking and v.status != "fail"]
-    yield from in_full(strictly, _OTHERS, "that block")
+    doubts = [v for v in result.verdicts if v.blocking and v.status != "fail"]
+    yield from in_full([v for v in doubts if v.is_chosen_to_block], _DRIFTS, "that block_on blocks")
+    strictly = [v for v in doubts if not v.is_chosen_to_block]
+    yield from in_full(strictly, _OTHERS, "that --strict blocks")
     yield from in_full(groups["warning"], _OTHERS, "unmet")
     # A suspected fact has a place to look, so it goes before a model's mere doubt.
     unsure = sorted(
