@@ -1,0 +1,111 @@
+"""The facts judge on each kind of input, against a tenth of that input."""
+
+import json
+import resource
+import shutil
+import subprocess
+from itertools import islice, product
+
+from benchmarks.harness import SPECDRIFT, git
+
+NOUNS = (
+    "session token user account order invoice cart page item upload file report queue job worker"
+    " cache lock retry mail role group audit export import search"
+)
+SPEC = "docs/specs/limits.md"
+
+
+def subjects(count):
+    return list(islice(product(NOUNS.split(), repeat=3), count))
+
+
+def spec(count):
+    lines = (
+        f"- **REQ-{n}**: The {' '.join(words)} timeout MUST be {n + 11} seconds.\n"
+        for n, words in enumerate(subjects(count))
+    )
+    return "# Limits\n\n" + "".join(lines)
+
+
+def constants(count, more=0):
+    return [
+        f"{'_'.join(words).upper()}_TIMEOUT_SECONDS = {n + 11 + more}\n"
+        for n, words in enumerate(subjects(count))
+    ]
+
+
+def json_rows(count, edited):
+    rows = [{"sku": f"A{n}", "price": (n + edited) * 7919 % 9901} for n in range(count)]
+    return {SPEC: spec(5), "src/prices.json": json.dumps(rows, indent=1)}
+
+
+def requirements(count, edited):
+    return {SPEC: spec(count), "src/limits.py": "".join(constants(5, edited * 9000))}
+
+
+def requirements_with_constants(count, edited):
+    lines = constants(1, edited * 9000) + constants(count)[1:]
+    return {SPEC: spec(count), "src/limits.py": "".join(lines)}
+
+
+def contradicted_constants(count, edited):
+    return {SPEC: spec(count), "src/limits.py": "".join(constants(count, edited * 9000))}
+
+
+def hunks(count, edited):
+    functions = (
+        f"def step_{n}(job):\n    job.start()\n    return job.wait({n + edited})\n\n\n"
+        for n in range(count)
+    )
+    return {SPEC: spec(5), "src/steps.py": "".join(functions)}
+
+
+def files(count, edited):
+    lines = constants(count, edited * 9000)
+    return {SPEC: spec(5), **{f"src/limit_{n}.py": line for n, line in enumerate(lines)}}
+
+
+INPUTS = (
+    json_rows,
+    requirements,
+    requirements_with_constants,
+    contradicted_constants,
+    hunks,
+    files,
+)
+
+
+def run(table, scratch, options):
+    table.heading("CPU time of 2,000 against 200, offline and cold")
+    for make in INPUTS:
+        tenth, whole = (staged(scratch, make, count) for count in (200, 2000))
+        for scope, flags in (("change", ["--staged"]), ("full", [])):
+            ratio = cpu_seconds(whole, flags) / cpu_seconds(tenth, flags)
+            table.row(f"{make.__name__.replace('_', ' ')}, {scope} run", round(ratio, 1), "x", 12)
+
+
+def staged(scratch, make, count):
+    root = scratch / f"{make.__name__}-{count}"
+    shutil.rmtree(root, ignore_errors=True)
+    root.mkdir(parents=True)
+    git(root, "init", "-q")
+    _stage(root, make(count, edited=False))
+    git(root, "commit", "-qm", "Start")
+    _stage(root, make(count, edited=True))
+    return root
+
+
+def _stage(root, texts):
+    for path, text in texts.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_text(text)
+    git(root, "add", "-A")
+
+
+def cpu_seconds(root, flags):
+    shutil.rmtree(root / ".git/specdrift", ignore_errors=True)
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run([SPECDRIFT, "check", "--offline", *flags], cwd=root, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    assert done.returncode in (0, 1), done.stdout + done.stderr
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
