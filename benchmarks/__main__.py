@@ -9,7 +9,7 @@ from pathlib import Path
 import specdrift
 from benchmarks.harness import Table
 
-PARTS = ("hook", "scale", "commands", "cost")
+PARTS = ("hook", "scale", "growth", "commands", "cost")
 
 
 def main():

@@ -3,10 +3,9 @@
 import json
 import resource
 import shutil
-import subprocess
 from itertools import islice, product
 
-from benchmarks.harness import SPECDRIFT, git
+from benchmarks.harness import SPECDRIFT, git, run_once
 
 NOUNS = (
     "session token user account order invoice cart page item upload file report queue job worker"
@@ -105,7 +104,6 @@ def _stage(root, texts):
 def cpu_seconds(root, flags):
     shutil.rmtree(root / ".git/specdrift", ignore_errors=True)
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run([SPECDRIFT, "check", "--offline", *flags], cwd=root, capture_output=True)
+    run_once(root, [SPECDRIFT, "check", "--offline", *flags], exits=(0, 1))
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    assert done.returncode in (0, 1), done.stdout + done.stderr
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

@@ -6,6 +6,7 @@ from specdrift.commands import flags, shared
 from specdrift.commands.printing import print_rows
 from specdrift.commands.sessions import open_session
 from specdrift.gate.decisions import severity
+from specdrift.judges.facts.stated.description import describe
 from specdrift.model.results import Result
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.run import run
@@ -20,10 +21,15 @@ def command(options: Options, key: flags.Key, json: flags.Json = False) -> None:
     """Show one check's question, evidence and answers, and the rule that decided it."""
     with open_session(options, quiet=json) as session:
         result = _at_its_worst(session, options._replace(keys=(key,)))
+    stated = {
+        verdict.check.key: describe(verdict.check.requirement)
+        for verdict in result.verdicts
+        if verdict.check.requirement
+    }
     if json:
-        write(dumps_by_line(document(result)), as_utf8=True)
+        write(dumps_by_line(document(result, stated)), as_utf8=True)
     else:
-        print_rows(rows(result))
+        print_rows(rows(result, stated))
     raise typer.Exit(2 if result.errors else 0)
 
 

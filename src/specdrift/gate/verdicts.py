@@ -47,7 +47,7 @@ def with_facts(
     return verdict._replace(
         status=status,
         reason=reason,
-        message=worst.message + (_against_baseline(worst, baseline) if reason == "fact" else ""),
+        message=worst.report + (_against_baseline(worst, baseline) if reason == "fact" else ""),
         judge="facts",
         cached=False,
         spec_line=worst.spec_line,

@@ -43,6 +43,15 @@ class Location(NamedTuple):
     new: str | None = None
 
 
+class FactAsRead(NamedTuple):
+    """A stated fact, for a person who asks how a requirement was understood."""
+
+    written: str
+    kind: str
+    line: int
+    notes: tuple[str, ...]  # such as "a default" or "only an example"
+
+
 class Finding(NamedTuple):
     """A stated fact that the code contradicts (`certain`) or may have lost."""
 
@@ -56,6 +65,11 @@ class Finding(NamedTuple):
     stated: tuple[float, ...] = ()  # the spec's number, in each unit that `found` may be in
     features: tuple[tuple[str, float], ...] = ()  # what speaks for and against it, with weights
     unlisted: bool = False  # the code adds a member to a set that the spec lists
+
+    @property
+    def report(self) -> str:
+        """The message, which by itself reads the same whether or not it is certain."""
+        return self.message if self.certain else f"suspected: {self.message}"
 
     @property
     def score(self) -> float:

@@ -103,6 +103,13 @@ class Inputs:
         copy._files = self._files.copy()
         return copy
 
+    def unnarrowed(self) -> "Inputs":
+        """The same change, as if the command line named no part of it."""
+        options = self.options._replace(targets=(), shard=None, paths=(), keys=())
+        whole = self._under_same_configs(options, self.detail, self.view)
+        whole.code, whole.changes = self.code, self.changes
+        return whole
+
     def with_edit(
         self, contents: Mapping[str, bytes | None], options: Options, detail: Detail
     ) -> "Inputs":

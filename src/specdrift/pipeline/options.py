@@ -79,7 +79,6 @@ class Detail(NamedTuple):
     quotes_shortlist: bool = True  # false where the report only names what is on it
     every_target: bool = False  # also those whose code the change leaves alone
     reasoner: bool = True  # false sets aside a reasoner that the user has configured
-    ranks: bool = True  # false leaves the shortlist empty, where only stated facts matter
 
 
 def options_from(flags: Mapping[str, Any]) -> Options:

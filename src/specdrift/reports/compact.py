@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from specdrift.model.evidence import Location
 from specdrift.model.problems import Problem
-from specdrift.model.results import Result, Verdict
+from specdrift.model.results import Result
 from specdrift.reports.advice import remedy
+from specdrift.reports.causes import Cause, by_cause
 from specdrift.reports.json_text import dumps, dumps_by_line
 from specdrift.reports.places import around_difference, spec_line
 from specdrift.reports.summary import findings, grouped, unspecified
@@ -28,12 +29,13 @@ MOST = 6000
 _TEXT = 200
 _REASONING = 300
 _PROBLEM = 400
+_OTHERS = 300
 _LOCATIONS = 2
 
 
 def render(result: Result, verbose: bool = False) -> str:
     """`verbose` lifts the limit on the whole, though not those on each text."""
-    groups, found = grouped(result), findings(result)
+    groups, found = grouped(result), by_cause(findings(result))
     report: schema.CompactReportJson = {
         "schema_version": 1,
         "status": result.status,
@@ -54,8 +56,8 @@ def render(result: Result, verbose: bool = False) -> str:
     }
     if result.unspecified:
         report["unspecified"] = remark(unspecified(result))
-    blocking = [_finding(verdict, result) for verdict in found if verdict.blocking]
-    others = (_finding(verdict, result) for verdict in found if not verdict.blocking)
+    blocking = [_finding(cause, result, verbose) for cause in found if cause.verdict.blocking]
+    others = (_finding(cause, result, verbose) for cause in found if not cause.verdict.blocking)
     limit = None if verbose else min(MOST, _ONE_DRIFT * max(1, len(blocking)))
     errors = problems(result.errors)
     # What decides the exit code is told whatever its size.
@@ -113,7 +115,8 @@ def problems(errors: Sequence[Problem]) -> list[schema.ProblemJson]:
     ]
 
 
-def _finding(verdict: Verdict, result: Result) -> schema.FindingJson:
+def _finding(cause: Cause, result: Result, verbose: bool) -> schema.FindingJson:
+    verdict = cause.verdict
     finding: schema.FindingJson = {
         "key": verdict.check.key,
         "blocking": verdict.blocking,
@@ -130,6 +133,10 @@ def _finding(verdict: Verdict, result: Result) -> schema.FindingJson:
         finding["reasoning"] = shortened(verdict.reasoning, _REASONING)
     for location in verdict.locations[1:_LOCATIONS]:
         finding["code"].append({"path": location.span.path, "line": location.span.line})
+    if cause.others:
+        room = Room(None if verbose else _OTHERS, "")
+        keys = room.take(other.check.key for other in cause.named(verbose))
+        finding["also"] = {"count": len(cause.others), "keys": keys}
     return finding
 
 

@@ -27,6 +27,14 @@ class CodeLineJson(TypedDict):
     """The line now."""
 
 
+class AlsoJson(TypedDict):
+    """The other checks with the same cause."""
+
+    count: Count
+    keys: list[str]
+    """The first few."""
+
+
 class FindingJson(TypedDict):
     """A check that failed, is inconclusive, or blocks under `--strict`."""
 
@@ -39,6 +47,7 @@ class FindingJson(TypedDict):
     code: list[CodeLineJson]
     hint: str
     reasoning: NotRequired[str]
+    also: NotRequired[AlsoJson]
 
 
 class ReportTotalsJson(TypedDict):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from specdrift.model.results import UNSETTLED, Result, Verdict
 from specdrift.reports.advice import with_hint
+from specdrift.reports.causes import Cause, by_cause
 from specdrift.reports.checklist import closest_unjudged
 from specdrift.reports.escaping import clipped, printable
 from specdrift.reports.places import place, primary_span, spec_span
@@ -17,17 +18,16 @@ from specdrift.reports.summary import (
     unspecified,
     withheld,
 )
+from specdrift.text.phrases import listed
 
 _SPEC_EDITS = 50
 _REASONING_CHARS = 600
 
 
 def render(result: Result, verbose: bool = False) -> str:
+    shown = by_urgency(result) if verbose else findings(result) + unanswered_assertions(result)
     lines = [
-        *map(
-            _line,
-            by_urgency(result) if verbose else findings(result) + unanswered_assertions(result),
-        ),
+        *(_line(cause.verdict) + _others(cause, verbose) for cause in by_cause(shown)),
         *_spec_edits(result, verbose),
         *(f"error: {with_hint(problem)}" for problem in result.errors),
         *(f"warning: {warning}" for warning in other_warnings(result)),
@@ -46,6 +46,11 @@ def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
         yield f"{place(change.requirement.span)}: {label} {one_line(change)}"
     if more:
         yield more
+
+
+def _others(cause: Cause, verbose: bool) -> str:
+    names = [other.check.id for other in cause.others]
+    return f". {cause.heading}: {listed(names, len(cause.named(verbose)))}" if names else ""
 
 
 def _line(verdict: Verdict) -> str:

@@ -6,6 +6,7 @@ from specdrift.model.problems import Problem
 from specdrift.model.results import Result, Verdict
 from specdrift.model.text import Span
 from specdrift.reports.advice import Step, next_steps
+from specdrift.reports.causes import Cause, with_spec_place
 from specdrift.reports.escaping import clipped
 from specdrift.reports.places import Quote, line_range, place, primary_span, quotes
 from specdrift.reports.rows import INDENT, Row, detail, labelled
@@ -42,13 +43,25 @@ def headline(verdict: Verdict, with_place: bool = False) -> Row:
     return labelled(group, style, message, verdict.check.id)
 
 
-def diagnostic(verdict: Verdict, result: Result, verbose: bool) -> Iterator[Row]:
+def diagnostic(cause: Cause, result: Result, verbose: bool) -> Iterator[Row]:
+    verdict = cause.verdict
     yield headline(verdict)
     yield from quote_rows(list(quotes(verdict, None if verbose else _LOCATIONS)))
     if not verbose and (hidden := len(verdict.locations[_LOCATIONS:])):
         yield detail(_more(hidden), "dim")
+    yield from others_rows(cause, verbose)
     yield from _grounds(verdict, verbose)
     yield from map(step_row, next_steps(verdict, result))
+
+
+def others_rows(cause: Cause, verbose: bool) -> Iterator[Row]:
+    if cause.others:
+        yield detail(f"{cause.heading}:")
+    for other in cause.named(verbose):
+        lead = (INDENT, INDENT, (f"{other.check.id}  ", "bold"))
+        yield Row(lead, clipped(with_spec_place(other), _MESSAGE_CHARS))
+    if unnamed := cause.unnamed(verbose):
+        yield Row((INDENT, INDENT), _more(unnamed), "dim")
 
 
 def quote_rows(shown: list[Quote]) -> Iterator[Row]:
@@ -65,8 +78,8 @@ def reasoning_rows(verdict: Verdict, verbose: bool) -> Iterator[Row]:
         yield Row((INDENT, ("Reasoning: ", "dim")), text)
 
 
-def diagnostic_text(verdict: Verdict, result: Result) -> str:
-    return "\n".join(row.plain for row in diagnostic(verdict, result, verbose=False))
+def diagnostic_text(cause: Cause, result: Result) -> str:
+    return "\n".join(row.plain for row in diagnostic(cause, result, verbose=False))
 
 
 def step_row(step: Step, indent: str = "  ") -> Row:

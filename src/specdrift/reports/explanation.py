@@ -1,7 +1,8 @@
 """One check in full: its questions, evidence and answers, and the rule that decided it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
+from specdrift.model.evidence import FactAsRead, Finding
 from specdrift.model.questions import Answer
 from specdrift.model.results import Reason, Result, Trial, Verdict
 from specdrift.reports.advice import remedy
@@ -10,6 +11,8 @@ from specdrift.reports.json import answer_document, as_document
 from specdrift.reports.places import code_quotes, extent
 from specdrift.reports.rows import INDENT, Row, detail, labelled
 from specdrift.text.phrases import plural
+
+Stated = Mapping[str, Sequence[FactAsRead]]  # by the key of a check
 
 _RULES: dict[Reason, str] = {
     "holds": "The answer is within its threshold, and no stated fact is contradicted.",
@@ -45,19 +48,32 @@ def deciding_rule(verdict: Verdict) -> str:
     return rule
 
 
-def document(result: Result) -> dict[str, object]:
-    """The JSON report, with `rule`, `thresholds` and `trials` added to each check."""
+def document(result: Result, stated: Stated) -> dict[str, object]:
+    """The JSON report, with the grounds of its verdict added to each check."""
     report = as_document(result)
     checks = [
         {
             **check,
             "rule": deciding_rule(verdict),
             "thresholds": _thresholds(verdict),
+            "stated_facts": [fact._asdict() for fact in stated.get(verdict.check.key, ())],
+            "findings": [_finding_document(finding) for finding in verdict.facts.findings],
             "trials": [_trial_document(trial) for trial in verdict.trials],
         }
         for check, verdict in zip(report["checks"], result.verdicts, strict=True)
     ]
     return {**report, "checks": checks}
+
+
+def _finding_document(finding: Finding) -> dict[str, object]:
+    return {
+        "fact": finding.fact,
+        "certain": finding.certain,
+        "message": finding.message,
+        "spec_line": finding.spec_line,
+        "score": round(finding.score, 2) if finding.features else None,
+        "features": [{"name": name, "weight": round(w, 2)} for name, w in finding.features],
+    }
 
 
 def _thresholds(verdict: Verdict) -> dict[str, object]:
@@ -76,15 +92,15 @@ def _trial_document(trial: Trial) -> dict[str, object]:
     }
 
 
-def rows(result: Result) -> Iterator[Row]:
+def rows(result: Result, stated: Stated) -> Iterator[Row]:
     for verdict in result.verdicts:
-        yield from _verdict_rows(verdict, result)
+        yield from _verdict_rows(verdict, result, stated.get(verdict.check.key, ()))
     yield from (labelled("warning", "bold yellow", warning) for warning in result.warnings)
     for problem in result.errors:
         yield from problem_rows(problem)
 
 
-def _verdict_rows(verdict: Verdict, result: Result) -> Iterator[Row]:
+def _verdict_rows(verdict: Verdict, result: Result, facts: Sequence[FactAsRead]) -> Iterator[Row]:
     check = verdict.check
     yield headline(verdict)
     yield detail(f"{check.key} · {check.kind} · {check.level}", "dim")
@@ -95,7 +111,9 @@ def _verdict_rows(verdict: Verdict, result: Result) -> Iterator[Row]:
         yield from _trial_rows(trial)
     if check.requirement:
         yield from _heading(f"Stated facts: {verdict.facts.checked} checked")
-        yield from (detail(finding.message) for finding in verdict.facts.findings)
+        yield from (_field(f"line {fact.line}", _described(fact)) for fact in facts)
+    for finding in verdict.facts.findings:
+        yield from _finding_rows(finding)
     if verdict.reasoning:
         yield from _heading(f"Reasoning, by {verdict.judge}")
         yield from map(detail, verdict.reasoning.split("\n"))
@@ -112,6 +130,19 @@ def _verdict_rows(verdict: Verdict, result: Result) -> Iterator[Row]:
     if advice := remedy(verdict, result.scope):
         yield detail(advice, "bold")
     yield Row()
+
+
+def _described(fact: FactAsRead) -> str:
+    return f"{fact.written} ({', '.join([fact.kind, *fact.notes])})"
+
+
+def _finding_rows(finding: Finding) -> Iterator[Row]:
+    yield from _heading("Finding")
+    yield detail(finding.report)
+    for name, weight in finding.features:
+        yield Row((INDENT, (f"{weight:+6.2f}  ", "dim")), name)
+    if finding.features:
+        yield Row((INDENT, (f"{finding.score:+6.2f}  ", "bold")), "in all; 0 or more blocks")
 
 
 def _trial_rows(trial: Trial) -> Iterator[Row]:

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterator
 
-from specdrift.model.results import Result, Verdict
+from specdrift.model.results import Result
 from specdrift.reports import markdown
 from specdrift.reports.advice import with_hint
+from specdrift.reports.causes import Cause, by_cause
 from specdrift.reports.diagnostics import diagnostic_text
 from specdrift.reports.escaping import printable
 from specdrift.reports.output import write
@@ -22,7 +23,7 @@ def render(result: Result, verbose: bool = False) -> str:
     # GitHub shows ten annotations of a kind, so known drift must not crowd out the new.
     shown = [verdict for verdict in findings(result) if verbose or group_of(verdict) != "known"]
     lines = [
-        *(_annotation(verdict, result) for verdict in shown),
+        *(_annotation(cause, result) for cause in by_cause(shown)),
         *(_notice("error", with_hint(problem)) for problem in result.errors),
         *(_notice("warning", warning) for warning in other_warnings(result)),
         *_spec_edits(result, verbose),
@@ -44,13 +45,14 @@ def append_job_summary(result: Result) -> None:
         write(f"{_notice('warning', message)}\n", as_utf8=True)
 
 
-def _annotation(verdict: Verdict, result: Result) -> str:
+def _annotation(cause: Cause, result: Result) -> str:
+    verdict = cause.verdict
     doubted = group_of(verdict) == "warning" or verdict.reason in ("suspect", "unlisted")
     kind = "error" if verdict.blocking else "warning" if doubted else "notice"
     properties = {"title": f"specdrift {verdict.check.id}"}
     if span := primary_span(verdict):
         properties |= {"file": span.path, "line": str(span.line), "endLine": str(span.end_line)}
-    return _command(kind, properties, diagnostic_text(verdict, result))
+    return _command(kind, properties, diagnostic_text(cause, result))
 
 
 def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:

@@ -4,6 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from specdrift.model.results import Result, Verdict
 from specdrift.reports.advice import with_hint
+from specdrift.reports.causes import Cause
 from specdrift.reports.diagnostics import diagnostic_text
 from specdrift.reports.escaping import printable
 from specdrift.reports.places import place, primary_span
@@ -37,7 +38,7 @@ def _add_case(suite: Element, verdict: Verdict, result: Result) -> None:
         case.attrib.update(file=printable(span.path), line=str(span.line))
     if verdict.blocking:
         failure = _add(case, "failure", type=verdict.reason, message=verdict.message)
-        failure.text = diagnostic_text(verdict, result)
+        failure.text = diagnostic_text(Cause(verdict), result)
     elif verdict.status == "error":
         _add(case, "error", message=verdict.message)
     elif verdict.status != "pass":

@@ -7,6 +7,7 @@ from textwrap import indent
 from specdrift.model.results import Result, Shortlisted, Verdict
 from specdrift.reports import spec_changes
 from specdrift.reports.advice import adoption_step, next_steps, with_hint
+from specdrift.reports.causes import Cause, by_cause, with_spec_place
 from specdrift.reports.checklist import INTRODUCTION, checklist, unlisted_count, with_rows
 from specdrift.reports.escaping import clipped, printable
 from specdrift.reports.places import Quote, code_quotes, place, primary_span, quotes
@@ -43,17 +44,18 @@ def _blocks(result: Result, verbose: bool) -> Iterator[str]:
     if result.unspecified:
         yield from _notes("New", [unspecified(result, verbose)], verbose)
     verdicts = with_rows(result, verbose)
-    pressing = [v for v in verdicts if v.blocking or group_of(v) == "warning"]
+    pressing = by_cause(v for v in verdicts if v.blocking or group_of(v) == "warning")
     in_full = pressing if verbose else pressing[:_IN_FULL]
-    for verdict in in_full:
-        yield from _finding(verdict, result)
-    if any(group_of(v) == "drift" for v in in_full) and (step := adoption_step(result.scope)):
+    for cause in in_full:
+        yield from _finding(cause, result, verbose)
+    has_drift = any(group_of(cause.verdict) == "drift" for cause in in_full)
+    if has_drift and (step := adoption_step(result.scope)):
         yield f"{step.text} {_code(step.command)}"
     yield from _spec_edits(result, verbose)
     yield from _checklist(checklist(result), verbose)
     if count := unlisted_count(result, verbose):
         yield count
-    shown = {verdict.check.key for verdict in in_full}
+    shown = {v.check.key for cause in in_full for v in (cause.verdict, *cause.others)}
     if rest := [verdict for verdict in verdicts if verdict.check.key not in shown]:
         title = plural(len(rest), "check" if len(rest) == len(result.verdicts) else "other check")
         yield f"<details><summary>{title}</summary>"
@@ -61,10 +63,15 @@ def _blocks(result: Result, verbose: bool) -> Iterator[str]:
         yield "</details>"
 
 
-def _finding(verdict: Verdict, result: Result) -> Iterator[str]:
+def _finding(cause: Cause, result: Result, verbose: bool) -> Iterator[str]:
+    verdict = cause.verdict
     yield f"### {group_of(verdict).capitalize()}: {_text(verdict.check.id)}"
     yield f"**{'Blocks' if verdict.blocking else 'Does not block'}:** {_text(verdict.message)}"
     yield from _diff(quotes(verdict, _LOCATIONS))
+    if named := cause.named(verbose):
+        yield f"{cause.heading}:"
+        yield "\n".join(f"- {_code(v.check.id)}: {_text(with_spec_place(v))}" for v in named)
+        yield from _more(cause.others, len(named), verbose)
     if verdict.question and verdict.reason != "fact":
         yield f"**Asked:** {_text(verdict.question.instructions)}"
     if verdict.reasoning:
@@ -88,23 +95,23 @@ def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
         yield more.capitalize()
 
 
-def _checklist(listed: Sequence[Shortlisted], verbose: bool) -> Iterator[str]:
-    if listed:
+def _checklist(items: Sequence[Shortlisted], verbose: bool) -> Iterator[str]:
+    if items:
         yield from ("### To review", INTRODUCTION)
     size = 0
-    for number, each in enumerate(listed):
+    for number, each in enumerate(items):
         if size > _CHECKLIST_CHARS and not verbose:
-            yield from _more(listed, number, verbose)
+            yield from _more(items, number, verbose)
             return
         item = _checklist_item(each, verbose)
         size += len(item)
         yield item
 
 
-def _checklist_item(listed: Shortlisted, verbose: bool) -> str:
-    requirement = listed.requirement
+def _checklist_item(item: Shortlisted, verbose: bool) -> str:
+    requirement = item.requirement
     name, where = _code(requirement.id), _code(place(requirement.span))
-    blocks = [*_diff(quote for location in listed.locations for quote in code_quotes(location))]
+    blocks = [*_diff(quote for location in item.locations for quote in code_quotes(location))]
     if "\n" in requirement.text:
         text = requirement.text if verbose else clipped(requirement.text, _REQUIREMENT_CHARS)
         whole = _fenced("text", text.split("\n"))
@@ -129,21 +136,25 @@ def _fenced(language: str, lines: Iterable[str]) -> str:
 
 
 def _table(verdicts: Sequence[Verdict], verbose: bool) -> Iterator[str]:
-    shown = verdicts if verbose else verdicts[:_ROWS]
-    reasoned = any(verdict.reasoning for verdict in shown)
+    causes = by_cause(verdicts)
+    shown = causes if verbose else causes[:_ROWS]
+    reasoned = any(cause.verdict.reasoning for cause in shown)
     columns = ["Status", "Check", "Result", "Where", *(["Reasoning"] if reasoned else [])]
     rows = [f"| {' | '.join(columns)} |", "|---" * len(columns) + "|"]
-    for verdict in shown:
+    for cause in shown:
+        verdict = cause.verdict
         span = primary_span(verdict)
         message = "no answer" if verdict.status == "error" else verdict.message
         texts = (group_of(verdict), verdict.check.id, message, place(span) if span else "")
         cells = [_text(text, _CELL_CHARS) for text in texts]
+        if names := [_text(other.check.id, _CELL_CHARS) for other in cause.others]:
+            cells[2] += f". {cause.heading}: {listed(names, len(cause.named(verbose)))}"
         if reasoned:
             limit = len(verdict.reasoning) if verbose else _REASONING_CELL_CHARS
             cells.append(_text(verdict.reasoning, limit))
         rows.append(f"| {' | '.join(cells)} |")
     yield "\n".join(rows)
-    yield from _more(verdicts, _ROWS, verbose)
+    yield from _more(causes, _ROWS, verbose)
 
 
 def _notes(label: str, notes: Sequence[str], verbose: bool) -> Iterator[str]:

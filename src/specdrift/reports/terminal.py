@@ -60,18 +60,28 @@ def rows(result: Result, verbose: bool = False) -> Iterator[Row]:
 
 def _findings(result: Result, verbose: bool) -> Iterator[Iterable[Row]]:
     from specdrift.reports.advice import adoption_step
+    from specdrift.reports.causes import by_cause
     from specdrift.reports.diagnostics import (
         diagnostic,
         headline,
+        others_rows,
         problem_rows,
         reasoning_rows,
         step_row,
     )
 
     def in_full(verdicts: Sequence[Verdict], limit: int, what: str) -> Iterator[Iterable[Row]]:
-        for verdict in verdicts if verbose else verdicts[:limit]:
-            yield diagnostic(verdict, result, verbose)
-        yield _more(verdicts, limit, what, verbose)
+        causes = by_cause(verdicts)
+        for cause in causes if verbose else causes[:limit]:
+            yield diagnostic(cause, result, verbose)
+        yield _more(causes, limit, what, verbose)
+
+    def in_brief(verdicts: Sequence[Verdict], what: str) -> Iterator[Row]:
+        causes = by_cause(verdicts)
+        for cause in causes[:_OTHERS]:
+            yield headline(cause.verdict, True)
+            yield from others_rows(cause, verbose)
+        yield from _more(causes, _OTHERS, what, verbose)
 
     groups = grouped(result)
     yield from in_full(groups["drift"], _DRIFTS, "drifted")
@@ -97,8 +107,7 @@ def _findings(result: Result, verbose: bool) -> Iterator[Iterable[Row]]:
         unsure = [v for v in unsure if wants_a_look(v) and v.reason not in UNSETTLED]
         erred = unanswered_assertions(result)
         yield [
-            *(headline(verdict, True) for verdict in unsure[:_OTHERS]),
-            *_more(unsure, _OTHERS, "inconclusive", verbose),
+            *in_brief(unsure, "inconclusive"),
             *_named("known", "magenta", [verdict.check.id for verdict in groups["known"]]),
             *(headline(verdict, True) for verdict in erred[:_WARNINGS]),
             *_more(erred, _WARNINGS, "with no answer", verbose),

@@ -92,7 +92,7 @@ class _Facts:
             # In a change, code may have moved to, or come from, any file at all.
             before and before.identity,
             # The shortlist ranks its requirements among those of the other targets.
-            before and (inputs.snapshot.identity, inputs.options.targets, inputs.options.keys),
+            before and (inputs.snapshot.identity, inputs.detail.every_target),
         )
         return _Task(job, parent, key)
 

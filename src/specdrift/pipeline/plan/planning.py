@@ -22,7 +22,7 @@ from specdrift.pipeline.plan.narrowing import (
 )
 from specdrift.pipeline.plan.proposals import Alternatives, Proposals
 from specdrift.pipeline.plan.validation import validate
-from specdrift.pipeline.select.selection import Selected
+from specdrift.pipeline.select.selection import Selected, select
 from specdrift.pipeline.select.target_specs import read_specs
 from specdrift.pipeline.select.targets import ResolvedTarget
 from specdrift.text.phrases import did_you_mean
@@ -110,8 +110,11 @@ def plan(selected: Selected) -> Plan:
 
 
 def _ranks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
-    if not (inputs.befores and inputs.detail.ranks):
+    if not inputs.befores:
         return {}
+    if inputs.options.targets or inputs.options.shard or inputs.options.paths:
+        # Verdicts depend on ranks, so a part of a run has those of the whole.
+        return plan(select(inputs.unnarrowed())).ranks()
     from specdrift.pipeline.plan.shortlisting import rank_checks
 
     return rank_checks(inputs, jobs)
