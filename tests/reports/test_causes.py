@@ -30,7 +30,9 @@ def test_a_line_is_shown_once_with_what_it_breaks(broken, format):
 
 def test_json_keeps_each_requirement_and_compact_counts_them(broken):
     assert len(broken.check("--staged")["checks"]) == 8
-    first, second = json.loads(broken.specdrift("check", "--staged", "--compact").stdout)["findings"]
+    first, second = json.loads(broken.specdrift("check", "--staged", "--compact").stdout)[
+        "findings"
+    ]
     assert (first["also"]["count"], len(first["also"]["keys"])) == (6, 4)
     assert "also" not in second
 
@@ -44,7 +46,9 @@ def test_explain_shows_facts_and_features(broken):
     text = broken.specdrift("explain", "REQ-8", "--staged").stdout
     assert "line 8: 10 (number, the value of MAX_DEPTH)" in text
     assert "in all; 0 or more blocks" in text
-    [check] = json.loads(broken.specdrift("explain", "REQ-8", "--staged", "--json").stdout)["checks"]
+    [check] = json.loads(broken.specdrift("explain", "REQ-8", "--staged", "--json").stdout)[
+        "checks"
+    ]
     assert "10" in [fact["written"] for fact in check["stated_facts"]]
     [finding] = check["findings"]
     weights = [feature["weight"] for feature in finding["features"]]

@@ -7,6 +7,7 @@ from specdrift.model.problems import Problem
 from specdrift.model.results import Shortlisted, Verdict
 from specdrift.model.specs import SpecChange
 from specdrift.reports.advice import with_hint
+from specdrift.reports.causes import Cause, by_cause
 from specdrift.reports.escaping import single_line
 from specdrift.reports.places import extent, place, primary_span, quotes
 from specdrift.text.phrases import plural
@@ -49,10 +50,12 @@ def shortlist(listed: Sequence[Shortlisted]) -> str:
 def drift_left(verdicts: Sequence[Verdict]) -> str:
     opening = "specdrift: the agent has stopped, and the code contradicts the spec."
     blocks = []
-    for verdict in verdicts:
+    for cause in by_cause(verdicts):
+        verdict = cause.verdict
         span = primary_span(verdict)
         where = place(span) if span else verdict.check.target
         blocks.append(_quoted(f"{where}: {verdict.check.id}: {verdict.message}"))
+        blocks[-1] += f"\n{_quoted(f'  {cause.in_brief()}')}" if cause.others else ""
     closing = "Fix the code or change the spec before you commit."
     return _fitted(opening, blocks, closing, _NOTICE_BYTES, "check")
 
@@ -75,17 +78,18 @@ def failure(problem: Problem) -> str:
 
 
 def _drift(opening: str, verdicts: Sequence[Verdict]) -> str:
-    blocks = [_finding(verdict) for verdict in verdicts]
+    blocks = [_finding(cause) for cause in by_cause(verdicts)]
     return _fitted(f"{opening} {_QUOTED}", blocks, _FIX, _DRIFT_BYTES, "check")
 
 
-def _finding(verdict: Verdict) -> str:
+def _finding(cause: Cause) -> str:
+    verdict = cause.verdict
     lines = [f"{verdict.check.id}: {verdict.message}"]
     if verdict.check.requirement is None:
         lines.append(f"  {verdict.check.title}")
     lines += ["  " + " ".join(filter(None, quote)) for quote in quotes(verdict, _PLACES)]
-    reasoning = [f"  {verdict.reasoning}"] if verdict.reasoning else []
-    return "\n".join(map(_quoted, lines[: _LINES_OF_A_DRIFT - len(reasoning)] + reasoning))
+    last = [f"  {text}" for text in (cause.in_brief() or verdict.reasoning,) if text]
+    return "\n".join(map(_quoted, lines[: _LINES_OF_A_DRIFT - len(last)] + last))
 
 
 def _requirement(listed: Shortlisted) -> str:

@@ -1,8 +1,9 @@
 """One file as a judge may see it. Each part is worked out only when it is asked for."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from specdrift.code.languages import Language, language_of
@@ -103,6 +104,20 @@ class Source:
     def lines(self, comments: bool = False) -> list[str]:
         """Each line as it is sent, with its line break. One that is not sent is empty."""
         return self._lines_with_comments if comments else self._lines_of_code
+
+    def lines_with(self, word: str) -> Iterator[int]:
+        """The numbers of the lines of code that have it."""
+        text, starts = self._sent
+        offset = 0
+        while word and (offset := text.find(word, offset)) >= 0:
+            number = bisect_right(starts, offset)
+            yield number
+            offset = starts[number]
+
+    @cached_property
+    def _sent(self) -> tuple[str, list[int]]:
+        lines = self.lines()
+        return "".join(lines), list(accumulate(map(len, lines), initial=0))
 
     def excerpt(self, span: Span, comments: bool = False) -> str:
         return "".join(self.lines(comments)[span.line - 1 : span.end_line])

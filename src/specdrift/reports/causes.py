@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from specdrift.model.results import Verdict
 from specdrift.reports.places import place, spec_span
-from specdrift.text.phrases import plural
+from specdrift.text.phrases import listed, plural
 
 _NAMED = 4
 
@@ -18,6 +18,11 @@ class Cause(NamedTuple):
     def heading(self) -> str:
         verb = "also breaks" if self.verdict.status == "fail" else "may also break"
         return f"The same code {verb} {plural(len(self.others), 'other requirement')}"
+
+    def in_brief(self, verbose: bool = False) -> str:
+        """The others in one sentence, if there are any."""
+        names = [other.check.id for other in self.others]
+        return f"{self.heading}: {listed(names, len(self.named(verbose)))}" if names else ""
 
     def named(self, verbose: bool = False) -> tuple[Verdict, ...]:
         return self.others if verbose else self.others[:_NAMED]

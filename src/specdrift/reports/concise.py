@@ -18,7 +18,6 @@ from specdrift.reports.summary import (
     unspecified,
     withheld,
 )
-from specdrift.text.phrases import listed
 
 _SPEC_EDITS = 50
 _REASONING_CHARS = 600
@@ -49,8 +48,7 @@ def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
 
 
 def _others(cause: Cause, verbose: bool) -> str:
-    names = [other.check.id for other in cause.others]
-    return f". {cause.heading}: {listed(names, len(cause.named(verbose)))}" if names else ""
+    return f". {cause.in_brief(verbose)}" if cause.others else ""
 
 
 def _line(verdict: Verdict) -> str:

@@ -78,8 +78,8 @@ def reasoning_rows(verdict: Verdict, verbose: bool) -> Iterator[Row]:
         yield Row((INDENT, ("Reasoning: ", "dim")), text)
 
 
-def diagnostic_text(cause: Cause, result: Result) -> str:
-    return "\n".join(row.plain for row in diagnostic(cause, result, verbose=False))
+def diagnostic_text(cause: Cause, result: Result, verbose: bool = False) -> str:
+    return "\n".join(row.plain for row in diagnostic(cause, result, verbose))
 
 
 def step_row(step: Step, indent: str = "  ") -> Row:

@@ -23,7 +23,7 @@ def render(result: Result, verbose: bool = False) -> str:
     # GitHub shows ten annotations of a kind, so known drift must not crowd out the new.
     shown = [verdict for verdict in findings(result) if verbose or group_of(verdict) != "known"]
     lines = [
-        *(_annotation(cause, result) for cause in by_cause(shown)),
+        *(_annotation(cause, result, verbose) for cause in by_cause(shown)),
         *(_notice("error", with_hint(problem)) for problem in result.errors),
         *(_notice("warning", warning) for warning in other_warnings(result)),
         *_spec_edits(result, verbose),
@@ -45,14 +45,14 @@ def append_job_summary(result: Result) -> None:
         write(f"{_notice('warning', message)}\n", as_utf8=True)
 
 
-def _annotation(cause: Cause, result: Result) -> str:
+def _annotation(cause: Cause, result: Result, verbose: bool) -> str:
     verdict = cause.verdict
     doubted = group_of(verdict) == "warning" or verdict.reason in ("suspect", "unlisted")
     kind = "error" if verdict.blocking else "warning" if doubted else "notice"
     properties = {"title": f"specdrift {verdict.check.id}"}
     if span := primary_span(verdict):
         properties |= {"file": span.path, "line": str(span.line), "endLine": str(span.end_line)}
-    return _command(kind, properties, diagnostic_text(cause, result))
+    return _command(kind, properties, diagnostic_text(cause, result, verbose))
 
 
 def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:

@@ -147,8 +147,8 @@ def _table(verdicts: Sequence[Verdict], verbose: bool) -> Iterator[str]:
         message = "no answer" if verdict.status == "error" else verdict.message
         texts = (group_of(verdict), verdict.check.id, message, place(span) if span else "")
         cells = [_text(text, _CELL_CHARS) for text in texts]
-        if names := [_text(other.check.id, _CELL_CHARS) for other in cause.others]:
-            cells[2] += f". {cause.heading}: {listed(names, len(cause.named(verbose)))}"
+        if others := cause.in_brief(verbose):
+            cells[2] += f". {_text(others, len(others))}"
         if reasoned:
             limit = len(verdict.reasoning) if verbose else _REASONING_CELL_CHARS
             cells.append(_text(verdict.reasoning, limit))

@@ -35,6 +35,7 @@ class TreeReader:
         self._lookup = lookup
         self._constants = constants
         self._root = root
+        self._listed: dict[tuple[int, ...], list[SgNode]] = {}
         self._syntax = syntax
         self._texts = syntax.texts.split()
 
@@ -89,12 +90,19 @@ class TreeReader:
 
     def _node_at(self, start: int, end: int) -> "SgNode":
         node = self._root
-        while children := node.children():
+        path: tuple[int, ...] = ()
+        while children := self._children(node, path):
             index = bisect_right(children, start, key=lambda child: offsets(child)[0]) - 1
             if index < 0 or offsets(children[index])[1] < end:
                 break
-            node = children[index]
+            node, path = children[index], (*path, index)
         return node
+
+    def _children(self, node: "SgNode", path: tuple[int, ...]) -> list["SgNode"]:
+        """Kept, since a file of constants has thousands, and each is looked up."""
+        if path not in self._listed:
+            self._listed[path] = node.children()
+        return self._listed[path]
 
     def _string(self, node: "SgNode", start: int, end: int) -> Value:
         literal, holes = self._code[start:end], []

@@ -125,7 +125,7 @@ def _uses_of_constant(source: Source, name: str, side: Side) -> Iterator[Side]:
     word = name.rpartition(".")[2]
     if not word or sum(map(bool, lines[span.line - 1 : span.end_line])) > _CONSTANT_LINES:
         return
-    numbers = (n for n, line in enumerate(lines, 1) if word in line)
+    numbers = source.lines_with(word)
     for number in islice(
         (n for n in numbers if not span.line <= n <= span.end_line), _USES_FOLLOWED
     ):

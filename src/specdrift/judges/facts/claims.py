@@ -52,5 +52,9 @@ class ParsedClaim:
         return finding._replace(found=found_at(fact, instead), stated=stated_for(fact, instead))
 
     @cached_property
+    def earlier_facts(self) -> tuple[Fact, ...]:
+        return self._earlier() if self._earlier else ()
+
+    @cached_property
     def _stated_before(self) -> set[tuple[object, ...]]:
-        return {fact.identity for fact in self._earlier()} if self._earlier else set()
+        return {fact.identity for fact in self.earlier_facts}

@@ -17,8 +17,10 @@ from specdrift.judges.facts.link.lost_facts import lost_facts
 from specdrift.judges.facts.link.lost_features import lost_features
 from specdrift.judges.facts.link.scores import Link, Weights, weighed
 from specdrift.judges.facts.link.weights import WEIGHTS
+from specdrift.judges.facts.named.codes import swapped_codes
 from specdrift.judges.facts.named.settings import Settings
 from specdrift.judges.facts.named.standing import Past
+from specdrift.judges.facts.named.stated_values import StatedValues
 from specdrift.judges.facts.reporting import report
 from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import FactsReport, Finding
@@ -115,8 +117,12 @@ def _reports(claims: Sequence[ParsedClaim], code: _TargetCode) -> list[FactsRepo
     for link in _links(claims, code, WEIGHTS):
         if finding := weighed(link, WEIGHTS):
             findings[link.claim].append(finding)
+    # In a change, a swap is two values that were replaced.
+    for claim, swapped in swapped_codes(claims, code.whole) if code.change is None else ():
+        findings[claim].append(swapped)
+    stated = StatedValues(claims)
     return [
-        report(claim, findings[claim], code.whole, code.touched, code.past, claims)
+        report(claim, findings[claim], code.whole, code.touched, code.past, stated)
         for claim in claims
     ]
 

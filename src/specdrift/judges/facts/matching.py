@@ -8,6 +8,7 @@ from specdrift.code.literals.units import Amount, equal, numeral, scales, unit_i
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.stated.typography import as_typed
 from specdrift.text.words import is_standard, squash
 
 # The side of a boundary that the boundary itself is on.
@@ -63,6 +64,24 @@ def possible_scales(fact: Fact, site: Site) -> list[float]:
     return scales(stated, held_unit(site))
 
 
+def unit_key(site: Site) -> object:
+    """Sites that share it have a stated number under the same `number_keys`."""
+    return held_unit(site), site.amount and site.amount.dimension
+
+
+def number_key(site: Site) -> str:
+    return numeral(abs(site.amount.value)) if site.amount else ""
+
+
+def number_keys(fact: Fact, sample: Site) -> list[str]:
+    """Each `number_key` that a site in the sample's unit may have, if it matches."""
+    numbers = (fact.number, fact.number + 1, fact.number - 1)
+    wanted = [number * scale for number in numbers for scale in possible_scales(fact, sample)]
+    if re.fullmatch(r"0?[0-7]{3}", fact.written):
+        wanted += [int(fact.written, 8), int(fact.written)]
+    return list(dict.fromkeys(numeral(abs(number)) for number in wanted))
+
+
 def found_at(fact: Fact, site: Site) -> str:
     """The site's value however it is spelled: in seconds or bytes, if the code gives its unit."""
     if fact.kind != "number" or site.amount is None:
@@ -108,6 +127,7 @@ def is_file_mode(fact: Fact, site: Site) -> bool:
 
 
 def match_text(fact: Fact, text: str) -> Match:
+    text = as_typed(text)
     if len(text) > _LONGEST_VALUE:
         # A template or a help page holds a message, but only speaks of names.
         if fact.kind == "message":

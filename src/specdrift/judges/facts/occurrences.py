@@ -7,7 +7,7 @@ from specdrift.code.parsed.declarations import is_local
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet
 from specdrift.judges.facts.claims import ParsedClaim
-from specdrift.judges.facts.matching import Match, match
+from specdrift.judges.facts.matching import Match, match, number_key, number_keys, unit_key
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import squash
 
@@ -27,11 +27,36 @@ def occurrences(
 
 
 def occurrences_in(fact: Fact, files: Iterable[ParsedFile]) -> Iterator[Site]:
-    pattern = r"\b\d" if fact.kind == "number" else "|".join(map(re.escape, anchors(fact)))
     for file in files:
-        for site in file.sites_at(found.start() for found in file.matches(f"(?i){pattern}")):
-            numbers = site.embedded() if fact.kind == "number" else ()
-            yield from (s for s in (site, *numbers) if match(fact, s) > Match.MENTION)
+        if fact.kind == "number":
+            sites = _possible_numbers(fact, file)
+        else:
+            pattern = "|".join(map(re.escape, anchors(fact)))
+            sites = file.sites_at(found.start() for found in file.matches(f"(?i){pattern}"))
+        yield from (site for site in sites if match(fact, site) > Match.MENTION)
+
+
+def _possible_numbers(fact: Fact, file: ParsedFile) -> list[Site]:
+    if _index_numbers not in file.derived:
+        file.derived[_index_numbers] = _index_numbers(file)
+    found = [
+        site
+        for sample, by_value in file.derived[_index_numbers].values()
+        for key in number_keys(fact, sample)
+        for site in by_value.get(key, ())
+    ]
+    return sorted(found, key=lambda site: site.start)
+
+
+def _index_numbers(file: ParsedFile) -> dict[object, tuple[Site, dict[str, list[Site]]]]:
+    """For each unit: a site that has it, and the sites by their number."""
+    index: dict[object, tuple[Site, dict[str, list[Site]]]] = {}
+    for whole in file.sites_at(found.start() for found in file.matches(r"\b\d")):
+        for site in (whole, *whole.embedded()):
+            if site.amount:
+                _, by_value = index.setdefault(unit_key(site), (site, {}))
+                by_value.setdefault(number_key(site), []).append(site)
+    return index
 
 
 def identifiers(fact: Fact, file_set: FileSet, beside: str = "") -> Iterator[Site]:

@@ -8,9 +8,10 @@ from specdrift.code.parsed.file_set import FileSet
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.phrases import shown
 from specdrift.judges.facts.matching import match
-from specdrift.judges.facts.named.mismatches import mismatch
+from specdrift.judges.facts.named.mismatches import left_behind, mismatch
 from specdrift.judges.facts.named.settings import Settings
 from specdrift.judges.facts.named.standing import Past
+from specdrift.judges.facts.named.stated_values import StatedValues
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import FactsReport, Finding
 
@@ -24,7 +25,7 @@ def report(
     whole: Settings,
     touched: Settings,
     past: Past | None,
-    claims: Sequence[ParsedClaim],
+    stated: StatedValues,
 ) -> FactsReport:
     """`past` is None in a full run."""
     findings = list(losses)
@@ -36,16 +37,18 @@ def report(
         named = settings.named_by(claim, fact)
         if named or _is_present(fact, settings.file_set):
             checked.add(fact.written)
-        if any(match(fact, site) for site in named):
+        if is_agreed := any(match(fact, site) for site in named):
             agreed.append(fact.written)
-        elif found := mismatch(claim, fact, named, whole.file_set, claims):
+        if found := mismatch(claim, fact, named, whole.file_set, stated):
             finding, site = found
             if past is None or claim.newly_states(fact):
                 findings.append(finding)
             elif finding.certain:
-                findings.append(past.compared(claim, fact, finding, site, claims))
+                findings.append(past.compared(claim, fact, finding, site, stated))
+        elif is_agreed or past:
+            findings += filter(None, [left_behind(claim, fact, named, past is None)])
     if past is None:
-        findings += _absent_names(claim, whole.file_set)
+        findings += _absent_names(claim, whole)
     return FactsReport(len(checked), _one_for_each_fact(findings), tuple(agreed))
 
 
@@ -69,13 +72,15 @@ def _is_present(fact: Fact, file_set: FileSet) -> bool:
     return any(all(path in holders for holders in others) for path in rarest)
 
 
-def _absent_names(claim: ParsedClaim, file_set: FileSet) -> Iterator[Finding]:
+def _absent_names(claim: ParsedClaim, settings: Settings) -> Iterator[Finding]:
     """Advice on the names that users type, which the code must spell somewhere."""
     for fact in claim.facts:
         statement = claim.stated.statements[fact.statement]
         is_flag = fact.kind == "flag" and fact.distinct and fact.text not in _BUILT_IN_FLAGS
         is_variable = fact.distinct and fact.text.isupper() and "environment" in statement.words
         is_required = (is_flag or is_variable) and not fact.example and not statement.supposes
-        positive = fact._replace(text=fact.text.removeprefix("--no-"))
-        if is_required and not _is_present(positive, file_set):
+        if not is_required:
+            continue
+        names = (fact.text.removeprefix("--no-"), settings.without_prefix(fact.text))
+        if not any(_is_present(fact._replace(text=name), settings.file_set) for name in names):
             yield claim.finding(fact, False, f"{shown(fact)} was not found in the code", None)

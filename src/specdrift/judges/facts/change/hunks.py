@@ -74,6 +74,14 @@ class ParsedHunk:
         runs = differences([atom.key for atom in old], [atom.key for atom in new])
         return [(old[gone], new[come]) for gone, come in runs]
 
+    @cached_property
+    def texts(self) -> tuple[str, str]:
+        return self.old.text, self.new.text
+
+    @cached_property
+    def keeps_its_length(self) -> bool:
+        return len(self.old.tokens) == len(self.new.tokens)
+
     @property
     def is_one_for_one(self) -> bool:
         """Whether a few lines were edited where they stand, as against code being rewritten."""

@@ -100,8 +100,8 @@ def _reference(file: ParsedFile | None, atoms: list[Atom]) -> list[Site]:
 
 def _closed_the_gap(new: Site, hunk: ParsedHunk) -> bool:
     """Whether it is the next item of a list that lost one."""
-    was_there = hunk.old.text.count(new.written) >= hunk.new.text.count(new.written)
-    return was_there and len(hunk.old.tokens) != len(hunk.new.tokens)
+    before, after = hunk.texts
+    return not hunk.keeps_its_length and before.count(new.written) >= after.count(new.written)
 
 
 def _same_place(old: Site, new: Site) -> bool:

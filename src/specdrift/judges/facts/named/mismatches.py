@@ -1,16 +1,17 @@
 """The very thing that the spec names has another value, whatever the code had before."""
 
-from collections.abc import Sequence
-
 from specdrift.code.literals.folding import fold
 from specdrift.code.literals.units import Amount
 from specdrift.code.parsed.file import Site
 from specdrift.code.parsed.file_set import FileSet
+from specdrift.judges.facts.change.product import is_incidental
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.if_replaced import score_if_replaced
 from specdrift.judges.facts.link.phrases import place, said, shown
 from specdrift.judges.facts.link.scores import BLOCKS, DOUBTS
 from specdrift.judges.facts.matching import Match, match, possible_scales
+from specdrift.judges.facts.named.stated_values import StatedValues
+from specdrift.judges.facts.named.values import has_sibling
 from specdrift.judges.facts.occurrences import occurrences
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
@@ -18,7 +19,7 @@ from specdrift.text.words import is_compound
 
 
 def mismatch(
-    claim: ParsedClaim, fact: Fact, sites: list[Site], code: FileSet, claims: Sequence[ParsedClaim]
+    claim: ParsedClaim, fact: Fact, sites: list[Site], code: FileSet, stated: StatedValues
 ) -> tuple[Finding, Site] | None:
     """`sites` are what the fact names, and `code` is where its value might be after all."""
     if not sites or any(match(fact, site) for site in sites):
@@ -28,11 +29,15 @@ def mismatch(
         sites = [site for site in sites if possible_scales(fact, site)]
     if not sites:
         return None
-    sites = [site for site in sites if not _is_accounted_for(site, claims)] or sites
+    if len(sites) > 1:
+        sites = [site for site in sites if not _is_accounted_for(site, stated)] or sites
     site = min(
         sites, key=lambda s: (s.file.is_config, _is_derived(s), -score_if_replaced(claim, fact, s))
     )
-    if any(_could_be_meant(claim, fact, s) for s in occurrences(claim, fact, code, site.file.path)):
+    # An enum has the stated value whichever member is chosen.
+    is_choice = fact.kind != "number" and has_sibling(site, fact.text, code)
+    others = () if is_choice else occurrences(claim, fact, code, site.file.path)
+    if any(_could_be_meant(claim, fact, other) for other in others):
         return None
     if _is_one_off_with_its_comparison(fact, site, code):
         return None
@@ -44,11 +49,33 @@ def mismatch(
             is_compound(fact.key) or score_if_replaced(claim, fact, site) >= BLOCKS
         )
     else:
-        is_clear = is_compound(fact.key) and fact.distinct and "{" not in site.written
+        is_literal = fact.distinct and "{" not in site.written and not site.is_name
+        is_clear = is_choice or (is_compound(fact.key) and is_literal)
     # A config file may be one deployment's choice.
     certain = len(values) == 1 and is_clear and not site.file.is_config
     message = f"the spec says {shown(fact)}, the code says {said(fact, site)}"
     return claim.finding(fact, certain, message, place(site.file, site.line), site), site
+
+
+def left_behind(
+    claim: ParsedClaim, fact: Fact, sites: list[Site], is_full_run: bool
+) -> Finding | None:
+    """A second copy of a default, which has another value while the first is right."""
+    if fact.role != "default" or not fact.key:
+        return None
+    for site in sites:
+        if match(fact, site) or _claimed(claim, site) or site.file.is_config:
+            continue
+        if is_full_run:
+            # A plain word such as `timeout` names many things.
+            is_stale = is_compound(fact.key) and not _is_placeholder(fact, site)
+            is_stale = is_stale and not is_incidental(site.file.path)
+        else:
+            is_stale = any(old.key == fact.key and match(old, site) for old in claim.earlier_facts)
+        if is_stale:
+            message = f"the spec says {shown(fact)}, another default says {said(fact, site)}"
+            return claim.finding(fact, False, message, place(site.file, site.line), site)
+    return None
 
 
 def _could_be_meant(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
@@ -84,12 +111,10 @@ def _is_placeholder(fact: Fact, site: Site) -> bool:
     return site.amount.value <= 0 if site.amount else site.text == "false"
 
 
-def _is_accounted_for(site: Site, claims: Sequence[ParsedClaim]) -> bool:
+def _is_accounted_for(site: Site, stated: StatedValues) -> bool:
     """Whether it is the setting of another requirement, and agrees with that one."""
     return any(
-        match(fact, site) > Match.MENTION and score_if_replaced(claim, fact, site) >= BLOCKS
-        for claim in claims
-        for fact in claim.facts
+        score_if_replaced(claim, fact, site) >= BLOCKS for claim, fact in stated.held_at(site)
     )
 
 

@@ -1,15 +1,17 @@
 """Finding the constant, default or key that a sentence names."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from specdrift.code.literals.units import dimension_implied_by, unit_in
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.matching import names_key
+from specdrift.judges.facts.named.values import indirect_values, is_setting_at, member_name
+from specdrift.judges.facts.named.word_sets import ByWords
 from specdrift.judges.facts.stated.facts import Fact, Statement
 from specdrift.text.words import QUALIFIERS, is_compound, squash, stems
 
@@ -19,7 +21,22 @@ _SETTING = (
 )
 _LIMITING = frozenset(stems("max min timeout interval delay retry default"))
 _TIMING = frozenset(stems("timeout interval delay"))
+_GROUP = r"(?:[A-Z]\w*)?(?:Timeouts|Limits|Defaults|Intervals|Delays|TIMEOUTS|LIMITS|DEFAULTS)"
+_CODE = {"exit": r"(?i:exit)\w*", "status": r"\w*(?i:status)\w*"}
+_CODE_WORDS = frozenset(stems("exit status code http error"))
+_ENV_PREFIX = r"""(?:env_prefix|[eE]nvPrefix|with_prefix|\bprefixed)\W{1,6}?["'](\w+?)_*["']"""
+_PREFIXING = ("envprefix", "setenvprefix", "withprefix", "prefixed")
 _MAX_FILES = 8  # a name in more is looked for in the first of them
+
+
+class _Setting(NamedTuple):
+    name: str
+    words: frozenset[str]
+    member: Site | None = None  # of a class of constants, whose name is the start of `name`
+
+    @property
+    def subject(self) -> frozenset[str]:
+        return self.words - QUALIFIERS
 
 
 class Settings:
@@ -27,46 +44,118 @@ class Settings:
 
     def __init__(self, file_set: FileSet) -> None:
         self.file_set = file_set
+        self._values: dict[str, tuple[list[Site], list[Site]]] = {}
+        self._codes: dict[str, ByWords[tuple[int, Site]]] = {}
 
     def named_by(self, claim: ParsedClaim, fact: Fact) -> list[Site]:
         """The definitions of the names that the fact's own words spell out."""
         statement = claim.stated.statements[fact.statement]
         if not _is_rule(fact, statement):
             return []
-        names = [] if fact.kind != "number" or fact.key else self._described(fact, statement)
+        is_described = fact.kind == "number" and not fact.key
+        found = self._described(fact, statement) if is_described else []
+        names = [name for name in found if isinstance(name, str)]
         if fact.key:
-            key = squash(fact.key.rpartition(".")[2])
-            spellings = (key, f"default{key}", f"{key}default")
+            spellings = [
+                spelled
+                for name in (fact.key, self.without_prefix(fact.key))
+                for key in [squash(name.rpartition(".")[2])]
+                for spelled in (key, f"default{key}", f"{key}default")
+            ]
             names += [
                 name for spelled in spellings for name in self.file_set.spellings.get(spelled, ())
             ]
         sites = [site for name in dict.fromkeys(names) for site in self._definitions(name, fact)]
+        sites += [member for member in found if isinstance(member, Site)]
         return list({(site.file, site.start): site for site in sites}.values())
 
-    def _described(self, fact: Fact, statement: Statement) -> list[str]:
+    def code_named_by(self, fact: Fact) -> Site | None:
+        """The one constant that has most of the words that say when the code is given."""
+        if not fact.clause or fact.example or fact.denied:
+            return None
+        found = list(self._codes_of(fact.role).within(set(fact.clause)))
+        most = max((count for count, _ in found), default=0)
+        best = [site for count, site in found if count == most]
+        return best[0] if len(best) == 1 else None
+
+    def without_prefix(self, name: str) -> str:
+        """The field that a settings library fills from this environment variable."""
+        for prefix in self._env_prefixes if name.isupper() else ():
+            if name.startswith(f"{prefix}_"):
+                return name.removeprefix(prefix).lstrip("_").rpartition("__")[2]
+        return name
+
+    def _described(self, fact: Fact, statement: Statement) -> list[str | Site]:
         said_here = {*statement.words, *fact.near}
-        return [
-            name
-            for stem in fact.near
-            for name, words in self._by_subject.get(stem, ())
-            if words - QUALIFIERS <= said_here and _qualifies(name, words, fact, said_here)
+        found = [
+            setting
+            for setting in self._by_subject.within(said_here)
+            if not setting.subject.isdisjoint(fact.near)
+            and _qualifies(setting.name, setting.words, fact, said_here)
         ]
+        return [setting.member or setting.name for setting in found]
 
     def _definitions(self, name: str, fact: Fact) -> Iterator[Site]:
-        for file in self.file_set.parse(self.file_set.words[name][:_MAX_FILES]):
-            for site in file.sites_at(_with_wrapped_values(file, file.uses_of(name))):
-                value = site.amount if fact.kind == "number" else site.text
-                if value and _defines(site, name, fact):
-                    yield site
+        beside, behind = self._values_of(name)
+        for site in (*(site for site in beside if _defines(site, name, fact)), *behind):
+            if site.amount if fact.kind == "number" else site.text:
+                # Libraries spell `Level::NotSet` as "not_set", "not-set" or "NOT_SET".
+                is_member = fact.text and squash(member_name(site)) == squash(fact.text)
+                yield site._replace(text=fact.text) if is_member else site
+
+    def _values_of(self, name: str) -> tuple[list[Site], list[Site]]:
+        """Those on the lines that have the name, and those that it is given indirectly."""
+        if name not in self._values:
+            beside, behind = self._values[name] = [], []
+            for file in self._files_with(name):
+                offsets = list(file.uses_of(name))
+                beside += file.sites_at(_with_wrapped_values(file, offsets))
+                for offset in offsets:
+                    behind += indirect_values(file, offset, name, self.file_set)
+        return self._values[name]
+
+    def _files_with(self, word: str) -> list[ParsedFile]:
+        return self.file_set.parse(self.file_set.words[word][:_MAX_FILES])
+
+    def _members(self, owner: str) -> Iterator[Site]:
+        """The numbers in the class, enum or table of this name."""
+        for file in self._files_with(owner):
+            block = rf"(?m)^( *)\S*[\w ]*?\b{owner}\b.*(?:[:{{]|\n\1\{{)$(?:\n(?:\1[ \t].*)?$)+"
+            for found in file.matches(block):
+                for site in file.sites(file.line_at(found.start()), file.line_at(found.end())):
+                    if site.amount and site.use.whole and is_setting_at(file, site.start):
+                        yield site
+
+    def _codes_of(self, role: str) -> ByWords[tuple[int, Site]]:
+        if role not in self._codes:
+            index = self._codes[role] = ByWords()
+            for name in filter(re.compile(_CODE[role]).fullmatch, self.file_set.words):
+                if name[0].isupper():
+                    own = (site for site in self._values_of(name)[0] if site.use.label == name)
+                    for site in (*own, *self._members(name)):
+                        if site.use.whole and (words := set(stems(site.use.label)) - _CODE_WORDS):
+                            index.add(words, (len(words), site))
+        return self._codes[role]
 
     @cached_property
-    def _by_subject(self) -> dict[str, list[tuple[str, frozenset[str]]]]:
-        found = defaultdict(list)
-        for name in filter(re.compile(_SETTING).search, self.file_set.words):
-            words = frozenset(stems(name))
-            for stem in words - QUALIFIERS if words & QUALIFIERS else ():
-                found[stem].append((name, words))
-        return found
+    def _by_subject(self) -> ByWords[_Setting]:
+        names = list(filter(re.compile(_SETTING).search, self.file_set.words))
+        settings = [_Setting(name, frozenset(stems(name))) for name in names]
+        for owner in filter(re.compile(_GROUP).fullmatch, names):
+            for site in self._members(owner):
+                name = f"{owner}_{site.use.label}"
+                settings.append(_Setting(name, frozenset(stems(name)), site))
+        index: ByWords[_Setting] = ByWords()
+        for setting in settings:
+            if setting.words & QUALIFIERS:
+                index.add(setting.subject, setting)
+        return index
+
+    @cached_property
+    def _env_prefixes(self) -> list[str]:
+        paths = sorted({path for word in _PREFIXING for path in self.file_set.files_with(word)})
+        files = self.file_set.parse(paths[:_MAX_FILES])
+        return [found[1].upper() for file in files for found in file.matches(_ENV_PREFIX)]
 
 
 def _with_wrapped_values(file: ParsedFile, offsets: Iterable[int]) -> Iterator[int]:
@@ -107,7 +196,7 @@ def _qualifies(name: str, words: frozenset[str], fact: Fact, said_here: set[str]
 def _defines(site: Site, name: str, fact: Fact) -> bool:
     use = site.use
     if use.whole and re.split(r"[.:$@ ]", use.label)[-1] == name:
-        return site.file.reader.standing(site.start) != "inside"
+        return is_setting_at(site.file, site.start)
     # As in `add_argument("--port", default=80)` and `get("port") or 80`.
     is_default = use.role == "fallback" or (use.whole and "default" in use.label.lower())
     return fact.role == "default" and is_default and names_key(fact, site)

@@ -1,6 +1,6 @@
 """Proof that a mismatch is older than a change, and that the change made it no worse."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 from specdrift.code.parsed.file import Site
@@ -13,6 +13,7 @@ from specdrift.judges.facts.link.scores import DOUBTS
 from specdrift.judges.facts.matching import found_at
 from specdrift.judges.facts.named.mismatches import mismatch
 from specdrift.judges.facts.named.settings import Settings
+from specdrift.judges.facts.named.stated_values import StatedValues
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
 
@@ -29,10 +30,10 @@ class Past:
         fact: Fact,
         finding: Finding,
         site: Site,
-        claims: Sequence[ParsedClaim],
+        stated: StatedValues,
     ) -> Finding:
         """The finding, marked as standing or saying what the code had before."""
-        old = self._old_site(claim, fact, site, claims)
+        old = self._old_site(claim, fact, site, stated)
         if old is None:
             return finding
         if finding.is_no_worse_than(found_at(fact, old)):
@@ -43,13 +44,13 @@ class Past:
         )
 
     def _old_site(
-        self, claim: ParsedClaim, fact: Fact, site: Site, claims: Sequence[ParsedClaim]
+        self, claim: ParsedClaim, fact: Fact, site: Site, stated: StatedValues
     ) -> Site | None:
         """Where the old code contradicted the fact, if it did."""
         settings = self._whole if claim.reworded else self._touched
         named = [old for old in settings.named_by(claim, fact) if _is_code(old, site)]
         olds = named or list(self._unnamed(claim, fact, site))
-        found = mismatch(claim, fact, olds, self._whole.file_set, claims)
+        found = mismatch(claim, fact, olds, self._whole.file_set, stated)
         if found is None:
             return None
         namesakes = [old for old in olds if old.use.label == site.use.label]

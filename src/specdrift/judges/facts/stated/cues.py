@@ -51,6 +51,7 @@ KEY_BEFORE = re.compile(
     r"\b(?:defaults? (?:to|is|of)|default|is|be|to|of):? "
     r"""|^\| *`?([\w.-]+)`? *\|(?:[^|\d]*\|){0,2} *)["'`]*$"""
 )
+CLAUSE_END = re.compile(r";|,(?! (?:the|it)\b)| (?:and|or|but) ")
 PHRASE = re.compile(r'`[^`]++`|"[^"]++"')
 CODE_WITH_WORD = re.compile(r"`.*?[A-Za-z]{3}")
 METHOD_BEFORE = re.compile(r"\b(GET|POST|PUT|PATCH|DELETE)[ `|]+$")

@@ -27,6 +27,7 @@ class Fact(NamedTuple):
     method: str = ""  # the HTTP method of a route, in lower case
     span: str = ""  # the code span that a number is part of, without spaces
     near: tuple[str, ...] = ()  # the stems around it
+    clause: tuple[str, ...] = ()  # the stems that say when an exit or status code is given
     line: int = 0  # counted from the requirement's first line, which is 0
     statement: int = 0
 

@@ -102,6 +102,10 @@ def _facts(sentence: Sentence) -> Iterator[Fact]:
                 )
 
 
+def _clause(before: str, after: str) -> tuple[str, ...]:
+    return _distinct(f"{cues.CLAUSE_END.split(before)[-1]} {cues.CLAUSE_END.split(after)[0]}")
+
+
 def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
     """The fact with what its neighbourhood says about it."""
     near = stems(before)[-_NEAR_STEMS:]
@@ -121,6 +125,7 @@ def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
     return fact._replace(
         method=method[1].lower() if method else "",
         near=(*near, *stems(key), *(["default"] if is_default else [])),
+        clause=_clause(before, after) if fact.role in ("exit", "status") else (),
         key=key,
         role="default" if is_default else fact.role,
         denied=bool(cues.DENIAL.search(before)),

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from specdrift.judges.facts.stated.typography import as_typed
 from specdrift.model.specs import Requirement
+from specdrift.text.offsets import Range
 
 MAX_SENTENCE = 2000
 
@@ -38,7 +40,7 @@ class _Block(NamedTuple):
 
 
 def sentences(requirement: Requirement) -> Iterator[Sentence]:
-    text = _NOT_STATED.sub(_blank, requirement.text).replace("\u00a0", " ").replace("\t", " ")
+    text = as_typed(_NOT_STATED.sub(_blank, requirement.text))
     if requirement.explicit_id:
         text = _without_id(text, requirement.id)
     context = " ".join(excerpt.text for excerpt in requirement.context[:1])
@@ -53,13 +55,35 @@ def sentences(requirement: Requirement) -> Iterator[Sentence]:
         lead = parents[-1][1] if parents else context
         scene = block.line if scenario is None else scenario
         ends = [found.end() for found in _SENTENCE_END.finditer(body) if found["end"]]
-        for start, end in zip([0, *ends], [*ends, len(body)], strict=True):
+        spans = list(zip([0, *ends], [*ends, len(body)], strict=True))
+        if ends and not block.line and not requirement.explicit_id:
+            spans = _own_spans(body, spans, requirement.statement)
+        for start, end in spans:
             yield Sentence(body[start:end][:MAX_SENTENCE], block.start + start, lead, scene)
         if body.rstrip().endswith(":") or body.startswith("|"):
             parents.append((block.indent - 1, lead if parents and body[0] == "|" else body))
         else:
             parents.append((block.indent, body))
         parents[-1] = parents[-1][0], parents[-1][1][-MAX_SENTENCE // 10 :]
+
+
+def _own_spans(body: str, spans: list[Range], statement: str) -> list[Range]:
+    """Where a requirement is one sentence of a paragraph, its lines hold its neighbours too."""
+    stated = _letters(statement)
+    for first, (start, _) in enumerate(spans):
+        said = ""
+        for last in range(first, len(spans)):
+            said += _letters(body[slice(*spans[last])])
+            if not said or not stated.startswith(said):
+                break
+            # The last sentence may go on in a list below it.
+            if said == stated or (start and last == len(spans) - 1):
+                return spans[first : last + 1]
+    return spans
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\]\([^)]*+\)|[\W_]", "", text)
 
 
 def _blocks(text: str) -> list[_Block]:
