@@ -70,10 +70,10 @@ def model_drift(id="REQ-AUTH-02", **fields):
     )._replace(**fields)
 
 
-def fact_drift(id="REQ-AUTH-03", **fields):
+def fact_drift(id="REQ-AUTH-03", line=8, **fields):
     message = "the spec says 30 minutes, the code now says 60"
     old, new = (f"IDLE_TIMEOUT = timedelta(minutes={minutes})" for minutes in (30, 60))
-    location = Location(Span(CODE, 8, 8), "IDLE_TIMEOUT", old, new)
+    location = Location(Span(CODE, line, line), "IDLE_TIMEOUT", old, new)
     return Verdict(
         check(id, "An idle session MUST expire after 30 minutes.", 21),
         "fail",

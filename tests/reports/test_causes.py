@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from specdrift.agent_hooks.messages import after_edit
+from tests.reports import results as make
+
 SPEC = "".join(f"- REQ-{n}: In step {n}, `IDLE_MINUTES` MUST be 30.\n" for n in range(1, 8))
 FILES = {
     "specs/shop.md": SPEC + "- REQ-8: `MAX_DEPTH` MUST be 10.\n",
@@ -37,6 +40,12 @@ def test_json_keeps_each_requirement_and_compact_counts_them(broken):
     assert "also" not in second
 
 
+def test_an_agent_is_shown_the_code_once():
+    text = after_edit([make.fact_drift(f"REQ-{n}") for n in range(23)])
+    assert text.count("timedelta(minutes=60)") == 1
+    assert "22 other requirements: REQ-1, REQ-2, REQ-3, REQ-4 and 18 more" in text
+
+
 def test_a_suspicion_reads_as_one(repo):
     repo.commit({"specs/a.md": "- REQ-1: `MAX_DEPTH` MUST be 10.\n", "a.toml": "MAX_DEPTH = 12\n"})
     assert repo.check().only("REQ-1")["message"].startswith("suspected: the spec says 10")
@@ -60,7 +69,7 @@ def test_narrowing_a_run_keeps_its_shortlist(repo, flags):
     close = "".join(f"- A-{n}: A parcel's weight label MUST be printed.\n" for n in range(12))
     repo.commit(
         {
-            "specdrift.toml": '[targets.a]\nspec = "specs/a.md"\n[targets.b]\nspec = "specs/b.md"\n',
+            "specdrift.toml": "".join(f'[targets.{n}]\nspec = "specs/{n}.md"\n' for n in "ab"),
             "specs/a.md": close,
             "specs/b.md": "- B-1: A parcel MUST be insured.\n- B-2: A gift MUST be wrapped.\n",
             "post.py": "def print_parcel_weight_label(parcel):\n    show(parcel.weight)\n",

@@ -57,7 +57,7 @@ def test_one_drift_takes_at_most_2_kb_and_the_rest_is_counted(text):
 
 
 def test_many_drifts_take_at_most_6_kb_unless_verbose():
-    result = make.result(*(make.fact_drift(f"REQ-{n}") for n in range(99)))
+    result = make.result(*(make.fact_drift(f"REQ-{n}", n + 1) for n in range(99)))
     printed = render("compact", result)
     assert len(printed) <= 6000 and 5 < len(read(printed)["findings"]) < 99
     assert len(read(render("compact", result, verbose=True))["findings"]) == 99

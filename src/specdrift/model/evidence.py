@@ -69,7 +69,7 @@ class Finding(NamedTuple):
     @property
     def report(self) -> str:
         """The message, which by itself reads the same whether or not it is certain."""
-        return self.message if self.certain else f"suspected: {self.message}"
+        return self.message if self.certain or self.unlisted else f"suspected: {self.message}"
 
     @property
     def score(self) -> float:

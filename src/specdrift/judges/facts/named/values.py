@@ -7,7 +7,7 @@ from specdrift.code.literals.folding import fold, fold_text
 from specdrift.code.literals.values import Use
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet
-from specdrift.text.words import squash
+from specdrift.text.words import is_compound, squash
 
 _REFERENCE = r"[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*"
 # From a function's name to the first thing that it evaluates.
@@ -32,7 +32,7 @@ def indirect_values(file: ParsedFile, offset: int, name: str, code: FileSet) -> 
     """Those behind a function, a constant, an enum or an annotation, as if bound to the name."""
     end = offset + len(name)
     found = (
-        _result(file, offset, name, code),
+        _result(file, offset, name, code) if is_compound(name) else None,
         _referred(file, offset, end, code),
         _annotated(file, offset, end, code),
         _placeholder_default(file, offset, end),

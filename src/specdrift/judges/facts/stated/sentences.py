@@ -56,7 +56,7 @@ def sentences(requirement: Requirement) -> Iterator[Sentence]:
         scene = block.line if scenario is None else scenario
         ends = [found.end() for found in _SENTENCE_END.finditer(body) if found["end"]]
         spans = list(zip([0, *ends], [*ends, len(body)], strict=True))
-        if ends and not block.line and not requirement.explicit_id:
+        if ends and not block.line and requirement.id not in requirement.text:
             spans = _own_spans(body, spans, requirement.statement)
         for start, end in spans:
             yield Sentence(body[start:end][:MAX_SENTENCE], block.start + start, lead, scene)
