@@ -38,7 +38,7 @@ def unmentioned_offers(inputs: Inputs, paths: Sequence[str]) -> list[Offer]:
         if described and 2 * described >= len(siblings):
             found += [offer for offer in offers if not specs.mention(offer.name)]
     code.omitted = omitted  # that list is of what the judges did not see
-    return list({(offer.kind, offer.name): offer for offer in reversed(found)}.values())[::-1]
+    return list({(offer.kind, offer.name): offer for offer in found}.values())
 
 
 class _Surfaces:

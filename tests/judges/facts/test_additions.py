@@ -89,6 +89,16 @@ def test_a_change_that_lists_the_member_too_is_complete(repo):
     assert "unlisted" not in reasons(repo)
 
 
+def test_the_events_that_one_function_emits_are_a_set_across_files(repo):
+    emitted = "".join(f'bus.emit("{name}", order)\n' for name in ("open", "paid", "shipped"))
+    spec = f"- REQ-1: {LISTED}\n"
+    repo.commit({"specdrift.toml": CONFIG, "spec.md": spec, "src/orders.py": emitted})
+    repo.stage({"src/holds.py": 'self.bus.emit("paid", other)\n'})
+    assert "unlisted" not in reasons(repo)
+    repo.stage({"src/holds.py": 'self.bus.emit("on_hold", other)\n'})
+    assert reasons(repo) == ["unlisted"]
+
+
 def test_a_renamed_member_is_no_addition(repo):
     grow(repo)
     repo.replace("src/enum.py", '    SHIPPED = "shipped"\n', "")

@@ -99,7 +99,7 @@ CALLS = (
 )
 
 _SETTINGS = r"\w*(?:Config|Settings|Configuration)"
-_PAYLOAD = r"\w*(?:Response|Request|Dto|DTO|Payload)"
+_PAYLOAD = r"\w*(?:Response|Request|Dto|DTO)"
 _PYTHON_FIELD = r"(?!model_config)([a-z]\w*): (?!ClassVar)"
 _RUST_FIELD = r"(?:pub(?:\(\w+\))? )?(?:r#)?([a-z]\w*): "
 _KEY = r"(?:readonly )?[\"']?([a-zA-Z][\w-]*)[\"']?\??: "
@@ -131,7 +131,7 @@ BODIES = (
         rf"[A-Za-z]\w* = {_WORD}{_Q}|([A-Z]\w*) = ",
     ),
     Body("enum_member", "enum", r"\bexport (?:const )?enum ", rf"\w+ = {_WORD}{_Q}|{_VARIANT}"),
-    Body("enum_member", "enum", r"\bpublic enum |\benum class ", _VARIANT),
+    Body("enum_member", "enum", r"\bpublic enum |@Serializable\s+enum class ", _VARIANT),
     Body("config_key", "z.object", rf"(?i)const {_SETTINGS}\w* = z\.object\(", _KEY),
     Body("field", "z.object", r"export const \w+ = z\.object\(", _KEY),
     Body("config_key", "@ConfigurationProperties", "@ConfigurationProperties", _PROPERTY),
@@ -147,6 +147,7 @@ HINTS = frozenset(hint for row in (*CALLS, *BODIES) for hint in row.hints.split(
 
 # The system and the tools set these, and the product only reads them.
 AMBIENT = (
-    r"HOME|PATH|PATHEXT|USER(NAME|PROFILE)?|SHELL|TERM\w*|PWD|TE?MP(DIR)?|LANG|CI|NODE_ENV|DEV|PROD"
+    r"HOME|HOSTNAME|PATH|PATHEXT|USER(NAME|PROFILE)?|SHELL|TERM\w*|PWD"
+    r"|TE?MP(DIR)?|LANG|CI|NODE_ENV|DEV|PROD"
     r"|(LOCAL)?APPDATA|COMSPEC|(XDG|LC|GITHUB|CARGO)_\w+|OUT_DIR"
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from specdrift.code.parsed.file import ParsedFile
@@ -32,6 +32,11 @@ _INLINE = (
     r"[\[{][^\[\]{},\n]*,[^\[\]{}\n]*[\]}]"
     rf"|\((?:{_STRING},? ?){{2,}}\)|(?:{_STRING} \| )+{_STRING}"
 )
+# A call that announces an event by its name.
+_EMITS = (
+    r"\b(_?(?:emit|publish|dispatch|broadcast|track|log|audit|\w+(?:_e|E)vent))"
+    r"""\(\s*["']([A-Za-z][\w.:-]*\w)["']\s*[,)]"""
+)
 _STATEMENTS = frozenset(("return", "break", "continue", "pass", "else", "default", "end", "self"))
 # Imports and the parameters of a function are no set that users see.
 _SIGNATURE = r"\b(?:def|fn|func|function|import|use)\b[^{]*\($|^\s*(?:import|use|from)\b"
@@ -57,12 +62,38 @@ def may_add_a_member(line: str) -> bool:
     return _member_in(text) is not None or re.search(_INLINE, text) is not None
 
 
-def sets_in(file: ParsedFile) -> list[NameSet]:
-    if NameSet not in file.derived:
-        found = [*_in_blocks(file), *_in_lines(file)]
-        file.derived[NameSet] = [each for each in found if len(each.members) > 1]
-    sets: list[NameSet] = file.derived[NameSet]
-    return sets
+def may_emit(text: str) -> bool:
+    return re.search(_EMITS, text) is not None
+
+
+def sets_on(file: ParsedFile, lines: Set[int]) -> list[NameSet]:
+    """Those with a member on one of these lines."""
+    blocks = (
+        (owner, under) for owner, under in outline(file).items() if not lines.isdisjoint(under)
+    )
+    sets = [
+        *(each for block in blocks for each in _in_block(file, *block)),
+        *_in_lines(file, lines),
+    ]
+    return [
+        each
+        for each in sets
+        if len(each.members) > 1 and any(member.line in lines for member in each.members.values())
+    ]
+
+
+def sets_under(file: ParsedFile, headings: Set[str]) -> list[NameSet]:
+    """Those that open with one of these."""
+    blocks = (block for block in outline(file).items() if _heading(file, block[0]) in headings)
+    inline = (each for each in _in_lines(file) if each.heading in headings)
+    sets = [*(each for block in blocks for each in _in_block(file, *block)), *inline]
+    return [each for each in sets if len(each.members) > 1]
+
+
+def events_in(file: ParsedFile) -> Iterator[tuple[str, Member]]:
+    """Each with the function that emits it. Such a set is spread over many files."""
+    for found in file.matches(_EMITS):
+        yield found[1], Member(found[2], file.line_at(found.start(2)))
 
 
 def _member_in(text: str) -> tuple[int, str] | None:
@@ -74,22 +105,27 @@ def _member_in(text: str) -> tuple[int, str] | None:
     return None
 
 
-def _in_blocks(file: ParsedFile) -> Iterator[NameSet]:
-    for owner, lines in outline(file).items():
-        heading = file.lines[owner - 1].strip() if owner else ""
-        if re.search(_SIGNATURE, heading):
-            continue
-        by_shape: dict[int, dict[str, Member]] = defaultdict(dict)
-        for line in lines:
-            if member := _member_in(file.lines[line - 1].strip()):
-                shape, name = member
-                by_shape[shape].setdefault(member_key(name), Member(name, line))
-        yield from (NameSet(heading, members) for members in by_shape.values())
+def _heading(file: ParsedFile, owner: int) -> str:
+    return file.lines[owner - 1].strip() if owner else ""
 
 
-def _in_lines(file: ParsedFile) -> Iterator[NameSet]:
+def _in_block(file: ParsedFile, owner: int, lines: list[int]) -> list[NameSet]:
+    heading = _heading(file, owner)
+    if re.search(_SIGNATURE, heading):
+        return []
+    by_shape: dict[int, dict[str, Member]] = defaultdict(dict)
+    for line in lines:
+        if member := _member_in(file.lines[line - 1].strip()):
+            shape, name = member
+            by_shape[shape].setdefault(member_key(name), Member(name, line))
+    return [NameSet(heading, members) for members in by_shape.values()]
+
+
+def _in_lines(file: ParsedFile, lines: Set[int] | None = None) -> Iterator[NameSet]:
     for found in file.matches(_INLINE):
         line = file.line_at(found.start())
+        if lines is not None and line not in lines:
+            continue
         heading = file.code[file.starts[line - 1] : found.start()].strip()
         if not re.search(_SIGNATURE, heading):
             items = (re.match(rf"\W*?{_ITEM}", item) for item in re.split("[,|]", found[0]))

@@ -65,7 +65,7 @@ class FactsJudge:
         """A report for each claim of one target, whose code is `paths`."""
         parsed, code = self._prepared(claims, paths, mapped)
         reports = _reports(parsed, code)
-        if not code.change or not any(h.old.file and h.new.lines for h in code.change.hunks):
+        if not code.change or not any(hunk.new.lines for hunk in code.change.hunks):
             return reports
         from specdrift.judges.facts.lists.unlisted import unlisted
 

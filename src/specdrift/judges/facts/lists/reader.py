@@ -28,8 +28,7 @@ _FORBIDS = r"(?i)\b(?:(?:shall|must|should) not|never|without)\b[^.;,]*$"
 
 
 class ListedSet(NamedTuple):
-    line: int  # from the requirement's first, which is 0
-    keys: frozenset[str]
+    lines: dict[str, int]  # of each member, by its key; the requirement's first line is 0
     is_code: bool  # its members are marked as code, so they are no words that happen to match
     is_scattered: bool = False  # all that the requirement marks as code, so it may hold many sets
 
@@ -37,8 +36,8 @@ class ListedSet(NamedTuple):
 def lists_in(requirement: Requirement) -> list[ListedSet]:
     found = [*_in_sentences(requirement.text), *_in_rows(requirement.text)]
     if not re.search(rf"(?i){_OPENER}|\betc\b", requirement.text):
-        found += _scattered(requirement.text)
-    return [listed for listed in found if len(listed.keys) > 1]
+        found.append(_scattered(requirement.text))
+    return [listed for listed in found if len(listed.lines) > 1]
 
 
 def _key(item: str) -> str:
@@ -61,14 +60,16 @@ def _in_sentences(text: str) -> Iterator[ListedSet]:
         items = re.split("[,|]", run) if found.lastindex else re.findall(_ITEM, run)
         items = [item for item in items if item not in ("e", "ou", "y", "und", "oder", "et")]
         marked = [item for item in items if found.lastindex or item[0] in '`"']
-        keys = frozenset(map(_key, marked if len(marked) > 1 else items))
-        yield ListedSet(text.count("\n", 0, found.start()), keys, len(marked) > 1)
+        keys = map(_key, marked if len(marked) > 1 else items)
+        yield ListedSet(dict.fromkeys(keys, text.count("\n", 0, found.start())), len(marked) > 1)
 
 
-def _scattered(text: str) -> Iterator[ListedSet]:
-    if spans := re.findall(r"`([^`\n]+)`", text):
-        line = text.count("\n", 0, text.index("`"))
-        yield ListedSet(line, frozenset(map(_key, spans)), is_code=True, is_scattered=True)
+def _scattered(text: str) -> ListedSet:
+    lines: dict[str, int] = {}
+    for number, line in enumerate(text.split("\n")):
+        for span in re.findall(r"`([^`]+)`", line):
+            lines.setdefault(_key(span), number)
+    return ListedSet(lines, is_code=True, is_scattered=True)
 
 
 def _in_rows(text: str) -> Iterator[ListedSet]:
@@ -89,6 +90,6 @@ def _in_rows(text: str) -> Iterator[ListedSet]:
             rows[lead, row[1][-1]].append((number, row))
     for (lead, _), found in rows.items():
         if not re.search(_OPEN_BEFORE, lines[lead]):
-            marked = [_key(row[2]) for _, row in found if row[2]]
-            keys = marked if len(marked) > 1 else [member_key(row[3] or row[2]) for _, row in found]
-            yield ListedSet(found[0][0], frozenset(keys), len(marked) > 1)
+            marked = {_key(row[2]): number for number, row in found if row[2]}
+            plain = {member_key(row[3] or row[2]): number for number, row in found}
+            yield ListedSet(marked if len(marked) > 1 else plain, len(marked) > 1)

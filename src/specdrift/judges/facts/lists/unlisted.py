@@ -2,11 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from specdrift.code.parsed.file import ParsedFile
-from specdrift.code.surface.sets import Member, NameSet, may_add_a_member, member_key, sets_in
+from specdrift.code.surface.sets import (
+    Member,
+    NameSet,
+    events_in,
+    may_add_a_member,
+    may_emit,
+    member_key,
+    sets_on,
+    sets_under,
+)
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.product import is_incidental
 from specdrift.judges.facts.claims import ParsedClaim
@@ -32,7 +42,7 @@ class _Growth(NamedTuple):
 def unlisted(
     claims: Sequence[ParsedClaim], change: TargetChange, store: Store
 ) -> dict[ParsedClaim, list[Finding]]:
-    growths = list(_growths(change))
+    growths = [*_growths(change), *_new_events(change)]
     if not growths:
         return {}
     holders = defaultdict(list)
@@ -42,27 +52,37 @@ def unlisted(
     requirements = [claim.requirement for claim in claims]
     texts = [requirement.text for requirement in requirements]
     lists = store.memo(("listed sets", texts), lambda: list(map(lists_in, requirements)))
-    found = {}
-    for claim, own in zip(claims, lists, strict=True):
-        findings: dict[str, Finding] = {}
-        for listed in own:
-            numbers = {number for key in listed.keys for number in holders[key][:_MOST_HOLDERS]}
-            for growth in (growths[number] for number in sorted(numbers)):
-                for member in growth.added if _is_list_of(listed, growth.old) else ():
-                    key = member_key(member.name)
-                    if key not in findings and not _mentions(claim, key, listed):
-                        findings[key] = _finding(claim, listed, growth.file, member)
-        found[claim] = list(findings.values())[:_MOST_FINDINGS]
-    return found
+    return {
+        claim: list(islice(_findings(claim, own, growths, holders), _MOST_FINDINGS))
+        for claim, own in zip(claims, lists, strict=True)
+    }
+
+
+def _findings(
+    claim: ParsedClaim,
+    lists: Sequence[ListedSet],
+    growths: Sequence[_Growth],
+    holders: Mapping[str, list[int]],
+) -> Iterator[Finding]:
+    """`holders` has, for each key, the numbers of the growths whose set had it."""
+    reported = set()
+    for listed in lists:
+        numbers = {n for key in listed.lines for n in holders.get(key, [])[:_MOST_HOLDERS]}
+        for growth in (growths[number] for number in sorted(numbers)):
+            for member in growth.added if _is_list_of(listed, growth.old) else ():
+                key = member_key(member.name)
+                if key not in reported and not _mentions(claim, key, listed):
+                    reported.add(key)
+                    yield _finding(claim, listed, growth, member)
 
 
 def _is_list_of(listed: ListedSet, members: frozenset[str]) -> bool:
-    shared = len(listed.keys & members)
+    shared = len(members.intersection(listed.lines))
     if listed.is_scattered:
         return shared >= 3 and shared >= _OF_THE_SET_IF_SCATTERED * len(members)
     if shared < 3:  # two names meet by chance, unless they are all that there is
-        return shared == len(members) == len(listed.keys)
-    return shared >= _OF_THE_LIST * len(listed.keys) and shared >= _OF_THE_SET * len(members)
+        return shared == len(members) == len(listed.lines)
+    return shared >= _OF_THE_LIST * len(listed.lines) and shared >= _OF_THE_SET * len(members)
 
 
 def _mentions(claim: ParsedClaim, key: str, listed: ListedSet) -> bool:
@@ -75,12 +95,13 @@ def _mentions(claim: ParsedClaim, key: str, listed: ListedSet) -> bool:
     return re.search(rf"(?ai)(?<![a-z\d]){letters}s?(?![a-z\d])", text) is not None
 
 
-def _finding(claim: ParsedClaim, listed: ListedSet, file: ParsedFile, member: Member) -> Finding:
-    name, line = member
+def _finding(claim: ParsedClaim, listed: ListedSet, growth: _Growth, member: Member) -> Finding:
+    file, (name, line) = growth.file, member
     at = Location(Span(file.path, line, line), file.definition_at(line).name, new=file.quote(line))
     message = f"the code adds `{name}` to a set that the spec lists without it"
-    spec_line = claim.requirement.span.line + listed.line
-    return Finding(False, f"list {listed.line}", message, spec_line, at, unlisted=True)
+    first = min(number for key, number in listed.lines.items() if key in growth.old)
+    spec_line = claim.requirement.span.line + first
+    return Finding(False, f"list {first}", message, spec_line, at, unlisted=True)
 
 
 def _growths(change: TargetChange) -> Iterator[_Growth]:
@@ -94,15 +115,33 @@ def _growths(change: TargetChange) -> Iterator[_Growth]:
             yield from _grown(old, new, lines)
 
 
+def _new_events(change: TargetChange) -> Iterator[_Growth]:
+    added: dict[ParsedFile, set[int]] = defaultdict(set)
+    for hunk in change.hunks:
+        if hunk.new.file and may_emit(hunk.new.text) and not may_emit(hunk.old.text):
+            added[hunk.new.file].update(hunk.new.lines)
+    known: dict[str, frozenset[str]] = {}
+    for file, lines in added.items():
+        for function, event in () if is_incidental(file.path) else events_in(file):
+            if event.line not in lines:
+                continue
+            if function not in known:
+                needles = [f'{function}("', f"{function}('", f"{function}(\n"]
+                files = change.before.likeliest(needles, file.path)
+                events = (e for old in files for name, e in events_in(old) if name == function)
+                known[function] = frozenset(member_key(old.name) for old in events)
+            if member_key(event.name) not in known[function]:
+                yield _Growth(file, known[function], [event])
+
+
 def _grown(old: ParsedFile, new: ParsedFile, lines: set[int]) -> Iterator[_Growth]:
-    earlier = sets_in(old)
+    touched = sets_on(new, lines)
+    earlier = sets_under(old, {now.heading for now in touched}) if touched else []
     holders = defaultdict(list)
     for number, before in enumerate(earlier):
         for key in before.members:
             holders[key].append(number)
-    for now in sets_in(new):
-        if all(member.line not in lines for member in now.members.values()):
-            continue
+    for now in touched:
         shared = Counter(n for key in now.members for n in holders[key][:_MOST_HOLDERS])
         alike = [earlier[number] for number in shared if earlier[number].heading == now.heading]
         if alike and (members := _added(before := _closest(alike, now), now, lines)):
