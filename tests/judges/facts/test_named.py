@@ -129,6 +129,11 @@ def test_a_second_default_that_was_left_behind_is_suspected(bench):
         assert [(f.certain, f.location.span.path) for f in found] == [(False, "b.py")]
 
 
+def test_a_namesake_in_another_section_is_no_second_default(bench):
+    files = {"fetcher.py": "MAX_RETRIES = 3\n", "store.py": "def migrate(max_retries=5): ...\n"}
+    assert not bench.full("`fetcher.max_retries` MUST default to 3.", files)
+
+
 def test_only_the_sentence_that_states_a_value_is_blamed(bench):
     spec = "# A\n\nIt MUST log. `MAX_DEPTH` MUST be 10. `MAX_DEPTH` MUST be a constant.\n"
     assert bench.full(spec, {"a.py": "MAX_DEPTH = 12\n"}).blamed == [2]

@@ -1,6 +1,6 @@
 """From the selected targets and files to jobs, each case with its baseline entry."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
@@ -109,7 +109,7 @@ def plan(selected: Selected) -> Plan:
     return made
 
 
-def _ranks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
+def _ranks(inputs: Inputs, jobs: list[TargetJob]) -> Mapping[str, Rank]:
     if not inputs.befores:
         return {}
     if inputs.options.targets or inputs.options.shard or inputs.options.paths:

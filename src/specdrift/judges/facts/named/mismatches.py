@@ -9,13 +9,14 @@ from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.if_replaced import score_if_replaced
 from specdrift.judges.facts.link.phrases import place, said, shown
 from specdrift.judges.facts.link.scores import BLOCKS, DOUBTS
+from specdrift.judges.facts.link.words import site_words
 from specdrift.judges.facts.matching import Match, match, possible_scales
 from specdrift.judges.facts.named.stated_values import StatedValues
 from specdrift.judges.facts.named.values import has_sibling
 from specdrift.judges.facts.occurrences import occurrences
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
-from specdrift.text.words import is_compound
+from specdrift.text.words import is_compound, stems
 
 
 def mismatch(
@@ -67,15 +68,20 @@ def left_behind(
         if match(fact, site) or _claimed(claim, site) or site.file.is_config:
             continue
         if is_full_run:
-            # A plain word such as `timeout` names many things.
-            is_stale = is_compound(fact.key) and not _is_placeholder(fact, site)
-            is_stale = is_stale and not is_incidental(site.file.path)
+            is_stale = _is_same_setting(fact, site) and not _is_placeholder(fact, site)
         else:
             is_stale = any(old.key == fact.key and match(old, site) for old in claim.earlier_facts)
         if is_stale:
             message = f"the spec says {shown(fact)}, another default says {said(fact, site)}"
             return claim.finding(fact, False, message, place(site.file, site.line), site)
     return None
+
+
+def _is_same_setting(fact: Fact, site: Site) -> bool:
+    """`timeout` names many things, and the `retries` of `fetcher.retries` is not every module's."""
+    section = stems(fact.key.rpartition(".")[0])
+    is_in_section = not section or not site_words(site)[1].keys().isdisjoint(section)
+    return is_compound(fact.key) and is_in_section and not is_incidental(site.file.path)
 
 
 def _could_be_meant(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
