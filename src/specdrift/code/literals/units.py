@@ -1,5 +1,6 @@
 """Units of measure, as specs and identifiers spell them."""
 
+from functools import lru_cache
 from math import isclose
 from typing import Literal, NamedTuple
 
@@ -75,6 +76,7 @@ _IMPLIED = {word: dimension for dimension, words in _IMPLYING.items() for word i
 _AMBIGUOUS = frozenset(("min", "m", "h", "d", "mo", "ko", "char", "dia", "dp", "px"))
 
 
+@lru_cache(maxsize=1 << 12)
 def unit_in(name: str) -> Amount | None:
     """The unit that a name such as `timeout_ms` gives to its number."""
     words = pieces(name.replace("MiB", "MB").replace("KiB", "KB"))
