@@ -79,3 +79,11 @@ def test_narrowing_a_run_keeps_its_shortlist(repo, flags):
     repo.stage()
     assert {listed["id"][0] for listed in repo.check("--staged")["shortlist"]} == {"A"}
     assert repo.check("--staged", *flags.split())["shortlist"] == []
+
+
+def test_explain_gives_the_verdict_of_check(broken):
+    checked = broken.check("--staged").only("REQ-5")
+    [explained] = json.loads(broken.specdrift("explain", "REQ-5", "--staged", "--json").stdout)[
+        "checks"
+    ]
+    assert {name: explained[name] for name in checked} == checked
