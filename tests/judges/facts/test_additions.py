@@ -99,6 +99,13 @@ def test_the_events_that_one_function_emits_are_a_set_across_files(repo):
     assert reasons(repo) == ["unlisted"]
 
 
+@pytest.mark.parametrize(("statement", "stays"), [(LISTED, True), (LISTED.replace("`", ""), False)])
+def test_another_requirement_settles_only_a_loose_list(repo, statement, stays):
+    grow(repo, statement)
+    repo.stage({"spec.md": repo.read("spec.md") + "- REQ-2: Staff MUST see what is `on_hold`.\n"})
+    assert ("unlisted" in reasons(repo)) == stays
+
+
 def test_a_renamed_member_is_no_addition(repo):
     grow(repo)
     repo.replace("src/enum.py", '    SHIPPED = "shipped"\n', "")

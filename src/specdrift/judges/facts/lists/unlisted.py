@@ -52,8 +52,9 @@ def unlisted(
     requirements = [claim.requirement for claim in claims]
     texts = [requirement.text for requirement in requirements]
     lists = store.memo(("listed sets", texts), lambda: list(map(lists_in, requirements)))
+    edited = "\n".join(claim.requirement.text for claim in claims if claim.reworded)
     return {
-        claim: list(islice(_findings(claim, own, growths, holders), _MOST_FINDINGS))
+        claim: list(islice(_findings(claim, own, growths, holders, edited), _MOST_FINDINGS))
         for claim, own in zip(claims, lists, strict=True)
     }
 
@@ -63,15 +64,19 @@ def _findings(
     lists: Sequence[ListedSet],
     growths: Sequence[_Growth],
     holders: Mapping[str, list[int]],
+    edited: str,
 ) -> Iterator[Finding]:
-    """`holders` has, for each key, the numbers of the growths whose set had it."""
+    """`holders` has, for each key, the numbers of the growths whose set had it.
+
+    `edited` is the text of the requirements that the change adds or rewords.
+    """
     reported = set()
     for listed in lists:
         numbers = {n for key in listed.lines for n in holders.get(key, [])[:_MOST_HOLDERS]}
         for growth in (growths[number] for number in sorted(numbers)):
             for member in growth.added if _is_list_of(listed, growth.old) else ():
                 key = member_key(member.name)
-                if key not in reported and not _mentions(claim, key, listed):
+                if key not in reported and not _mentions(claim, key, listed, edited):
                     reported.add(key)
                     yield _finding(claim, listed, growth, member)
 
@@ -85,12 +90,14 @@ def _is_list_of(listed: ListedSet, members: frozenset[str]) -> bool:
     return shared >= _OF_THE_LIST * len(listed.lines) and shared >= _OF_THE_SET * len(members)
 
 
-def _mentions(claim: ParsedClaim, key: str, listed: ListedSet) -> bool:
+def _mentions(claim: ParsedClaim, key: str, listed: ListedSet, edited: str) -> bool:
     """In any naming convention. Beside members that are marked as code, prose does not count."""
     requirement = claim.requirement
     text = " ".join([requirement.text, *(excerpt.text for excerpt in requirement.context)])
     if listed.is_code and not listed.is_scattered:
         text = " ".join(re.findall(r"""`[^`]+`|"[^"\n]+"|\w+_\w+|\b[a-z]+[A-Z]\w+""", text))
+    else:  # it may not be meant as the whole set, so describing the member elsewhere will do
+        text += f" {edited}"
     letters = r"[-_\s]?".join(map(re.escape, key))
     return re.search(rf"(?ai)(?<![a-z\d]){letters}s?(?![a-z\d])", text) is not None
 
