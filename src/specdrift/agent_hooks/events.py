@@ -76,7 +76,7 @@ class Hooks:
         turn = turn or self._late_start(earlier, list(edits))
         before = Before(self._now, {path: named_entry(earlier, path) for path in edits})
         before.snapshot = earlier
-        result = self._check(before, _FACTS_ONLY, Detail())
+        result = self._check(before, _FACTS_ONLY, Detail(quotes_shortlist=False))
 
         drift = {digest(v.check.key, v.message): v for v in _blocking(result)}
         if unknown:  # the turn's earlier edits were judged with this one

@@ -1,7 +1,7 @@
 """The facts judge: a change's events are linked to requirements, and named settings compared."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from specdrift.code.change import Change
@@ -18,20 +18,23 @@ from specdrift.judges.facts.link.lost_features import lost_features
 from specdrift.judges.facts.link.scores import Link, Weights, weighed
 from specdrift.judges.facts.link.weights import WEIGHTS
 from specdrift.judges.facts.named.codes import swapped_codes
-from specdrift.judges.facts.named.settings import Settings
+from specdrift.judges.facts.named.settings import Settings, may_name, subjects_of_settings
 from specdrift.judges.facts.named.standing import Past
 from specdrift.judges.facts.named.stated_values import StatedValues
 from specdrift.judges.facts.reporting import report
 from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.specs import Requirement
-from specdrift.store import Store
+from specdrift.store import Store, memo_key
+
+_UNREAD = StatedFacts((), (), (), english=True)
 
 
 class Claim(NamedTuple):
     requirement: Requirement
     previous: Requirement | None = None  # as it was before the change; None if it is new
     place: int | None = None  # in the change's shortlist, from 0
+    is_wanted: bool = False  # it is read even where a change seems to be about other things
 
 
 class _TargetCode:
@@ -84,9 +87,23 @@ class FactsJudge:
     ) -> tuple[list[ParsedClaim], _TargetCode]:
         if self._code is None or self._code.paths != paths:
             self._code = self._read(paths)
-        stated = read_all([claim.requirement for claim in claims], self._store)
-        parsed = [self._parse(*pair, mapped) for pair in zip(claims, stated, strict=True)]
+        near = [claim.requirement for claim in claims if mapped or self._is_near(claim)]
+        stated = dict(zip(map(id, near), read_all(near, self._store), strict=True))
+        parsed = [self._parse(c, stated.get(id(c.requirement), _UNREAD), mapped) for c in claims]
         return parsed, self._code
+
+    def _is_near(self, claim: Claim) -> bool:
+        """A large change shares some value with most of a repository's requirements, by chance."""
+        now, before, place, is_wanted = claim
+        if self._change is None or self._change.is_small or is_wanted or place is not None:
+            return True
+        is_reworded = before is None or before.fingerprint != now.fingerprint
+        return is_reworded or may_name(now.text, self._added_settings)
+
+    @cached_property
+    def _added_settings(self) -> list[list[str]]:
+        assert self._change
+        return subjects_of_settings(hunk.new.text for hunk in self._change.additions)
 
     def _read(self, paths: Sequence[str]) -> _TargetCode:
         files = self._files
@@ -100,7 +117,7 @@ class FactsJudge:
         return _TargetCode(paths, product, files, parsed)
 
     def _parse(self, claim: Claim, stated: StatedFacts, mapped: bool) -> ParsedClaim:
-        now, before, place = claim
+        now, before, place, _ = claim
         if self._change is None or (before and before.fingerprint == now.fingerprint):
             return ParsedClaim(now, stated, mapped, place)
         return ParsedClaim(now, stated, mapped, place, partial(self._facts_of, before))
@@ -128,17 +145,21 @@ def _reports(claims: Sequence[ParsedClaim], code: _TargetCode) -> list[FactsRepo
 
 
 def read_all(requirements: Sequence[Requirement], store: Store) -> list[StatedFacts]:
-    def read() -> list[StatedFacts]:
-        from specdrift.judges.facts.stated.reader import read_requirement
+    wordings = ((r.span.path, r.id, r.headings, r.text, r.context) for r in requirements)
+    keys = [memo_key("stated facts", wording) for wording in wordings]
+    known: dict[str, StatedFacts] = store.get_many(keys) if keys else {}
+    for key, requirement in zip(keys, requirements, strict=True):
+        if key not in known:
+            from specdrift.judges.facts.stated.reader import read_requirement
 
-        return [read_requirement(requirement) for requirement in requirements]
-
-    wording = [(r.span.path, r.id, r.headings, r.text, r.context) for r in requirements]
-    return store.memo(("stated facts", wording), read)
+            known[key] = read_requirement(requirement)
+            store.put(key, known[key])
+    return [known[key] for key in keys]
 
 
 def _links(claims: Sequence[ParsedClaim], code: _TargetCode, weights: Weights) -> Iterator[Link]:
-    if code.change and code.events and code.change.hunks:
+    claims = [claim for claim in claims if claim.stated.statements]
+    if claims and code.change and code.events and code.change.hunks:
         yield from lost_facts(claims, code.events, weights)
         yield from lost_checks(claims, code.change, weights)
         yield from lost_features(claims, code.change, weights)

@@ -88,6 +88,7 @@ class _Facts:
             [(*now.span, now.id, old and old.fingerprint) for now, old in _versions(job, parent)],
             [inputs.snapshot.digest(spec.path) for spec in job.specs.files],
             job.target.is_mapped,
+            [case.entry is not None or case.forced for case in _cases(job)],
             self._code_digest(job.code_paths),
             # In a change, code may have moved to, or come from, any file at all.
             before and before.identity,
@@ -171,10 +172,10 @@ def claims_of(job: TargetJob, parent: int = 0) -> list["Claim"]:
     from specdrift.judges.facts.judge import Claim
 
     ranks = job.ranks() if job.inputs.befores else {}
-    places = (ranks.get(case.check.key) for case in _cases(job))
+    places = {key: rank.place for key, rank in ranks.items()}
     return [
-        Claim(*versions, rank.place if rank else None)
-        for versions, rank in zip(_versions(job, parent), places, strict=True)
+        Claim(*versions, places.get(case.check.key), case.entry is not None or case.forced)
+        for versions, case in zip(_versions(job, parent), _cases(job), strict=True)
     ]
 
 

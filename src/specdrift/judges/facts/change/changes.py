@@ -124,6 +124,10 @@ class ParsedChange:
         old, new = (side.count(squash(text)) for side in self._squashed)
         return old - new
 
+    def keeps(self, text: str) -> bool:
+        """Whether the added lines have it at least as often as the removed ones."""
+        return self.adds(text) and self.times_taken(text) <= 0
+
     def drops(self, text: str) -> bool:
         """Whether a removed line has it, and no added one."""
         return squash(text) in self._squashed[0] and not self.adds(text)
@@ -145,11 +149,16 @@ class ParsedChange:
     @cached_property
     def only_deletes(self) -> bool:
         """Whether a deletion is all that happened: no code came, and no document explains it."""
-        return not self.edits_documents and only_deletes(self.hunks(self.product_paths))
+        return not self._documents and only_deletes(self.hunks(self.product_paths))
+
+    def edits_specs_beside(self, path: str) -> bool:
+        """Whether a document changed under the same top folder."""
+        folder = path[: path.find("/") + 1]
+        return bool(folder) and any(other.startswith(folder) for other in self._documents)
 
     @cached_property
-    def edits_documents(self) -> bool:
-        return any(map(is_document, self.paths))
+    def _documents(self) -> list[str]:
+        return list(filter(is_document, self.paths))
 
     @cached_property
     def _line_counts(self) -> tuple[int, int]:

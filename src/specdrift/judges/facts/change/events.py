@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from specdrift.code.checks.guards import refuses
 from specdrift.code.literals.folding import status_named
 from specdrift.code.literals.units import numeral
+from specdrift.code.literals.values import COMPARISONS, NAMED_COMPARISONS
 from specdrift.code.parsed.declarations import is_local
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import TargetChange
@@ -106,7 +107,7 @@ class Events:
 
     def _resolved_in(self, hunk: ParsedHunk) -> Iterator[Revision]:
         """With the value of each constant that gave way to something else."""
-        if not hunk.is_one_for_one and not re.search(r"\d|[A-Z]{3}|Status", hunk.old.text):
+        if not (self.change.whole.is_small or _may_lose_a_number(hunk)):
             return
         for revision in self.change.revisions_in(hunk):
             if revision.old.amount:
@@ -134,8 +135,9 @@ class Events:
             if revision.old.text and may_be_respelled(fact) and not match(fact, revision.old):
                 spelled = fact._replace(text=revision.old.text, distinct=False)
                 yield spelled, self._event(fact, revision)
+        has_moved = self.change.whole.keeps(fact.text)
         for hunk in self.change.hunks_with(fact):
-            if only_swaps and not hunk.is_one_for_one:
+            if (only_swaps or has_moved) and not hunk.is_one_for_one:
                 continue
             for revision in self.change.revisions_in(hunk):
                 if match(fact, revision.old) > Match.MENTION:
@@ -160,7 +162,7 @@ class Events:
     def _respelled(self) -> dict[str, list[Revision]]:
         """Replaced strings, by what their spellings have in common."""
         found = defaultdict(list)
-        for hunk in self._swaps:
+        for hunk in self._swaps if self.change.whole.is_small else ():
             for revision in self.change.revisions_in(hunk) if hunk.only_swaps_values else ():
                 old, new = revision.old.text, revision.new and revision.new.text
                 if old and new and plain_form(old) != plain_form(new):
@@ -203,11 +205,21 @@ class Events:
 
     @cached_property
     def _turns(self) -> list[Turn]:
-        return turns_in(self._swaps, self.change)
+        operators = {*COMPARISONS, *NAMED_COMPARISONS}
+        hunks = [hunk for hunk in self._swaps if not operators.isdisjoint(hunk.lost_tokens)]
+        return turns_in(hunks, self.change)
 
 
 # For each unit: a site that has it, and the revisions by their old number.
 _NumberIndex = dict[object, tuple[Site, dict[str, list[Revision]]]]
+
+
+def _may_lose_a_number(hunk: ParsedHunk) -> bool:
+    """Told from its text, so that most of a large change need not be parsed."""
+    lost = " ".join(hunk.lost_tokens)
+    if hunk.is_one_for_one:  # a unit or a constant may have changed, too
+        return bool(re.search(r"\b\d", hunk.old.text) or re.search(r"[A-Z]{3}|Status", lost))
+    return re.search(r"\b\d", lost) is not None
 
 
 def _is_stated(fact: Fact, name: LostName) -> bool:

@@ -1,6 +1,7 @@
 """Hunks with their parsed files, read as edits of single values and names."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -81,6 +82,11 @@ class ParsedHunk:
     @cached_property
     def keeps_its_length(self) -> bool:
         return len(self.old.tokens) == len(self.new.tokens)
+
+    @cached_property
+    def lost_tokens(self) -> frozenset[str]:
+        """Those that it has fewer of. It tells, without a parse, what is worth parsing for."""
+        return frozenset(Counter(self.old.tokens) - Counter(self.new.tokens))
 
     @property
     def is_one_for_one(self) -> bool:

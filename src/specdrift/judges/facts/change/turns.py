@@ -80,7 +80,12 @@ def turns_in(hunks: Sequence[ParsedHunk], change: TargetChange) -> list[Turn]:
             elif all(s in NAMED_COMPARISONS for s in written) and len(hunk.edits) == 1:
                 turns += _turned_keyword(hunk, gone[0], come[0])
     # A limit that changed too is judged as a value.
-    revisions = (revision for hunk in hunks if turns for revision in change.revisions_in(hunk))
+    revisions = (
+        revision
+        for hunk in change.hunks
+        if turns and hunk.is_one_for_one
+        for revision in change.revisions_in(hunk)
+    )
     revised = {revision.old.use.label for revision in revisions if revision.old.use.whole}
     return [
         turn

@@ -45,8 +45,10 @@ def _is_a_file(fact: Fact, change: TargetChange) -> bool:
 
 
 def _is_worked_out(fact: Fact, event: Event) -> bool:
-    """Whether what took its place keeps a part of it, from which it may be made at run time."""
+    """Whether what took its place may make the same value at run time."""
     added = event.hunk.new.text
+    if fact.kind == "number" and event.new:
+        return True  # a setting or a call gives it now
     if not event.hunk.is_one_for_one or fact.kind == "message":
         return False
     if fact.kind == "number":

@@ -16,6 +16,7 @@ _PLAINEST_EDIT = {
     "in the shortlist's top three": 1.0,
     "first on the shortlist": 1.0,
     GONE: 1.0,
+    "its file has it no more": 1.0,
 }
 
 

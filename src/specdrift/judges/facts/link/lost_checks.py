@@ -31,6 +31,7 @@ from specdrift.text.words import COMMON, stems
 _MESSAGE = "the check that carried this was deleted, with nothing in its place"
 _ABOUT = "the check is about the sentence"
 _COUNTED_STEMS = 7
+_MOST_OVERLAP = 4
 _NEXT_LINES = 2
 _WEIGHED = 2  # requirements for one check
 _TELLING = frozenset(stems("log warn print report show display output emit notify"))
@@ -126,7 +127,7 @@ def _fits(claim: ParsedClaim, check: _Check, rarity: dict[str, float]) -> Iterat
         said = {*statement.words, *statement.around}
         touched = [s for s in check.subjects if not (s - COMMON).isdisjoint(statement.words)]
         features = {
-            "words in common with the check": words,
+            "words in common with the check": min(words, _MOST_OVERLAP),
             "the sentence is about the check": sum(w in check.words for w in statement.words)
             / (len(statement.words) + 1),
             _ABOUT: max((len(subject & said) / len(subject) for subject in touched), default=0),

@@ -13,7 +13,7 @@ from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.equivalents import changes_nothing
 from specdrift.judges.facts.link.phrases import finding_of
 from specdrift.judges.facts.link.place import fact_features, place_features
-from specdrift.judges.facts.link.rivals import IN_FAVOUR, fit, rival_features
+from specdrift.judges.facts.link.rivals import fit, rival_features
 from specdrift.judges.facts.link.scores import (
     DOUBTS,
     Features,
@@ -40,7 +40,6 @@ class _Pair(NamedTuple):
 
 
 def lost_facts(claims: Sequence[ParsedClaim], events: Events, weights: Weights) -> Iterator[Link]:
-    """The search of the rest of the code is skipped for a link that it could not bring to light."""
     change = events.change
     pairs = [pair for claim in claims for pair in _pairs(claim, events)]
     best_fits: dict[object, dict[ParsedClaim, float]] = defaultdict(dict)
@@ -50,7 +49,6 @@ def lost_facts(claims: Sequence[ParsedClaim], events: Events, weights: Weights) 
         fits[pair.claim] = max(pair.fit, fits.get(pair.claim, pair.fit))
         if pair.fact.distinct and _is_dropped(pair, change):
             dropped[pair.claim].add(pair.fact.written)
-    most_gained = sum(weights.get(name, 0) for name in IN_FAVOUR)
     for pair in pairs:
         claim, fact, event = pair[:3]
         fits = best_fits[event.cause]
@@ -69,10 +67,11 @@ def lost_facts(claims: Sequence[ParsedClaim], events: Events, weights: Weights) 
                 }
             ),
         }
-        if score(features, weights) + most_gained >= DOUBTS:
-            features |= _asked_for(pair, claims)
-            if event.has_rivals:
-                features |= rival_features(claim, fact, event, pair.fit, change)
+        features |= _asked_for(pair, claims)
+        if event.has_rivals:
+            least = DOUBTS - score(features, weights)
+            features |= rival_features(claim, fact, event, pair.fit, change, weights, least)
+        if score(features, weights) >= DOUBTS:
             yield Link(claim, features, finding_of(claim, fact, event))
 
 
@@ -126,10 +125,13 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
             "the name is in another style": -(old.is_name and old.text != fact.text),
             "it is not in the product's own code": -is_incidental(old.file.path),
             "it was a small part of a longer string": -(
-                len(old.text or "") > 2 * len(fact.text) > 0 and not fact.kind == "flag"
+                len(old.text or "") > 2 * len(fact.text) > 0 and fact.kind != "flag"
             ),
             "a large change edits its spec": -(
                 is_large and change.edits_spec_of(claim.requirement)
+            ),
+            "a large change edits specs near it": -(
+                is_large and whole.edits_specs_beside(claim.requirement.span.path)
             ),
             "it is in a config file": -old.file.is_config,
             "no added line has it": _is_dropped(pair, change),

@@ -66,6 +66,9 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
             "the deleted code is not the product's own": -is_incidental(
                 deletion.hunk.definition[0]
             ),
+            "specs near the deleted code's are edited": -whole.edits_specs_beside(
+                requirement.span.path
+            ),
             "the requirement forbids something": -requirement.prohibition,
         }
     )

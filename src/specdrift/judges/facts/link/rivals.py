@@ -9,7 +9,7 @@ from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.place import place_features
-from specdrift.judges.facts.link.scores import Features, present
+from specdrift.judges.facts.link.scores import Features, Weights, present, score
 from specdrift.judges.facts.matching import gives_default, match, names_key, path_parts
 from specdrift.judges.facts.occurrences import (
     echoes,
@@ -21,11 +21,6 @@ from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import QUALIFIERS, pieces, stems
 
 GONE = "the code has it nowhere else"
-_PARTICULAR_GONE = "so particular a thing is nowhere else"
-_LEFT_ITS_FILE = "its file has it no more"
-_AHEAD = "it fitted better than any place that is left"
-_ALL_GONE = "the change takes it from every one of several lines"
-IN_FAVOUR = (GONE, _ALL_GONE, _PARTICULAR_GONE, _LEFT_ITS_FILE, _AHEAD)
 
 _COMPARED = 24  # places; with more, the first stand for the rest
 _MANY = 4
@@ -39,11 +34,28 @@ def fit(features: Features) -> float:
 
 
 def rival_features(
-    claim: ParsedClaim, fact: Fact, event: Event, own_fit: float, change: TargetChange
+    claim: ParsedClaim,
+    fact: Fact,
+    event: Event,
+    own_fit: float,
+    change: TargetChange,
+    weights: Weights,
+    least: float,
 ) -> Features:
+    """Each place that is found only lowers the score, so the search ends once that is under `least`."""
     old, whole = event.old, change.whole
+    taken = whole.times_taken(fact.text) if fact.distinct else 0
+    features = present(
+        {
+            GONE: 1,
+            "so particular a thing is nowhere else": fact.distinct,
+            "the change takes it from every one of several lines": taken > 1,
+            "its file has it no more": 1,
+        }
+    )
+    rivals = islice(_rivals(claim, fact, event, change), _COMPARED)
     leads, is_moved, is_declared, is_beside = [], False, False, False
-    for rival in islice(_rivals(claim, fact, event, change), _COMPARED):
+    while score(features, weights) >= least and (rival := next(rivals, None)):
         is_new = whole.brought_in(rival)
         if not old.is_name and _depends_on(rival, old, fact, is_new):
             continue
@@ -54,27 +66,23 @@ def rival_features(
         is_declared |= declares(rival) if rival.is_name else old.is_name
         is_beside |= rival.file is event.hunk.new.file
         leads.append(lead)
-        if is_moved:
-            break
-    if not leads:
-        taken = whole.times_taken(fact.text) if fact.distinct else 0
-        return present({GONE: 1, _PARTICULAR_GONE: fact.distinct, _ALL_GONE: taken > 1})
-    lead = min(leads)
-    return present(
-        {
-            _AHEAD: min(max(lead, 0), 1),
-            _LEFT_ITS_FILE: not is_beside,
-            "a large change leaves it somewhere": -(not whole.is_small),
-            "a small change leaves it where it fits as well": -(lead <= 0 and whole.is_small),
-            "a small change moves it": -(is_moved and whole.is_small),
-            "a removed thing is still somewhere": -(event.kind == "removed"),
-            "a place that is left fits as well": -(lead <= 0),
-            "a place that is left fits better": max(min(lead, 0), -1),
-            "many places are left": -(len(leads) >= _MANY),
-            "the change puts it somewhere else": -is_moved,
-            "the name is still defined": -is_declared,
-        }
-    )
+        lead = min(leads)
+        features = present(
+            {
+                "its file has it no more": not is_beside,
+                "a place that is left fits nearly as well": max(min(lead, 1), 0) - 1,
+                "a place that is left fits as well": -(lead <= 0),
+                "a place that is left fits better": max(min(lead, 0), -1),
+                "many places are left": -(len(leads) >= _MANY),
+                "the name is still defined": -is_declared,
+                "the change puts it somewhere else": -is_moved,
+                "a removed thing is still somewhere": -(event.kind == "removed"),
+                "a large change leaves it somewhere": -(not whole.is_small),
+                "a small change leaves it where it fits as well": -(lead <= 0 and whole.is_small),
+                "a small change moves it": -(is_moved and whole.is_small),
+            }
+        )
+    return features
 
 
 def _rivals(claim: ParsedClaim, fact: Fact, event: Event, change: TargetChange) -> Iterator[Site]:

@@ -13,7 +13,7 @@ from specdrift.judges.facts.matching import names_key
 from specdrift.judges.facts.named.values import indirect_values, is_setting_at, member_name
 from specdrift.judges.facts.named.word_sets import ByWords
 from specdrift.judges.facts.stated.facts import Fact, Statement
-from specdrift.text.words import QUALIFIERS, is_compound, squash, stems
+from specdrift.text.words import QUALIFIERS, is_compound, pieces, squash, stem, stems
 
 _SETTING = (
     r"(?i)max|min|limit|cap|default|timeout|ttl|expir|interval|delay|duration|life|age|size|len"
@@ -156,6 +156,20 @@ class Settings:
         paths = sorted({path for word in _PREFIXING for path in self.file_set.files_with(word)})
         files = self.file_set.parse(paths[:_MAX_FILES])
         return [found[1].upper() for file in files for found in file.matches(_ENV_PREFIX)]
+
+
+def subjects_of_settings(texts: Iterable[str]) -> list[list[str]]:
+    """For each limit or duration that these lines assign, how the words of its subject start."""
+    names = {name for text in texts for name in re.findall(r"(\w+)(?:: ?\w+)? ?[=:] ?\S*\d", text)}
+    words = (pieces(name) for name in names if re.search(_SETTING, name))
+    subjects = ([word[:4] for word in own if stem(word) not in QUALIFIERS] for own in words)
+    return list(filter(None, subjects))
+
+
+def may_name(requirement: str, subjects: list[list[str]]) -> bool:
+    """A quick test on the raw text, which spares reading its facts."""
+    text = requirement.lower() if subjects else ""
+    return any(all(word in text for word in subject) for subject in subjects)
 
 
 def _with_wrapped_values(file: ParsedFile, offsets: Iterable[int]) -> Iterator[int]:
