@@ -108,3 +108,12 @@ def test_a_class_of_constants_holds_exit_codes(bench, path, code):
 def test_a_function_may_return_the_default(bench, path, code):
     spec = "System MUST run mailbox polls every 90 seconds by default"
     assert bench.edit(spec, path, code, "90", "20", mapped=False).blames(1)
+
+
+def test_a_second_mention_that_was_left_behind_is_blamed(bench):
+    old = """
+    - **REQ-1**: An idle session MUST expire after 30 minutes.
+    - **REQ-2**: The login page MUST warn that an idle session ends after 30 minutes.
+    """
+    edit = "a.py", "IDLE_SESSION_TIMEOUT = timedelta(minutes=30)\n", "30", "60"
+    assert bench.edit(old.replace("30", "60", 1), *edit, old_spec=old).blames(2)

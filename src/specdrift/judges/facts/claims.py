@@ -32,9 +32,6 @@ class ParsedClaim:
     def newly_states(self, fact: Fact) -> bool:
         return self.reworded and fact.identity not in self._stated_before
 
-    def times_stated(self, fact: Fact) -> int:
-        return sum(other.text == fact.text for other in self.facts)
-
     def finding(
         self,
         fact: Fact,

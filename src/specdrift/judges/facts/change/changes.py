@@ -20,7 +20,6 @@ from specdrift.judges.facts.change.removals import Removal, only_deletes, remova
 from specdrift.judges.facts.change.revisions import LostName, Revision, names_lost_in, revisions_in
 from specdrift.judges.facts.occurrences import anchors
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.model.specs import Requirement
 from specdrift.text.words import pieces, squash, stems
 
 _SMALL = 12  # changed lines
@@ -84,10 +83,6 @@ class ParsedChange:
         return [hunk for hunk in self.hunks(self.product_paths) if hunk.new.lines]
 
     @cached_property
-    def added_words(self) -> frozenset[str]:
-        return frozenset(word for hunk in self.additions for word in pieces(hunk.new.text))
-
-    @cached_property
     def lost_words(self) -> frozenset[str]:
         """Those that the code has fewer of than it had, and did not bring in on a new line."""
         hunks = self.hunks(self.product_paths)
@@ -104,16 +99,6 @@ class ParsedChange:
             more = Counter(stems(hunk.new.text)) - Counter(stems(hunk.old.text))
             gained[hunk.definition].update(more)
         return gained
-
-    @cached_property
-    def gains_code(self) -> bool:
-        return any(self.gained_stems.values())
-
-    @cached_property
-    def dropped_stems(self) -> frozenset[str]:
-        """Those that the removed lines have far more often than the added ones."""
-        old, new = (Counter(stems(text)) for text in self._product_texts)
-        return frozenset(stem for stem, count in old.items() if count > 2 * new[stem])
 
     def adds(self, text: str) -> bool:
         """Whether an added line has it, in any style."""
@@ -138,13 +123,8 @@ class ParsedChange:
 
     @cached_property
     def is_small(self) -> bool:
-        return sum(self._line_counts) <= _SMALL
-
-    @cached_property
-    def shrinkage(self) -> float:
-        """1 if lines were only removed, down to 0 if as many were added."""
-        old, new = self._line_counts
-        return max(0, old - new) / (old or 1)
+        hunks = self.hunks(self.product_paths)
+        return sum(len(hunk.old.lines) + len(hunk.new.lines) for hunk in hunks) <= _SMALL
 
     @cached_property
     def only_deletes(self) -> bool:
@@ -161,18 +141,10 @@ class ParsedChange:
         return list(filter(is_document, self.paths))
 
     @cached_property
-    def _line_counts(self) -> tuple[int, int]:
-        hunks = self.hunks(self.product_paths)
-        return sum(len(h.old.lines) for h in hunks), sum(len(h.new.lines) for h in hunks)
-
-    @cached_property
-    def _product_texts(self) -> tuple[str, str]:
-        hunks = self.hunks(self.product_paths)
-        return "\n".join(h.old.text for h in hunks), "\n".join(h.new.text for h in hunks)
-
-    @cached_property
     def _squashed(self) -> list[str]:
-        return list(map(squash, self._product_texts))
+        hunks = self.hunks(self.product_paths)
+        sides = "\n".join(h.old.text for h in hunks), "\n".join(h.new.text for h in hunks)
+        return list(map(squash, sides))
 
     @cached_property
     def _test_texts(self) -> list[str]:
@@ -212,9 +184,6 @@ class TargetChange:
     @cached_property
     def hunks(self) -> list[ParsedHunk]:
         return self.whole.hunks(self.touched.paths)
-
-    def edits_spec_of(self, requirement: Requirement) -> bool:
-        return requirement.span.path in self.whole.paths
 
     def hunks_with(self, fact: Fact) -> list[ParsedHunk]:
         """Those whose old lines may hold the fact, told from their text so that few are parsed."""

@@ -46,10 +46,6 @@ class Event(NamedTuple):
         return self.new if self.new and self.kind == "overridden" and self.new.amount else self.old
 
     @property
-    def cause(self) -> object:
-        return self.old.file, self.old.start
-
-    @property
     def has_rivals(self) -> bool:
         """Whether it matters where else the code has the old value."""
         return self.kind in ("replaced", "renamed", "removed")

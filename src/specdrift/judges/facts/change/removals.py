@@ -21,7 +21,6 @@ class Removal(NamedTuple):
 
     guard: Guard
     hunk: ParsedHunk
-    alone_in_definition: bool
     alone_in_file: bool
 
 
@@ -34,10 +33,10 @@ def removals_in(hunks: Sequence[ParsedHunk]) -> Iterator[Removal]:
     for hunk in hunks:
         file, (path, name) = hunk.old.file, hunk.definition
         if file and not file.is_config and name is not None and len(hunk.old.lines) <= _MAX_LINES:
-            lost, gained = balances[hunk.definition]
+            lost, _ = balances[hunk.definition]
             text = _lost_text(file, hunk, lost)
             if text and (guard := _guard(file, hunk, text)):
-                yield Removal(guard, hunk, _is_filler(gained), path not in busy)
+                yield Removal(guard, hunk, path not in busy)
 
 
 def only_deletes(hunks: Sequence[ParsedHunk]) -> bool:

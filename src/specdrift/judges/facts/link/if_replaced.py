@@ -3,20 +3,17 @@
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.place import fact_features, place_features
-from specdrift.judges.facts.link.rivals import GONE
+from specdrift.judges.facts.link.rivals import LEFT_ITS_FILE
 from specdrift.judges.facts.link.scores import score
 from specdrift.judges.facts.link.weights import WEIGHTS
 from specdrift.judges.facts.stated.facts import Fact
 
 _PLAINEST_EDIT = {
     "what is stated was replaced": -1.0,
-    "only values changed there": 1.0,
-    "the change is small": 1.0,
     "on the shortlist": 1.0,
     "in the shortlist's top three": 1.0,
     "first on the shortlist": 1.0,
-    GONE: 1.0,
-    "its file has it no more": 1.0,
+    LEFT_ITS_FILE: 1.0,
 }
 
 

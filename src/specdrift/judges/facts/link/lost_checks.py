@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from specdrift.code.checks.copies import on_one_path
 from specdrift.code.checks.guards import Guard
-from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.removals import Removal
 from specdrift.judges.facts.claims import ParsedClaim
@@ -82,9 +82,6 @@ def lost_checks(
             copies = change.copies(check.guard)
             if copies and on_one_path(check.guard, copies, change.after):
                 break
-            here = _homeliness(fit, check.guard.file, check.guard.head)
-            is_copy_meant = any(_homeliness(fit, *copy) > here for copy in copies)
-            features |= present({"a copy of the check fits better": -is_copy_meant})
             line = fit.claim.requirement.span.line + fit.statement.line
             where = place_of_loss(removal.hunk, check.guard.head)
             yield Link(fit.claim, features, Finding(False, "check", _MESSAGE, line, where))
@@ -144,21 +141,16 @@ def _circumstances(fit: _Fit, removal: Removal, change: TargetChange) -> Feature
     return present(
         {
             "a check was deleted": -1,
-            "the check went in a large change": -(not change.whole.is_small),
             "the check has no telling word of the sentence": -(_ABOUT not in fit.features),
-            "the check ended in an error": guard.refuses,
             "the check only stepped round a missing value": -guard.is_routine,
             "the check only logged": -(
                 guard.only_logs and _TELLING.isdisjoint(fit.statement.words)
             ),
-            "the check's function gained code": -(not removal.alone_in_definition),
             "the check's file gained code": -(not removal.alone_in_file),
             "the check's lines were rewritten": -(bool(hunk.new.lines) and len(hunk.old.lines) > 1),
             "the change only deletes": change.whole.only_deletes,
             "the check's requirement is first on the shortlist": claim.place == 0,
-            "the check's requirement is in the top three": claim.place is not None
-            and claim.place < 3,
-            "the check's spec is edited too": -change.edits_spec_of(claim.requirement),
+            "the check's spec is edited too": -(claim.requirement.span.path in change.whole.paths),
         }
     )
 
@@ -187,9 +179,3 @@ def _is_written_elsewhere(guard: Guard, change: TargetChange) -> bool:
         if common - COMMON and len(common) >= min(2, len(subject - COMMON)):
             return True
     return False
-
-
-def _homeliness(fit: _Fit, file: ParsedFile, line: int) -> float:
-    """How much the names of a function and its file say that the sentence is about them."""
-    spec = sentence_words(fit.claim, fit.statement, fit.statement.words)
-    return overlap(shared(spec, rings(home_of(file, line))))

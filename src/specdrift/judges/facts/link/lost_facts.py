@@ -1,8 +1,6 @@
 """Links from a value, a name or a bound that a change took away to the facts that state it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from math import log
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from specdrift.code.parsed.declarations import declares, is_imported, is_private
@@ -25,7 +23,7 @@ from specdrift.judges.facts.link.scores import (
 )
 from specdrift.judges.facts.matching import Match, match
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.text.words import pieces, squash
+from specdrift.text.words import squash
 
 _COMPARED = 30  # events for one fact, of which the best fitting few are weighed
 _WEIGHED = 2
@@ -41,38 +39,18 @@ class _Pair(NamedTuple):
 
 def lost_facts(claims: Sequence[ParsedClaim], events: Events, weights: Weights) -> Iterator[Link]:
     change = events.change
-    pairs = [pair for claim in claims for pair in _pairs(claim, events)]
-    best_fits: dict[object, dict[ParsedClaim, float]] = defaultdict(dict)
-    dropped: dict[ParsedClaim, set[str]] = defaultdict(set)
-    for pair in pairs:
-        fits = best_fits[pair.event.cause]
-        fits[pair.claim] = max(pair.fit, fits.get(pair.claim, pair.fit))
-        if pair.fact.distinct and _is_dropped(pair, change):
-            dropped[pair.claim].add(pair.fact.written)
-    for pair in pairs:
-        claim, fact, event = pair[:3]
-        fits = best_fits[event.cause]
-        features = {
-            **pair.features,
-            **fact_features(claim, fact),
-            **claim_features(claim),
-            **_event_features(pair, change),
-            **present(
-                {
-                    "another requirement fits the event better": max(
-                        fits[claim] - max(fits.values()), -1
-                    ),
-                    "many requirements state it": -log(len(fits)),
-                    "the requirement loses other names too": bool(dropped[claim] - {fact.written}),
-                }
-            ),
-        }
-        features |= _asked_for(pair, claims)
-        if event.has_rivals:
-            least = DOUBTS - score(features, weights)
-            features |= rival_features(claim, fact, event, pair.fit, change, weights, least)
-        if score(features, weights) >= DOUBTS:
-            yield Link(claim, features, finding_of(claim, fact, event))
+    listed = [claim for claim in claims if claim.place is not None]
+    for claim in claims:
+        for pair in _pairs(claim, events):
+            fact, event = pair.fact, pair.event
+            features = pair.features | fact_features(claim, fact) | claim_features(claim)
+            features |= _event_features(pair, change)
+            features |= _asked_for(pair, dict.fromkeys([claim, *listed]))
+            if event.has_rivals:
+                least = DOUBTS - score(features, weights)
+                features |= rival_features(claim, fact, event, pair.fit, change, weights, least)
+            if score(features, weights) >= DOUBTS:
+                yield Link(claim, features, finding_of(claim, fact, event))
 
 
 def _pairs(claim: ParsedClaim, events: Events) -> Iterator[_Pair]:
@@ -97,88 +75,55 @@ def _is_definition(event: Event) -> bool:
 def _event_features(pair: _Pair, change: TargetChange) -> Features:
     claim, fact, event = pair[:3]
     old, hunk, whole = event.old, event.hunk, change.whole
-    is_removed, is_definition = event.kind == "removed", _is_definition(event)
-    is_name_defined = old.is_name and is_definition
-    is_plain, is_use = not (fact.distinct or fact.role), old.is_name and not is_definition
-    is_large = not whole.is_small
-    taken = whole.times_taken(_spelling(pair))
-    words = set(pieces(fact.text)) & set(pieces(old.text or ""))
+    is_removed, is_declared = event.kind == "removed", old.is_name and declares(old)
+    is_parameter = is_declared and old.file.reader.standing(old.start) == "parameter"
+    is_excerpt = fact.kind != "flag" and len(old.text or "") > 2 * len(fact.text) > 0
+    is_spelled_so = fact.text and squash(fact.text) in squash(old.text or "")
+    spelling = fact.text if is_spelled_so else old.text or old.written
+    is_kept = bool(fact.text) and whole.times_taken(spelling) <= 0
+    edits_specs = whole.edits_specs_beside(claim.requirement.span.path)
     return present(
         {
             f"what is stated was {event.kind}": -1,
-            "a plain value went in a large change": -(is_plain and is_large),
-            "a plain value was removed": -(is_plain and is_removed),
-            "only a call changed": -(is_use and old.file.code.startswith("(", old.end)),
-            "the change adds it as often as it removes it": -(bool(fact.text) and taken <= 0),
+            "a plain value was removed": -(is_removed and not (fact.distinct or fact.role)),
             "a number was removed": -(is_removed and fact.kind == "number"),
-            "only values changed there": event.kind == "replaced" and hunk.only_swaps_values,
-            "one name changed there": event.kind == "renamed" and len(hunk.edits) == 1,
             "nothing came in its place": is_removed and not hunk.new.lines,
-            "its file was deleted": hunk.new.file is None,
-            "its definition changed": is_definition,
+            "one name changed there": event.kind == "renamed" and len(hunk.edits) == 1,
             "only an import changed": -(old.is_name and is_imported(old)),
-            "only a use of the name changed": -is_use,
-            "the name is private": -(is_name_defined and is_private(old)),
-            "the name is a parameter": -(
-                is_name_defined and old.file.reader.standing(old.start) == "parameter"
-            ),
-            "the name is in another style": -(old.is_name and old.text != fact.text),
-            "it is not in the product's own code": -is_incidental(old.file.path),
-            "it was a small part of a longer string": -(
-                len(old.text or "") > 2 * len(fact.text) > 0 and fact.kind != "flag"
-            ),
-            "a large change edits its spec": -(
-                is_large and change.edits_spec_of(claim.requirement)
-            ),
-            "a large change edits specs near it": -(
-                is_large and whole.edits_specs_beside(claim.requirement.span.path)
-            ),
+            "the name is private": -(is_declared and is_private(old)),
+            "the name is a parameter": -is_parameter,
             "it is in a config file": -old.file.is_config,
-            "no added line has it": _is_dropped(pair, change),
-            "its words are in the added lines": -(
-                is_removed and bool(words) and words <= whole.added_words
-            ),
-            "what took its place may work it out": -(is_removed and event.new is not None),
-            "the tests drop it too": whole.tests_drop(_spelling(pair)),
-            "the change is small": whole.is_small,
-            "the change adds no code": is_removed and not whole.gains_code,
+            "it is not in the product's own code": -is_incidental(old.file.path),
+            "it was a small part of a longer string": -is_excerpt,
+            "the change adds it as often as it removes it": -is_kept,
+            "the tests drop it too": whole.tests_drop(spelling),
+            "a large change edits specs near it": -(edits_specs and not whole.is_small),
             "the change rewords the requirement": -claim.reworded,
-            "a reworded requirement keeps it": -(claim.reworded and is_removed),
             "the change brings it into the spec": -claim.newly_states(fact),
             "the new comparison may be the right one": -event.may_be_a_fix(fact),
         }
     )
 
 
-def _spelling(pair: _Pair) -> str:
-    old = pair.event.old
-    is_whole = pair.fact.text and squash(pair.fact.text) in squash(old.text or "")
-    return pair.fact.text if is_whole else old.text or old.written
-
-
-def _is_dropped(pair: _Pair, change: TargetChange) -> bool:
-    return bool(pair.fact.text) and not change.whole.adds(_spelling(pair))
-
-
-def _asked_for(pair: _Pair, claims: Sequence[ParsedClaim]) -> Features:
+def _asked_for(pair: _Pair, claims: Iterable[ParsedClaim]) -> Features:
     """Whether the spec wants the new value there: it moved too, or the code is being fixed."""
-    old, new = pair.event.old, pair.event.new
-    found: Counter[str] = Counter()
-    for claim in claims if new and pair.event.kind in ("replaced", "renamed") else ():
-        assert new
-        for fact in claim.facts:
-            # A string may hold several stated names, and those that it kept excuse nothing.
-            if _is_alike(fact, pair.fact) and match(fact, new) > max(
-                Match.MENTION, match(fact, old)
-            ):
-                is_new = claim.newly_states(fact)
-                is_same_sort = (fact.distinct, fact.prose) == (pair.fact.distinct, pair.fact.prose)
-                lead = fit(place_features(claim, fact, new)) - pair.fit
-                # Within one sentence, the words around two values cannot tell them apart.
-                fits = is_same_sort and (lead > 0 or (lead == 0 and claim is pair.claim))
-                found["the change puts the new value in the spec"] |= is_new
-                found["the spec asks for the new value there"] |= fits and not is_new
-    return present({name: -value for name, value in found.items()})
+    old, new, lost = pair.event.old, pair.event.new, pair.fact
+    if new is None or pair.event.kind not in ("replaced", "renamed"):
+        return {}
+    found: Features = {}
+    for claim, fact in ((c, f) for c in claims for f in c.facts if _is_alike(f, lost)):
+        # A string may hold several stated names, and those that it kept excuse nothing.
+        if match(fact, new) <= max(Match.MENTION, match(fact, old)):
+            continue
+        is_own = claim is pair.claim
+        if claim.newly_states(fact):
+            found[f"{'the' if is_own else 'another'} requirement gains the new value"] = -1
+        elif (fact.distinct, fact.prose) == (lost.distinct, lost.prose):
+            lead = fit(place_features(claim, fact, new)) - pair.fit
+            # Within one sentence, the words around two values cannot tell them apart.
+            if lead > 0 or (lead == 0 and is_own):
+                found["the spec asks for the new value there"] = -1
+    return found
 
 
 def _is_alike(fact: Fact, lost: Fact) -> bool:

@@ -44,7 +44,6 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
 
     cited = [each for each in change.deletions if cites(claim, each.comments)]
     deletion = max(cited or change.deletions, key=likeness)
-    name = set(stems(deletion.name)) - COMMON
     phrases = [phrase for phrase in _phrases(requirement.text) if whole.drops(phrase)]
     in_title = set(_phrases(heading))
     phrases = sorted(phrases, key=lambda phrase: phrase not in in_title)[:_MOST_PHRASES]
@@ -52,17 +51,7 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
         {
             "code was deleted": -1,
             "words in common with the deleted code": likeness(deletion),
-            "the title names the deleted code": len(name & title) / (len(name) + 1),
-            "the change drops the title's words": len(title & whole.dropped_stems)
-            / (len(title) + 2),
-            "a whole definition was deleted": deletion.is_whole,
-            "a whole file was deleted": deletion.hunk.new.file is None,
             "nothing replaces the deleted code": not deletion.hunk.new.lines,
-            "the change deletes more than it adds": whole.shrinkage,
-            "the tests drop its phrases too": any(map(whole.tests_drop, phrases)),
-            "the deleted code's requirement is first on the shortlist": claim.place == 0,
-            "the deleted code's requirement is in the top two": claim.place in (0, 1),
-            "the deleted code's spec is edited too": -change.edits_spec_of(requirement),
             "the deleted code is not the product's own": -is_incidental(
                 deletion.hunk.definition[0]
             ),

@@ -79,21 +79,17 @@ def fact_features(claim: ParsedClaim, fact: Fact) -> Features:
             "a message": fact.kind == "message",
             "a path": fact.kind == "path",
             "a quoted word": fact.kind == "name" and not (fact.distinct or fact.prose),
-            "a word of prose": -(fact.prose and not is_number),
             "a piece of a dotted name": -(
                 fact.kind != "message" and is_plain and "." in fact.written and not is_number
             ),
             "true or false": -(fact.text in ("true", "false") and fact.role != "default"),
             "a very short word": -(0 < len(fact.text) < 4 and fact.text.isascii()),
             "the requirement opens with it": fact.statement <= 1 and not is_sample,
-            "the requirement repeats it": bool(fact.text) and claim.times_stated(fact) > 1,
             "a stated default": fact.role == "default",
-            "a stated bound": bool(fact.bound),
             "a number in words": -(is_number and fact.written[0].isalpha() and not fact.bound),
             "only an example": -fact.example,
             "it sets up a scenario": -is_sample,
             "a number sets up a scenario": -(is_sample and is_number),
-            "the sentence denies it": -fact.denied,
         }
     )
 

@@ -20,7 +20,7 @@ from specdrift.judges.facts.occurrences import (
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import QUALIFIERS, pieces, stems
 
-GONE = "the code has it nowhere else"
+LEFT_ITS_FILE = "its file has it no more"
 
 _COMPARED = 24  # places; with more, the first stand for the rest
 _MANY = 4
@@ -44,15 +44,7 @@ def rival_features(
 ) -> Features:
     """Each place that is found only lowers the score, so the search ends once that is under `least`."""
     old, whole = event.old, change.whole
-    taken = whole.times_taken(fact.text) if fact.distinct else 0
-    features = present(
-        {
-            GONE: 1,
-            "so particular a thing is nowhere else": fact.distinct,
-            "the change takes it from every one of several lines": taken > 1,
-            "its file has it no more": 1,
-        }
-    )
+    features = present({LEFT_ITS_FILE: 1})
     rivals = islice(_rivals(claim, fact, event, change), _COMPARED)
     leads, is_moved, is_declared, is_beside = [], False, False, False
     while score(features, weights) >= least and (rival := next(rivals, None)):
@@ -69,15 +61,12 @@ def rival_features(
         lead = min(leads)
         features = present(
             {
-                "its file has it no more": not is_beside,
+                LEFT_ITS_FILE: not is_beside,
                 "a place that is left fits nearly as well": max(min(lead, 1), 0) - 1,
                 "a place that is left fits as well": -(lead <= 0),
-                "a place that is left fits better": max(min(lead, 0), -1),
                 "many places are left": -(len(leads) >= _MANY),
                 "the name is still defined": -is_declared,
-                "the change puts it somewhere else": -is_moved,
                 "a removed thing is still somewhere": -(event.kind == "removed"),
-                "a large change leaves it somewhere": -(not whole.is_small),
                 "a small change leaves it where it fits as well": -(lead <= 0 and whole.is_small),
                 "a small change moves it": -(is_moved and whole.is_small),
             }

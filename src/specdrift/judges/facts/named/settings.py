@@ -13,7 +13,7 @@ from specdrift.judges.facts.matching import names_key
 from specdrift.judges.facts.named.values import indirect_values, is_setting_at, member_name
 from specdrift.judges.facts.named.word_sets import ByWords
 from specdrift.judges.facts.stated.facts import Fact, Statement
-from specdrift.text.words import QUALIFIERS, is_compound, pieces, squash, stem, stems
+from specdrift.text.words import QUALIFIERS, is_compound, pieces, squash, stems
 
 _SETTING = (
     r"(?i)max|min|limit|cap|default|timeout|ttl|expir|interval|delay|duration|life|age|size|len"
@@ -162,7 +162,7 @@ def subjects_of_settings(texts: Iterable[str]) -> list[list[str]]:
     """For each limit or duration that these lines assign, how the words of its subject start."""
     names = {name for text in texts for name in re.findall(r"(\w+)(?:: ?\w+)? ?[=:] ?\S*\d", text)}
     words = (pieces(name) for name in names if re.search(_SETTING, name))
-    subjects = ([word[:4] for word in own if stem(word) not in QUALIFIERS] for own in words)
+    subjects = ([word[:4] for word in own if QUALIFIERS.isdisjoint(stems(word))] for own in words)
     return list(filter(None, subjects))
 
 

@@ -25,9 +25,6 @@ DEFAULT = re.compile(
     r"|defecto|défaut|standardmäßig|умолчанию",
     re.IGNORECASE,
 )
-DENIAL = re.compile(
-    r"(?i)(\b(not|never|no|nor)\b|n't\b|不|禁止|\bnão\b)(?!.*\b(but|and (shall|must)|then|when|if)\b)[^;]*$"
-)
 # What a spec names only to say that it must not be there.
 UNWANTED_BEFORE = re.compile(
     r"(\b(not|never|no longer) (be )?(use|support|accept|expose|include|contain|have|provide|call"

@@ -23,7 +23,6 @@ class Fact(NamedTuple):
     distinct: bool = False  # so particular that equal text in the code is no coincidence
     prose: bool = False  # an ordinary word, which only a string can stand for
     example: bool = False
-    denied: bool = False  # its clause says that something is not so
     method: str = ""  # the HTTP method of a route, in lower case
     span: str = ""  # the code span that a number is part of, without spaces
     near: tuple[str, ...] = ()  # the stems around it

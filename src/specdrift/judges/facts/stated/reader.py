@@ -128,6 +128,5 @@ def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
         clause=_clause(before, after) if fact.role in ("exit", "status") else (),
         key=key,
         role="default" if is_default else fact.role,
-        denied=bool(cues.DENIAL.search(before)),
         example=fact.example or bool(cues.EXAMPLE.search(before)),
     )
