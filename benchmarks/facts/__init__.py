@@ -1,1 +1,0 @@
-"""Fit the weights of the facts judge, and score them on repositories that were left out."""

@@ -1,4 +1,4 @@
-"""Fit the weights of the facts judge. Needs SciPy: `uv run --with scipy python -m benchmarks.facts`."""
+"""Fit the weights of the facts judge, and score them on repositories that were left out."""
 
 import argparse
 import json
@@ -14,9 +14,7 @@ from specdrift.judges.facts.link import weights
 
 # The third set is never fitted to.
 _SETS = ("first", "second")
-_HEAD = (
-    '"""Written by `python -m benchmarks.facts`. Add a test and fit again, rather than edit it."""'
-)
+_HEAD = '"""Written by `python -m benchmarks.facts`. Add a test and fit again; do not edit it."""'
 
 
 def examples_of(case, clone):

@@ -107,7 +107,7 @@ def _links(root, options):
 
 
 def with_overlooked(examples):
-    """Authors overlook some of what they break. Those that were read and found broken are listed."""
+    """Authors overlook some of what they break. The file lists those that were found so."""
     lines = Path(__file__).with_name("overlooked.txt").read_text("utf-8").splitlines()
     for example in examples:
         is_listed = example.label == "untouched" and name_of(example) in lines

@@ -63,7 +63,7 @@ class Bench:
 
 
 class Findings(list):
-    """What a test expects through `blames` or `is_quiet` is also fitted to: see benchmarks/facts."""
+    """What a test expects through `blames` or `is_quiet` is fitted to by benchmarks/facts."""
 
     def __init__(self, requirements, reports, links):
         self._requirements, self._links, self.reports = requirements, links, reports

@@ -44,7 +44,7 @@ def test_the_set_up_of_a_scenario_is_not_blamed(bench):
 
 def test_a_forbidden_name_may_go(bench):
     old, new = LISTING.format("speed", "`price`"), LISTING.format("size", "`price` or `kmPerHour`")
-    code = "export function item(p) {\n  return {\n    label: p.label,\n    speed: p.kmPerHour,\n  };\n}\n"
+    code = "function item(p) {\n  return {\n    label,\n    speed: p.kmPerHour,\n  };\n}\n"
     edit = "speed: p.kmPerHour", "size: p.litres"
     assert bench.edit(new, "a.ts", code, *edit, old_spec=old).is_quiet()
 

@@ -47,7 +47,7 @@ def product_files(code: Codebase, change: Change | None, paths: Sequence[str]) -
 
 
 def is_incidental(path: str) -> bool:
-    """Whether it shows, builds or tries the product, and so repeats much that it does not decide."""
+    """Whether it shows, builds or tries the product, and so repeats what it does not decide."""
     return re.search(_INCIDENTAL, path) is not None
 
 

@@ -42,7 +42,7 @@ def rival_features(
     weights: Weights,
     least: float,
 ) -> Features:
-    """Each place that is found only lowers the score, so the search ends once that is under `least`."""
+    """Each place can only lower the score, so the search ends once that is under `least`."""
     old, whole = event.old, change.whole
     features = present({LEFT_ITS_FILE: 1})
     rivals = islice(_rivals(claim, fact, event, change), _COMPARED)
