@@ -1,4 +1,7 @@
-"""Text that looks like a requirement but binds nobody."""
+"""Text that looks like a requirement but binds nobody.
+
+Each `why_…` function names the reason, such as "deferred", and gives None where the text binds.
+"""
 
 import re
 
@@ -83,6 +86,26 @@ def is_binding(part: Part) -> bool:
     """A document's own title says nothing: "Change log" may be the feature."""
     titled = (above for above in part.lineage() if above.heading.depth > 1)
     return all(is_binding_title(above.title) for above in titled)
+
+
+def why_title(title: str) -> str | None:
+    """For a heading, or a label or lead-in above a list."""
+    return None if is_binding_title(title) else "not normative"
+
+
+def why_section(part: Part) -> str | None:
+    """For everything in a part, by its heading and those above it."""
+    return None if is_binding(part) else "not normative"
+
+
+def why_item(statement: str) -> str | None:
+    """For one item, row or paragraph, by a status or label in its own text."""
+    return "withdrawn" if is_withdrawn(statement) else None
+
+
+def why_document(preamble: str) -> str | None:
+    """For a whole file, by the lines above its first section."""
+    return "withdrawn" if is_retired_document(preamble) else None
 
 
 def is_boilerplate(text: str) -> bool:
