@@ -19,7 +19,7 @@ LOCK = """\
 {"key": "shop:docs/shop.md#REQ-02", "target": "shop", "path": "docs/shop.md", "wording": "77ce96f374b0286e", "model": "mock-jev-1.13.0", "answers": {"a83f4ad6177f": [0.05]}, "failing": true, "reason": "Later"}
 {"key": "shop:docs/shop.md#REQ-03", "target": "shop", "path": "docs/shop.md", "wording": "054558f6b730e7b1", "model": "mock-jev-1.13.0", "answers": {"cecba945c4ce": [0.96]}}
 {"key": "shop:docs/shop.md#REQ-04", "target": "shop", "path": "docs/shop.md", "wording": "9953649dae330648", "model": "mock-jev-1.13.0", "answers": {"af48579b67ce": [0.05]}, "failing": true, "reason": "Later"}
-"""
+"""  # noqa: E501
 
 
 def as_recorded(state, question):

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 from specdrift.code.checks.guards import refuses
 from specdrift.code.literals.folding import status_named
-from specdrift.code.literals.units import numeral
 from specdrift.code.literals.values import COMPARISONS, NAMED_COMPARISONS
 from specdrift.code.parsed.declarations import is_local
 from specdrift.code.parsed.file import Site
@@ -18,16 +17,19 @@ from specdrift.judges.facts.change.revisions import LostName, Revision, wire_nam
 from specdrift.judges.facts.change.turns import Turn, breaks, is_bounded_by, turns_in
 from specdrift.judges.facts.matching import (
     Match,
-    held_unit,
     match,
     may_be_respelled,
+    number_key,
+    number_keys,
     plain_form,
-    possible_scales,
+    unit_key,
 )
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import HTTP_METHODS, is_standard, pieces, squash
 
 Kind = Literal["replaced", "renamed", "removed", "turned", "overridden"]
+# For each unit: a site that has it, and the revisions by their old number.
+_NumberIndex = dict[object, tuple[Site, dict[str, list[Revision]]]]
 
 
 class Event(NamedTuple):
@@ -57,6 +59,7 @@ class Event(NamedTuple):
 class Events:
     def __init__(self, change: TargetChange) -> None:
         self.change = change
+        self._number_indexes: dict[bool, _NumberIndex] = {}
 
     def about(self, fact: Fact, only_swaps: bool) -> Iterator[tuple[Fact, Event]]:
         """Each with the fact as the code spelled it.
@@ -76,30 +79,21 @@ class Events:
     def _numbers(self, fact: Fact, only_swaps: bool) -> Iterator[Event]:
         for index in self._number_index(True), *([] if only_swaps else [self._number_index(False)]):
             for sample, by_value in index.values():
-                numbers = (fact.number, fact.number + 1, fact.number - 1)
-                wanted = [n * scale for n in numbers for scale in possible_scales(fact, sample)]
-                if re.fullmatch(r"0?[0-7]{3}", fact.written):
-                    wanted += [int(fact.written, 8), int(fact.written)]
-                for value in dict.fromkeys(numeral(abs(number)) for number in wanted):
+                for value in number_keys(fact, sample):
                     found = (r for r in by_value.get(value, ()) if match(fact, r.old))
                     yield from (self._event(fact, revision) for revision in found)
 
-    def _number_index(self, of_swaps: bool) -> "_NumberIndex":
+    def _number_index(self, of_swaps: bool) -> _NumberIndex:
         if of_swaps not in self._number_indexes:
             index: _NumberIndex = {}
             for hunk in self.change.hunks:
                 if hunk.is_one_for_one == of_swaps:
                     for revision in self._resolved_in(hunk):
-                        if amount := revision.old.amount:
-                            unit = held_unit(revision.old), amount.dimension
-                            _, by_value = index.setdefault(unit, (revision.old, defaultdict(list)))
-                            by_value[numeral(abs(amount.value))].append(revision)
+                        if (old := revision.old).amount:
+                            _, by_value = index.setdefault(unit_key(old), (old, defaultdict(list)))
+                            by_value[number_key(old)].append(revision)
             self._number_indexes[of_swaps] = index
         return self._number_indexes[of_swaps]
-
-    @cached_property
-    def _number_indexes(self) -> dict[bool, "_NumberIndex"]:
-        return {}
 
     def _resolved_in(self, hunk: ParsedHunk) -> Iterator[Revision]:
         """With the value of each constant that gave way to something else."""
@@ -204,10 +198,6 @@ class Events:
         operators = {*COMPARISONS, *NAMED_COMPARISONS}
         hunks = [hunk for hunk in self._swaps if not operators.isdisjoint(hunk.lost_tokens)]
         return turns_in(hunks, self.change)
-
-
-# For each unit: a site that has it, and the revisions by their old number.
-_NumberIndex = dict[object, tuple[Site, dict[str, list[Revision]]]]
 
 
 def _may_lose_a_number(hunk: ParsedHunk) -> bool:
