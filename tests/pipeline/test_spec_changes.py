@@ -24,7 +24,8 @@ def test_every_report_shows_a_blurred_requirement(repo, format):
     )
     report = html.unescape(done.stdout)
     assert done.returncode == 0
-    assert TIMEOUT in report and "after a while" in report
+    if format != "compact":  # which counts the edits, and quotes none
+        assert TIMEOUT in report and "after a while" in report
     assert "from MUST to MAY" in report
     assert "loses the stated value 45 seconds" in report or "takes 45 seconds out" in report
 

@@ -71,7 +71,7 @@ class Settings:
 
     def code_named_by(self, fact: Fact) -> Site | None:
         """The one constant that has most of the words that say when the code is given."""
-        if not fact.clause or fact.example or fact.denied:
+        if not fact.clause or fact.example:
             return None
         found = list(self._codes_of(fact.role).within(set(fact.clause)))
         most = max((count for count, _ in found), default=0)

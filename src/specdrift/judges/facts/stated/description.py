@@ -36,6 +36,5 @@ def _notes(fact: Fact, statement: Statement) -> tuple[str, ...]:
         fact.method and f"the method is {fact.method.upper()}",
         fact.example and "only an example",
         statement.supposes and "it sets up a scenario",
-        fact.denied and "denied",
     )
     return tuple(note for note in notes if note)
