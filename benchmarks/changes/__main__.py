@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks.changes import find, measures, reasoned
 from benchmarks.changes.cases import SETS, clones_of, evenly, load
+from benchmarks.changes.history import replay_history
 from benchmarks.changes.scene import scene_of
 from benchmarks.harness import SPECDRIFT
 from specdrift.reports.escaping import printable, visible
@@ -32,6 +33,17 @@ def show_change(options):
     print(
         visible(find.show(find.Clone(options.clone), options.base, options.commit, options.limit))
     )
+
+
+def history(options):
+    """With no model, which of each clone's latest commits are blocked?"""
+    observations = []
+    for clone in options.clones:
+        for each in replay_history(clone.resolve(), options.command, options.commits):
+            observations.append(each)
+            if isinstance(each, str):
+                print(printable(f"{clone}: {each}"), flush=True)
+    print(json.dumps(measures.figures(observations)))
 
 
 def score(measure, options):
@@ -136,6 +148,10 @@ def _parser():
     add("base")
     add("commit")
     add("--limit", type=_positive, default=12_000, help="characters of source to show")
+    add = command("history", history, history.__doc__)
+    add("clones", type=_folder, nargs="+", metavar="CLONE")
+    add("--commits", type=_positive, default=80, help="of each; default %(default)s")
+    add("--command", type=_program, default=SPECDRIFT, help="the specdrift to score")
     for measure in (*_OF_DRIFT, *_OF_EVERY_CHANGE):
         scorer(measure.__name__, partial(score, measure), measure.__doc__)
     for run in (prompts, replay):
