@@ -4,10 +4,13 @@ Each `why_…` function names the reason, such as "deferred", and gives None whe
 """
 
 import re
+from functools import lru_cache
 
-from specdrift.specs.keywords import stated_level
+from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORD
+from specdrift.specs.formats.labels import Meaning, meaning_of
+from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.document import Part
-from specdrift.specs.markdown.inline import masked, unnumbered
+from specdrift.specs.markdown.inline import masked, plain, sentences, unnumbered
 from specdrift.specs.patterns import lazy
 
 _RETIRED_WORDS = (
@@ -21,8 +24,7 @@ _RETIRED = f"(?:{'|'.join(_RETIRED_WORDS)})"
 _WITHDRAWN = lazy(
     rf"^[^\w(\[（]{{0,6}}{_RETIRED}(?:[.:：;_]| ?[(—–]| - | 20\d\d|$)"
     rf"|^\W{{0,6}}[(\[（]{_RETIRED}(?![\w-])"
-    r"|[(\[](?:withdrawn|superseded)\b[^()\[\]]{0,120}[)\]]\W{0,3}\Z"
-    rf"|(?:^|; |\n)(?:- )?status: *{_RETIRED}\b",
+    r"|[(\[](?:withdrawn|superseded)\b[^()\[\]]{0,120}[)\]]\W{0,3}\Z",
     re.IGNORECASE,
 )
 # These could be part of a live requirement, so they count only where no keyword is left.
@@ -30,18 +32,37 @@ _LEFT_BEHIND = lazy(
     rf"^\W{{0,6}}{_RETIRED} (?:by|in|into|to|as of|per|on|for) |[(\[（]{_RETIRED}[)\]）]\Z",
     re.IGNORECASE,
 )
-_RETIRED_DOCUMENT = lazy(
-    rf"^[-*> ]{{0,4}}status[* ]{{0,3}}[:=][*\"' ]{{0,4}}{_RETIRED}\b", re.IGNORECASE | re.MULTILINE
+_RETIRED_STATUS = lazy(rf"(?i)\W{{0,4}}{_RETIRED}\b")
+# These reasons are an item's standing, which a tag beside its name can give. The rest are topics.
+_STANDINGS = ("deferred", "out of scope", "withdrawn", "not normative")
+_LEADING_LABEL = lazy(r"\W{0,3}?([^:：(（—–]{1,80}?) ?(?:[:：(（—–]| - )")
+_LEADING_TAG = lazy(r"\W{0,4}?[(\[（【]([^()\[\]（）【】]{1,80})[)\]）】]")
+_TRAILING_TAG = lazy(r"[(\[（【]([^()\[\]（）【】]{1,80})[)\]）】]\W{0,3}\Z")
+_AFTER_DASH = lazy(r"(?: [-–] |—)([^-–—]{1,60})\Z")
+_CLAUSE_END = lazy(r"[,;:，；：、—–(（]|\.(?!\d)|。| - ")
+_FIELD = lazy(
+    r"(?:^|; |\n)(?:- )?(?:status|estado|statut|état|статус|状态|狀態|状態|ステータス|상태"
+    r"|(priority|moscow|phase|release|scope|milestone|prioridade?|priorité|priorität|приоритет"
+    r"|优先级|優先度|우선순위)) ?[:：] *([^;\n]{1,200})",
+    re.IGNORECASE,
 )
-_NOT_BINDING = lazy(
-    r"(?:non[- ]?goals?|non[- ]?requirements|out[- ]of[- ]scope|not in scope|future \w+"
-    r"|(?:open|resolved) (?:questions|issues)|clarifications|alternatives(?: considered)?"
-    r"|change ?log|(?:revision|version|change|document) history|(?:table of )?contents"
-    r"|(?:normative |informative )?references|acknowledge?ments|(?:\w+ )?traceability(?: matrix)?"
-    rf"|{_RETIRED} requirements|review (?:&|and) acceptance checklist|execution (?:flow|status)"
-    r"|非目标|非目標|范围外|対象外|スコープ外|目录|目次)(?: *[(:（/—].*)?"
-    r"|.*[(\[](?:non-normative|informative|withdrawn|removed|superseded|obsolete)[)\]]"
+_VERSION_TITLE = lazy(
+    rf"(?i)(?:{REQUIREMENT_WORD}\w{{0,2}} )?\(?(?:v|version )(\d+(?:\.\d+)?)\+?\)?(.*)"
 )
+_SCOPE_WORD = lazy(rf"(?i){REQUIREMENT_WORD}|features|scope|criteria")
+_REQUIREMENTS_TITLE = lazy(rf"(?i){REQUIREMENT_WORD}|требовани|acceptance criteria|\bfeatures\b")
+_OPENS_REQUIREMENT = lazy(
+    r"(?m)^\W{0,6}(?:(?!SC|T-|TASK|RISK|R-|RSK|KPI|ADR|US-|A-|ASM|G-|M-|SM-)"
+    r"[A-Z]{2,12}(?:[-_][A-Z]{1,20}){0,4}[-_]\d|(?:N?FR|AC|RN?F)\d|UID\*|r\[\w|\w+~[\w.-]+~\d|Given\b"
+    rf"|{REQUIREMENT_WORD} ?[:：\d])"
+)
+_MARKER = lazy(rf"(?m)^(?:{'|'.join(MARKED_FORMATS.values())})")
+_NAMED_ITEM = lazy(rf"(?i)(?:{REQUIREMENT_WORD}|feature|(?:user )?story|capability) ?[:：\d]")
+_CHECKLIST = lazy(r"(?im)^\W{0,4}(?:T\d{1,4}|task \d|phase \d|week \d|sprint \d)")
+_SIGNED = lazy(
+    r"(?i)\b20\d\d\b|_{4}|\b(?:date|fecha|data|datum|дата|signature|approved by)\b|日期|日付|날짜"
+)
+_BUSINESS_GOAL = lazy(r"(?i)\d ?%|\bSC-\d|\b(?:adoption|retention|conversion|NPS|[DM]AU)\b")
 _BOILERPLATE = lazy(
     r"\b(?:key ?words?|terms|words)\b[^.]{0,300}\b(?:RFC ?-?(?:2119|8174)|BCP ?14|interpreted as)"
     r"|\bMUST\W{1,8}(?:MUST NOT\W{1,8})?(?:REQUIRED|SHALL|SHOULD)\b"
@@ -61,51 +82,228 @@ _GLOSSARY_TITLE = lazy(
 )
 
 
-def _mentions_retirement(text: str) -> bool:
-    """Most text does not, and is then spared the costliest patterns."""
-    return any(map(text.lower().__contains__, _RETIRED_WORDS))
-
-
-def is_withdrawn(statement: str) -> bool:
-    if not _mentions_retirement(statement):
-        return False
-    mask = masked(statement)
-    return bool(_WITHDRAWN.search(mask) or (_LEFT_BEHIND.search(mask) and not stated_level(mask)))
-
-
-def is_retired_document(preamble: str) -> bool:
-    """Whether the lines above the first section say "Status: Superseded" or the like."""
-    return _mentions_retirement(preamble) and _RETIRED_DOCUMENT.search(preamble) is not None
-
-
-def is_binding_title(title: str) -> bool:
-    return not _NOT_BINDING.fullmatch(unnumbered(title.strip(" :：")[:200]).lower())
-
-
-def is_binding(part: Part) -> bool:
-    """A document's own title says nothing: "Change log" may be the feature."""
-    titled = (above for above in part.lineage() if above.heading.depth > 1)
-    return all(is_binding_title(above.title) for above in titled)
-
-
 def why_title(title: str) -> str | None:
     """For a heading, or a label or lead-in above a list."""
-    return None if is_binding_title(title) else "not normative"
+    meaning = _title_meaning(title[:200])
+    return meaning.reason if meaning and meaning.certainty != "doubtful" else None
 
 
 def why_section(part: Part) -> str | None:
-    """For everything in a part, by its heading and those above it."""
-    return None if is_binding(part) else "not normative"
+    """For everything in a part, by its heading and opening words, and those of the parts above."""
+    for above in part.lineage():
+        if _is_document_title(above):
+            continue  # It says nothing: "Change log" may be the feature.
+        if reason := _why_headed(above, part) or _why_opened(above):
+            return reason
+    return None
 
 
 def why_item(statement: str) -> str | None:
     """For one item, row or paragraph, by a status or label in its own text."""
-    return "withdrawn" if is_withdrawn(statement) else None
+    mask = masked(statement)
+    return _why_status(mask) or _why_tagged(mask) or _why_retired(mask)
 
 
 def why_document(preamble: str) -> str | None:
-    """For a whole file, by the lines above its first section."""
-    return "withdrawn" if is_retired_document(preamble) else None
+    """For a whole file, by a line such as "Status: Superseded" above its first section."""
+    for line in preamble.split("\n"):
+        field = _FIELD.match(re.sub(r"""[*"']""", "", line).lstrip("-> ").replace("=", ":"))
+        if field and not field[1] and (reason := why_standing(field[2])):
+            return reason
+    return None
+
+
+def why_standing(status: str) -> str | None:
+    """For the value of a status field, where even "Inactive" is beyond doubt."""
+    if reason := _standing(_CLAUSE_END.split(status)[0], doubtful=True):
+        return reason
+    return "withdrawn" if _RETIRED_STATUS.match(status) else None
+
+
+def _standing(label: str, doubtful: bool = False) -> str | None:
+    meaning = meaning_of(label)
+    if not meaning or meaning.reason not in _STANDINGS:
+        return None
+    is_certain = meaning.certainty == "firm" or (doubtful and meaning.certainty == "doubtful")
+    return meaning.reason if is_certain else None
+
+
+def _why_status(mask: str) -> str | None:
+    for field in _FIELD.finditer(mask) if ":" in mask or "：" in mask else ():
+        if field.start() == 0 and mask.startswith("; ", field.end()) and not formal_level(mask):
+            continue  # A row that opens with a status describes that status.
+        if reason := _standing(field[2]) if field[1] else why_standing(field[2]):
+            return reason
+    return None
+
+
+def _why_tagged(mask: str) -> str | None:
+    if (tag := _LEADING_TAG.match(mask)) and (reason := _standing(tag[1], doubtful=True)):
+        return reason
+    if (label := _LEADING_LABEL.match(mask)) and (reason := _standing(label[1])):
+        return reason
+    # In "MUST accept `--old` (deprecated)", it is the flag that is deprecated.
+    tag = _TRAILING_TAG.search(mask[-90:])
+    reason = _standing(tag[1]) if tag else None
+    if not tag or not reason or len(sentences(mask[: -len(tag[0])])) > 1 or "\n" in mask:
+        return None  # After several sentences, it is about the last one.
+    is_remark = reason != "deferred" or (tag[1].islower() and " " not in tag[1])
+    return None if is_remark and stated_level(mask) else reason
+
+
+def _why_retired(mask: str) -> str | None:
+    # Most text has none of the words, and is then spared the costliest patterns.
+    if not any(map(mask.lower().__contains__, _RETIRED_WORDS)):
+        return None
+    found = _WITHDRAWN.search(mask) or (not stated_level(mask) and _LEFT_BEHIND.search(mask))
+    return "withdrawn" if found else None
+
+
+@lru_cache(maxsize=2048)
+def _title_meaning(title: str) -> Meaning | None:
+    title = unnumbered(title.strip(" :："))
+    if not _NAMED_ITEM.match(title) and (meaning := meaning_of(title)):
+        return meaning
+    label = _LEADING_LABEL.match(title)
+    meaning = meaning_of(label[1]) if label else None
+    if meaning and meaning.certainty == "firm":
+        return meaning
+    if formal_level(title):
+        return None
+    for tag in (_LEADING_TAG.match(title), _TRAILING_TAG.search(title), _AFTER_DASH.search(title)):
+        if tag and (reason := _standing(tag[1], doubtful=tag[1].lower() == "removed")):
+            return Meaning(reason, "firm")
+    return meaning
+
+
+def _is_document_title(part: Part) -> bool:
+    return part.heading.depth == 1 and part.parent is not None and part.parent.children[0] is part
+
+
+def _why_headed(section: Part, part: Part) -> str | None:
+    """What the heading of `section` means for `part`, which is that section or one inside it."""
+    meaning = _title_meaning(section.title[:200])
+    if not meaning:
+        return "deferred" if _is_later_version(section) else None
+    # Among requirements, "Version history", "Risks" and "Metrics" are things to build.
+    is_feature = meaning.reason not in ("background", "open question", *_STANDINGS) and any(
+        _REQUIREMENTS_TITLE.search(above.title)
+        for above in section.lineage()[:-1]
+        if not _is_document_title(above)
+    )
+    if meaning.certainty == "firm":
+        is_topic = meaning.reason in ("reference", "history", "alternative")
+        if (is_feature and formal_level(_text(part))) or (is_topic and _is_marked(part)):
+            return None
+        return meaning.reason
+    if is_feature or any(map(_has_requirements, _between(section, part))):
+        return None
+    if meaning.certainty == "doubtful" and not _has_second_sign(section, meaning.reason):
+        return None
+    return meaning.reason
+
+
+def _between(section: Part, part: Part) -> list[Part]:
+    lineage = part.lineage()
+    return lineage[lineage.index(section) :]
+
+
+def _text(part: Part) -> str:
+    return "\n".join(block.text for block in part.blocks if block.kind != "code")
+
+
+def _is_marked(part: Part) -> bool:
+    return _MARKER.search(f"{'#' * part.heading.depth} {part.title}\n{_text(part)}") is not None
+
+
+def _has_requirements(part: Part) -> bool:
+    text = f"{part.title}\n{_text(part)}"
+    return bool(
+        (_REQUIREMENTS_TITLE.search(part.title) and not meaning_of(part.title))
+        or _OPENS_REQUIREMENT.search(text)
+        or any(
+            formal_level(line) in ("MUST", "SHOULD")
+            for line in text.split("\n")
+            if not is_boilerplate(line)
+        )
+    )
+
+
+def _has_second_sign(section: Part, reason: str) -> bool:
+    """Whether a heading that could name a feature, such as "Tasks", has its other sense."""
+    text = _text(section)
+    siblings = section.parent.children if section.parent else []
+    # Where requirements have a section of their own, the sections beside it are something else.
+    is_beside = any(_REQUIREMENTS_TITLE.search(s.title) for s in siblings if s is not section)
+    if reason == "metric":
+        return "`" not in text and _BUSINESS_GOAL.search(text) is not None
+    if reason == "sign-off":
+        return (
+            _SIGNED.search(text) is not None
+            and (is_beside or not stated_level(text))
+            and any(
+                block.kind == "row" or "__" in block.text or ":" in block.text
+                for block in section.blocks
+            )
+        )
+    if reason == "task":
+        return is_beside or _CHECKLIST.search(text) is not None
+    if reason == "log":
+        return is_beside or (len(text.split()) <= 3 and not section.children)
+    return is_beside
+
+
+def _is_later_version(section: Part) -> bool:
+    """ "v2 Requirements" beside "v1 Requirements", with no sign that work on it has begun."""
+    version = _scope_version(section)
+    if version is None or section.parent is None:
+        return False
+    earlier = (_scope_version(other) for other in section.parent.children)
+    if not any(other is not None and other < version for other in earlier):
+        return False
+    text = "\n".join(map(_text, section.walk()))
+    return not formal_level(text) and not re.search(r"/v\d", text)
+
+
+def _scope_version(section: Part) -> int | None:
+    title = unnumbered(section.title)
+    match = _VERSION_TITLE.fullmatch(title) if "v" in title.lower() else None
+    is_scope = match and _SCOPE_WORD.search(title) and len(match[2].split()) <= 1
+    return int(match[1].partition(".")[0][:6]) if match and is_scope else None
+
+
+def _why_opened(section: Part) -> str | None:
+    """A section may open with "Deferred to a later release." or "Status: Deprecated"."""
+    first = section.blocks[0] if section.blocks else None
+    if first is None or first.kind != "text" or first.marker:
+        return None
+    return _why_opening(first.text[:300])
+
+
+@lru_cache(maxsize=2048)
+def _why_opening(paragraph: str) -> str | None:
+    text = plain(paragraph)
+    if (field := _FIELD.match(text)) and not field[1]:
+        return _standing(_CLAUSE_END.split(field[2])[0])
+    # Without a full stop, it is a label for the list below it and not for the whole section.
+    sentence = re.match(r"(.{1,120}?)(?:\.(?!\w)|。)", text)
+    return _standing(sentence[1]) if sentence and not formal_level(text) else None
+
+
+def is_withdrawn(statement: str) -> bool:
+    return why_item(statement) is not None
+
+
+def is_retired_document(preamble: str) -> bool:
+    return why_document(preamble) is not None
+
+
+def is_binding_title(title: str) -> bool:
+    return why_title(title) is None
+
+
+def is_binding(part: Part) -> bool:
+    return why_section(part) is None
 
 
 def is_boilerplate(text: str) -> bool:

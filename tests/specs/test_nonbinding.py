@@ -1,0 +1,160 @@
+"""What binds nobody stays out, and a requirement about the same subject stays in."""
+
+import pytest
+
+from specdrift.specs.formats.nonbinding import why_document, why_item, why_section
+from specdrift.specs.markdown.document import Document
+from tests.specs.samples import only, statements
+
+
+def reason(text):
+    return why_section(Document("spec.md", f"# Shop\n\n{text}\n").parts[-1])
+
+
+HEADINGS = {
+    "deferred": "Future Enhancements|Deferred to a later release|4. Export (Post-MVP)|Later"
+    "|Phase 3: Future work|Export — deferred to v2|后续版本需求"
+    "|今後の拡張|향후 계획|Mejoras futuras"
+    "|Requisitos adiados|Évolutions futures|Zukünftige Erweiterungen|Отложенные требования",
+    "out of scope": "Explicitly Out of Scope (MVP)|What we are not building|Won't have|三、非目标"
+    "|スコープ外|범위 외|Fuera de alcance|Fora do escopo"
+    "|Hors périmètre|Nicht-Ziele|Вне рамок проекта",
+    "withdrawn": "Deprecated requirements|Inactive Requirements|Old export [DEPRECATED]|已废弃需求"
+    "|廃止された要件|폐기된 요구사항|Requisitos obsoletos"
+    "|Veraltete Anforderungen|Устаревшие требования",
+    "background": "Background and Motivation|项目背景|배경|Introducción|Hintergrund|Введение",
+    "risk": "Risks & Mitigations|风险与应对|リスクと対策|Riesgos|Riscos|Risques|Risiken|Риски",
+    "metric": "Success Metrics|KPIs|成功指标|Métricas de éxito|Метрики успеха",
+    "sign-off": "Sign-off|Approvers",
+    "task": "Tasks / Subtasks|Next steps|Nächste Schritte",
+    "log": "Dev Agent Record|QA Results|Senior Developer Review (AI)|作業ログ",
+}
+
+
+@pytest.mark.parametrize(
+    ("title", "why"), [(t, why) for why, titles in HEADINGS.items() for t in titles.split("|")]
+)
+def test_a_heading_gives_its_reason(title, why):
+    assert reason(f"## {title}\n\n- Orders are exported every night") == why
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        *("Deprecation", "Deprecated endpoints", "Deferred loading", "Future dates", "v2 API"),
+        *("Risk scoring", "Metrics", "Audit log", "Tasks", "Background jobs", "Cancelled"),
+        *("Deleted items", "Approval", "Token format (v2)", "Goals / Non-Goals", "Status"),
+        *("In scope and out of scope", "Requirement: Deferred", "Scenario: Rejected", "v2"),
+        *("风险评分", "删除功能", "削除機能", "삭제 기능", "任务列表", "Gestión de riesgos"),
+    ],
+)
+def test_a_feature_with_such_a_name_binds(title):
+    assert reason(f"## {title}\n\n- Orders are exported every night") is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Risks\n\nA risk MUST have an owner.",
+        "## Background\n\n- **FR-1**: A job runs every night",
+        "## Functional requirements\n\n### Risks\n\n- A risk has an owner",
+        "## Requirements\n\n## Metrics\n\n- `cpu_used` is a share from 0 to 100%",
+        "## Acknowledgments\n\nr[frame.ack]\nEach frame is acknowledged.",
+        "## v1 Requirements\n\n## v2 Requirements\n\n- `/v2/orders` gives pages of 50",
+        "## Export\n\nOut of scope:\n\n- PDF\n\nCSV is written every night.",
+    ],
+)
+def test_what_a_section_holds_can_show_that_it_binds(text):
+    assert reason(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("## v1 Requirements\n\n## v2 Requirements\n\n- **A-1**: Export", "deferred"),
+        ("## Export\n\nDeferred to a future release. Not on the roadmap.", "deferred"),
+        ("## Export\n\nThis section is non-normative.", "not normative"),
+        ("## Requirements\n\n## Metrics\n\n- Retention rises by 5%", "metric"),
+        ("## Requirements\n\n## Tasks\n\n- [ ] Write the exporter", "task"),
+        ("## Approval\n\n| Role | Date |\n|---|---|\n| Owner | 2026-01-02 |", "sign-off"),
+        ("# Out of scope\n\n- Export", "out of scope"),
+    ],
+)
+def test_what_a_section_holds_can_show_that_it_does_not(text, why):
+    assert reason(text) == why
+
+
+@pytest.mark.parametrize(
+    ("statement", "why"),
+    [
+        ("[Post-MVP] Orders MUST be exported.", "deferred"),
+        ("Orders MUST be exported. (Deferred to v2)", "deferred"),
+        ("Requirement: Export; Priority: Won't have", "out of scope"),
+        ("Requirement: Export; Status: Inactive", "withdrawn"),
+        ("需求: 导出; 状态: 已废弃", "withdrawn"),
+        ("(Устарело) Заказы выгружаются.", "withdrawn"),
+        ("Deprecated flags MUST print a warning.", None),
+        ("The tool MUST accept `--old` (deprecated)", None),
+        ("Status: cancelled; Meaning: The order is refunded", None),
+        ("Requests to /v2 are paged.", None),
+    ],
+)
+def test_an_item_carries_its_own_standing(statement, why):
+    assert why_item(statement) == why
+
+
+def test_a_status_in_any_language_retires_a_file():
+    assert why_document("# Export\n\n**Estado**: Obsoleto") == "withdrawn"
+    assert why_document("# Export\n\n**Status**: Draft") is None
+
+
+def test_strictdoc_is_read_by_its_fields():
+    text = """
+        # Sessions
+
+        **UID**: DOC-1
+
+        ## Expiry
+
+        **UID**: SES-1 \\
+        **Status**: Active
+        **Relations**:
+        - **Type**: `Parent` \\
+          **ID**: `SYS-1`
+
+        **Statement**: A session shall expire.
+
+        **Rationale**: A lost laptop must not stay signed in.
+
+        ## Export
+
+        **UID**: SES-2 \\
+        **Status**: Backlog
+
+        **Statement**: Sessions shall be exported.
+
+        ## Logout
+
+        **UID**: SES-3
+
+        Logging out shall revoke the token.
+        """
+    assert statements(text) == {
+        "SES-1": "A session shall expire.",
+        "SES-3": "Logging out shall revoke the token.",
+    }
+
+
+def doorstop(active="true", normative="true"):
+    fields = f"active: {active}\nderived: false\nlevel: 1.1\nlinks: []\nnormative: {normative}"
+    return f"---\n{fields}\n---\n\n# Expiry\n\nA session shall expire.\n\n## Rationale\n\nTheft.\n"
+
+
+def test_a_doorstop_item_is_named_by_its_file():
+    item = only(doorstop(), "reqs/SES001.md")
+    assert (item.id, item.statement) == ("SES001", "A session shall expire.")
+
+
+@pytest.mark.parametrize("field", ["active", "normative"])
+def test_a_doorstop_item_can_be_switched_off(field):
+    assert statements(doorstop(**{field: "false"}), "reqs/SES001.md") == {}
