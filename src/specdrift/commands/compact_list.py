@@ -24,7 +24,7 @@ def as_compact(listing: RequirementList) -> str:
             "requirements": len(listing.requirements),
             "errors": len(listing.errors),
             "warnings": len(listing.warnings),
-            "stray_sentences": len(listing.stray_sentences),
+            "stray_sentences": 0,
             "unclaimed_specs": len(listing.unclaimed_specs),
             "free_rubrics": len(listing.free_rubrics),
             "orphaned_rubrics": len(listing.orphaned_rubrics),

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from specdrift.commands import flags, shared
 from specdrift.commands.printing import print_rows
 from specdrift.commands.sessions import open_session
-from specdrift.model.text import Excerpt
 from specdrift.pipeline.options import Options
 from specdrift.reports.diagnostics import problem_rows
 from specdrift.reports.escaping import clipped
@@ -19,20 +18,33 @@ from specdrift.reports.rows import INDENT, Row, detail, labelled
 from specdrift.text.phrases import listed, plural
 
 if TYPE_CHECKING:
-    from specdrift.pipeline.listing import RequirementList
+    from specdrift.pipeline.listing import Listed, RequirementList
 
 _FILES_SHOWN = 4
 _STATEMENT_CHARS = 160
 _WIDEST_ID = 32
-_STRAYS_SHOWN = 3
-_STRAY_CHARS = 80
 
 
 @shared.with_options("paths", "targets", *shared.CONFIG)
-def command(options: Options, json: flags.Json = False, compact: flags.Compact = False) -> None:
+def command(
+    options: Options,
+    json: flags.Json = False,
+    compact: flags.Compact = False,
+    blocks: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Show what became of each block of a Markdown file."),
+    ] = None,
+) -> None:
     """List each requirement, how it is checked, and its code. With a PATH, those that govern it."""
     from specdrift.pipeline.listing import list_requirements
 
+    if blocks is not None:
+        from specdrift.commands.block_list import show_blocks
+
+        if compact or options.paths or options.targets:
+            raise typer.BadParameter("--blocks takes one file, and no PATH, --target or --compact.")
+        show_blocks(options, blocks, json)
+        return
     with open_session(options) as session:
         listing = list_requirements(session, options)
     if compact:
@@ -47,27 +59,27 @@ def command(options: Options, json: flags.Json = False, compact: flags.Compact =
 
 
 def _document(listing: "RequirementList") -> dict[str, object]:
-    requirements = [
-        {
-            "target": item.target,
-            "id": item.requirement.id,
-            "level": item.requirement.level,
-            "text": item.requirement.text,
-            "spec": item.requirement.span._asdict(),
-            "key": item.key,
-            "how": item.how,
-            "code": item.code,
-        }
-        for item in listing.requirements
-    ]
+    items = listing.requirements
     return {
         "schema_version": 1,
         **listing._asdict(),
-        "requirements": requirements,
-        "stray_sentences": [
-            {"text": text, "spec": span._asdict()} for span, text in listing.stray_sentences
-        ],
+        "requirements": [_item(item) for item in items if not item.requirement.unmarked],
+        "unmarked_statements": [_item(item) for item in items if item.requirement.unmarked],
+        "stray_sentences": [],  # part of this schema version, though each now has a check
         "errors": [problem._asdict() for problem in listing.errors],
+    }
+
+
+def _item(item: "Listed") -> dict[str, object]:
+    return {
+        "target": item.target,
+        "id": item.requirement.id,
+        "level": item.requirement.level,
+        "text": item.requirement.text,
+        "spec": item.requirement.span._asdict(),
+        "key": item.key,
+        "how": item.how,
+        "code": item.code,
     }
 
 
@@ -84,7 +96,9 @@ def _rows(listing: "RequirementList") -> Iterator[Row]:
             if len(name) > width:
                 yield Row((INDENT,), name, "bold")
                 name = " " * width
-            lead = (INDENT, (f"{name}  ", "bold"), (f"{level}  {item.how:<9}  ", "dim"))
+            is_plain = item.requirement.unmarked and item.how == "generated"
+            how = "unmarked" if is_plain else item.how
+            lead = (INDENT, (f"{name}  ", "bold"), (f"{level}  {how:<9}  ", "dim"))
             yield Row(lead, clipped(" ".join(item.requirement.statement.split()), _STATEMENT_CHARS))
             if item.ranked:
                 yield Row((INDENT, INDENT), f"found in: {_files(item.code)}", "dim")
@@ -93,26 +107,16 @@ def _rows(listing: "RequirementList") -> Iterator[Row]:
         yield labelled("rubric", "blue", key)
     for path in listing.unclaimed_specs:
         yield labelled("warning", "bold yellow", f"{path} looks like a spec, and is in no target.")
-    yield from _stray_rows(listing.stray_sentences)
     for warning in listing.warnings:
         yield labelled("warning", "bold yellow", warning)
     for problem in listing.errors:
         yield from problem_rows(problem)
     specs = {item.requirement.span.path for item in listing.requirements}
-    count = plural(len(listing.requirements), "requirement")
+    unmarked = sum(item.requirement.unmarked for item in listing.requirements)
+    count = plural(len(listing.requirements) - unmarked, "requirement")
+    if unmarked:
+        count += f" and {plural(unmarked, 'unmarked statement')}"
     yield Row((), f"{count} in {plural(len(specs), 'spec')}", "bold")
-
-
-def _stray_rows(strays: list[Excerpt]) -> Iterator[Row]:
-    for path, group in groupby(strays, lambda stray: stray.span.path):
-        found = list(group)
-        count = plural(len(found), "sentence")
-        message = f"{path}: no check covers {count} with MUST or SHALL outside its requirements."
-        yield labelled("warning", "bold yellow", message)
-        for span, text in found[:_STRAYS_SHOWN]:
-            yield detail(f"line {span.line}: {clipped(text, _STRAY_CHARS)}", "dim")
-        if rest := found[_STRAYS_SHOWN:]:
-            yield detail(f"and {len(rest):,} more, which --json lists", "dim")
 
 
 def _files(paths: list[str]) -> str:

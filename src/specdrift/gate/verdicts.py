@@ -68,7 +68,16 @@ def _against_baseline(finding: Finding, entry: Entry | None) -> str:
     return ", which is worse than the baseline records" if is_listed else ""
 
 
+def _is_only_advice(verdict: Verdict) -> bool:
+    """Nobody marked the text as binding, so it takes a fact or a cited failure to block on it."""
+    check = verdict.check
+    is_unmarked = check.kind == "generated" and check.requirement and check.requirement.unmarked
+    return bool(is_unmarked) and verdict.reason not in ("fact", "reasoner")
+
+
 def with_blocking(verdict: Verdict, strict: bool, block_on: Container[str] = ()) -> Verdict:
+    if _is_only_advice(verdict):
+        return verdict
     if verdict.status == "fail":
         blocks = verdict.reason not in EXCUSED and (strict or verdict.check.level == "MUST")
     elif verdict.reason in block_on and verdict.check.level == "MUST":

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from specdrift.model.text import Excerpt, Span
 
 Level = Literal["MUST", "SHOULD", "MAY"]
+Fate = Literal["requirement", "unmarked", "context", "left_out"]
 ChangeKind = Literal["added", "reworded", "removed"]
 
 _STRENGTH = {"MAY": 0, "SHOULD": 1, "MUST": 2}
@@ -23,6 +24,7 @@ class Requirement(NamedTuple):
     scenarios: tuple[Excerpt, ...] = ()
     context: tuple[Excerpt, ...] = ()  # a lead-in, a table's header, glossary terms
     prohibition: bool = False  # it forbids something, so code anywhere can break it
+    unmarked: bool = False  # plain text, in a file that marks its requirements
 
 
 class Section(NamedTuple):
@@ -42,6 +44,23 @@ class Duplicate(NamedTuple):
     line: int
 
 
+class Slip(NamedTuple):
+    """Something that is opened and not closed, and so hides the lines after it."""
+
+    line: int
+    end_line: int
+    opener: str  # such as "comment"
+
+
+class BlockFate(NamedTuple):
+    """What became of a paragraph, item, row or other block."""
+
+    block: Excerpt
+    fate: Fate
+    ids: tuple[str, ...] = ()  # of the requirements that it states, or is context for
+    reason: str | None = None  # why it is left out
+
+
 class Spec(NamedTuple):
     path: str
     format: str
@@ -49,7 +68,15 @@ class Spec(NamedTuple):
     requirements: tuple[Requirement, ...]
     sections: tuple[Section, ...] = ()
     duplicates: tuple[Duplicate, ...] = ()
-    strays: tuple[Excerpt, ...] = ()  # sentences with a MUST or SHALL that are in no requirement
+    unmarked: tuple[Requirement, ...] = ()  # the statements beside `requirements`
+    slips: tuple[Slip, ...] = ()
+
+    @property
+    def checked(self) -> tuple[Requirement, ...]:
+        """Everything that gets a check, in the file's order."""
+        if not self.unmarked:
+            return self.requirements
+        return tuple(sorted(self.requirements + self.unmarked, key=lambda r: r.span.line))
 
 
 class SpecChange(NamedTuple):

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from specdrift.model.problems import Problem
+from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.results import How
-from specdrift.model.specs import Requirement
-from specdrift.model.text import Excerpt
+from specdrift.model.specs import BlockFate, Requirement
 from specdrift.pipeline.case import Case
+from specdrift.pipeline.configs import from_root
 from specdrift.pipeline.inputs import Inputs, read_inputs
 from specdrift.pipeline.new_files import as_if_written, closest_by_name, new_paths
 from specdrift.pipeline.options import Options
@@ -33,7 +33,6 @@ class RequirementList(NamedTuple):
     free_rubrics: list[str]  # keys of the rubrics that belong to no requirement
     orphaned_rubrics: list[str]
     unclaimed_specs: list[str]
-    stray_sentences: list[Excerpt]  # they say MUST or SHALL, and are in no requirement
     errors: list[Problem]
     warnings: list[str]
 
@@ -57,14 +56,26 @@ def list_requirements(session: Session, options: Options) -> RequirementList:
                 (orphaned if case.check.id in lost else free).append(case.check.key)
     is_narrowed = options.paths or options.targets
     unclaimed = [] if is_narrowed else _unclaimed_specs(inputs)
-    strays = _strays(jobs, {listed.requirement.span.path for listed in requirements})
     errors, warnings = planned.diagnostics
     warnings += tuple(
         f"{path} does not exist yet, so only its path was matched." for path in unwritten
     )
     if planned.selected.is_empty and not (unclaimed or is_narrowed):
         warnings += (f"No spec was found. {how_to_add_specs(inputs)}",)
-    return RequirementList(requirements, free, orphaned, unclaimed, strays, [*errors], [*warnings])
+    return RequirementList(requirements, free, orphaned, unclaimed, [*errors], [*warnings])
+
+
+def list_blocks(session: Session, options: Options, typed: str) -> list[BlockFate]:
+    """Of any file, whether or not it is a spec."""
+    from specdrift.code.secrets import mask_secrets
+    from specdrift.specs.fates import block_fates
+
+    path = from_root(session, typed)
+    snapshot = read_inputs(session, options).snapshot
+    if path not in snapshot:
+        hint = "Name a Markdown file in this repository that git does not ignore."
+        raise SpecdriftError("usage", f"{typed} is not a file that specdrift can read.", hint)
+    return block_fates(path, mask_secrets(snapshot.document(path))[0])
 
 
 def _including(job: TargetJob, keys: set[str]) -> TargetJob:
@@ -100,19 +111,6 @@ def _how(job: TargetJob, case: Case | None) -> How:
     if case.check.level == "MAY":
         return "optional"
     return "assertion" if case.check.kind == "assertion" else "generated"
-
-
-def _strays(jobs: list[TargetJob], listed_specs: set[str]) -> list[Excerpt]:
-    """Those in the parts of each spec that a target selects."""
-    found = {
-        stray
-        for job in jobs
-        for spec in job.specs.files
-        if spec.path in listed_specs
-        for stray in spec.strays
-        if any(stray.span.overlaps(excerpt.span) for excerpt in job.specs.excerpts)
-    }
-    return sorted(found)
 
 
 def _unclaimed_specs(inputs: Inputs) -> list[str]:

@@ -9,7 +9,7 @@ from specdrift.probes.wording import weak_forms
 
 
 def question_warnings(plan: Plan) -> Iterator[QuestionWarning]:
-    requirements = (r for job in plan.targets for s in job.specs.files for r in s.requirements)
+    requirements = (r for job in plan.targets for s in job.specs.files for r in s.checked)
     # An ID such as `logout` or `3.2` is too likely to be meant as a word or a number.
     ids = {r.id for r in requirements if _is_unmistakable(r.id)}
     for place, rubric in _written(plan):

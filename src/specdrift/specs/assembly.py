@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from specdrift.model.specs import Duplicate, Requirement, Section, Spec
 from specdrift.model.text import Excerpt, Span, digest
@@ -12,6 +12,7 @@ from specdrift.specs.formats.nonbinding import is_glossary, without_open_questio
 from specdrift.specs.keywords import capital_level, forbids, level_of_statement, strongest
 from specdrift.specs.markdown.blocks import Block, front_matter
 from specdrift.specs.markdown.document import Document, Part, extent, last_line, wording
+from specdrift.specs.markdown.embedded import unfenced
 from specdrift.specs.markdown.inline import (
     front_matter_tags,
     hashtags,
@@ -19,6 +20,7 @@ from specdrift.specs.markdown.inline import (
     sentences,
     without_trailing_tags,
 )
+from specdrift.specs.markdown.slips import find_slips
 from specdrift.specs.patterns import lazy
 
 _MOST_BLOCKS_A_TERM = 20  # an entry is sent with every requirement that uses its term
@@ -106,18 +108,33 @@ def _tags_by_line(part: Part) -> Iterator[tuple[int, list[str]]]:
                 yield line, list(dict.fromkeys(hashtags(text)))
 
 
-def assemble(document: Document, format: str, drafts: list[Draft]) -> Spec:
+def assemble(
+    document: Document, format: str, drafts: list[Draft], statements: Sequence[Draft] = ()
+) -> Spec:
+    """`statements` are named last, so that they never take an ID from one of `drafts`."""
     limits.enforce(document.path, len(drafts), limits.MAX_REQUIREMENTS, "requirements")
     drafts = sorted(drafts, key=lambda draft: draft.line)
     glossary, tags = Glossary(document), TagScopes(document, drafts)
     requirements = [_requirement(document, d, glossary, tags.of(d)) for d in drafts]
     requirements, duplicates = _with_unique_ids(requirements, drafts)
+    others = (_requirement(document, d, glossary, tags.of(d)) for d in statements)
+    requirements += _with_free_ids(others, {requirement.id for requirement in requirements})
+    requirements.sort(key=lambda requirement: requirement.span.line)
     sections = tuple(
         Section(_titles(part), _span(document, part), tags.written[part])
         for part in document.parts
         if part.parent or tags.written[part]
     )
-    return Spec(document.path, format, document.text, tuple(requirements), sections, duplicates)
+    return Spec(
+        document.path,
+        format,
+        document.text,
+        tuple(requirement for requirement in requirements if not requirement.unmarked),
+        sections,
+        duplicates,
+        unmarked=tuple(requirement for requirement in requirements if requirement.unmarked),
+        slips=find_slips(document),
+    )
 
 
 def _requirement(
@@ -141,13 +158,14 @@ def _requirement(
         level=level,
         span=own.span,
         text=own.text,
-        statement=statement,
+        statement=unfenced(statement),
         fingerprint=digest(statement.split(), [text.split() for text in scenarios]),
         headings=_titles(draft.part),
         tags=tuple(dict.fromkeys(tags)),
         scenarios=tuple(document.quote(blocks) for blocks in draft.scenarios),
         context=tuple(excerpt for excerpt in dict.fromkeys(context) if excerpt.span != own.span),
         prohibition=any(forbids(s) for line in statement.split("\n") for s in sentences(line)),
+        unmarked=draft.unmarked,
     )
 
 
@@ -178,6 +196,18 @@ def _with_unique_ids(
         first_lines.setdefault(draft.id, draft.line)
         unique.append(requirement)
     return unique, tuple(duplicates)
+
+
+def _with_free_ids(requirements: Iterable[Requirement], taken: set[str]) -> Iterator[Requirement]:
+    numbers: Counter[str] = Counter()
+    for requirement in requirements:
+        name = requirement.id
+        while name in taken:
+            numbers[requirement.id] += 1
+            name = f"{requirement.id}-{numbers[requirement.id] + 1}"
+        taken.add(name)
+        is_renamed = name != requirement.id
+        yield requirement._replace(id=name, explicit_id=False) if is_renamed else requirement
 
 
 def _titles(part: Part) -> tuple[str, ...]:

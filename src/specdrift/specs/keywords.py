@@ -35,6 +35,8 @@ _FORBIDS_UNSPACED = (
     *("不得", "禁止", "严禁", "嚴禁", "てはならない", "てはいけない", "ないこと"),
     *("서는 안", "не долж", "НЕ ДОЛЖ"),
 )
+# How Kiro words a design's properties. Its "should" leaves no choice.
+_PROPERTY = lazy(r"(?m)(?:^|^(?:- )?Property \d.{0,200} )For (?:any|all|every) ")
 _DECLARATION = lazy(r"RFC ?-?(?:2119|8174)|BCP ?14\b")
 
 
@@ -92,6 +94,8 @@ def level_of_statement(statement: str) -> Level | None:
         return level
     if not _may_have_keyword(statement):
         return None
+    if _PROPERTY.search(statement):
+        return "MUST"
     levels = [stated_level(s) for line in statement.split("\n") for s in sentences(line)]
     if levels and "MUST" not in levels and levels[0] == "SHOULD":
         return "SHOULD"

@@ -1,41 +1,59 @@
-"""Markdown to requirements, in whichever format the file turns out to be."""
+"""Markdown to requirements: every block is one, is context for one, or is left out by name.
+
+A format claims the blocks that it marks, and names them. `statements` then reads all the rest.
+"""
 
 from importlib import import_module
+from typing import NamedTuple
 
 from specdrift.model.specs import Spec
 from specdrift.specs.assembly import assemble
 from specdrift.specs.discovery import is_assertion_file
-from specdrift.specs.formats import (
-    MARKED_FORMATS,
-    assertions,
-    ids,
-    kiro,
-    prose,
-    rfc2119,
-)
-from specdrift.specs.formats.draft import Draft, lines_of
-from specdrift.specs.formats.nonbinding import (
-    is_binding,
-    is_retired_document,
-    is_unfilled,
-    is_withdrawn,
-)
+from specdrift.specs.formats import MARKED_FORMATS, assertions, ids, kiro, prose, rfc2119
+from specdrift.specs.formats.draft import Draft, LeftOut, lines_of
+from specdrift.specs.formats.nonbinding import is_unfilled, why_document, why_item, why_section
 from specdrift.specs.keywords import stated_level
 from specdrift.specs.markdown.document import Document
-from specdrift.specs.unchecked import unchecked_sentences
+from specdrift.specs.statements import Sweep
+
+
+class SpecReading(NamedTuple):
+    spec: Spec
+    left_out: list[LeftOut]
 
 
 def parse_spec(path: str, text: str) -> Spec:
-    document = Document(path, text)
-    if is_assertion_file(path):
-        return assemble(document, "assertions", assertions.find(document))
-    format, found = _recognise(document)
-    drafts = [] if _is_retired(document, found) else _in_force(found)
-    spec = assemble(document, format, drafts)
-    return spec._replace(strays=unchecked_sentences(document, found)) if drafts else spec
+    return read_spec(Document(path, text)).spec
+
+
+def read_spec(document: Document) -> SpecReading:
+    if is_assertion_file(document.path):
+        spec = assemble(document, "assertions", assertions.find(document))
+        return SpecReading(spec, [LeftOut(1, len(document.lines), "not under a ## heading")])
+    format, claimed = _recognise(document)
+    if reason := _why_file(document, claimed):
+        spec = assemble(document, format, [])
+        return SpecReading(spec, [LeftOut(1, len(document.lines), reason)])
+
+    sections = {part: why_section(part) for part in {draft.part for draft in claimed}}
+    drafts, statements, left_out = [], [], []
+    for draft in claimed:
+        if reason := sections[draft.part] or _why_draft(draft):
+            left_out.append(LeftOut(draft.line, draft.end_line, reason))
+        else:
+            drafts.append(draft)
+    for found in Sweep(document, claimed).read():
+        if isinstance(found, LeftOut):
+            left_out.append(found)
+        else:
+            has_own_id = found.naming == "written" and format in ("ids", "rfc2119")
+            found.unmarked = format != "prose" and not has_own_id
+            statements.append(found)
+    return SpecReading(assemble(document, format, drafts, statements), left_out)
 
 
 def _recognise(document: Document) -> tuple[str, list[Draft]]:
+    """The file's way of marking requirements, which decides their IDs, and those that it marks."""
     for format in MARKED_FORMATS:
         if drafts := import_module(f"specdrift.specs.formats.{format}").find(document):
             return format, drafts
@@ -44,7 +62,7 @@ def _recognise(document: Document) -> tuple[str, list[Draft]]:
         return "kiro", labelled + criteria
     if document.name == "spec.md" and any(draft.id.startswith("FR-") for draft in labelled):
         return "spec-kit", labelled
-    # A few IDs do not hide the many requirements that have none.
+    # Among a few IDs, keywords are the mark.
     unlabelled = _outside(labelled, rfc2119.find(document))
     stated = sum(stated_level(draft.statement) is not None for draft in unlabelled)
     if stated > len(labelled):
@@ -57,21 +75,17 @@ def _outside(taken: list[Draft], drafts: list[Draft]) -> list[Draft]:
     return [draft for draft in drafts if draft.line not in lines]
 
 
-def _is_retired(document: Document, drafts: list[Draft]) -> bool:
+def _why_file(document: Document, drafts: list[Draft]) -> str | None:
+    if 2 * sum(is_unfilled(draft.statement) for draft in drafts) > len(drafts):
+        return "unfilled template"  # and the rest are its examples
     sections = (part.heading.line for part in document.parts if part.heading.depth > 1)
     end = min([*sections, *(draft.line for draft in drafts)], default=1)
-    return is_retired_document("\n".join(document.lines[: end - 1]))
+    return why_document("\n".join(document.lines[: end - 1]))
 
 
-def _in_force(drafts: list[Draft]) -> list[Draft]:
-    filled = [draft for draft in drafts if not is_unfilled(draft.statement)]
-    if 2 * len(filled) < len(drafts):
-        return []  # It is a template, and the rest are its examples.
-    binding = {part for part in {draft.part for draft in filled} if is_binding(part)}
-    return [
-        draft
-        for draft in filled
-        if draft.part in binding
-        and draft.statement
-        and not (draft.withdrawn or is_withdrawn(draft.statement))
-    ]
+def _why_draft(draft: Draft) -> str | None:
+    if reason := why_item(draft.statement) or ("withdrawn" if draft.withdrawn else None):
+        return reason
+    if is_unfilled(draft.statement):
+        return "unfilled template"
+    return None if draft.statement else "empty"

@@ -20,7 +20,7 @@ def select(spec: Spec, selection: Selection | None) -> SelectedParts:
     if selection is None or not any(selection):
         text = spec.text.rstrip("\n")
         whole = Excerpt(Span(spec.path, 1, text.count("\n") + 1), text)
-        return SelectedParts(spec.requirements, (whole,), frozenset())
+        return SelectedParts(spec.checked, (whole,), frozenset())
     spans: list[Span] = []
     chosen: set[str] = set()
     matched = set()
@@ -31,7 +31,7 @@ def select(spec: Spec, selection: Selection | None) -> SelectedParts:
                 matched.add((field, entry))
             spans += sections
             chosen.update(requirement.id for requirement in requirements)
-    taken = tuple(requirement for requirement in spec.requirements if requirement.id in chosen)
+    taken = tuple(requirement for requirement in spec.checked if requirement.id in chosen)
     for requirement in taken:
         spans += [requirement.span, *(excerpt.span for excerpt in requirement.context)]
     return SelectedParts(taken, _excerpts(spec, spans), frozenset(matched))
@@ -46,7 +46,7 @@ def _by_heading(spec: Spec, entry: str) -> tuple[list[Span], list[Requirement]]:
         if _ends_with(section.headings, whole) or _ends_with(section.headings, steps)
     ]
     lines = {line for span in spans for line in _lines(span)}
-    return spans, [r for r in spec.requirements if not lines.isdisjoint(_lines(r.span))]
+    return spans, [r for r in spec.checked if not lines.isdisjoint(_lines(r.span))]
 
 
 def _lines(span: Span) -> range:
@@ -74,7 +74,7 @@ def _names(title: str) -> tuple[str, ...]:
 def _by_id(spec: Spec, entry: str) -> tuple[list[Span], list[Requirement]]:
     # OpenFastTrace's revision is no part of the ID.
     pieces = re.sub(r"(?<=\w)~\d+$", "", entry).casefold().split("*")
-    return [], [r for r in spec.requirements if _matches(r.id.casefold(), pieces)]
+    return [], [r for r in spec.checked if _matches(r.id.casefold(), pieces)]
 
 
 def _matches(name: str, pieces: list[str]) -> bool:
@@ -92,7 +92,7 @@ def _matches(name: str, pieces: list[str]) -> bool:
 def _by_tag(spec: Spec, entry: str) -> tuple[list[Span], list[Requirement]]:
     tag = entry.lower().removeprefix("#")
     spans = [section.span for section in spec.sections if tag in section.tags]
-    return spans, [requirement for requirement in spec.requirements if tag in requirement.tags]
+    return spans, [requirement for requirement in spec.checked if tag in requirement.tags]
 
 
 def _excerpts(spec: Spec, spans: Iterable[Span]) -> tuple[Excerpt, ...]:

@@ -133,7 +133,7 @@ class Baseline:
     def _has_left(self, requirement: Requirement, path: str) -> bool:
         """As when a spec is split in two."""
         try:
-            staying = self._inputs.spec(path).requirements
+            staying = self._inputs.spec(path).checked
         except SpecdriftError:
             return False
         return bool(staying) and all(

@@ -57,12 +57,12 @@ def _masked_otherwise(inputs: Inputs, path: str) -> dict[tuple[Span, str], _Form
     from specdrift.code.secrets.first_release import first_mask
     from specdrift.specs.parse import parse_spec
 
-    formers = parse_spec(path, first_mask(inputs.snapshot.document(path))).requirements
+    formers = parse_spec(path, first_mask(inputs.snapshot.document(path))).checked
     by_line: dict[int, list[Requirement]] = {}
     for requirement in formers:
         by_line.setdefault(requirement.span.line, []).append(requirement)
     found = {}
-    for now in inputs.spec(path).requirements:
+    for now in inputs.spec(path).checked:
         if on_line := by_line.get(now.span.line):
             then = on_line.pop(0)
             if then.fingerprint != now.fingerprint:

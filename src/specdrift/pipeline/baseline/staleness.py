@@ -72,8 +72,7 @@ class Staleness:
             return False
         spec = None if self._is_named_beside(_id(entry)) else self._whole_spec(entry)
         return spec is not None and all(
-            digest(requirement.fingerprint)[:16] != entry.wording
-            for requirement in spec.requirements
+            digest(requirement.fingerprint)[:16] != entry.wording for requirement in spec.checked
         )
 
     def _whole_spec(self, entry: Entry) -> Spec | None:
@@ -82,7 +81,7 @@ class Staleness:
             spec = self._inputs.spec(entry.path)
         except SpecdriftError:
             return None
-        is_parsed = any(requirement.id == _id(entry) for requirement in spec.requirements)
+        is_parsed = any(requirement.id == _id(entry) for requirement in spec.checked)
         opens_a_line = re.search(rf"(?m)^\W*{re.escape(_id(entry))}(?![\w.-]*\w)", spec.text)
         return None if (opens_a_line and not is_parsed) or _is_half_edited(spec) else spec
 
@@ -156,6 +155,4 @@ def _is_named_after_spec(entry: Entry) -> bool:
 
 def _is_half_edited(spec: Spec) -> bool:
     has_conflict = re.search(r"(?m)^(<{7}|>{7}) ", spec.text) is not None
-    has_open_fence = len(re.findall(r"(?m)^[ \t]*(?:```|~~~)", spec.text)) % 2 == 1
-    has_open_comment = spec.text.rfind("<!--") > spec.text.rfind("-->")
-    return not spec.requirements or has_conflict or has_open_fence or has_open_comment
+    return not spec.requirements or has_conflict or bool(spec.slips)

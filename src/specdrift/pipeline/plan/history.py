@@ -47,4 +47,4 @@ class History:
         for path in filter(snapshot.is_file, sorted(paths)):
             # Its own target reports a faulty spec, and this change may be the one that repairs it.
             with suppress(SpecdriftError):
-                yield from self._inputs.spec(path, snapshot).requirements
+                yield from self._inputs.spec(path, snapshot).checked

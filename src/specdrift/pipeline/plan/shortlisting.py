@@ -1,6 +1,7 @@
 """One shortlist for a change, across all of its targets."""
 
 from functools import partial
+from itertools import count
 
 from specdrift.code.data_files import without_data
 from specdrift.code.files import is_test, may_bear_on_specs
@@ -11,6 +12,8 @@ from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.plan.jobs import Rank, TargetJob
 from specdrift.pipeline.select.targets import paths_under
+
+_HEAD_START = 3  # marked requirements that come before the best unmarked statement
 
 
 def rank_checks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
@@ -28,14 +31,26 @@ def rank_checks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
         return {}
     requirements = [case.check.requirement or _as_requirement(case) for case in candidates]
     shortlist = Shortlist(inputs.changes[0], paths, requirements)
+    unmarked = [requirements[match.number].unmarked for match in shortlist.matches]
+    matches = [shortlist.matches[place] for place in _marked_first(unmarked)]
     return {
         candidates[match.number].check.key: Rank(
             place,
             tuple(tuple(part.hunks) for part in match.parts),
             partial(shortlist.locations, match),
         )
-        for place, match in enumerate(shortlist.matches)
+        for place, match in enumerate(matches)
     }
+
+
+def _marked_first(unmarked: list[bool]) -> list[int]:
+    """The places in a new order. Unmarked statements are many, and must not crowd the rest out."""
+    marked_places = count()
+    ranks = [
+        _HEAD_START + 2 * place if is_unmarked else next(marked_places)
+        for place, is_unmarked in enumerate(unmarked)
+    ]
+    return sorted(range(len(ranks)), key=ranks.__getitem__)
 
 
 def ranked_paths(inputs: Inputs, jobs: list[TargetJob]) -> list[str]:

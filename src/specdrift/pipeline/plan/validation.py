@@ -47,7 +47,12 @@ def validate(
             )
             fatal = duplicate.id not in known and duplicate.explicit_id and not target.discovered
             report(Problem("spec", message, "Give one of them another ID."), fatal)
-        if not spec.requirements and target.settings.generate:
+        for slip in spec.slips:
+            notes.warn(
+                f"{spec.path}:{slip.line}: this {slip.opener} is not closed, so the text down to"
+                f" line {slip.end_line} is not checked. Close it."
+            )
+        if not spec.checked and target.settings.generate:
             message = f"{spec.path}:1: no requirement is recognised in this spec."
             hint = "Write one, such as `- REQ-01: The server MUST …`, or leave the file out."
             nothing_left = not specs.requirements and not target.settings.rubrics
@@ -69,7 +74,7 @@ def orphaned_rubrics(target: ResolvedTarget, specs: TargetSpecs) -> list[str]:
     unbound = [rubric.name for rubric in target.settings.rubrics if rubric.name not in ids]
     if not unbound:
         return []
-    unselected = {r.id for spec in specs.files for r in spec.requirements}
+    unselected = {r.id for spec in specs.files for r in spec.checked}
     families = {name.partition(".")[0] for name in unselected if "." in name}
     return [
         name

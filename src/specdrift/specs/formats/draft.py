@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from specdrift.model.specs import Level
+from specdrift.specs.keywords import after_keyword
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Part, extent
 from specdrift.specs.markdown.inline import plain, slug, unnumbered
@@ -30,6 +31,8 @@ _METADATA = lazy(
     r"|(?:critical|completed|rationale|notes?)$",
     re.IGNORECASE,
 )
+_FILLER = lazy(r"an?|the|be|to|of|[io]n|a[ts]|by|for|with|and|or|its?|is|that|must|\d.*|")
+_WORDS_IN_ID = 3
 
 
 @dataclass(slots=True)
@@ -46,6 +49,14 @@ class Draft:
     tags: Sequence[str] = ()
     level: Level | None = None  # None: the statement's keywords decide
     withdrawn: bool = False
+    is_sentence: bool = False  # other sentences may share its lines
+    unmarked: bool = False
+
+
+class LeftOut(NamedTuple):
+    line: int
+    end_line: int
+    reason: str
 
 
 def lines_of(drafts: list[Draft]) -> set[int]:
@@ -60,6 +71,16 @@ def heading_path(part: Part) -> str:
         if root and len(root.children) == 1:
             lineage = lineage[1:]
     return "/".join(slug(unnumbered(above.title[:200])) or "section" for above in lineage)
+
+
+def opening_words(text: str) -> str:
+    """The first words of what is required, less numbers, which are what changes most."""
+    for source in (after_keyword(text), text):
+        words = slug(source[:120]).split("-")
+        kept = [w[:20] for w in words if not _FILLER.fullmatch(w)]
+        if kept:
+            return "-".join(kept[: _WORDS_IN_ID + (kept[0] == "not")])
+    return ""
 
 
 class Body(NamedTuple):

@@ -78,6 +78,11 @@ def read_label(text: str) -> Label | None:
     return Label(name, family, rest, marked, "~~" in opening or "<del>" in opening)
 
 
+def numbers_something_else(label: Label) -> bool:
+    """Whether it opens a goal, story, task or the like. "UTF-8 is used" is only a sentence."""
+    return label.marked and _NO_REQUIREMENT.fullmatch(label.family) is not None
+
+
 def _is_another(rest: str, name: str) -> bool:
     """ "FR-1, FR-2" is a list of references, but "FR-1: UTF-8 text" is a definition."""
     return _ANOTHER_ID.match(rest) is not None and name[:2] in rest[:14]

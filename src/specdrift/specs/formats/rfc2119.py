@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from specdrift.model.specs import Level
-from specdrift.specs.formats.draft import Draft, heading_path
+from specdrift.specs.formats.draft import Draft, heading_path, opening_words
 from specdrift.specs.formats.nonbinding import is_binding, is_binding_title, is_boilerplate
 from specdrift.specs.keywords import after_keyword, capital_level, formal_level, stated_level
 from specdrift.specs.limits import MAX_REQUIREMENTS
@@ -36,11 +36,9 @@ _ACTIONS_FOLLOW = lazy(
     r"(?:following|these).*)?"
 )
 _NO_SUBJECT = lazy(r"(?:It )?(?:MUST|SHALL|SHOULD|MAY|REQUIRED|OPTIONAL)\b")
-_FILLER = lazy(r"an?|the|be|to|of|[io]n|a[ts]|by|for|with|and|or|its?|is|that|must|\d.*|")
 _MOST_SECTIONS_A_KEYWORD = 10
 _MOST_SECTIONS_COUNTED = 30  # so three requirements are enough for a text of any length
 _ENOUGH_TO_REFUSE = MAX_REQUIREMENTS + 1
-_WORDS_IN_ID = 3
 _LONGEST_LEAD_IN = 500
 
 
@@ -176,20 +174,11 @@ def _item(
     lead_in: tuple[Block, str] | None,
     context: list[Block],
 ) -> Draft:
-    draft = Draft(_name(text), "derived", part, blocks[0].line, last_line(blocks), text)
+    draft = Draft(opening_words(text), "derived", part, blocks[0].line, last_line(blocks), text)
+    draft.is_sentence = True
     draft.context = [lead_in[0], *context] if lead_in else context
     if lead_in and text and not capital_level(text):
         draft.statement = f"{lead_in[1]} {text}"
     elif part.parent and _NO_SUBJECT.match(text):
         draft.context = [part.heading, *draft.context]
     return draft
-
-
-def _name(text: str) -> str:
-    """The first words of what is required, less numbers, which are what changes most."""
-    for source in (after_keyword(text), text):
-        words = slug(source[:120]).split("-")
-        kept = [w[:20] for w in words if not _FILLER.fullmatch(w)]
-        if kept:
-            return "-".join(kept[: _WORDS_IN_ID + (kept[0] == "not")])
-    return ""

@@ -15,7 +15,7 @@ from specdrift.specs.markdown.inline import masked
 from specdrift.specs.patterns import lazy
 
 _FRONT_MATTER = lazy(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"'])(?:.*\n){1,500}?\1[ \t]*(?:\n|\Z)")
-_HIDDEN = {
+HIDDEN = {
     "<!--": "-->",
     "{/*": "*/}",
     "<pre": "</pre>",
@@ -107,7 +107,7 @@ def _skip_html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     first = _line(state, start)
     if not first.startswith(("<", "{", ":")):
         return False
-    closer = next((close for opener, close in _HIDDEN.items() if first.startswith(opener)), None)
+    closer = next((close for opener, close in HIDDEN.items() if first.startswith(opener)), None)
     last = start
     if closer is None:
         # A JSX tag may have a line for each attribute.
@@ -190,7 +190,7 @@ def _cells(tokens: list[Token], row: int) -> Iterator[str]:
 def _without_comments(text: str) -> str:
     for opener in ("<!--", "{/*"):
         if opener in text:
-            mask, closer, pieces, position = masked(text), _HIDDEN[opener], [], 0
+            mask, closer, pieces, position = masked(text), HIDDEN[opener], [], 0
             while 0 <= (start := mask.find(opener, position)) < (end := text.find(closer, start)):
                 pieces += [text[position:start], "\n" * text.count("\n", start, end)]
                 position = end + len(closer)

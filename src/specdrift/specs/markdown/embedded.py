@@ -1,0 +1,119 @@
+"""Statements in what Markdown takes for code or markup: admonitions, tags, tables and Gherkin."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from textwrap import dedent
+
+from specdrift.specs.markdown.blocks import Block, read_blocks
+from specdrift.specs.markdown.document import Document, Part
+from specdrift.specs.patterns import lazy
+
+ADMONITION = lazy(r"(?:!!!|\?\?\?\+?) +[\w-]+.*|\[![A-Za-z]+\][+-]?")
+_TAG_LINE = lazy(r"\s*<(?!pre|code)[A-Za-z][^<>]*>(?:[^<>]*</\w+>)?\s*")
+_FENCED = lazy(r"(?m)^```\n((?s:.*?))\n```$")
+_ID = r"[A-Z][A-Z0-9]*(?:[-_.][A-Z0-9]+)*[-_.]\d+[a-z]?:? +"
+_OPENING = rf"(?m)^[ \t]*(?:[-*] |\d+\. )?(?:{_ID})?"
+_SCENARIO = lazy(rf"{_OPENING}(?:Scenario(?: Outline)?|Example|Rule|Background|Feature):")
+_CRITERION = lazy(
+    rf"{_OPENING}(?:Given|GIVEN|When|WHEN|IF|WHILE|WHERE|THE) "
+    rf"|^[ \t]*(?:[-*] )?{_ID}\w+ \w+ "
+)
+_OUTCOME = lazy(r"\b(?:THEN|SHALL|MUST|SHOULD) (?:[a-z]|NOT |THE )|(?m:^[ \t]*|, )Then \w")
+_SQL = lazy(r"\b(?:CASE|SELECT|END)\b")
+_HTML_ROW = lazy(r"(?is)<tr\b[^<>]*>(.{0,5000}?)</tr>")
+_HTML_CELL = lazy(r"(?is)<t([dh])\b[^<>]*>(.*?)</t[dh]>")
+
+
+def holds_criteria(code: str) -> bool:
+    """Whether a fence holds Gherkin or criteria in words, and not code."""
+    return bool(_OUTCOME.search(code) and _CRITERION.search(code) and not _SQL.search(code))
+
+
+def unfenced(statement: str) -> str:
+    """A statement whose criteria and admonitions read as its own words, not as examples."""
+    if "```" not in statement:
+        return statement
+
+    def opened(fence: re.Match[str]) -> str:
+        above = statement[: fence.start()].rstrip("\n").rpartition("\n")[2]
+        is_prose = holds_criteria(fence[1]) or ADMONITION.fullmatch(above)
+        return dedent(fence[1]) if is_prose else fence[0]
+
+    return _FENCED.sub(opened, statement)
+
+
+def unfolded(document: Document, part: Part) -> list[Block]:
+    """The part's blocks, with those that wrap statements replaced by what they hold."""
+    blocks = [inner for block in part.blocks for inner in _unfold(document, block)]
+    if not any("<td" in block.text for block in part.blocks):
+        return blocks
+    rows = list(_html_rows(document, max(1, part.heading.line), part.blocks[-1].end_line + 1))
+    lines = {line for row in rows for line in range(row.line, row.end_line + 1)}
+    outside = [b for b in blocks if lines.isdisjoint(range(b.line, b.end_line + 1))]
+    return sorted([*outside, *rows], key=lambda block: block.line)
+
+
+def _unfold(document: Document, block: Block) -> Iterator[Block]:
+    if block.kind == "text" and (opening := ADMONITION.match(block.text)):
+        if rest := block.text[opening.end() :].strip():
+            yield replace(block, line=block.end_line - rest.count("\n"), text=rest)
+    elif block.kind != "code":
+        yield block
+    elif holds_criteria(block.text):
+        yield from _criteria(block, block.line + is_fence(document, block))
+    elif not is_fence(document, block) and _is_wrapped(document, block):
+        shift = block.line - 1
+        for inner in read_blocks(document.path, dedent(block.text)):
+            inner.line, inner.end_line = inner.line + shift, inner.end_line + shift
+            yield inner
+    else:
+        yield block
+
+
+def is_fence(document: Document, block: Block) -> bool:
+    first = document.lines[block.line - 1]
+    return "```" in first or "~~~" in first
+
+
+def _is_wrapped(document: Document, block: Block) -> bool:
+    """Whether it is indented only because it is in an admonition, a tab or a tag."""
+    above = (document.lines[index] for index in range(block.line - 2, -1, -1))
+    line = next((line for line in above if line.strip()), "")
+    return bool(ADMONITION.match(line.strip()) or _TAG_LINE.fullmatch(line) or line[:5] == '=== "')
+
+
+def _criteria(block: Block, first_line: int) -> Iterator[Block]:
+    """An item for each scenario or criterion, with its steps."""
+    lines = block.text.split("\n")
+    starts, has_outcome = [0], False
+    for number, line in enumerate(lines):
+        if number and (_SCENARIO.match(line) or (has_outcome and _CRITERION.match(line))):
+            starts.append(number)
+            has_outcome = False
+        has_outcome = has_outcome or bool(_OUTCOME.search(line))
+    for start, stop in pairwise([*starts, len(lines)]):
+        text = "\n".join(line.strip() for line in lines[start:stop]).rstrip()
+        if text and not text.startswith("Feature:"):
+            line = first_line + start
+            yield Block("text", line, line + text.count("\n"), text.lstrip("-* "), 1, "-")
+
+
+def _html_rows(document: Document, line: int, end_line: int) -> Iterator[Block]:
+    text = "\n".join(document.lines[line - 1 : end_line])
+    header, position = None, 0
+    for match in _HTML_ROW.finditer(text):
+        if "<table" in text[position : match.start()]:
+            header = None
+        line, position = line + text.count("\n", position, match.start()), match.start()
+        found = _HTML_CELL.findall(match[1])
+        cells = tuple(" ".join(re.sub("</?code>", "`", cell).split()) for _, cell in found)
+        row = Block("row", line, line + match[0].count("\n"), " | ".join(cells), cells=cells)
+        if all(kind in "hH" for kind, _ in found):
+            header = row
+        elif header and len(header.cells) == len(cells):
+            row.header = header
+        else:
+            row.kind, row.marker, row.depth = "text", "-", 1
+        yield row

@@ -1,0 +1,44 @@
+"""Slips that make Markdown hide the text after them."""
+
+from collections.abc import Iterator
+
+from specdrift.model.specs import Slip
+from specdrift.specs.markdown.blocks import HIDDEN, Block
+from specdrift.specs.markdown.document import Document
+from specdrift.specs.patterns import lazy
+
+_FENCE = lazy(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})(.*)")
+_HIDING = lazy(rf"(?m)^[ \t>]*({'|'.join(HIDDEN).replace('*', '[*]')})")
+
+
+def find_slips(document: Document) -> tuple[Slip, ...]:
+    blocks = [block for part in document.parts for block in part.blocks]
+    fences = (_open_fence(document, block) for block in blocks if block.kind == "code")
+    return tuple(sorted([*filter(None, fences), *_open_comments(document, blocks)]))
+
+
+def _open_fence(document: Document, block: Block) -> Slip | None:
+    first, *rest = document.lines[block.line - 1 : block.end_line]
+    opening = _FENCE.fullmatch(first)
+    if not opening or not any(line.strip() for line in rest):
+        return None
+    fences = [m for line in rest if opening[1] in line and (m := _FENCE.fullmatch(line))]
+    # Without its own closing line, a fence runs on to that of the next one.
+    is_closed = len(fences) == 1 and opening[1] in rest[-1]
+    return None if is_closed else Slip(block.line, block.end_line, "code fence")
+
+
+def _open_comments(document: Document, blocks: list[Block]) -> Iterator[Slip]:
+    text, line, counted, end = document.text, 1, 0, 0
+    shown: set[int] | None = None
+    for match in _HIDING.finditer(text):
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        shown = shown or {n for block in blocks for n in range(block.line, block.end_line + 1)}
+        if line in shown or match.start() < end:
+            continue
+        opener = match[1]
+        closer = text.find(HIDDEN[opener], match.start())
+        end = closer if closer >= 0 else len(text.rstrip())
+        if closer < 0 or f"\n{opener}" in text[match.end() : end]:
+            name = f"{opener}> tag" if opener[1].isalpha() else "comment"
+            yield Slip(line, line + text.count("\n", match.start(), end), name)

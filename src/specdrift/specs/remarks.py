@@ -1,0 +1,98 @@
+"""Unmarked text that states no behaviour. Each `why_…` function names what it is instead."""
+
+import re
+
+from specdrift.specs.formats.nonbinding import is_boilerplate, is_unfilled, why_item
+from specdrift.specs.keywords import formal_level, stated_level
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import Part
+from specdrift.specs.markdown.inline import plain, unnumbered
+from specdrift.specs.patterns import lazy
+
+_FEWEST_WORDS = 4
+_LETTERS_A_WORD = 2  # in scripts that have no spaces
+_UNSPACED = lazy(r"[\u0e00-\u0eff\u3040-\u9fff]")
+_VALUE = lazy(r"[:=|：—] *\S*[\d`]|\d ?[A-Za-z%]|`.*[:=|—-] \w")
+_CONCRETE = lazy(r"`|(?<![\w.-])\d")
+
+_ASIDES = {
+    "rationale": lazy(
+        r"(?i)(?:rationale?|motivation|reason(?:ing)?|why(?: [\w ]{1,30})?|benefits?|pros|cons)"
+        r" ?(?:[:：.?]|$)"
+    ),
+    "example": lazy(
+        r"(?i)(?:for (?:example|instance)|e\.g)\b"
+        r"|(?:\w+ )?examples?\b[^.]{0,60}(?::|$)"
+    ),
+    "user story": lazy(r"(?i)user story ?[:：]|as an? .{1,120}\bI (?:want|need|can|would)"),
+    "details of the document": lazy(
+        r"(?i)(?:feature(?: branch)?|branch|created|(?:last )?(?:updated|modified)|date"
+        r"|input|status|authors?|editors?|owners?|version|priority|independent test"
+        r"|validates|source|tags|related|see also|references?|depends on|covers|needs"
+        r"|implemented (?:by|in)) ?[:：]"
+    ),
+}
+_REMARKS = {
+    "question": lazy(r".*[?？]$"),
+    "cross-reference": lazy(
+        r"(?i)\(?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
+        r"|.{0,80}\b(?:is|are) (?:described|defined|specified|documented|listed|covered)"
+        r" (?:in|below|above)\b"
+    ),
+    "about the document": lazy(
+        r"(?i)(?:in )?(?:this|the following) (?:\w+ )?(?:document|spec|specification|section|page"
+        r"|chapter|diagram|table|appendix|guide)\b|copyright\b"
+    ),
+}
+_INTRODUCTION = lazy(
+    r"(?i)(?:purpose|introduction|abstract|overview|summary|background|context|scope|goals?"
+    r"|motivation|rationale|status|authors?|licen[cs]e|see also|related \w+|examples?"
+    r"|user story\b.*)"
+)
+_TABLE_OF_RECORDS = lazy(r"(?i)date|authors?|owners?|reviewers?|risks?|terms?|questions?")
+
+
+def is_fragment(text: str) -> bool:
+    """Whether it is too short to say anything alone: a label, or one value of a list."""
+    if text.count(" ") >= 2 * _FEWEST_WORDS:
+        return False
+    text = plain(text)
+    words = len(text.split()) + len(_UNSPACED.findall(text)) // _LETTERS_A_WORD
+    is_sentence = words > 2 and text.endswith((".", "。"))
+    return words < _FEWEST_WORDS and not (is_sentence or _VALUE.search(text) or stated_level(text))
+
+
+def why_aside(opening: str) -> str | None:
+    """For a paragraph or item and all that it introduces, by its first words."""
+    return next((reason for reason, pattern in _ASIDES.items() if pattern.match(opening)), None)
+
+
+def why_table(header: Block) -> str | None:
+    names = (plain(cell) for cell in header.cells)
+    return "details of the document" if any(map(_TABLE_OF_RECORDS.fullmatch, names)) else None
+
+
+def why_topic(part: Part) -> str | None:
+    """For a section that introduces or illustrates, where only what is definite counts."""
+    title = unnumbered(part.title) if part.heading.depth > 1 else ""
+    if not _INTRODUCTION.fullmatch(title):
+        return None
+    return "example" if title.lower().startswith("example") else "introduction"
+
+
+def why_remark(statement: str, topic: str | None, has_lead_in: bool) -> str | None:
+    """For one sentence, item or row. `topic` is what `why_topic` said of its section."""
+    if is_boilerplate(statement):
+        return "defines the keywords"
+    if is_unfilled(statement):
+        return "unfilled template"
+    if reason := why_item(statement) or ("example" if topic == "example" else None):
+        return reason
+    if formal_level(statement):
+        return None
+    if topic and not (_CONCRETE.search(statement) or re.match("(?i)given |when ", statement)):
+        return topic
+    if is_fragment(statement) and not (has_lead_in and len(statement.split()) > 1):
+        return "label"
+    remarks = (reason for reason, pattern in _REMARKS.items() if pattern.match(statement))
+    return next(remarks, None) or why_aside(statement)

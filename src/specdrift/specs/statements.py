@@ -1,0 +1,155 @@
+"""What no format claimed: each block is a statement, leads into some, or is left out by name."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from specdrift.specs.formats import ids
+from specdrift.specs.formats.draft import Draft, LeftOut, heading_path, opening_words
+from specdrift.specs.formats.nonbinding import is_glossary, why_section, why_title
+from specdrift.specs.keywords import capital_level
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import (
+    Document,
+    Part,
+    extent,
+    introduces,
+    last_line,
+    row_wording,
+    sentence_blocks,
+    wording,
+)
+from specdrift.specs.markdown.embedded import unfolded
+from specdrift.specs.markdown.inline import plain
+from specdrift.specs.patterns import lazy
+from specdrift.specs.remarks import is_fragment, why_aside, why_remark, why_table, why_topic
+
+_REFERS_BACK = lazy(r"(?:It|Its|This|That|These|Those|They|Their|Otherwise|Then|If so|If not)\b")
+_NUMBER = lazy(r"(?:\*\*|\[)?(\d+(?:\.\d+)+|Property \d+)[.:]?(?:\*\*|\])?[.:]? ")
+
+Found = Iterator[Draft | LeftOut]
+
+
+class Sweep:
+    """Reads the text around `claimed`, which includes the drafts that are not in force."""
+
+    def __init__(self, document: Document, claimed: list[Draft]) -> None:
+        self._document = document
+        self._owners: dict[int, list[Draft]] = defaultdict(list)
+        self._lead_ins = {block.line for draft in claimed for block in draft.context}
+        for draft in claimed:
+            for line in range(draft.line, draft.end_line + 1):
+                self._owners[line].append(draft)
+
+    def read(self) -> Found:
+        for part in self._document.parts:
+            is_sentence = part.title.endswith(".") and capital_level(part.title)
+            # A rule straight under a sentence makes it a heading, as does a number before an ID.
+            blocks = [replace(part.heading, kind="text", depth=0)] if is_sentence else []
+            blocks += unfolded(self._document, part)
+            if not all(map(self._is_claimed, blocks)):
+                yield from self._in_part(part, blocks)
+
+    def _is_claimed(self, block: Block) -> bool:
+        """A paragraph is not, while a format has taken only single sentences of it."""
+        first, last = self._owners.get(block.line), self._owners.get(block.end_line)
+        if not first or not last:
+            return False
+        return block.kind != "text" or bool(block.marker) or not first[0].is_sentence
+
+    def _in_part(self, part: Part, blocks: list[Block]) -> Found:
+        if reason := why_section(part) or ("glossary" if is_glossary(part) else None):
+            yield LeftOut(blocks[0].line, blocks[-1].end_line, reason)
+            return
+        topic, path = why_topic(part), heading_path(part)
+        for found in self._in_blocks(part, blocks, []):
+            if isinstance(found, LeftOut):
+                yield found
+            elif reason := why_remark(found.statement, topic, bool(found.context)):
+                yield LeftOut(found.line, found.end_line, reason)
+            else:
+                if found.naming == "derived":
+                    name = opening_words(found.statement) or "statement"
+                    found.id = f"{path}/{name}" if path else name
+                yield found
+
+    def _in_blocks(self, part: Part, blocks: list[Block], lead_ins: list[Block]) -> Found:
+        index = 0
+        while index < len(blocks):
+            block, end = blocks[index], index + 1
+            if self._is_claimed(block):
+                pass
+            elif block.kind == "text":
+                if block.marker or introduces(block) or is_fragment(block.text):
+                    end = _end_of_group(blocks, index)
+                yield from self._in_text(part, block, blocks[index + 1 : end], lead_ins)
+            elif block.header and (reason := why_table(block.header)):
+                yield LeftOut(block.header.line, block.end_line, reason)
+            elif block.header:
+                yield _draft(part, [block], row_wording(block), [*lead_ins, block.header])
+            index = end
+
+    def _in_text(self, part: Part, first: Block, below: list[Block], above: list[Block]) -> Found:
+        opening = plain(first.text[:200])
+        if reason := why_aside(opening) or (why_title(opening) if below else None):
+            yield LeftOut(first.line, last_line([first, *below]), reason)
+            return
+        is_whole = first.marker or ids.read_label(first.text) or _NUMBER.match(first.text)
+        if is_whole and first.line not in self._owners and first.end_line not in self._owners:
+            pieces = [first]
+        else:
+            pieces = self._free_sentences(first)
+        ends_free = bool(pieces) and pieces[-1].end_line == first.end_line
+        takes_list = bool(below) and ends_free and self._are_values(below)
+        only_leads = introduces(first) and (below or first.line in self._lead_ins)
+        for piece in pieces:
+            context = [*above, first] if _REFERS_BACK.match(piece.text) else above
+            if piece is pieces[-1] and takes_list:
+                yield _draft(part, [piece, *below], wording([piece, *below]), context)
+            elif not ((only_leads and introduces(piece)) or (below and is_fragment(piece.text))):
+                yield _draft(part, [piece], plain(piece.text), context)
+        if not takes_list:
+            yield from self._in_blocks(part, below, [*above[-1:], first])
+
+    def _are_values(self, below: list[Block]) -> bool:
+        """Whether they say nothing one at a time, as after "The level is one of:"."""
+        if any(block.line in self._owners or block.kind == "row" for block in below):
+            return False
+        texts = [block.text for block in below if block.kind == "text"]
+        return bool(texts) and all(map(is_fragment, texts))
+
+    def _free_sentences(self, paragraph: Block) -> list[Block]:
+        """Each with those after it that refer back to it."""
+        pieces: list[Block] = []
+        follows_free = False
+        for sentence in sentence_blocks(paragraph):
+            owners = self._owners.get(sentence.line, ())
+            if any(not o.is_sentence or plain(sentence.text) in o.statement for o in owners):
+                follows_free = False
+                continue
+            if follows_free and (_REFERS_BACK.match(sentence.text) or is_fragment(pieces[-1].text)):
+                pieces[-1].text += f" {sentence.text}"
+                pieces[-1].end_line = sentence.end_line
+            else:
+                pieces.append(sentence)
+            follows_free = True
+        return pieces
+
+
+def _end_of_group(blocks: list[Block], start: int) -> int:
+    """A label, such as `**Risks**`, heads the list after it even without a colon."""
+    end, first = extent(blocks, start, len(blocks)), blocks[start]
+    while not first.marker and end < len(blocks) and blocks[end].depth > first.depth:
+        end += 1
+    return end
+
+
+def _draft(part: Part, blocks: list[Block], text: str, context: list[Block]) -> Draft | LeftOut:
+    line, end_line = blocks[0].line, last_line(blocks)
+    draft = Draft("", "derived", part, line, end_line, text, context=context)
+    if label := ids.read_label(text.replace("\u2011", "-")):
+        if ids.numbers_something_else(label):
+            return LeftOut(line, end_line, "a goal, story, task or decision")
+        if "-" in label.id and label.rest:
+            draft.id, draft.naming, draft.statement = label.id, "written", label.rest
+    return draft
