@@ -45,6 +45,7 @@ def test_a_heading_gives_its_reason(title, why):
         *("Risk scoring", "Metrics", "Audit log", "Tasks", "Background jobs", "Cancelled"),
         *("Deleted items", "Approval", "Token format (v2)", "Goals / Non-Goals", "Status"),
         *("In scope and out of scope", "Requirement: Deferred", "Scenario: Rejected", "v2"),
+        *("Risk requirements", "Background and requirements", "Requirement 3: Version history"),
         *("风险评分", "删除功能", "削除機能", "삭제 기능", "任务列表", "Gestión de riesgos"),
     ],
 )
@@ -77,6 +78,7 @@ def test_what_a_section_holds_can_show_that_it_binds(text):
         ("## Requirements\n\n## Metrics\n\n- Retention rises by 5%", "metric"),
         ("## Requirements\n\n## Tasks\n\n- [ ] Write the exporter", "task"),
         ("## Approval\n\n| Role | Date |\n|---|---|\n| Owner | 2026-01-02 |", "sign-off"),
+        ("## Status\n\nSuperseded by 7\n\n## Decision\n\nWe export.", "withdrawn"),
         ("# Out of scope\n\n- Export", "out of scope"),
     ],
 )
@@ -140,7 +142,7 @@ def test_strictdoc_is_read_by_its_fields():
         Logging out shall revoke the token.
         """
     assert statements(text) == {
-        "SES-1": "A session shall expire.",
+        "SES-1": "Statement: A session shall expire.",
         "SES-3": "Logging out shall revoke the token.",
     }
 

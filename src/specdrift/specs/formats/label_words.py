@@ -71,6 +71,7 @@ FIRM = {
     "log": """
         dev agent record, agent record, agent model used, debug log references, completion notes
         qa results, senior developer review, review follow ups, execution flow, execution status""",
+    "task": "tasks subtasks, tasks and subtasks, dev notes",
     "sign-off": "review acceptance checklist, review and acceptance checklist",
 }
 
@@ -79,6 +80,8 @@ USUAL = {
     "deferred": """
         roadmap, nice to have, hoja de ruta, feuille de route, 路线图, ロードマップ, 로드맵""",
     "background": """
+        root cause analysis, research notes, research summary, project classification, conclusion
+        value proposition, user personas, problem description, current situation, pain points
         background, introduction, purpose, motivation, rationale, problem statement
         executive summary, vision, business context, business goals, business objectives
         business value, business case, why, why it matters, why this matters, prior art
@@ -103,17 +106,19 @@ USUAL = {
         indicateurs de réussite, métriques de succès, erfolgskennzahlen, erfolgsmetriken
         erfolgsmessung, метрики успеха, показатели успеха, 成功指标, 成功指標, 성공 지표""",
     "sign-off": """
+        checklist results report, requirement completeness, content quality, feature readiness
         sign off, approvers, approved by, reviewers, document approval, stakeholder approval
         definition of done, definition of ready, checklist results, 签字, 签署, 承認者, 승인자""",
     "task": """
-        subtasks, tasks subtasks, implementation tasks, implementation plan
+        subtasks, epic list, implementation tasks, implementation plan
         implementation checklist, task breakdown, action items, next steps, rollout plan
         test plan, testing strategy, próximos pasos, plan de implementación, próximos passos
         plano de implementação, prochaines étapes, nächste schritte, umsetzungsplan
         следующие шаги, план работ, 实施计划, 开发计划, 下一步, 実装計画, 次のステップ
         구현 계획, 다음 단계""",
     "log": """
-        dev notes, developer notes, agent notes, agent log, work log, progress log
+        handoff hints, handoff notes, implementation evidence, investigation summary
+        developer notes, agent notes, agent log, work log, progress log
         progress notes, implementation log, development log, decision log, session notes
         review notes, qa notes, files changed, files modified, files created, modified files
         affected files, test results, implementation status, implementation summary
@@ -126,6 +131,7 @@ USUAL = {
         änderungshistorie, änderungsverlauf, история изменений, 变更记录, 修订记录, 修订历史
         变更历史, 変更履歴, 改訂履歴, 변경 이력""",
     "reference": """
+        related, coverage map, fr coverage map
         acknowledgments, acknowledgements, see also, related documents, related specs
         related work, related issues, related links, related requirements, authors
         document information, document control""",

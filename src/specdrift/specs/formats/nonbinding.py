@@ -91,9 +91,12 @@ def why_title(title: str) -> str | None:
 def why_section(part: Part) -> str | None:
     """For everything in a part, by its heading and opening words, and those of the parts above."""
     for above in part.lineage():
+        # A document's title says nothing: "Change log" may be the feature.
         if _is_document_title(above):
-            continue  # It says nothing: "Change log" may be the feature.
-        if reason := _why_headed(above, part) or _why_opened(above):
+            reason = _why_status_section(above)
+        else:
+            reason = _why_headed(above, part) or _why_opened(above)
+        if reason:
             return reason
     return None
 
@@ -163,9 +166,11 @@ def _why_retired(mask: str) -> str | None:
 def _title_meaning(title: str) -> Meaning | None:
     title = unnumbered(title.strip(" :："))
     if not _NAMED_ITEM.match(title) and (meaning := meaning_of(title)):
-        return meaning
+        # "Risk requirements" are requirements about risks.
+        is_topic = meaning.certainty != "firm" and meaning.reason not in ("reference", *_STANDINGS)
+        return None if is_topic and _REQUIREMENTS_TITLE.search(title) else meaning
     label = _LEADING_LABEL.match(title)
-    meaning = meaning_of(label[1]) if label else None
+    meaning = _title_meaning(label[1]) if label else None
     if meaning and meaning.certainty == "firm":
         return meaning
     if formal_level(title):
@@ -249,7 +254,7 @@ def _has_second_sign(section: Part, reason: str) -> bool:
     if reason == "task":
         return is_beside or _CHECKLIST.search(text) is not None
     if reason == "log":
-        return is_beside or (len(text.split()) <= 3 and not section.children)
+        return not section.children and len(text.split()) <= (20 if is_beside else 3)
     return is_beside
 
 
@@ -270,6 +275,14 @@ def _scope_version(section: Part) -> int | None:
     match = _VERSION_TITLE.fullmatch(title) if "v" in title.lower() else None
     is_scope = match and _SCOPE_WORD.search(title) and len(match[2].split()) <= 1
     return int(match[1].partition(".")[0][:6]) if match and is_scope else None
+
+
+def _why_status_section(top: Part) -> str | None:
+    """Stories and decision records give their status in a first section of that name."""
+    first = top.children[0] if top.children else None
+    if first and len(first.blocks) == 1 and _FIELD.match(f"{first.title}: ?"):
+        return _standing(_CLAUSE_END.split(plain(first.blocks[0].text).split(" by ")[0])[0])
+    return None
 
 
 def _why_opened(section: Part) -> str | None:

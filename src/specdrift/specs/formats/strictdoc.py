@@ -38,13 +38,16 @@ def _draft(document: Document, part: Part) -> Draft | None:
 
 
 def _fields(blocks: list[Block]) -> dict[str, list[Block]]:
-    """The blocks of each field, less its label. Text in no field is under the empty name."""
+    """The blocks of each field. Text in no field is under the empty name."""
     fields: dict[str, list[Block]] = defaultdict(list)
     current = ""
     for block in blocks:
         label = _FIELD.match(block.text) if block.kind == "text" and not block.depth else None
         if label:
-            current, block = label[1].lower(), replace(block, text=block.text[label.end() :])
+            current, value = label[1].lower(), block.text[label.end() :]
+            # A lock knows a statement by its wording, which has always included this label.
+            if current != "statement" or not value:
+                block = replace(block, text=value)
         elif current not in _LONG_FIELDS and not (block.depth and current == "relations"):
             current = ""
         fields[current].append(block)
