@@ -159,10 +159,71 @@ def test_a_commit_of_other_documents_parses_no_markdown(repo, monkeypatch):
     assert "discovery.prefilter" in imports and "markdown_it" not in imports
 
 
-def test_a_feature_has_one_spec_among_its_files():
-    main = ["specs/001-a/spec.md", "specs/auth.md"]
-    others = ["specs/001-a/data-model.md", "specs/001-a/contracts/api.md"]
-    assert spec_candidates(main + others) == main
+def test_a_feature_has_its_spec_contracts_and_data_model():
+    kept = [f"specs/001-a/{name}.md" for name in ("spec", "data-model", "contracts/tasks")]
+    assert spec_candidates([*kept, "specs/001-a/ui.md", "specs/001-a/contracts/README.md"]) == kept
+
+
+def test_a_contract_is_retired_with_its_feature(repo):
+    spec, contract = "- FR-001: It MUST queue jobs.\n", "# API\n\nA page MUST hold 20 jobs.\n"
+    repo.commit({"specs/001-a/spec.md": spec, "specs/001-a/contracts/api.md": contract})
+    assert "contracts/api.md" in repo.specdrift("list").stdout
+    repo.write({"specs/001-a/spec.md": f"**Status**: Superseded\n\n{spec}"})
+    assert "contracts/api.md" not in repo.specdrift("list").stdout
+
+
+CRITERIA = "# Jobs\n\n## {}\n\n- A job times out after 45 seconds.\n- A page holds 20 jobs.\n"
+STORY = CRITERIA.format("Acceptance Criteria")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("docs/PRD.md", "- **FR-01:** A user can sign in.\n- **FR-02:** A user can sign out."),
+        ("tasks/prd-jobs.md", CRITERIA.format("Requirements")),
+        (".planning/REQUIREMENTS.md", CRITERIA.format("v1 Requirements")),
+        ("docs/requirements.md", CRITERIA.format("Functional requirements")),
+        ("docs/acceptance-criteria.md", STORY),
+        ("docs/stories/1.1.story.md", f"Status: Done\n\n{STORY}"),
+        ("_bmad-output/implementation-artifacts/1-2-create-report.md", STORY),
+        ("doku/Anforderungen.md", CRITERIA.format("Funktionale Anforderungen")),
+        ("docs/产品需求文档.md", CRITERIA.format("功能需求")),
+        ("openspec/specs/content/templates/spec.md", SAMPLES["openspec"]),
+        ("openspec/specs/tests/archive/spec.md", SAMPLES["openspec"]),
+    ],
+)
+def test_product_documents_and_nested_capabilities_are_found(path, text):
+    assert discovered(path, text)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("docs/prd-template.md", STORY),
+        ("ai/create-prd.md", STORY),
+        ("agents/prd.md", STORY),
+        ("_bmad/bmm/prd.md", STORY),
+        ("docs/archive/PRD.md", STORY),
+        ("vendor/a/openspec/specs/b/spec.md", SAMPLES["openspec"]),
+        (".planning/milestones/v1-REQUIREMENTS.md", STORY),
+        ("docs/stories/1.2.story.md", f"## Status\nDraft\n\n{STORY}"),
+        ("docs/requisitos.md", "# Requisitos\n\n- Python 3.11\n- git\n- 4 GB de RAM"),
+        ("docs/stories/our-first-year.md", "# Our first year\n\nWe grew to 20 people."),
+    ],
+)
+def test_their_lookalikes_are_not(path, text):
+    assert not discovered(path, text)
+
+
+def test_init_offers_other_documents_as_targets_to_uncomment(repo):
+    note = "# Queue\n\n## Decision\n\nA page MUST hold 20 jobs.\n"
+    others = ["docs/adr/001-queue.md", "docs/api.md", "DESIGN.md", "docs/adr/template.md"]
+    repo.commit(dict.fromkeys(others, note))
+    assert "docs/adr/001-queue.md" in repo.specdrift("init", "--dry-run").stderr
+    config = repo.commit({"specs/a.md": SAMPLES["ids"]}).specdrift("init", "--dry-run").stdout
+    offers = [line for line in config.splitlines() if line.startswith("# spec = ")]
+    assert len(offers) == 3 and all(path in "".join(offers) for path in others[:3])
+    assert "template" not in config
 
 
 def test_only_the_latest_dated_edition_is_in_force():

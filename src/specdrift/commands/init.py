@@ -83,7 +83,7 @@ def command(
         other = None if source or specs else starting.convertible_config(root, folder)
         if other and asks and not existing and typer.confirm(f"Convert {other}?", default=True):
             source, other = Path(other), None
-        draft = None if existing else _draft(inputs, folder, source, specs or [], other)
+        draft = None if existing else _draft(inputs, folder, source, specs or [], other, asks)
         config = existing or folder + CONFIG_NAMES[0]
         is_ignored = starting.is_ignored(inputs.snapshot.git, config)
         # Where a System One model judges the requirements, an agent would not be asked them.
@@ -131,15 +131,21 @@ def _folder(inputs: Inputs, source: Path | None) -> str:
 
 
 def _draft(
-    inputs: Inputs, folder: str, source: Path | None, specs: list[str], other: str | None
+    inputs: Inputs,
+    folder: str,
+    source: Path | None,
+    specs: list[str],
+    other: str | None,
+    asks: bool,
 ) -> ConfigDraft:
     """`other` is a config that could be converted. That turns a model on, so it is only offered."""
     if source:
         return starting.convert(source, inputs.snapshot, folder)
     named = [from_root(inputs.session, path) for path in specs]
     convert = f"`specdrift init --from {other}`"
+    confirm = (lambda question: typer.confirm(visible(question), default=False)) if asks else None
     try:
-        draft = starting.discover(inputs.snapshot, inputs.store, folder, named)
+        draft = starting.discover(inputs.snapshot, inputs.store, folder, named, confirm)
     except SpecdriftError as error:
         if other is None:
             raise

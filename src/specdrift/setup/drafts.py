@@ -26,6 +26,7 @@ class ConfigDraft:
     comments: dict[str, str] = field(default_factory=dict)  # by key, such as "targets.auth"
     summaries: dict[str, str] = field(default_factory=dict)  # a line for the user, by target
     notes: list[str] = field(default_factory=list)  # for the user; they are not written
+    offers: dict[str, dict[str, Any]] = field(default_factory=dict)  # targets, as comments
 
     def text(self) -> str:
         return "\n\n".join(filter(None, self._blocks())) + "\n"
@@ -45,6 +46,9 @@ class ConfigDraft:
             yield _table(["targets", name], settings)
             for rubric, entries in target.get("rubrics", {}).items():
                 yield _table(["targets", name, "rubrics", rubric], entries)
+        for name, target in self.offers.items():
+            table = _table(["targets", name], target)
+            yield _commented(f"To hold the code to these too, uncomment:\n{table}").rstrip()
 
     def _comment(self, key: str) -> str:
         return _commented(self.comments.get(key, ""))

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -29,12 +29,15 @@ from specdrift.repo.snapshot import Snapshot
 from specdrift.setup.drafts import ConfigDraft
 from specdrift.setup.from_jeff import convert_jeff
 from specdrift.setup.from_jev_spec import convert_jev_spec
+from specdrift.setup.offers import offered
 from specdrift.specs import discovery
 from specdrift.specs.discovery import specs_in_named_folder
 from specdrift.specs.discovery.prefilter import worth_parsing
 from specdrift.specs.parse import parse_spec
 from specdrift.store import Store
-from specdrift.text.phrases import plural
+from specdrift.text.phrases import listed, plural
+
+Confirm = Callable[[str], bool]
 
 _SCRIPTS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
 _OTHER_CONFIGS = (
@@ -78,8 +81,14 @@ def _has_our_table(name: str, folder: str, path: str) -> bool:
     return mentions_us and read_toml(Store(), name, folder, read_document(path)) is not None
 
 
-def discover(snapshot: Snapshot, store: Store, folder: str, named: Sequence[str]) -> ConfigDraft:
-    """`named` are spec files or folders, from the git root."""
+def discover(
+    snapshot: Snapshot,
+    store: Store,
+    folder: str,
+    named: Sequence[str],
+    confirm: Confirm | None = None,
+) -> ConfigDraft:
+    """`named` are spec files or folders, from the git root. `confirm` asks the user a question."""
     paths = [path for path in snapshot.paths if path.startswith(folder)]
     homes = {folder_of(path) for path in paths if is_config_file(path)} - {folder}
     nested = tuple(home for home in homes if existing_config(snapshot.git.root, home))
@@ -94,7 +103,7 @@ def discover(snapshot: Snapshot, store: Store, folder: str, named: Sequence[str]
         specs.update(found)
     others = [path for path in paths if os.path.basename(path) in _OTHER_CONFIGS]
     paths = [path for path in paths if path not in others]
-    draft = survey(Codebase(snapshot, FileCache(store)), paths, folder, sorted(specs))
+    draft = survey(Codebase(snapshot, FileCache(store)), paths, folder, sorted(specs), confirm)
     if others:
         draft.data["exclude"] = [f"/{escape(path.removeprefix(folder))}" for path in others]
         draft.comments["exclude"] = "Another tool's config repeats the specs, but is not code."
@@ -145,16 +154,23 @@ def write_config(root: str, folder: str, draft: ConfigDraft) -> str:
 
 
 def survey(
-    code: Codebase, paths: Sequence[str], folder: str, named: Sequence[str] = ()
+    code: Codebase,
+    paths: Sequence[str],
+    folder: str,
+    named: Sequence[str] = (),
+    confirm: Confirm | None = None,
 ) -> ConfigDraft:
     """`paths` are the files under `folder`. Any `named` are its specs; else they are discovered."""
     draft = ConfigDraft()
     searched = without_data(code, searchable(paths))
     candidates = named or worth_parsing(code.snapshot, code.store, folder, paths)
     specs = []
-    for spec in _parsed(code.snapshot, candidates, draft.notes):
+    parsed = list(_parsed(code.snapshot, candidates, draft.notes))
+    out_of_force = {spec.path for spec in parsed if not discovery.is_in_force(spec)}
+    for spec in parsed:
         if not named:
-            if discovery.is_spec(spec, partial(is_cited, code, searched)):
+            is_live = discovery.places.feature_spec(spec.path) not in out_of_force
+            if is_live and discovery.is_spec(spec, partial(is_cited, code, searched)):
                 specs.append(spec)
         elif spec.requirements:
             specs.append(spec)
@@ -164,8 +180,14 @@ def survey(
     if assertions:
         count = plural(len(assertions), "*.spec.md file")
         draft.notes.append(f"Found {count}, which need no target, but do need a model.")
-    if not specs and not assertions:
+    for name, spec in zip(_names(specs), specs, strict=True):
+        _add_target(draft, name, spec, folder)
+    others = [] if named else sorted(set(paths).difference(spec.path for spec in specs))
+    offers = _offer(draft, code.snapshot, others, folder, confirm)
+    if not draft.summaries and not assertions:
         hint = discovery.how_to_name_specs([path.removeprefix(folder) for path in paths])
+        if offers:
+            hint += f" These could serve: {'; '.join(offers)}."
         message = f"No spec was found in {folder or 'this repository'}."
         raise SpecdriftError("spec", " ".join([message, *draft.notes[:3]]), hint)
     if not named:
@@ -173,11 +195,34 @@ def survey(
         draft.comments["discover"] = (
             "Also check specs that are added later. To skip one, `exclude` it."
         )
-    if specs:
+    if draft.summaries:
         draft.comments["targets"] = _TARGETS_COMMENT
-        for name, spec in zip(_names(specs), specs, strict=True):
-            _add_target(draft, name, spec, folder)
+    draft.notes += [f"Also found {each}. Uncomment the target to check it." for each in offers]
     return draft
+
+
+def _offer(
+    draft: ConfigDraft, snapshot: Snapshot, paths: list[str], folder: str, confirm: Confirm | None
+) -> list[str]:
+    """Each kind becomes a target if the user wants it, or else a comment. Describes the latter."""
+    declined = []
+    for kind, candidates in offered(paths, folder).items():
+        specs = filter(discovery.is_in_force, _parsed(snapshot, candidates, []))
+        found = [spec.path.removeprefix(folder) for spec in specs]
+        if not found:
+            continue
+        name = kind.target
+        while name in draft.summaries:
+            name += "-docs"
+        target = {"spec": [escape(path) for path in found]}
+        summary = f"{plural(len(found), kind.title)} ({listed(found, 2)})"
+        if confirm and confirm(f"Hold the code to {summary}?"):
+            draft.data.setdefault("targets", {})[name] = target
+            draft.summaries[name] = summary
+        else:
+            draft.offers[name] = target
+            declined.append(summary)
+    return declined
 
 
 def _parsed(snapshot: Snapshot, paths: Sequence[str], notes: list[str]) -> Iterator[Spec]:
@@ -213,7 +258,9 @@ def _names(specs: list[Spec]) -> Iterator[str]:
             outer = (
                 discovery.target_name("/".join(parts[:n]) + ".md") for n in range(1, len(parts))
             )
-            name = "-".join([*[part for part in outer if part not in (name, "spec")][-1:], name])
+            name = "-".join(
+                [*[part for part in outer if part not in (name, "spec", "contracts")][-1:], name]
+            )
         numbered = (f"{name}-{n}" if n > 1 else name for n in range(1, len(specs) + 2))
         name = next(option for option in numbered if option not in taken)
         taken.add(name)

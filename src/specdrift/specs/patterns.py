@@ -17,3 +17,7 @@ class _Lazy:
 
 def lazy(pattern: str, flags: int = 0) -> re.Pattern[str]:
     return cast("re.Pattern[str]", _Lazy(pattern, flags))
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())

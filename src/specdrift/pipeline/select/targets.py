@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -123,6 +124,11 @@ def holds_a_spec(
         if notes:
             notes.warn(f"{error.problem.message} If it is a spec, it is not checked.")
         return False
+    feature = discovery.places.feature_spec(path)
+    if feature and snapshot.is_file(feature):
+        with suppress(SpecdriftError):  # that file's own target reports it
+            if not discovery.is_in_force(inputs.spec(feature, snapshot)):
+                return False
     is_cited = partial(_is_cited, inputs, target)
     return spec.format == "assertions" or discovery.is_spec(spec, is_cited)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from specdrift.model.globs import MARKDOWN
 from specdrift.model.specs import Level, Spec
-from specdrift.specs.discovery import places
+from specdrift.specs.discovery import places, product
 from specdrift.specs.discovery.places import Place, place_of, split
 from specdrift.specs.formats import MARKED_FORMATS
 from specdrift.specs.keywords import (
@@ -21,12 +21,13 @@ from specdrift.specs.proposals import is_beside_deltas, proposal_files
 from specdrift.text.phrases import plural
 
 _ASSERTION_SUFFIX = ".spec.md"
-_SPEC_PLACES = ("folder", "name")
+_SPEC_PLACES = ("folder", "name", "contract")
 _SEVERAL, _MANY = 3, 5  # requirements
 _PREAMBLE_CHARACTERS = 600  # further down, a status is that of one requirement
 # "Draft" is not among them: spec-kit writes it into every file, and nobody changes it.
 _NOT_BUILT = lazy(
-    r"(?im)^[-*> ]{0,4}status[* ]{0,3}:[*\"' ]{0,4}(?:planned|proposed|not started)\b"
+    r"(?im)^(?:[-*> ]{0,4}status[* ]{0,3}:|#{2,3} status:?\s+)[*\"' ]{0,4}"
+    r"(?:planned|proposed|not started|superseded|rejected)\b"
 )
 _EDITION = lazy(r"(.*/)(\d{4}-\d\d-\d\d)/")
 
@@ -61,14 +62,16 @@ def how_to_name_specs(paths: Sequence[str]) -> str:
 
 def is_in_spec_place(path: str) -> bool:
     """Whether a candidate is worth parsing whatever its text looks like."""
-    return place_of(path) in _SPEC_PLACES
+    return place_of(path) in (*_SPEC_PLACES, "product")
 
 
 def _without_companions(paths: list[str]) -> list[str]:
-    """Beside a feature's spec.md or requirements.md lie its plan, contracts and notes."""
+    """Beside a feature's spec.md or requirements.md lie its plan and notes."""
     main = {path for path in paths if split(path)[1] in places.MAIN_FILES}
     features = {path.rpartition("/")[0] for path in main if "specs" in split(path)[0][:-1]}
-    return [path for path in paths if path in main or not _is_under(path, features)]
+    return [
+        p for p in paths if p in main or not _is_under(p, features) or place_of(p) == "contract"
+    ]
 
 
 def _is_under(path: str, folders: set[str]) -> bool:
@@ -90,9 +93,16 @@ def is_spec(spec: Spec, is_cited: Callable[[Spec], bool] = lambda _: False) -> b
 
     `is_cited` says whether the source is tagged with its IDs. It is asked only as a last resort.
     """
-    if not spec.requirements or _NOT_BUILT.search(spec.text[:_PREAMBLE_CHARACTERS]):
+    if not is_in_force(spec):
         return False
     place = place_of(spec.path)
+    if place == "contract":
+        return True
+    if place == "product" and product.is_unstarted_story(spec.path, _preamble(spec)):
+        return False
+    is_named = place in ("product", "name") and product.is_product_path(*split(spec.path))
+    if is_named and (product.lists_requirements(spec.path, spec.text) or _has_numbered_list(spec)):
+        return True
     if spec.format in ("rfc2119", "prose"):
         return _is_normative_prose(spec, place)
     if place in _SPEC_PLACES:
@@ -102,7 +112,7 @@ def is_spec(spec: Spec, is_cited: Callable[[Spec], bool] = lambda _: False) -> b
     if spec.format in MARKED_FORMATS:
         return True
     # Plans and reports number their items too, but few of those items have a keyword.
-    stated = _count(stated_level if place == "docs" else formal_level, spec)
+    stated = _count(stated_level if place in ("docs", "product") else formal_level, spec)
     if stated >= 2 and 2 * stated >= len(spec.requirements):
         return True
     # Reports and plans list acceptance criteria and findings, which code may cite too.
@@ -110,12 +120,25 @@ def is_spec(spec: Spec, is_cited: Callable[[Spec], bool] = lambda _: False) -> b
     return not families.isdisjoint(set(REQUIREMENT_PREFIXES) - {"AC"}) and is_cited(spec)
 
 
+def is_in_force(spec: Spec) -> bool:
+    return bool(spec.requirements) and not _NOT_BUILT.search(_preamble(spec))
+
+
+def _preamble(spec: Spec) -> str:
+    return spec.text[:_PREAMBLE_CHARACTERS]
+
+
+def _has_numbered_list(spec: Spec) -> bool:
+    numbered = [r for r in spec.requirements if family_of(r.id) in REQUIREMENT_PREFIXES]
+    return sum(requirement.explicit_id for requirement in numbered) >= 2
+
+
 def _is_normative_prose(spec: Spec, place: Place | None) -> bool:
     folders, name = split(spec.path)
     if place == "folder":
         is_main = name in places.MAIN_FILES or folders[-1] in places.SPEC_FOLDERS
         return is_main or _count(formal_level, spec) > 0
-    if place == "name":
+    if place in ("name", "product"):
         is_main = name in ("spec", "specification") and len(folders) <= 1
         return is_main or _count(formal_level, spec) >= _SEVERAL
     return declares_keywords(spec.text) and _count(capital_level, spec) >= _MANY
