@@ -100,7 +100,7 @@ def _rows(listing: "RequirementList") -> Iterator[Row]:
             how = "unmarked" if is_plain else item.how
             lead = (INDENT, (f"{name}  ", "bold"), (f"{level}  {how:<9}  ", "dim"))
             yield Row(lead, clipped(" ".join(item.requirement.statement.split()), _STATEMENT_CHARS))
-            if item.ranked:
+            if item.ranked and item.how != "retired":
                 yield Row((INDENT, INDENT), f"found in: {_files(item.code)}", "dim")
         yield Row()
     for key in listing.free_rubrics:

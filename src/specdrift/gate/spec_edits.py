@@ -108,7 +108,8 @@ def warnings_of(changes: Sequence[SpecChange]) -> Iterator[str]:
         if old is None:
             continue
         if new is None:
-            gone.setdefault(("removes", old.span.path), []).append(old.id)
+            verb = "retires" if change.superseded_by else "removes"
+            gone.setdefault((verb, old.span.path), []).append(old.id)
             continue
         name = f"{new.span.path}#{new.id}"
         if change.lowers_level:

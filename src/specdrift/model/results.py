@@ -13,7 +13,9 @@ Kind = Literal["written", "generated", "rule", "assertion"]
 Status = Literal["pass", "fail", "inconclusive", "unjudged", "waived", "error"]
 Scope = Literal["full", "staged", "diff", "range"]
 # The way in which a requirement is checked, if it is.
-How = Literal["written", "generated", "assertion", "waived", "planned", "optional", "unchecked"]
+How = Literal[
+    "written", "generated", "assertion", "waived", "planned", "optional", "unchecked", "retired"
+]
 Reason = Literal[
     "holds",  # the answer is within its threshold
     "unaffected",  # a reasoner finds that this change does not break it
@@ -62,6 +64,13 @@ class Trial(NamedTuple):
     before: tuple[Answer, ...] = ()
 
 
+class Successor(NamedTuple):
+    """A newer requirement that the code follows, where it contradicts an older one."""
+
+    requirement: Requirement
+    marker: str  # what to add to it to retire the older one
+
+
 class Verdict(NamedTuple):
     check: Check
     status: Status
@@ -81,6 +90,7 @@ class Verdict(NamedTuple):
     facts: FactsReport = FactsReport()
     reasoning: str = ""
     is_chosen_to_block: bool = False  # the config's `block_on` names its reason
+    successor: Successor | None = None
 
     @property
     def evidence(self) -> tuple[Span, ...]:

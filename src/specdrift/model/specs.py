@@ -85,6 +85,7 @@ class SpecChange(NamedTuple):
     before: Requirement | None
     after: Requirement | None
     lost_values: tuple[str, ...] = ()  # stated before, with none in their place now
+    superseded_by: str = ""  # the path and ID of the newer requirement that retires it
 
     @property
     def kind(self) -> ChangeKind:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
@@ -35,6 +35,7 @@ class Inputs:
         self.view: Final = view
         self.snapshot: Final = view.after  # what is judged
         self.befores: Final = view.befores  # one for each parent, and none in a full run
+        self.retirements: Final[dict[Snapshot, Any]] = {}  # the memo of `retirement_in`
 
     @cached_property
     def configs(self) -> Configs:

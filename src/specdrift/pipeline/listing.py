@@ -14,6 +14,7 @@ from specdrift.pipeline.plan.jobs import TargetJob
 from specdrift.pipeline.plan.planning import plan
 from specdrift.pipeline.plan.validation import orphaned_rubrics
 from specdrift.pipeline.results import how_to_add_specs
+from specdrift.pipeline.select.named_paths import named_paths
 from specdrift.pipeline.select.selection import select
 from specdrift.pipeline.select.targets import discovered_targets, holds_a_spec, is_claimed
 from specdrift.pipeline.session import Session
@@ -96,7 +97,16 @@ def _requirements(job: TargetJob) -> list[Listed]:
             listed.append(
                 Listed(name, key, requirement, _how(job, case), files, not job.target.is_mapped)
             )
-    return listed
+    return sorted([*listed, *_retired(job)], key=lambda item: item.requirement.span[:2])
+
+
+def _retired(job: TargetJob) -> list[Listed]:
+    """They govern no code, so they are left out where only a file of code is asked about."""
+    named = job.inputs.options.paths and named_paths(job.inputs)
+    retired = [r for r in job.specs.retired if not named or r.span.path in named]
+    return [
+        Listed(job.target.name, None, r, "retired", [], not job.target.is_mapped) for r in retired
+    ]
 
 
 def _how(job: TargetJob, case: Case | None) -> How:

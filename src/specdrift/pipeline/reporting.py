@@ -24,6 +24,10 @@ def result_of(planned: Plan, judged: Judged, about_locks: bool = True) -> Result
         notes.warn(*lock_warnings(planned, judged.found, bool(notes.diagnostics.errors)))
     _refuse_unjudged_assertions(planned, judged.verdicts.values(), notes)
     verdicts = _with_likely_code(planned, judged) if inputs.detail.sources else judged.verdicts
+    if any(verdict.blocking for verdict in verdicts.values()):
+        from specdrift.pipeline.successors import with_successors
+
+        verdicts = with_successors(planned, verdicts)
     # The terminal names only the unjudged requirements of the shortlist.
     has_unjudged = any(verdict.status == "unjudged" for verdict in verdicts.values())
     is_listed = has_unjudged or inputs.detail.quotes_shortlist

@@ -35,6 +35,12 @@ _FIX_A_CHANGE = (
 
 
 def remedy(verdict: Verdict, scope: Scope) -> str:
+    if verdict.successor:
+        newer, marker = verdict.successor
+        return (
+            f"The code follows {newer.id} at {newer.span.path}:{newer.span.line}. If that replaces"
+            f" this requirement, end it with `{marker}` If not, fix the code."
+        )
     if verdict.reason in _BY_REASON:
         return _BY_REASON[verdict.reason]
     if verdict.status != "fail":

@@ -124,6 +124,7 @@ def _spec_change(change: SpecChange) -> schema.SpecChangeJson:
         "before": _wording(change.before) if change.before else None,
         "after": _wording(change.after) if change.after else None,
         "lost_values": list(change.lost_values),
+        "superseded_by": change.superseded_by or None,
         "lowers_level": change.lowers_level,
         "weakens": change.weakens,
     }

@@ -150,6 +150,8 @@ class SpecChangeJson(TypedDict):
     after: WordingJson | None
     lost_values: list[str]
     """Values that it stated, and that have none in their place now."""
+    superseded_by: str | None
+    """The path and ID of the newer requirement, where that is what removes it."""
     lowers_level: bool
     weakens: bool
     """Whether it is removed, loses a value or has a lower level."""

@@ -32,6 +32,8 @@ def most_pressing(
 
 def description(change: SpecChange) -> str:
     parts = [f"this change {_VERBS[change.kind]} it"]
+    if change.superseded_by:
+        parts = [f"this change retires it in favour of {change.superseded_by}"]
     if change.before and change.after and change.lowers_level:
         parts.append(f"lowers it from {change.before.level} to {change.after.level}")
     if change.lost_values:

@@ -17,6 +17,7 @@ from specdrift.model.settings import Project
 from specdrift.model.specs import Spec
 from specdrift.model.text import digest
 from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.select.retirement import retirement_in
 from specdrift.pipeline.select.rules import RULES_TARGET
 from specdrift.pipeline.select.targets import is_claimed, without_excluded
 from specdrift.specs.discovery import target_name
@@ -47,6 +48,8 @@ class Staleness:
 
     def is_gone(self, entry: Entry, path: str, seen: set[tuple[str, str]]) -> bool:
         """`path` is the entry's file now. `seen`: each target and path whose checks were made."""
+        if (path, _id(entry)) in retirement_in(self._inputs, self._snapshot).successors:
+            return False  # it applies again if the marker is removed
         is_seen = (entry.target, path) in seen
         if self.may_be_anothers(entry):
             return is_seen and self._has_lapsed_for_all(entry)

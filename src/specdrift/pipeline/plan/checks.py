@@ -37,7 +37,8 @@ def target_cases(
         if rubric or settings.generate:
             kind: Kind = "assertion" if requirement.span.path in assertions else "generated"
             cases.append(_case(target, requirement, rubric, kind, tuple(previous)))
-    free = [rubric for rubric in settings.rubrics if not uses[rubric.name]]
+    bound = {*uses, *(requirement.id for requirement in specs.retired)}
+    free = [rubric for rubric in settings.rubrics if rubric.name not in bound]
     return cases + [_free_case(target, specs, rubric) for rubric in free if specs.files]
 
 

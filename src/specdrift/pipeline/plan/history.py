@@ -10,6 +10,7 @@ from specdrift.model.problems import SpecdriftError
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Span
 from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.select.retirement import retirement_in
 from specdrift.pipeline.select.target_specs import TargetSpecs
 from specdrift.pipeline.select.targets import ResolvedTarget, configured_targets
 from specdrift.repo.snapshot import Snapshot
@@ -25,9 +26,12 @@ class History:
         self._before = before
 
     def of(self, target: ResolvedTarget, specs: TargetSpecs) -> list[Requirement | None]:
-        if not target.specs_among(self._before.changed):
-            return list(specs.requirements)
-        return [self._pairs.get((r.span, r.id), r) for r in specs.requirements]
+        earlier: list[Requirement | None] = list(specs.requirements)
+        if target.specs_among(self._before.changed):
+            earlier = [self._pairs.get((r.span, r.id), r) for r in specs.requirements]
+        # One that was retired then comes back as if it were new.
+        retired = retirement_in(self._inputs, self._before.snapshot).successors
+        return [None if r and (r.span.path, r.id) in retired else r for r in earlier]
 
     @cached_property
     def _pairs(self) -> dict[tuple[Span, str], Requirement | None]:

@@ -70,7 +70,7 @@ def validate(
 
 def orphaned_rubrics(target: ResolvedTarget, specs: TargetSpecs) -> list[str]:
     """Rubrics named like a requirement that is not there. Any other name is a free one."""
-    ids = {requirement.id for requirement in specs.requirements}
+    ids = {requirement.id for requirement in (*specs.requirements, *specs.retired)}
     unbound = [rubric.name for rubric in target.settings.rubrics if rubric.name not in ids]
     if not unbound:
         return []

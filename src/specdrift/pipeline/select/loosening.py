@@ -9,6 +9,7 @@ from specdrift.model.specs import Requirement, SpecChange
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.config_change import ConfigChange
+from specdrift.pipeline.select.retirement import retired_or_restored, retirement_in
 from specdrift.pipeline.select.target_specs import read_specs
 from specdrift.pipeline.select.targets import (
     ResolvedTarget,
@@ -31,12 +32,13 @@ def report_loosening(
         )
     for what in _in_configs(inputs, configs) if configs.differs else ():
         notes.warn(f"This change {what}.")
-    changes = _with_lost_values(inputs, _in_specs(inputs, configs))
+    edited = {*inputs.changed_paths, *(path for path, _ in retired_or_restored(inputs))}
+    changes = _with_lost_values(inputs, _in_specs(inputs, configs, sorted(edited)))
+    changes = [_with_successor(inputs, change) for change in changes]
     for warning in warnings_of(changes):
         notes.warn(warning)
     notes.warn(*(f"This change {what}." for what in _in_baselines(inputs, configs, notes)))
     # An edit to a config alone also takes requirements in or out.
-    edited = set(inputs.changed_paths)
     return tuple(change for change in changes if change.requirement.span.path in edited)
 
 
@@ -65,19 +67,25 @@ def _in_configs(inputs: Inputs, configs: ConfigChange) -> Iterator[str]:
                     yield f"takes {listed(dropped)} out of the target {name}"
 
 
-def _in_specs(inputs: Inputs, configs: ConfigChange) -> list[SpecChange]:
+def _in_specs(inputs: Inputs, configs: ConfigChange, edited: list[str]) -> list[SpecChange]:
     before = inputs.befores[0].snapshot
     old_targets = possible_targets(configs.old_projects, before, inputs.store)
     new_targets = possible_targets(inputs.projects, inputs.snapshot, inputs.store)
     if not configs.differs:
-        old_targets = [target for target in old_targets if target.specs_among(inputs.changed_paths)]
-        new_targets = [target for target in new_targets if target.specs_among(inputs.changed_paths)]
+        old_targets = [target for target in old_targets if target.specs_among(edited)]
+        new_targets = [target for target in new_targets if target.specs_among(edited)]
     then = _requirements(inputs, old_targets, before)
     now = _requirements(inputs, new_targets, inputs.snapshot)
     unread = {path for path, found in now.items() if found is None}
     earlier = [r for found in then.values() for r in found or () if r.span.path not in unread]
     current = [r for found in now.values() for r in found or ()]
     return spec_changes(earlier, current)
+
+
+def _with_successor(inputs: Inputs, change: SpecChange) -> SpecChange:
+    name = (change.requirement.span.path, change.requirement.id)
+    newer = retirement_in(inputs, inputs.snapshot).successors.get(name)
+    return change._replace(superseded_by="#".join(newer)) if newer and not change.after else change
 
 
 def _with_lost_values(inputs: Inputs, changes: list[SpecChange]) -> list[SpecChange]:

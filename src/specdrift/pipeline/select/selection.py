@@ -48,7 +48,8 @@ def select(inputs: Inputs) -> Selected:
 
         named = named_paths(inputs)
     notes.warn(*inputs.configs.warnings())
-    concerned = _concerned_targets(inputs, configs, named)
+    edits_checks = _edits_checks(inputs, configs)
+    concerned = _concerned_targets(inputs, configs, named, edits_checks)
     if concerned:
         from specdrift.pipeline.select.parsing import load_specs
 
@@ -58,7 +59,11 @@ def select(inputs: Inputs) -> Selected:
     notes.warn(*linked_specs(inputs))
 
     spec_changes: tuple[SpecChange, ...] = ()
-    if _edits_checks(inputs, configs):
+    if targets or edits_checks:
+        from specdrift.pipeline.select.retirement import report_faults
+
+        report_faults(inputs, targets, notes)
+    if edits_checks:
         from specdrift.pipeline.select.loosening import report_loosening
 
         spec_changes = report_loosening(inputs, configs, notes)
@@ -76,13 +81,14 @@ def select(inputs: Inputs) -> Selected:
 
 
 def _concerned_targets(
-    inputs: Inputs, configs: ConfigChange, named: list[str] | None
+    inputs: Inputs, configs: ConfigChange, named: list[str] | None, edits_checks: bool
 ) -> list[ResolvedTarget]:
     targets = _with_names(inputs, possible_targets(inputs.projects, inputs.snapshot, inputs.store))
     if named is not None:
         targets = list(filter(_concerned_by(inputs, named), targets))
     if not inputs.befores or inputs.detail.every_target:
         return targets
+    restored = _with_restored_requirements(inputs) if edits_checks else []
     parents = [
         _concerned_by(inputs, narrowed(with_proposed_specs(before.changed), named))
         for before in inputs.befores
@@ -92,8 +98,17 @@ def _concerned_targets(
         for target in targets
         if configs.reconfigures(target)
         or configs.edits_baseline(target.project)
+        or target.specs_among(restored)
         or all(is_concerned(target) for is_concerned in parents)
     ]
+
+
+def _with_restored_requirements(inputs: Inputs) -> list[str]:
+    """The specs of those that the change brings back, by removing what superseded them."""
+    from specdrift.pipeline.select.retirement import retired_or_restored, retirement_in
+
+    retired = retirement_in(inputs, inputs.snapshot).successors
+    return sorted({path for path, _ in retired_or_restored(inputs).difference(retired)})
 
 
 def _concerned_by(inputs: Inputs, sorted_paths: list[str]) -> Callable[[ResolvedTarget], bool]:

@@ -1,0 +1,73 @@
+"""For a requirement that the code contradicts, a newer one that the code follows instead."""
+
+import re
+
+from specdrift.model.results import Successor, Verdict
+from specdrift.model.specs import Requirement
+from specdrift.pipeline.case import Case
+from specdrift.pipeline.plan.planning import Plan
+from specdrift.pipeline.select.retirement import retirement_in
+from specdrift.specs.patterns import word_set
+from specdrift.specs.superseding import marker_for
+
+_ALIKE = 0.5  # the share of the shorter statement's words that the other has too
+_MOST_FAILURES = 50  # each is compared with every requirement
+_COMMON_WORDS = word_set("system must shall should when then that with the and for not")
+
+
+def with_successors(planned: Plan, verdicts: dict[Case, Verdict]) -> dict[Case, Verdict]:
+    specs = retirement_in(planned.inputs, planned.inputs.snapshot).specs
+    others = {
+        case: _words(case.check.requirement)
+        for case in planned.cases
+        if case.check.requirement and not (case in verdicts and verdicts[case].status == "fail")
+    }
+    found = dict(verdicts)
+    for case in [case for case in verdicts if verdicts[case].blocking][:_MOST_FAILURES]:
+        if case.check.requirement is None or case.is_reworded:
+            continue
+        own = _words(case.check.requirement)
+        likeness = {
+            other: len(own & words) / (min(len(own), len(words)) or 1)
+            for other, words in others.items()
+        }
+        fitting = [
+            other
+            for other in others
+            if likeness[other] >= _ALIKE
+            and _may_be_newer(other, case)
+            and _is_followed(other, verdicts.get(other), verdicts[case])
+        ]
+        newer = max(fitting, key=likeness.__getitem__, default=None)
+        if newer and newer.check.requirement:
+            marker = marker_for((case.path, case.check.id), specs)
+            successor = Successor(newer.check.requirement, marker)
+            found[case] = verdicts[case]._replace(successor=successor)
+    return found
+
+
+def _words(requirement: Requirement) -> set[str]:
+    """Their beginnings, so that "expire" is "expiry". Chinese and Japanese go by character."""
+    words = re.findall(r"[\u3040-\u9fff]|[^\W\d_]{3,}", requirement.statement.lower())
+    return {word[:5] for word in words if word not in _COMMON_WORDS}
+
+
+def _may_be_newer(other: Case, case: Case) -> bool:
+    if other.path == case.path:
+        return False
+    ours, theirs = (re.search(r"(?:^|/)(\d+)[-_]", each.path) for each in (case, other))
+    return not (ours and theirs) or int(theirs[1]) > int(ours[1])
+
+
+def _is_followed(other: Case, its_verdict: Verdict | None, failure: Verdict) -> bool:
+    """Whether it states what the code now has, or came with the change and was found to hold."""
+    values = [finding.found for finding in failure.facts.findings if finding.found]
+    for value in values:
+        stated = re.compile(rf"(?<![\w.-]){re.escape(value.strip(chr(34) + chr(39)))}(?!\.?\d)")
+        if stated.search(other.check.title) and not stated.search(failure.check.title):
+            return True
+    if its_verdict is None or its_verdict.facts.findings:
+        return False
+    facts = its_verdict.facts
+    holds = its_verdict.status == "pass" or bool(values and (facts.checked or facts.agreed))
+    return holds and other.is_reworded
