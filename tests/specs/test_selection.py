@@ -12,7 +12,7 @@ SPEC = parse("""
 
     ## 1. The `session` store #core
 
-    | Kind | Life |
+    | Term | Life |
     |---|---|
     | idle | ~~never~~ List<Token> |
 

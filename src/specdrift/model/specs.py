@@ -16,7 +16,7 @@ class Requirement(NamedTuple):
     explicit_id: bool  # written in the spec, so it survives rewording; Kiro's numbers are not
     level: Level
     span: Span  # scenarios included
-    text: str  # the lines of `span`, as written
+    text: str  # the lines of `span` as written, less any fence round criteria
     statement: str  # what is required, without its ID, list marker, scenarios or metadata
     fingerprint: str  # a digest of the wording, blind to numbering and line wrapping
     headings: tuple[str, ...] = ()  # outermost first

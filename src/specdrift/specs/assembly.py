@@ -152,13 +152,14 @@ def _requirement(
         *_quoted(document, draft.context),
         *glossary.used_by(" ".join([statement, *scenarios])),
     ]
+    text, worded = unfenced(document, own, statement)
     return Requirement(
         id=draft.id,
         explicit_id=draft.naming != "positional",
         level=level,
         span=own.span,
-        text=own.text,
-        statement=unfenced(statement),
+        text=text,
+        statement=worded,
         fingerprint=digest(statement.split(), [text.split() for text in scenarios]),
         headings=_titles(draft.part),
         tags=tuple(dict.fromkeys(tags)),

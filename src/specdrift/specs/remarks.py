@@ -13,7 +13,7 @@ _FEWEST_WORDS = 4
 _LETTERS_A_WORD = 2  # in scripts that have no spaces
 _UNSPACED = lazy(r"[\u0e00-\u0eff\u3040-\u9fff]")
 _VALUE = lazy(r"[:=|：—] *\S*[\d`]|\d ?[A-Za-z%]|`.*[:=|—-] \w")
-_CONCRETE = lazy(r"`|(?<![\w.-])\d")
+_CONCRETE = lazy(r"`[^`]*(?<!\.md)(?<!/)`(?:\W|$)|(?:^|\b[a-z]+ |[:=] )\d")
 
 _ASIDES = {
     "rationale": lazy(
@@ -24,15 +24,16 @@ _ASIDES = {
         r"(?i)(?:for (?:example|instance)|e\.g)\b"
         r"|(?:\w+ )?examples?\b[^.]{0,60}(?::|$)"
     ),
-    "user story": lazy(r"(?i)user story ?[:：]|as an? .{1,120}\bI (?:want|need|can|would)"),
+    "user story": lazy(r"(?i)user story ?[:：]|(?:\w+: )?as an? .{1,120}\bI (?:want|need|can|would)"),
     "details of the document": lazy(
         r"(?i)(?:feature(?: branch)?|branch|created|(?:last )?(?:updated|modified)|date"
         r"|input|status|authors?|editors?|owners?|version|priority|independent test"
-        r"|validates|source|tags|related|see also|references?|depends on|covers|needs"
+        r"|validates|sources?|tags|related|see also|references?|depends on|covers|needs"
         r"|implemented (?:by|in)) ?[:：]"
     ),
 }
 _REMARKS = {
+    "alternative": lazy("[➕➖👍👎]"),
     "question": lazy(r".*[?？]$"),
     "cross-reference": lazy(
         r"(?i)\(?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
@@ -41,14 +42,17 @@ _REMARKS = {
     ),
     "about the document": lazy(
         r"(?i)(?:in )?(?:this|the following) (?:\w+ )?(?:document|spec|specification|section|page"
-        r"|chapter|diagram|table|appendix|guide)\b|copyright\b"
+        r"|chapter|delta|requirements|diagram|table|appendix|guide)\b|copyright\b"
     ),
 }
-_INTRODUCTION = lazy(
-    r"(?i)(?:purpose|introduction|abstract|overview|summary|background|context|scope|goals?"
-    r"|motivation|rationale|status|authors?|licen[cs]e|see also|related \w+|examples?"
-    r"|user story\b.*)"
-)
+_TOPICS = {
+    "introduction": lazy(
+        r"(?i)purpose|introduction|abstract|overview|summary|background|context|scope|goals?"
+        r"|motivation|rationale|status|authors?|licen[cs]e|see also|related \w+|user story\b.*"
+    ),
+    "example": lazy(r"(?i)examples?(?::.*| \d.*)?"),
+    "describes a defect": lazy(r"(?i)current behaviou?r \(defect\)"),
+}
 _TABLE_OF_RECORDS = lazy(r"(?i)date|authors?|owners?|reviewers?|risks?|terms?|questions?")
 
 
@@ -72,12 +76,13 @@ def why_table(header: Block) -> str | None:
     return "details of the document" if any(map(_TABLE_OF_RECORDS.fullmatch, names)) else None
 
 
-def why_topic(part: Part) -> str | None:
-    """For a section that introduces or illustrates, where only what is definite counts."""
-    title = unnumbered(part.title) if part.heading.depth > 1 else ""
-    if not _INTRODUCTION.fullmatch(title):
-        return None
-    return "example" if title.lower().startswith("example") else "introduction"
+def why_topic(part: Part, line: int) -> str | None:
+    """For text that introduces, where only what is definite counts, or that only illustrates."""
+    if part.heading.depth <= 1:
+        opening = part.blocks[0] if part.blocks and part.children else None
+        return "introduction" if opening and not opening.marker and line <= opening.end_line else None
+    title = unnumbered(part.title)
+    return next((reason for reason, pattern in _TOPICS.items() if pattern.fullmatch(title)), None)
 
 
 def why_remark(statement: str, topic: str | None, has_lead_in: bool) -> str | None:
@@ -86,7 +91,7 @@ def why_remark(statement: str, topic: str | None, has_lead_in: bool) -> str | No
         return "defines the keywords"
     if is_unfilled(statement):
         return "unfilled template"
-    if reason := why_item(statement) or ("example" if topic == "example" else None):
+    if reason := why_item(statement) or (topic if topic != "introduction" else None):
         return reason
     if formal_level(statement):
         return None

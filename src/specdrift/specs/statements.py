@@ -7,7 +7,7 @@ from dataclasses import replace
 from specdrift.specs.formats import ids
 from specdrift.specs.formats.draft import Draft, LeftOut, heading_path, opening_words
 from specdrift.specs.formats.nonbinding import is_glossary, why_section, why_title
-from specdrift.specs.keywords import capital_level
+from specdrift.specs.keywords import capital_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import (
     Document,
@@ -25,6 +25,8 @@ from specdrift.specs.patterns import lazy
 from specdrift.specs.remarks import is_fragment, why_aside, why_remark, why_table, why_topic
 
 _REFERS_BACK = lazy(r"(?:It|Its|This|That|These|Those|They|Their|Otherwise|Then|If so|If not)\b")
+_FIRST_STEP = lazy(r"(?i)\**(?:given|when)\b")
+_LATER_STEP = lazy(r"(?i)\**(when|then|and|but)\b")
 _NUMBER = lazy(r"(?:\*\*|\[)?(\d+(?:\.\d+)+|Property \d+)[.:]?(?:\*\*|\])?[.:]? ")
 
 Found = Iterator[Draft | LeftOut]
@@ -36,6 +38,7 @@ class Sweep:
     def __init__(self, document: Document, claimed: list[Draft]) -> None:
         self._document = document
         self._owners: dict[int, list[Draft]] = defaultdict(list)
+        self._ids = {draft.id for draft in claimed}
         self._lead_ins = {block.line for draft in claimed for block in draft.context}
         for draft in claimed:
             for line in range(draft.line, draft.end_line + 1):
@@ -43,15 +46,16 @@ class Sweep:
 
     def read(self) -> Found:
         for part in self._document.parts:
-            is_sentence = part.title.endswith(".") and capital_level(part.title)
-            # A rule straight under a sentence makes it a heading, as does a number before an ID.
-            blocks = [replace(part.heading, kind="text", depth=0)] if is_sentence else []
+            is_statement = _is_statement(part.title)
+            blocks = [replace(part.heading, kind="text", depth=0)] if is_statement else []
             blocks += unfolded(self._document, part)
             if not all(map(self._is_claimed, blocks)):
                 yield from self._in_part(part, blocks)
 
     def _is_claimed(self, block: Block) -> bool:
         """A paragraph is not, while a format has taken only single sentences of it."""
+        if block.cells:  # A row of an HTML table may take several lines.
+            return any(line in self._owners for line in range(block.line, block.end_line + 1))
         first, last = self._owners.get(block.line), self._owners.get(block.end_line)
         if not first or not last:
             return False
@@ -61,14 +65,17 @@ class Sweep:
         if reason := why_section(part) or ("glossary" if is_glossary(part) else None):
             yield LeftOut(blocks[0].line, blocks[-1].end_line, reason)
             return
-        topic, path = why_topic(part), heading_path(part)
+        path = heading_path(part)
         for found in self._in_blocks(part, blocks, []):
             if isinstance(found, LeftOut):
                 yield found
-            elif reason := why_remark(found.statement, topic, bool(found.context)):
+            elif found.id in self._ids and not stated_level(found.statement):
+                yield LeftOut(found.line, found.end_line, "cross-reference")
+            elif reason := why_remark(found.statement, why_topic(part, found.line), bool(found.context)):
                 yield LeftOut(found.line, found.end_line, reason)
             else:
-                if found.naming == "derived":
+                if found.naming == "derived" or found.id in self._ids:
+                    found.naming = "derived"
                     name = opening_words(found.statement) or "statement"
                     found.id = f"{path}/{name}" if path else name
                 yield found
@@ -79,6 +86,13 @@ class Sweep:
             block, end = blocks[index], index + 1
             if self._is_claimed(block):
                 pass
+            elif _FIRST_STEP.match(block.text) and (end := _end_of_steps(blocks, index)) > index + 1:
+                steps = blocks[index:end]
+                free = [step for step in steps if step.line not in self._owners]
+                if len(free) == len(steps):
+                    yield _draft(part, steps, wording(steps), lead_ins)
+                else:
+                    yield from self._beside_outcome(part, steps, free)
             elif block.kind == "text":
                 if block.marker or introduces(block) or is_fragment(block.text):
                     end = _end_of_group(blocks, index)
@@ -88,6 +102,15 @@ class Sweep:
             elif block.header:
                 yield _draft(part, [block], row_wording(block), [*lead_ins, block.header])
             index = end
+
+    def _beside_outcome(self, part: Part, steps: list[Block], free: list[Block]) -> Found:
+        """The other steps of a scenario, one of which has a keyword and is a requirement."""
+        outcome = next(step for step in steps if step.line in self._owners)
+        conditions = [step for step in free if step.line < outcome.line]
+        for owner in self._owners[outcome.line]:
+            owner.context = [*owner.context, *conditions]
+        for step in free[len(conditions) :]:
+            yield _draft(part, [step], plain(step.text), conditions)
 
     def _in_text(self, part: Part, first: Block, below: list[Block], above: list[Block]) -> Found:
         opening = plain(first.text[:200])
@@ -144,12 +167,31 @@ def _end_of_group(blocks: list[Block], start: int) -> int:
     return end
 
 
+def _is_statement(title: str) -> bool:
+    """A heading may be one, and a rule straight under a sentence makes it a heading."""
+    label = ids.read_label(title)
+    says_something = label or title.endswith(".") or capital_level(title)
+    return bool(says_something) and not is_fragment(label.rest if label else title)
+
+
+def _end_of_steps(blocks: list[Block], start: int) -> int:
+    """GIVEN, WHEN and THEN are often an item each, and mean something only together."""
+    end, has_outcome = start + 1, False
+    while end < len(blocks) and (step := _LATER_STEP.match(blocks[end].text)):
+        if has_outcome and step[1].lower() == "when":
+            break
+        has_outcome = has_outcome or step[1].lower() == "then"
+        end += 1
+    return end if has_outcome else start + 1
+
+
 def _draft(part: Part, blocks: list[Block], text: str, context: list[Block]) -> Draft | LeftOut:
-    line, end_line = blocks[0].line, last_line(blocks)
-    draft = Draft("", "derived", part, line, end_line, text, context=context)
-    if label := ids.read_label(text.replace("\u2011", "-")):
-        if ids.numbers_something_else(label):
-            return LeftOut(line, end_line, "a goal, story, task or decision")
-        if "-" in label.id and label.rest:
-            draft.id, draft.naming, draft.statement = label.id, "written", label.rest
+    first, end_line = blocks[0], last_line(blocks)
+    draft = Draft("", "derived", part, first.line, end_line, text, context=context)
+    label = ids.label_of(first) if first.header else ids.read_label(text.replace("\u2011", "-"))
+    if label and ids.numbers_something_else(label):
+        return LeftOut(first.line, end_line, "a goal, story, task or decision")
+    if label and "-" in label.id:
+        draft.id, draft.naming = label.id, "written"
+        draft.statement = text if first.header else label.rest
     return draft

@@ -13,7 +13,7 @@ REQUIREMENT_WORD = (
 MARKED_FORMATS = {
     "openspec": rf"#{{1,6}} \W{{0,4}}{REQUIREMENT_WORD} ?[:：]",
     "openfasttrace": r"`?[A-Za-z]{1,20}~[\w.~-]{1,200}~\d",
-    "tracey": r"(?:> ?)?(?:r\[\w|[a-z]{1,8}\[[\w-]{1,80}\.)",
+    "tracey": r"(?:> ?)?(?:r\[\w|[a-z][a-z\d]{0,7}\[[\w-]{1,80}\.)",
     "strictdoc": r"\*\*UID(?:\*\*:|:\*\*)",
     "doorstop": r"normative: (?:true|false)",
 }

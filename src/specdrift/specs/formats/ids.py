@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from specdrift.specs import limits
 from specdrift.specs.formats.draft import CRITERIA_LABEL, Draft, opens_metadata, split_body
-from specdrift.specs.formats.nonbinding import is_binding, is_withdrawn
+from specdrift.specs.formats.nonbinding import why_item, why_section
 from specdrift.specs.keywords import REQUIREMENT_PREFIXES, capital_level, family_of, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import (
@@ -105,7 +105,7 @@ def find(document: Document) -> list[Draft]:
         block.line: label
         for part, blocks in split.items()
         for block in (part.heading, *blocks)
-        if (label := _label(block))
+        if (label := label_of(block))
     }
     limits.enforce(document.path, len(labels), limits.MAX_REQUIREMENTS, "requirements")
     found = list(_candidates(split, labels))
@@ -164,13 +164,13 @@ def _likeness_to_definition(candidate: _Candidate) -> tuple[bool, ...]:
 
 
 def _candidates(split: dict[Part, list[Block]], labels: dict[int, Label]) -> Iterator[_Candidate]:
-    for part in filter(is_binding, split) if labels else ():
+    for part in filterfalse(why_section, split) if labels else ():
         if label := labels.get(part.heading.line):
             yield from _under_heading(part, label, split, labels)
         yield from _in_blocks(part, split[part], labels)
 
 
-def _label(block: Block) -> Label | None:
+def label_of(block: Block) -> Label | None:
     if block.header:
         return read_label(block.cells[_id_column(block.header)])
     return read_label(block.text) if block.kind in ("text", "heading") else None
@@ -198,7 +198,7 @@ def _under_heading(
     end_line = last_line([part.heading, *blocks[:end]])
     draft = Draft(label.id, "written", part, part.heading.line, end_line, statement, body.scenarios)
     draft.withdrawn = label.struck or any(
-        map(is_withdrawn, (title, stated, wording(body.metadata)))
+        map(why_item, (title, stated, wording(body.metadata)))
     )
     yield _Candidate(label, "heading", draft)
 
@@ -225,7 +225,7 @@ def _in_blocks(part: Part, blocks: list[Block], labels: dict[int, Label]) -> Ite
             draft.statement = wording([own[0], *body.stated]).lstrip(":：–— ")
             if label.rest.startswith("**[**"):  # as in `**SRS_A_01_001: [** It shall… **]**`
                 draft.statement = _unbracketed(draft.statement)
-            draft.withdrawn = is_withdrawn(wording(body.metadata))
+            draft.withdrawn = bool(why_item(wording(body.metadata)))
         if (lead_in := lead_ins.get(start)) and draft.statement:
             draft.context = [lead_in, *draft.context]
             if not stated_level(draft.statement) and stated_level(lead_in.text[:500]):

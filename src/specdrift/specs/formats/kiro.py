@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from specdrift.specs.formats.draft import CRITERIA_LABEL, Draft
-from specdrift.specs.keywords import stated_level
+from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document, Part, extent, last_line, wording
 from specdrift.specs.markdown.inline import plain
@@ -30,6 +30,8 @@ class _Criterion(NamedTuple):
 
 
 def find(document: Document) -> list[Draft]:
+    if document.name == "bugfix.md" and (behaviours := list(_bugfix(document))):
+        return behaviours
     drafts: list[Draft] = []
     is_requirements_file = document.name == "requirements.md"
     stories = 0
@@ -48,6 +50,16 @@ def find(document: Document) -> list[Draft]:
             line, end_line = blocks[0].line, last_line(blocks)
             drafts.append(Draft(name, "positional", owner, line, end_line, wording(blocks)))
     return drafts
+
+
+def _bugfix(document: Document) -> Iterator[Draft]:
+    """The numbered items under Expected and Unchanged Behavior. The defect's have no keyword."""
+    for part in document.parts:
+        for _, number, blocks in _items(part, document.split_paragraphs(part, _opens)):
+            if number and formal_level(text := wording(blocks)):
+                # Locks know an item by a digest of its wording, number and all.
+                line, end_line = blocks[0].line, last_line(blocks)
+                yield Draft(number, "positional", part, line, end_line, f"{number} {text}")
 
 
 def _names(story: str, criteria: list[_Criterion]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
 from specdrift.specs.formats.draft import Draft
@@ -11,7 +12,8 @@ from specdrift.specs.markdown.inline import listed_tags
 from specdrift.specs.patterns import lazy
 
 # The revision is left out of the ID, so that raising it keeps the rubric and the reference.
-_ID = lazy(r"`?([A-Za-z]+~[\w.~-]{1,200})~\d+`?(?: *<a [^<>]*></a>)?[ \t]*(?:\n|$)")
+_ID = lazy(r"`?([A-Za-z]+~[\w.~-]{1,200})~\d+`?(?: *<a [^<>]*></a>)?(?:[ \t]*\n|:?[ \t]+|$)")
+_SWITCH = lazy(r"\s*<!--.*\boft:(on|off)\b")
 _FIELD = lazy(
     r"[*_]{0,2}(description|status|rationale?|comments?|assumptions?|notes?|needs|covers|depends"
     r"|tags)[*_]{0,2}:[*_]{0,2}\s*",
@@ -23,12 +25,34 @@ def find(document: Document) -> list[Draft]:
     if "~" not in document.text:
         return []
     drafts = []
+    off = list(_switched_off(document)) if "oft:off" in document.text else []
     for part in document.parts:
         blocks = document.split_paragraphs(part, lambda line, _: _FIELD.match(line))
         blocks = [_unmarked(block) for block in blocks]
         for match, run in marked_runs(blocks, _ID):
-            drafts.append(_draft(match[1], part, run, titled=run[0].line == blocks[0].line))
+            draft = _draft(match[1], part, run, titled=run[0].line == blocks[0].line)
+            draft.withdrawn |= any(start < run[0].line <= end for start, end in off)
+            drafts.append(draft)
+    # The text between the items is switched off with them.
+    for start, end in off if drafts else ():
+        drafts.append(Draft("oft:off", "derived", document.root, start, end, "", withdrawn=True))
     return drafts
+
+
+def _switched_off(document: Document) -> Iterator[tuple[int, int]]:
+    """The lines from each `<!-- oft:off -->` to the next `oft:on`."""
+    code = {n for b in document.code_blocks.values() for n in range(b.line, b.end_line + 1)}
+    start = 0
+    for line, text in enumerate(document.lines, 1):
+        if line in code or not (switch := _SWITCH.match(text)):
+            continue
+        if switch[1] == "off":
+            start = start or line
+        elif start:
+            yield start, line
+            start = 0
+    if start:
+        yield start, len(document.lines)
 
 
 def _unmarked(block: Block) -> Block:

@@ -3,7 +3,7 @@
 import re
 
 from specdrift.specs.formats.draft import Draft, heading_path
-from specdrift.specs.formats.nonbinding import is_binding, is_boilerplate, is_glossary
+from specdrift.specs.formats.nonbinding import is_boilerplate, is_glossary, why_section
 from specdrift.specs.markdown.document import Document, Part, last_line, wording
 from specdrift.specs.markdown.inline import unnumbered
 from specdrift.specs.patterns import lazy
@@ -16,7 +16,7 @@ _BACKGROUND = lazy(
 
 
 def find(document: Document) -> list[Draft]:
-    leaves = [p for p in document.parts if not p.children and is_binding(p) and not is_glossary(p)]
+    leaves = [p for p in document.parts if not (p.children or why_section(p) or is_glossary(p))]
     substantial = [part for part in leaves if not _BACKGROUND.fullmatch(unnumbered(part.title))]
     return [draft for part in substantial if (draft := _draft(part))]
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from specdrift.model.specs import Level
 from specdrift.specs.formats.draft import Draft, heading_path, opening_words
-from specdrift.specs.formats.nonbinding import is_binding, is_binding_title, is_boilerplate
+from specdrift.specs.formats.nonbinding import is_boilerplate, why_section, why_title
 from specdrift.specs.keywords import after_keyword, capital_level, formal_level, stated_level
 from specdrift.specs.limits import MAX_REQUIREMENTS
 from specdrift.specs.markdown.blocks import Block
@@ -43,7 +43,7 @@ _LONGEST_LEAD_IN = 500
 
 
 def find(document: Document) -> list[Draft]:
-    parts = [part for part in document.parts if is_binding(part)]
+    parts = [part for part in document.parts if not why_section(part)]
     texts = [
         block.text
         for part in parts
@@ -121,7 +121,7 @@ def _in_blocks(
                 yield _item(part, [block], row_wording(block), lead_in, [block.header])
         elif block.kind == "text":
             end = extent(blocks, index, len(blocks)) if block.marker or introduces(block) else end
-            if not is_boilerplate(block.text) and is_binding_title(plain(block.text[:200])):
+            if not is_boilerplate(block.text) and not why_title(plain(block.text[:200])):
                 own = blocks[index:end]
                 normative = bool(block.marker and (lead_in or listed))
                 yield from _in_text(part, own, level_of, lead_in, normative)

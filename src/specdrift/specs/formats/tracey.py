@@ -16,9 +16,9 @@ from specdrift.specs.markdown.document import (
 )
 from specdrift.specs.patterns import lazy
 
-_DOTTED_PREFIX = lazy(r"^(?:> ?)?([a-z]{1,8})\[[\w-]+\.", re.MULTILINE)
+_DOTTED_PREFIX = lazy(r"^(?:> ?)?([a-z][a-z\d]{0,7})\[[\w-]+\.", re.MULTILINE)
 # `r[impl id]` is a reference: it has no `=` after its space, as `level=should` does.
-_AFTER_PREFIX = r"\[([^\W\d][\w.-]*)(?:\+\d+)?((?: +\w+=[^\s\]]+)*)\](?:\s+|$)"
+_AFTER_PREFIX = r"\[((?=[\d.-]*[^\W\d])\w[\w.-]*)(?:\+\d+)?((?: +\w+=[^\s\]]+)*)\](?:\s+|$)"
 _LEVELS: dict[str, Level] = {"must": "MUST", "should": "SHOULD", "may": "MAY"}
 
 

@@ -59,6 +59,8 @@ class Document:
             current.children.append(Part(block, title, current))
             current = current.children[-1]
         self.parts = list(self.root.walk())
+        blocks = (block for part in self.parts for block in part.blocks)
+        self.code_blocks = {block.line: block for block in blocks if block.kind == "code"}
         self._excerpts: dict[tuple[int, int], Excerpt] = {}
 
     def excerpt(self, line: int, end_line: int) -> Excerpt:

@@ -6,42 +6,46 @@ from dataclasses import replace
 from itertools import pairwise
 from textwrap import dedent
 
+from specdrift.model.text import Excerpt
 from specdrift.specs.markdown.blocks import Block, read_blocks
 from specdrift.specs.markdown.document import Document, Part
 from specdrift.specs.patterns import lazy
 
-ADMONITION = lazy(r"(?:!!!|\?\?\?\+?) +[\w-]+.*|\[![A-Za-z]+\][+-]?")
+_ADMONITION = lazy(r"(?:!!!|\?\?\?\+?) +[\w-]+.*|\[![A-Za-z]+\][+-]?")
 _TAG_LINE = lazy(r"\s*<(?!pre|code)[A-Za-z][^<>]*>(?:[^<>]*</\w+>)?\s*")
-_FENCED = lazy(r"(?m)^```\n((?s:.*?))\n```$")
+_PROSE_FENCE = lazy(r"(?i).*(?:```|~~~) *(?:gherkin|feature|cucumber|ears|te?xt|plain(?:text)?)?\s*")
 _ID = r"[A-Z][A-Z0-9]*(?:[-_.][A-Z0-9]+)*[-_.]\d+[a-z]?:? +"
 _OPENING = rf"(?m)^[ \t]*(?:[-*] |\d+\. )?(?:{_ID})?"
 _SCENARIO = lazy(rf"{_OPENING}(?:Scenario(?: Outline)?|Example|Rule|Background|Feature):")
-_CRITERION = lazy(
-    rf"{_OPENING}(?:Given|GIVEN|When|WHEN|IF|WHILE|WHERE|THE) "
-    rf"|^[ \t]*(?:[-*] )?{_ID}\w+ \w+ "
-)
+_CRITERION = lazy(rf"{_OPENING}(?:Given|GIVEN|When|WHEN|IF|WHILE|WHERE|THE) ")
 _OUTCOME = lazy(r"\b(?:THEN|SHALL|MUST|SHOULD) (?:[a-z]|NOT |THE )|(?m:^[ \t]*|, )Then \w")
 _SQL = lazy(r"\b(?:CASE|SELECT|END)\b")
 _HTML_ROW = lazy(r"(?is)<tr\b[^<>]*>(.{0,5000}?)</tr>")
 _HTML_CELL = lazy(r"(?is)<t([dh])\b[^<>]*>(.*?)</t[dh]>")
 
 
-def holds_criteria(code: str) -> bool:
-    """Whether a fence holds Gherkin or criteria in words, and not code."""
-    return bool(_OUTCOME.search(code) and _CRITERION.search(code) and not _SQL.search(code))
+def _holds_criteria(document: Document, block: Block) -> bool:
+    """Whether a code block is a fence round Gherkin or criteria in words."""
+    code = block.text
+    if not _PROSE_FENCE.fullmatch(document.lines[block.line - 1]) or not _OUTCOME.search(code):
+        return False
+    is_example = "example" in _line_above(document, block).lower()
+    return bool(_CRITERION.search(code)) and not (is_example or _SQL.search(code))
 
 
-def unfenced(statement: str) -> str:
-    """A statement whose criteria and admonitions read as its own words, not as examples."""
-    if "```" not in statement:
-        return statement
-
-    def opened(fence: re.Match[str]) -> str:
-        above = statement[: fence.start()].rstrip("\n").rpartition("\n")[2]
-        is_prose = holds_criteria(fence[1]) or ADMONITION.fullmatch(above)
-        return dedent(fence[1]) if is_prose else fence[0]
-
-    return _FENCED.sub(opened, statement)
+def unfenced(document: Document, own: Excerpt, statement: str) -> tuple[str, str]:
+    """A requirement's text and statement, with its criteria and admonitions as its own words."""
+    first, lines = own.span.line, own.text.split("\n")
+    for line in range(first, own.span.end_line + 1):
+        if not (block := document.code_blocks.get(line)):
+            continue
+        if _holds_criteria(document, block):
+            for index in range(line - first, min(len(lines), block.end_line - first + 1)):
+                lines[index] = "" if _PROSE_FENCE.fullmatch(lines[index]) else lines[index]
+        elif not _is_wrapped(document, block):
+            continue
+        statement = statement.replace(f"```\n{block.text}\n```", dedent(block.text))
+    return "\n".join(lines), statement
 
 
 def unfolded(document: Document, part: Part) -> list[Block]:
@@ -56,14 +60,14 @@ def unfolded(document: Document, part: Part) -> list[Block]:
 
 
 def _unfold(document: Document, block: Block) -> Iterator[Block]:
-    if block.kind == "text" and (opening := ADMONITION.match(block.text)):
+    if block.kind == "text" and (opening := _ADMONITION.match(block.text)):
         if rest := block.text[opening.end() :].strip():
             yield replace(block, line=block.end_line - rest.count("\n"), text=rest)
     elif block.kind != "code":
         yield block
-    elif holds_criteria(block.text):
-        yield from _criteria(block, block.line + is_fence(document, block))
-    elif not is_fence(document, block) and _is_wrapped(document, block):
+    elif _holds_criteria(document, block):
+        yield from _criteria(block, block.line + 1)
+    elif _is_wrapped(document, block):
         shift = block.line - 1
         for inner in read_blocks(document.path, dedent(block.text)):
             inner.line, inner.end_line = inner.line + shift, inner.end_line + shift
@@ -72,16 +76,19 @@ def _unfold(document: Document, block: Block) -> Iterator[Block]:
         yield block
 
 
-def is_fence(document: Document, block: Block) -> bool:
-    first = document.lines[block.line - 1]
-    return "```" in first or "~~~" in first
+def _line_above(document: Document, block: Block) -> str:
+    above = (document.lines[index] for index in range(block.line - 2, -1, -1))
+    return next((line for line in above if line.strip()), "")
 
 
 def _is_wrapped(document: Document, block: Block) -> bool:
-    """Whether it is indented only because it is in an admonition, a tab or a tag."""
-    above = (document.lines[index] for index in range(block.line - 2, -1, -1))
-    line = next((line for line in above if line.strip()), "")
-    return bool(ADMONITION.match(line.strip()) or _TAG_LINE.fullmatch(line) or line[:5] == '=== "')
+    """Whether a code block is text, indented only because it is in an admonition, tab or tag."""
+    if not document.lines[block.line - 1].startswith(("    ", "\t")):
+        return False
+    if document.lines[block.line - 1].lstrip().startswith(("```", "~~~")):
+        return False
+    line = _line_above(document, block).strip()
+    return bool(_ADMONITION.match(line) or _TAG_LINE.fullmatch(line) or line.startswith('=== "'))
 
 
 def _criteria(block: Block, first_line: int) -> Iterator[Block]:

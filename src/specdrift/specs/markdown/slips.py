@@ -13,7 +13,7 @@ _HIDING = lazy(rf"(?m)^[ \t>]*({'|'.join(HIDDEN).replace('*', '[*]')})")
 
 def find_slips(document: Document) -> tuple[Slip, ...]:
     blocks = [block for part in document.parts for block in part.blocks]
-    fences = (_open_fence(document, block) for block in blocks if block.kind == "code")
+    fences = (_open_fence(document, block) for block in document.code_blocks.values())
     return tuple(sorted([*filter(None, fences), *_open_comments(document, blocks)]))
 
 
@@ -22,9 +22,10 @@ def _open_fence(document: Document, block: Block) -> Slip | None:
     opening = _FENCE.fullmatch(first)
     if not opening or not any(line.strip() for line in rest):
         return None
-    fences = [m for line in rest if opening[1] in line and (m := _FENCE.fullmatch(line))]
+    matches = (_FENCE.fullmatch(line) for line in rest if opening[1] in line)
+    fences = [match for match in matches if match and match.start(1) < opening.start(1) + 4]
     # Without its own closing line, a fence runs on to that of the next one.
-    is_closed = len(fences) == 1 and opening[1] in rest[-1]
+    is_closed = len(fences) <= 1 and opening[1] in rest[-1]
     return None if is_closed else Slip(block.line, block.end_line, "code fence")
 
 

@@ -1,0 +1,171 @@
+"""Every block of a spec is a requirement, context for one, or left out for a named reason."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from specdrift.gate.verdicts import with_blocking
+from specdrift.model.results import Check, Verdict
+from specdrift.specs.fates import block_fates
+from tests.specs.samples import PATHS, SAMPLES, only, parse, sample, statements
+
+MARKED = "# Auth\n\n- REQ-1: A user MUST sign in.\n- REQ-2: A user MUST sign out.\n\n## More\n\n"
+IDLE = "An idle session expires after 30 minutes."
+STEPS = "Given an idle session\nWhen nothing happens\nThen the session expires after 30 minutes"
+PLACES = [
+    IDLE,
+    f"- {IDLE}",
+    f"> [!NOTE]\n> {IDLE}",
+    f"!!! warning\n\n    {IDLE}",
+    f":::note\n{IDLE}\n:::",
+    f"<Tabs>\n  <Tab>\n\n    {IDLE}\n\n  </Tab>\n</Tabs>",
+    f"{IDLE}\n---",
+    f"{IDLE}\n\n### Below",
+    "| Setting | Default |\n|---|---|\n| Idle session timeout | 30 minutes |",
+    "<table>\n<tr><th>Setting</th><th>Default</th></tr>\n"
+    "<tr><td>Idle session timeout</td><td>30 minutes</td></tr>\n</table>",
+    "<table>\n  <tr>\n    <td>Idle session timeout</td>\n    <td>30 minutes</td>\n  </tr>\n</table>",
+    f"```gherkin\n{STEPS}\n```",
+    "- " + STEPS.replace("\n", "\n- "),
+    "**Property 2: Expiry**\n*For any* idle session, it should expire after 30 minutes",
+]
+REMARKS = {
+    "The key words MUST and SHALL are to be interpreted as in RFC 2119.": "defines the keywords",
+    "**Rationale:** It is slow. Users MUST not wait.": "rationale",
+    "For example:\n\n- A cart MUST be empty.": "example",
+    "As a user, I want to stay signed in.": "user story",
+    "**Created**: 2025-01-01": "details of the document",
+    "See the other page for the rest.": "cross-reference",
+    "- **SC-001**: Most users sign in at once": "a goal, story, task or decision",
+    "```python\nx = 30\n```": "code or diagram",
+    "<!-- It MUST hide. -->": "comment or markup",
+    "- ~~REQ-3: It MUST fly.~~": "withdrawn",
+}
+SESSION = "from datetime import timedelta\n\nIDLE_SESSION_TIMEOUT = timedelta(minutes={})\n"
+
+
+@pytest.mark.parametrize("text", PLACES)
+def test_a_statement_counts_wherever_it_stands(text, repo):
+    [statement] = parse(MARKED + text).unmarked
+    assert "30 minutes" in statement.statement
+    assert statement.level == "MUST"
+    repo.write({"specs/auth.md": MARKED + text, "session.py": SESSION.format(30)})
+    repo.commit()
+    repo.write({"session.py": SESSION.format(60)})
+    repo.git("add", "-A")
+    assert repo.specdrift("check", "--staged", "--offline").returncode == 1
+
+
+def test_old_drift_in_unmarked_text_does_not_block_a_change(repo):
+    repo.write({"specs/auth.md": MARKED + IDLE, "session.py": SESSION.format(60)})
+    repo.commit()
+    repo.write({"session.py": SESSION.format(60) + "IDLE_SESSION_LABEL = 'idle'\n"})
+    repo.git("add", "-A")
+    assert repo.specdrift("check", "--staged", "--offline").returncode == 0
+
+
+@pytest.mark.parametrize(("text", "reason"), REMARKS.items())
+def test_what_states_no_behaviour_is_left_out_by_name(text, reason):
+    assert parse(MARKED + text).unmarked == ()
+    assert block_fates("a.md", MARKED + text)[-1].reason == reason
+
+
+def test_sentences_beside_a_keyword_count_one_at_a_time():
+    spec = parse(f"# A\n\nIt MUST run. {IDLE} It is then deleted. A token has 32 bytes.")
+    assert [r.statement for r in spec.checked] == [
+        "It MUST run.",
+        f"{IDLE} It is then deleted.",
+        "A token has 32 bytes.",
+    ]
+
+
+@pytest.mark.parametrize("lone", ["- **SESS-01**: ", "### SESS-01: "])
+def test_a_lone_prefix_is_a_requirement_like_its_neighbours(lone):
+    assert statements(MARKED + lone + IDLE)["SESS-01"] == IDLE
+
+
+@given(
+    st.sampled_from(sorted(SAMPLES)),
+    st.lists(st.sampled_from([*PLACES, *REMARKS, "## Next", "---", "```", "<!--"]), max_size=8),
+    st.sampled_from(["\n", "\n\n"]),
+)
+def test_every_line_has_one_fate(format, pieces, gap):
+    text, path = gap.join([SAMPLES[format], *pieces]), PATHS[format]
+    fates, checked = block_fates(path, text), parse(text, path).checked
+    lines = [n for (span, _), *_ in fates for n in range(span.line, span.end_line + 1)]
+    assert lines == sorted(set(lines))
+    assert {n for n, line in enumerate(text.split("\n"), 1) if line.strip()} <= set(lines)
+    assert all(bool(each.reason) == (each.fate == "left_out") != bool(each.ids) for each in fates)
+    assert sorted({name for each in fates for name in each.ids}) == sorted(r.id for r in checked)
+
+
+@given(st.sampled_from(["ids", "kiro", "openspec", "tracey"]), st.lists(st.sampled_from(PLACES)))
+def test_unmarked_text_is_read_and_changes_no_requirement(format, pieces):
+    added = "".join(f"\n\n# Part {n}\n\n## More\n\n{text}" for n, text in enumerate(pieces))
+    spec, before = parse(SAMPLES[format] + added, PATHS[format]), sample(format)
+    assert spec.requirements == before.requirements
+    assert len(spec.unmarked) == len(before.unmarked) + len(pieces)
+
+
+@pytest.mark.parametrize(
+    ("status", "reason", "blocks"),
+    [
+        ("fail", "fact", True),
+        ("fail", "reasoner", True),
+        ("fail", "fall", False),
+        ("fail", "threshold", False),
+        ("unjudged", "no_model", False),
+        ("inconclusive", "uncertain", False),
+    ],
+)
+def test_unmarked_text_blocks_only_on_a_fact_or_a_cited_failure(status, reason, blocks):
+    [statement] = parse(MARKED + IDLE).unmarked
+    check = Check("key", "auth", statement.id, "generated", requirement=statement)
+    assert with_blocking(Verdict(check, status, reason, ""), strict=True).blocking is blocks
+
+
+@pytest.mark.parametrize("before", [MARKED, "# Auth\n" + "\n" * 7])
+@pytest.mark.parametrize(
+    "slip", ["```json\n{}", "<!-- todo", "<pre>", "```js\nx\n\n## A\n\n```py\ny\n```"]
+)
+def test_a_slip_that_swallows_text_warns_with_its_line(repo, before, slip):
+    text = f"{before}{slip}\n\n<br>\n"
+    repo.write({"specs/auth.md": text, "a.py": "x = 1\n"})
+    repo.commit()
+    line = before.count("\n") + 1
+    for command in (["check", "--offline"], ["list"]):
+        warnings = json.loads(repo.specdrift(*command, "--json").stdout)["warnings"]
+        assert any(warning.startswith(f"specs/auth.md:{line}: this") for warning in warnings)
+
+
+def test_list_shows_the_blocks_of_any_file(repo):
+    repo.write({"notes.md": MARKED + IDLE})
+    blocks = json.loads(repo.specdrift("list", "--blocks", "notes.md", "--json").stdout)["blocks"]
+    fates = ["left_out", "requirement", "requirement", "left_out", "unmarked"]
+    assert [block["fate"] for block in blocks] == fates
+    assert IDLE in repo.specdrift("list", "--blocks", "notes.md").stdout
+    assert repo.specdrift("list", "--blocks", "gone.md").returncode == 2
+
+
+def test_tracey_prefixes_and_ids_may_hold_digits():
+    text = "h2[a.b]\nIt runs.\n\nh2[a.c]\nIt stops.\n\nr[2fa.code]\nIt has six digits."
+    assert list(statements(text)) == ["a.b", "a.c", "2fa.code"]
+
+
+def test_openfasttrace_can_be_switched_off_and_text_may_follow_an_id():
+    off = f"<!-- oft:off -->\n## A\n`req~a~1`\n\nIt flies.\n\n## B\n\n{IDLE}\n<!-- oft:on -->\n"
+    spec = parse(f"{off}## C\n`req~c~1` It runs.")
+    assert [(r.id, r.statement) for r in spec.checked] == [("req~c", "It runs.")]
+
+
+def test_a_kiro_bugfix_keeps_its_numbers_and_leaves_out_the_defect():
+    defect = "### Current Behavior (Defect)\n\n1.1 WHEN it is idle THEN the system crashes\n\n"
+    fixed = "### Expected Behavior (Correct)\n\n2.1 WHEN it is idle THEN the system SHALL wait\n"
+    assert [r.id for r in parse(defect + fixed, "bugfix.md").checked] == ["2.1"]
+
+
+def test_criteria_in_a_fence_are_the_words_of_their_requirement():
+    requirement = only(f"## AC-01 Idle\n\n```\n{STEPS}\n```")
+    assert requirement.statement == f"Idle\n{STEPS}"
