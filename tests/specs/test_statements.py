@@ -26,7 +26,8 @@ PLACES = [
     "| Setting | Default |\n|---|---|\n| Idle session timeout | 30 minutes |",
     "<table>\n<tr><th>Setting</th><th>Default</th></tr>\n"
     "<tr><td>Idle session timeout</td><td>30 minutes</td></tr>\n</table>",
-    "<table>\n  <tr>\n    <td>Idle session timeout</td>\n    <td>30 minutes</td>\n  </tr>\n</table>",
+    "<table>\n  <tr>\n    <td>Idle session timeout</td>\n"
+    "    <td>30 minutes</td>\n  </tr>\n</table>",
     f"```gherkin\n{STEPS}\n```",
     "- " + STEPS.replace("\n", "\n- "),
     "**Property 2: Expiry**\n*For any* idle session, it should expire after 30 minutes",

@@ -24,7 +24,9 @@ _ASIDES = {
         r"(?i)(?:for (?:example|instance)|e\.g)\b"
         r"|(?:\w+ )?examples?\b[^.]{0,60}(?::|$)"
     ),
-    "user story": lazy(r"(?i)user story ?[:：]|(?:\w+: )?as an? .{1,120}\bI (?:want|need|can|would)"),
+    "user story": lazy(
+        r"(?i)user story ?[:：]|(?:\w+: )?as an? .{1,120}\bI (?:want|need|can|would)"
+    ),
     "details of the document": lazy(
         r"(?i)(?:feature(?: branch)?|branch|created|(?:last )?(?:updated|modified)|date"
         r"|input|status|authors?|editors?|owners?|version|priority|independent test"
@@ -80,7 +82,9 @@ def why_topic(part: Part, line: int) -> str | None:
     """For text that introduces, where only what is definite counts, or that only illustrates."""
     if part.heading.depth <= 1:
         opening = part.blocks[0] if part.blocks and part.children else None
-        return "introduction" if opening and not opening.marker and line <= opening.end_line else None
+        return (
+            "introduction" if opening and not opening.marker and line <= opening.end_line else None
+        )
     title = unnumbered(part.title)
     return next((reason for reason, pattern in _TOPICS.items() if pattern.fullmatch(title)), None)
 

@@ -71,7 +71,9 @@ class Sweep:
                 yield found
             elif found.id in self._ids and not stated_level(found.statement):
                 yield LeftOut(found.line, found.end_line, "cross-reference")
-            elif reason := why_remark(found.statement, why_topic(part, found.line), bool(found.context)):
+            elif reason := why_remark(
+                found.statement, why_topic(part, found.line), bool(found.context)
+            ):
                 yield LeftOut(found.line, found.end_line, reason)
             else:
                 if found.naming == "derived" or found.id in self._ids:
@@ -86,7 +88,9 @@ class Sweep:
             block, end = blocks[index], index + 1
             if self._is_claimed(block):
                 pass
-            elif _FIRST_STEP.match(block.text) and (end := _end_of_steps(blocks, index)) > index + 1:
+            elif (
+                _FIRST_STEP.match(block.text) and (end := _end_of_steps(blocks, index)) > index + 1
+            ):
                 steps = blocks[index:end]
                 free = [step for step in steps if step.line not in self._owners]
                 if len(free) == len(steps):

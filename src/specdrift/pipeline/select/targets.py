@@ -129,6 +129,8 @@ def holds_a_spec(
         with suppress(SpecdriftError):  # that file's own target reports it
             if not discovery.is_in_force(inputs.spec(feature, snapshot)):
                 return False
+    if spec.slips and not spec.requirements and discovery.is_in_spec_place(path):
+        return True  # so that the slip which hides them all is reported
     is_cited = partial(_is_cited, inputs, target)
     return spec.format == "assertions" or discovery.is_spec(spec, is_cited)
 

@@ -197,9 +197,7 @@ def _under_heading(
     statement = f"{title}\n{stated}".strip() if _says_more(title, stated) else stated
     end_line = last_line([part.heading, *blocks[:end]])
     draft = Draft(label.id, "written", part, part.heading.line, end_line, statement, body.scenarios)
-    draft.withdrawn = label.struck or any(
-        map(why_item, (title, stated, wording(body.metadata)))
-    )
+    draft.withdrawn = label.struck or any(map(why_item, (title, stated, wording(body.metadata))))
     yield _Candidate(label, "heading", draft)
 
 

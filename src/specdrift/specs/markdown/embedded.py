@@ -13,7 +13,9 @@ from specdrift.specs.patterns import lazy
 
 _ADMONITION = lazy(r"(?:!!!|\?\?\?\+?) +[\w-]+.*|\[![A-Za-z]+\][+-]?")
 _TAG_LINE = lazy(r"\s*<(?!pre|code)[A-Za-z][^<>]*>(?:[^<>]*</\w+>)?\s*")
-_PROSE_FENCE = lazy(r"(?i).*(?:```|~~~) *(?:gherkin|feature|cucumber|ears|te?xt|plain(?:text)?)?\s*")
+_PROSE_FENCE = lazy(
+    r"(?i).*(?:```|~~~) *(?:gherkin|feature|cucumber|ears|te?xt|plain(?:text)?)?\s*"
+)
 _ID = r"[A-Z][A-Z0-9]*(?:[-_.][A-Z0-9]+)*[-_.]\d+[a-z]?:? +"
 _OPENING = rf"(?m)^[ \t]*(?:[-*] |\d+\. )?(?:{_ID})?"
 _SCENARIO = lazy(rf"{_OPENING}(?:Scenario(?: Outline)?|Example|Rule|Background|Feature):")
