@@ -56,6 +56,7 @@ def test_a_feature_with_such_a_name_binds(title):
 @pytest.mark.parametrize(
     "text",
     [
+        "## Requirements\n\n## Overview\n\n`serve` listens on port 80.",
         "## Risks\n\nA risk MUST have an owner.",
         "## Background\n\n- **FR-1**: A job runs every night",
         "## Functional requirements\n\n### Risks\n\n- A risk has an owner",
@@ -79,6 +80,7 @@ def test_what_a_section_holds_can_show_that_it_binds(text):
         ("## Requirements\n\n## Tasks\n\n- [ ] Write the exporter", "task"),
         ("## Approval\n\n| Role | Date |\n|---|---|\n| Owner | 2026-01-02 |", "sign-off"),
         ("## Status\n\nSuperseded by 7\n\n## Decision\n\nWe export.", "withdrawn"),
+        ("## Requirements\n\n### Risks and mitigations\n\n- Few may sign up", "risk"),
         ("# Out of scope\n\n- Export", "out of scope"),
     ],
 )
@@ -95,6 +97,7 @@ def test_what_a_section_holds_can_show_that_it_does_not(text, why):
         ("Requirement: Export; Status: Inactive", "withdrawn"),
         ("需求: 导出; 状态: 已废弃", "withdrawn"),
         ("(Устарело) Заказы выгружаются.", "withdrawn"),
+        ("Objective: As a seller, I want to sign in.", "user story"),
         ("Deprecated flags MUST print a warning.", None),
         ("The tool MUST accept `--old` (deprecated)", None),
         ("Status: cancelled; Meaning: The order is refunded", None),

@@ -22,6 +22,8 @@ FIRM = {
         暂缓, 暫緩, 推迟, 延后, 下一版本, 下个版本, 远期, 今後, 先送り, 見送り, 次期, 次フェーズ
         향후, 추후, 차기, 다음 버전, 미래""",
     "out of scope": """
+        not included in mvp, not included in this, mvp does not include, 暂不包含, 暂不实现
+        本期不包含, 本次不包含
         out of scope, outside scope, outside the scope, outside of scope, beyond scope
         not in scope, beyond the scope, non goals, non requirements, non objectives, anti goals
         non scope, no gos, descoped, wont have, wont do, wont fix, wont build, wont implement
@@ -69,9 +71,10 @@ FIRM = {
     "history": """
         change log, revision history, version history, change history, document history""",
     "log": """
+        dev notes
         dev agent record, agent record, agent model used, debug log references, completion notes
         qa results, senior developer review, review follow ups, execution flow, execution status""",
-    "task": "tasks subtasks, tasks and subtasks, dev notes",
+    "task": "tasks subtasks, tasks and subtasks",
     "sign-off": "review acceptance checklist, review and acceptance checklist",
 }
 
@@ -81,6 +84,7 @@ USUAL = {
         roadmap, nice to have, hoja de ruta, feuille de route, 路线图, ロードマップ, 로드맵""",
     "background": """
         root cause analysis, research notes, research summary, project classification, conclusion
+        human actors, system actors, 愿景, 願景, 用户画像, ビジョン, 비전
         value proposition, user personas, problem description, current situation, pain points
         background, introduction, purpose, motivation, rationale, problem statement
         executive summary, vision, business context, business goals, business objectives
@@ -99,6 +103,7 @@ USUAL = {
         mitigações, risques, atténuation, risiken, gegenmaßnahmen, риски, 风险, 風險, リスク
         위험, 리스크""",
     "metric": """
+        user success, business success, business outcomes
         success metrics, success measures, success indicators, measures of success
         measuring success, measurable outcomes, kpis, key performance indicators, okrs
         north star, business metrics, métricas de éxito, métricas de sucesso
@@ -131,7 +136,7 @@ USUAL = {
         änderungshistorie, änderungsverlauf, история изменений, 变更记录, 修订记录, 修订历史
         变更历史, 変更履歴, 改訂履歴, 변경 이력""",
     "reference": """
-        related, coverage map, fr coverage map
+        related, related docs, coverage map, fr coverage map
         acknowledgments, acknowledgements, see also, related documents, related specs
         related work, related issues, related links, related requirements, authors
         document information, document control""",
@@ -148,6 +153,7 @@ DOUBTFUL = {
     "deferred": """
         backlog, on hold, parked, reporté, verschoben, 延期, 搁置, 保留, 보류, 연기""",
     "background": """
+        ziel, objetivo, objectif, цель
         overview, summary, context, goals, objectives, problem, story, user story, benefits
         impact, resumen, contexto, objetivos, visión general, descripción general, resumo
         visão geral, contexte, objectifs, résumé, vue densemble, überblick, übersicht, ziele
@@ -168,6 +174,7 @@ DOUBTFUL = {
 }
 
 NEUTRAL = """
+    产品, 核心, 业务, 主要, プロジェクト, 프로젝트
     the, an, and, or, of, for, to, in, into, from, by, until, with, this, these, that, following
     is, are, be, was, were, has, have, been, will, we, our, what, whats, it, all, other, only
     now, yet, as, below, here, explicit, explicitly, intentionally, deliberately, currently

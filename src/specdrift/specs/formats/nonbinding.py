@@ -6,8 +6,16 @@ Each `why_…` function names the reason, such as "deferred", and gives None whe
 import re
 from functools import lru_cache
 
-from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORD
+from specdrift.specs.formats import REQUIREMENT_WORD
 from specdrift.specs.formats.labels import Meaning, meaning_of
+from specdrift.specs.formats.section_signs import (
+    REQUIREMENTS_TITLE,
+    has_requirements,
+    has_second_sign,
+    is_later_version,
+    is_marked,
+    own_text,
+)
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.document import Part
 from specdrift.specs.markdown.inline import masked, plain, sentences, unnumbered
@@ -46,23 +54,12 @@ _FIELD = lazy(
     r"|优先级|優先度|우선순위)) ?[:：] *([^;\n]{1,200})",
     re.IGNORECASE,
 )
-_VERSION_TITLE = lazy(
-    rf"(?i)(?:{REQUIREMENT_WORD}\w{{0,2}} )?\(?(?:v|version )(\d+(?:\.\d+)?)\+?\)?(.*)"
-)
-_SCOPE_WORD = lazy(rf"(?i){REQUIREMENT_WORD}|features|scope|criteria")
-_REQUIREMENTS_TITLE = lazy(rf"(?i){REQUIREMENT_WORD}|требовани|acceptance criteria|\bfeatures\b")
-_OPENS_REQUIREMENT = lazy(
-    r"(?m)^\W{0,6}(?:(?!SC|T-|TASK|RISK|R-|RSK|KPI|ADR|US-|A-|ASM|G-|M-|SM-)"
-    r"[A-Z]{2,12}(?:[-_][A-Z]{1,20}){0,4}[-_]\d|(?:N?FR|AC|RN?F)\d|UID\*|r\[\w|\w+~[\w.-]+~\d|Given\b"
-    rf"|{REQUIREMENT_WORD} ?[:：\d])"
-)
-_MARKER = lazy(rf"(?m)^(?:{'|'.join(MARKED_FORMATS.values())})")
 _NAMED_ITEM = lazy(rf"(?i)(?:{REQUIREMENT_WORD}|feature|(?:user )?story|capability) ?[:：\d]")
-_CHECKLIST = lazy(r"(?im)^\W{0,4}(?:T\d{1,4}|task \d|phase \d|week \d|sprint \d)")
-_SIGNED = lazy(
-    r"(?i)\b20\d\d\b|_{4}|\b(?:date|fecha|data|datum|дата|signature|approved by)\b|日期|日付|날짜"
+_STORY = lazy(
+    r"(?i)(?:objective|goal): as an? .{1,120}\bI (?:want|need)"
+    r"|(?:用户故事|用戶故事|ユーザーストーリー|사용자 스토리|hist[oó]ria de usu[aá]rio"
+    r"|récit utilisateur|пользовательская история) ?[:：]"
 )
-_BUSINESS_GOAL = lazy(r"(?i)\d ?%|\bSC-\d|\b(?:adoption|retention|conversion|NPS|[DM]AU)\b")
 _BOILERPLATE = lazy(
     r"\b(?:key ?words?|terms|words)\b[^.]{0,300}\b(?:RFC ?-?(?:2119|8174)|BCP ?14|interpreted as)"
     r"|\bMUST\W{1,8}(?:MUST NOT\W{1,8})?(?:REQUIRED|SHALL|SHOULD)\b"
@@ -104,6 +101,8 @@ def why_section(part: Part) -> str | None:
 def why_item(statement: str) -> str | None:
     """For one item, row or paragraph, by a status or label in its own text."""
     mask = masked(statement)
+    if _STORY.match(mask) and not formal_level(mask):
+        return "user story"
     return _why_status(mask) or _why_tagged(mask) or _why_retired(mask)
 
 
@@ -168,7 +167,7 @@ def _title_meaning(title: str) -> Meaning | None:
     if not _NAMED_ITEM.match(title) and (meaning := meaning_of(title)):
         # "Risk requirements" are requirements about risks.
         is_topic = meaning.certainty != "firm" and meaning.reason not in ("reference", *_STANDINGS)
-        return None if is_topic and _REQUIREMENTS_TITLE.search(title) else meaning
+        return None if is_topic and REQUIREMENTS_TITLE.search(title) else meaning
     label = _LEADING_LABEL.match(title)
     meaning = _title_meaning(label[1]) if label else None
     if meaning and meaning.certainty == "firm":
@@ -189,21 +188,25 @@ def _why_headed(section: Part, part: Part) -> str | None:
     """What the heading of `section` means for `part`, which is that section or one inside it."""
     meaning = _title_meaning(section.title[:200])
     if not meaning:
-        return "deferred" if _is_later_version(section) else None
+        return "deferred" if is_later_version(section) else None
     # Among requirements, "Version history", "Risks" and "Metrics" are things to build.
     is_feature = meaning.reason not in ("background", "open question", *_STANDINGS) and any(
-        _REQUIREMENTS_TITLE.search(above.title)
+        REQUIREMENTS_TITLE.search(above.title)
         for above in section.lineage()[:-1]
         if not _is_document_title(above)
     )
     if meaning.certainty == "firm":
         is_topic = meaning.reason in ("reference", "history", "alternative")
-        if (is_feature and formal_level(_text(part))) or (is_topic and _is_marked(part)):
+        if (is_feature and formal_level(own_text(part))) or (is_topic and is_marked(part)):
             return None
         return meaning.reason
-    if is_feature or any(map(_has_requirements, _between(section, part))):
+    # "Risks and mitigations" names no feature, wherever it stands.
+    is_name = meaning.reason not in ("risk", "metric") or " " not in unnumbered(section.title)
+    if is_feature and (is_name or meaning.certainty == "doubtful"):
         return None
-    if meaning.certainty == "doubtful" and not _has_second_sign(section, meaning.reason):
+    if any(map(has_requirements, _between(section, part))):
+        return None
+    if meaning.certainty == "doubtful" and not has_second_sign(section, meaning.reason):
         return None
     return meaning.reason
 
@@ -211,70 +214,6 @@ def _why_headed(section: Part, part: Part) -> str | None:
 def _between(section: Part, part: Part) -> list[Part]:
     lineage = part.lineage()
     return lineage[lineage.index(section) :]
-
-
-def _text(part: Part) -> str:
-    return "\n".join(block.text for block in part.blocks if block.kind != "code")
-
-
-def _is_marked(part: Part) -> bool:
-    return _MARKER.search(f"{'#' * part.heading.depth} {part.title}\n{_text(part)}") is not None
-
-
-def _has_requirements(part: Part) -> bool:
-    text = f"{part.title}\n{_text(part)}"
-    return bool(
-        (_REQUIREMENTS_TITLE.search(part.title) and not meaning_of(part.title))
-        or _OPENS_REQUIREMENT.search(text)
-        or any(
-            formal_level(line) in ("MUST", "SHOULD")
-            for line in text.split("\n")
-            if not is_boilerplate(line)
-        )
-    )
-
-
-def _has_second_sign(section: Part, reason: str) -> bool:
-    """Whether a heading that could name a feature, such as "Tasks", has its other sense."""
-    text = _text(section)
-    siblings = section.parent.children if section.parent else []
-    # Where requirements have a section of their own, the sections beside it are something else.
-    is_beside = any(_REQUIREMENTS_TITLE.search(s.title) for s in siblings if s is not section)
-    if reason == "metric":
-        return "`" not in text and _BUSINESS_GOAL.search(text) is not None
-    if reason == "sign-off":
-        return (
-            _SIGNED.search(text) is not None
-            and (is_beside or not stated_level(text))
-            and any(
-                block.kind == "row" or "__" in block.text or ":" in block.text
-                for block in section.blocks
-            )
-        )
-    if reason == "task":
-        return is_beside or _CHECKLIST.search(text) is not None
-    if reason == "log":
-        return not section.children and len(text.split()) <= (20 if is_beside else 3)
-    return is_beside
-
-
-def _is_later_version(section: Part) -> bool:
-    """ "v2 Requirements" beside "v1 Requirements", with no sign that work on it has begun."""
-    version = _scope_version(section)
-    if version is None or section.parent is None:
-        return False
-    earlier = (_scope_version(other) for other in section.parent.children)
-    if not any(other is not None and other < version for other in earlier):
-        return False
-    text = "\n".join(map(_text, section.walk()))
-    return not formal_level(text) and not re.search(r"/v\d", text)
-
-
-def _scope_version(section: Part) -> int | None:
-    title = unnumbered(section.title)
-    match = _VERSION_TITLE.fullmatch(title) if "v" in title.lower() else None
-    is_scope = match and _SCOPE_WORD.search(title) and len(match[2].split()) <= 1
-    return int(match[1].partition(".")[0][:6]) if match and is_scope else None
 
 
 def _why_status_section(top: Part) -> str | None:
@@ -305,10 +244,6 @@ def _why_opening(paragraph: str) -> str | None:
 
 def is_withdrawn(statement: str) -> bool:
     return why_item(statement) is not None
-
-
-def is_retired_document(preamble: str) -> bool:
-    return why_document(preamble) is not None
 
 
 def is_binding_title(title: str) -> bool:
