@@ -52,7 +52,7 @@ def test_a_marker_retires_the_older_requirement(jobs, marker):
     "prose",
     [
         "A new job supersedes the queued one.",
-        "Replaces SHA-1. Supersedes RFC-7231. Replaces `config.json`.",
+        "Replaces SHA-1. Supersedes RFC-7231. Replaces `req.body`.",
         "Supersedes 001-jobs FR-001 for admins.",
         "Partly supersedes FR-001.",
         f"Write `{MARKER}` <!-- {MARKER} -->",
@@ -129,6 +129,19 @@ def test_the_hint_says_what_to_write(repo, old, new, text, is_committed):
     marker = re.search("`(.*)`", hint)[1]
     report = repo.stage({new: f"{text.format(90)} {marker}"}).check("--staged")
     assert not report.blocking and not report["errors"]
+
+
+def test_a_retired_requirements_rubric_is_neither_asked_nor_orphaned(jobs):
+    config = (
+        f'[targets.old]\nspec = "{OLD}"\ncode = ["jobs.py"]\n'
+        '[targets.old.rubrics.FR-001]\nquestion = "Is a job cancelled after 45 seconds?"\n'
+        f'[targets.new]\nspec = "{NEW}"\ncode = ["jobs.py"]\n'
+    )
+    newer = feature(90, f"Supersedes `{OLD}#FR-001`.")
+    report = jobs.commit({"specdrift.toml": config, NEW: newer, **code(90)}).check()
+    assert [check["key"] for check in report["checks"]] == [f"new:{NEW}#FR-001"]
+    assert not (report.blocking or report["errors"] or report["warnings"])
+    assert jobs.write({"specdrift.toml": config + "planned = true\n"}).check().blocking
 
 
 def test_an_unrelated_feature_is_not_hinted_at(jobs):

@@ -202,6 +202,7 @@ def test_product_documents_and_nested_capabilities_are_found(path, text):
         ("docs/prd-template.md", STORY),
         ("ai/create-prd.md", STORY),
         ("agents/prd.md", STORY),
+        ("src/team-skills/prd/steps.md", STORY),
         ("_bmad/bmm/prd.md", STORY),
         ("docs/archive/PRD.md", STORY),
         ("vendor/a/openspec/specs/b/spec.md", SAMPLES["openspec"]),

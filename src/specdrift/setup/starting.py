@@ -248,12 +248,16 @@ def _add_target(draft: ConfigDraft, name: str, spec: Spec, folder: str) -> None:
 
 
 def _names(specs: list[Spec]) -> Iterator[str]:
-    """Specs that would share a name take their folder's too, and then a number."""
-    shared = Counter(discovery.target_name(spec.path) for spec in specs)
+    """Specs that would share a name take their folder's too, and then a number.
+
+    A contract or data model always takes its feature's, and so costs no other spec its name.
+    """
+    contracts = {spec.path for spec in specs if discovery.places.feature_spec(spec.path)}
+    shared = Counter(discovery.target_name(s.path) for s in specs if s.path not in contracts)
     taken: set[str] = set()
     for spec in specs:
         name = discovery.target_name(spec.path)
-        if shared[name] > 1:
+        if shared[name] > 1 or spec.path in contracts:
             parts = spec.path.split("/")
             outer = (
                 discovery.target_name("/".join(parts[:n]) + ".md") for n in range(1, len(parts))

@@ -45,7 +45,7 @@ class Marker(NamedTuple):
     line: int
     file: str  # as written; empty where it names none
     id: str
-    is_plain: bool  # its verb is "supersedes"; "replaces" also describes what code does
+    says_supersedes: bool  # the other verb, "replaces", also describes what code does
 
 
 class MarkerFault(NamedTuple):
@@ -121,6 +121,11 @@ def _file_and_id(word: str) -> list[tuple[str, str]]:
 
 def _is_id(word: str) -> bool:
     return _ID.fullmatch(word) is not None and not word.lower().endswith(_SUFFIXES)
+
+
+def _is_numbered(word: str) -> bool:
+    """Like `FR-3`, and unlike `3.2`, `session.expiry` or a name."""
+    return _is_id(word) and re.match(r"[A-Z]|[a-z]+-\d", word) is not None
 
 
 def marker_for(older: Name, paths: Sequence[str]) -> str:
@@ -208,17 +213,15 @@ class Citations:
                 continue  # its own target reports that
 
     def _is_meant_to_cite(self, marker: Marker) -> bool:
-        """ "Replaces SHA-1" and "Supersedes RFC-7231" are about no requirement."""
-        if not _is_id(marker.id) or not family_of(marker.id) or marker.id[0].islower():
-            own_is_alike = _is_id(marker.id) == _is_id(marker.newer[1]) and (
-                marker.id[0].isupper() == marker.newer[1][0].isupper()
-            )
-            names_a_spec = bool(marker.file and self._files(marker, self._specs))
-            if marker.is_plain and (names_a_spec or own_is_alike):
-                return True
-            return family_of(marker.id) in REQUIREMENT_PREFIXES
-        families = {family_of(r.id) for s in self._parsed(self._specs) for r in s.requirements}
-        return family_of(marker.id) in families.union(REQUIREMENT_PREFIXES)
+        """Not so in "Replaces SHA-1", "Replaces `req.body`" or "Supersedes RFC-7231"."""
+        if _is_numbered(marker.id):
+            specs = self._parsed(self._specs)
+            families = {family_of(r.id) for spec in specs for r in spec.requirements}
+            return family_of(marker.id) in families.union(REQUIREMENT_PREFIXES)
+        names_a_spec = bool(marker.file and self._files(marker, self._specs))
+        own = marker.newer[1]
+        is_like_own = _is_id(marker.id) == _is_id(own) and not _is_numbered(own)
+        return marker.says_supersedes and (names_a_spec or is_like_own)
 
     def _is_out_of_force(self, marker: Marker) -> bool:
         """Whether it is real, but is withdrawn already or lies in a file that is not checked."""

@@ -65,7 +65,8 @@ def is_product_path(folders: list[str], name: str) -> bool:
     is_about_one = words[0] in _PROMPT_VERBS or not _ABOUT_ONE.isdisjoint((words[0], words[-1]))
     # In `1-2-create-report.md`, the words are a story's title.
     is_story = re.match(r"\d+[-.]\d+[-.]", name) and not re.match(r"\d{4}", name)
-    return (bool(is_story) or not is_about_one) and _PROMPT_FOLDERS.isdisjoint(folders)
+    is_in_pack = any(each in _PROMPT_FOLDERS or each.endswith("-skills") for each in folders)
+    return (bool(is_story) or not is_about_one) and not is_in_pack
 
 
 def _names_one(name: str) -> bool:
