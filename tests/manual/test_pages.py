@@ -159,7 +159,7 @@ def test_a_json_example_parses_and_a_canary_runs(block, repo, mock):
 
 def test_each_example_of_a_spec_has_requirements():
     examples = blocks("docs/spec-formats.md", "markdown")
-    assert [len(parse_spec("spec.md", b.text).requirements) for b in examples] == [4, 0, 3]
+    assert [len(parse_spec("spec.md", b.text).requirements) for b in examples] == [4, 3, 1]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page.startswith(SKILLS)])

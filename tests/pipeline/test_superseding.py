@@ -134,14 +134,15 @@ def test_the_hint_says_what_to_write(repo, old, new, text, is_committed):
 def test_a_retired_requirements_rubric_is_neither_asked_nor_orphaned(jobs):
     config = (
         f'[targets.old]\nspec = "{OLD}"\ncode = ["jobs.py"]\n'
-        '[targets.old.rubrics.FR-001]\nquestion = "Is a job cancelled after 45 seconds?"\n'
+        '[targets.old.rubrics.FR-001]\nnoul = "Is a job cancelled after 45 seconds?"\n'
+        "min_probability = 0.8\n"
         f'[targets.new]\nspec = "{NEW}"\ncode = ["jobs.py"]\n'
     )
     newer = feature(90, f"Supersedes `{OLD}#FR-001`.")
-    report = jobs.commit({"specdrift.toml": config, NEW: newer, **code(90)}).check()
+    report = jobs.commit({"specdrift.toml": config, NEW: newer, **code(90)}).check("--offline")
     assert [check["key"] for check in report["checks"]] == [f"new:{NEW}#FR-001"]
     assert not (report.blocking or report["errors"] or report["warnings"])
-    assert jobs.write({"specdrift.toml": config + "planned = true\n"}).check().blocking
+    assert jobs.write({"specdrift.toml": config + "planned = true\n"}).check("--offline").blocking
 
 
 def test_an_unrelated_feature_is_not_hinted_at(jobs):

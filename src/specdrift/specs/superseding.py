@@ -59,7 +59,7 @@ def may_have_markers(text: str) -> bool:
 
 
 def markers_in(spec: Spec) -> tuple[Marker, ...]:
-    return tuple(marker for requirement in spec.requirements for marker in _markers(requirement))
+    return tuple(marker for requirement in spec.checked for marker in _markers(requirement))
 
 
 def _markers(requirement: Requirement) -> Iterator[Marker]:
@@ -202,7 +202,7 @@ class Citations:
 
     def _defined(self, marker: Marker, paths: Sequence[str]) -> list[Name]:
         wanted = _bare(marker.id)
-        names = [(spec.path, r.id) for spec in self._parsed(paths) for r in spec.requirements]
+        names = [(spec.path, r.id) for spec in self._parsed(paths) for r in spec.checked]
         return [name for name in names if _bare(name[1]) == wanted and name != marker.newer]
 
     def _parsed(self, paths: Sequence[str]) -> Iterator[Spec]:
