@@ -79,6 +79,9 @@ def is_later_version(section: Part) -> bool:
     earlier = (_scope_version(other) for other in section.parent.children)
     if not any(other is not None and other < version for other in earlier):
         return False
+    meanings = (meaning_of(other.title) for other in section.parent.children)
+    if any(meaning and meaning.reason == "deferred" for meaning in meanings):
+        return False  # What is put off has a section of its own.
     text = "\n".join(map(own_text, section.walk()))
     return not formal_level(text) and not re.search(r"/v\d", text)
 
