@@ -57,7 +57,7 @@ def _report_compactly(problem: Problem, arguments: list[str]) -> None:
         from specdrift.pipeline.listing import RequirementList
         from specdrift.reports.output import write
 
-        write(as_compact(RequirementList([], [], [], [], [], [problem], [])), as_utf8=True)
+        write(as_compact(RequirementList([], [], [], [], [problem], [])), as_utf8=True)
     else:
         from specdrift.model.results import Result
         from specdrift.reports.formats import emit

@@ -9,7 +9,7 @@ from specdrift.model.text import Excerpt, Span, digest
 from specdrift.specs import limits
 from specdrift.specs.formats.draft import Draft, lines_of
 from specdrift.specs.formats.nonbinding import is_glossary, without_open_questions
-from specdrift.specs.keywords import capital_level, forbids, level_of_statement, strongest
+from specdrift.specs.keywords import capital_level, is_prohibition, level_of_statement, strongest
 from specdrift.specs.markdown.blocks import Block, front_matter
 from specdrift.specs.markdown.document import Document, Part, extent, last_line, wording
 from specdrift.specs.markdown.embedded import unfenced
@@ -17,7 +17,6 @@ from specdrift.specs.markdown.inline import (
     front_matter_tags,
     hashtags,
     plain,
-    sentences,
     without_trailing_tags,
 )
 from specdrift.specs.markdown.slips import find_slips
@@ -165,7 +164,7 @@ def _requirement(
         tags=tuple(dict.fromkeys(tags)),
         scenarios=tuple(document.quote(blocks) for blocks in draft.scenarios),
         context=tuple(excerpt for excerpt in dict.fromkeys(context) if excerpt.span != own.span),
-        prohibition=any(forbids(s) for line in statement.split("\n") for s in sentences(line)),
+        prohibition=is_prohibition(statement),
         unmarked=draft.unmarked,
     )
 

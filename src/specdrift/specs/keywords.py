@@ -31,6 +31,7 @@ _FORBIDS = lazy(
     r"|\b(?:no|não|non) de[bv]e|\bne doi(?:t|vent) (?:pas|jamais)"
     r"|\b(?:darf|dürfen) [^.]{0,60}(?:nicht|kein)"
 )
+_NEGATIONS = ("no ", "not", "non ", "n't", "never", "forbidden", "prohibited", "ne doi", "darf")
 _FORBIDS_UNSPACED = (
     *("不得", "禁止", "严禁", "嚴禁", "てはならない", "てはいけない", "ないこと"),
     *("서는 안", "не долж", "НЕ ДОЛЖ"),
@@ -113,6 +114,13 @@ def after_keyword(text: str) -> str:
 def forbids(sentence: str) -> bool:
     mask = masked(sentence)
     return bool(_FORBIDS.search(mask)) or any(word in mask for word in _FORBIDS_UNSPACED)
+
+
+def is_prohibition(statement: str) -> bool:
+    """Whether any of its sentences forbids something. Most have no word that could."""
+    if statement.isascii() and not any(map(statement.lower().__contains__, _NEGATIONS)):
+        return False
+    return any(forbids(s) for line in statement.split("\n") for s in sentences(line))
 
 
 def declares_keywords(text: str) -> bool:

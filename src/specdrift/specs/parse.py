@@ -31,14 +31,15 @@ def read_spec(document: Document) -> SpecReading:
         spec = assemble(document, "assertions", assertions.find(document))
         return SpecReading(spec, [LeftOut(1, len(document.lines), "not under a ## heading")])
     format, claimed = _recognise(document)
-    if reason := _why_file(document, claimed):
+    unfilled = {draft.statement for draft in claimed if is_unfilled(draft.statement)}
+    if reason := _why_file(document, claimed, unfilled):
         spec = assemble(document, format, [])
         return SpecReading(spec, [LeftOut(1, len(document.lines), reason)])
 
     sections = {part: why_section(part) for part in {draft.part for draft in claimed}}
     drafts, statements, left_out = [], [], []
     for draft in claimed:
-        if reason := sections[draft.part] or _why_draft(draft):
+        if reason := sections[draft.part] or _why_draft(draft, unfilled):
             left_out.append(LeftOut(draft.line, draft.end_line, reason))
         else:
             drafts.append(draft)
@@ -75,17 +76,17 @@ def _outside(taken: list[Draft], drafts: list[Draft]) -> list[Draft]:
     return [draft for draft in drafts if draft.line not in lines]
 
 
-def _why_file(document: Document, drafts: list[Draft]) -> str | None:
-    if 2 * sum(is_unfilled(draft.statement) for draft in drafts) > len(drafts):
+def _why_file(document: Document, drafts: list[Draft], unfilled: set[str]) -> str | None:
+    if 2 * sum(draft.statement in unfilled for draft in drafts) > len(drafts):
         return "unfilled template"  # and the rest are its examples
     sections = (part.heading.line for part in document.parts if part.heading.depth > 1)
     end = min([*sections, *(draft.line for draft in drafts)], default=1)
     return why_document("\n".join(document.lines[: end - 1]))
 
 
-def _why_draft(draft: Draft) -> str | None:
+def _why_draft(draft: Draft, unfilled: set[str]) -> str | None:
     if reason := why_item(draft.statement) or ("withdrawn" if draft.withdrawn else None):
         return reason
-    if is_unfilled(draft.statement):
+    if draft.statement in unfilled:
         return "unfilled template"
     return None if draft.statement else "empty"

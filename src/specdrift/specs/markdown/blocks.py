@@ -33,6 +33,14 @@ _DIAGRAMS = ("mermaid", "plantuml", "puml", "dot")
 # People repeat the language on a closing fence, which then closes nothing and hides what follows.
 # An opening fence seldom has a blank line after it, and is none the worse without its language.
 _LABELLED_CLOSER = lazy(rf"(\n```)(?!{'|'.join(_DIAGRAMS)})[\w+#]{{1,20}}(?=\n\n)")
+# markdown-it tries each of its rules on every line, so it gets only those that a text can need.
+_SIGNS = {
+    "table": lazy(r"\|[ \t]*:?-|-:?[ \t]*\|"),
+    "fence": lazy("```|~~~"),
+    "blockquote": lazy(r"\n[-*+.)\d \t]*+>|\A[-*+.)\d \t]*+>"),
+    "hr": lazy(r"[-*_][ \t]*+[-*_][ \t]*+[-*_][ \t]*+(?:\n|\Z)"),
+    "lheading": lazy(r"\n(?<!\n\n)[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)"),
+}
 _CHECKBOX = lazy(r"\[[ xX-]\]\s+")
 
 
@@ -61,7 +69,7 @@ def read_blocks(path: str, text: str) -> list[Block]:
     for character, replacement in _INVISIBLE.items():
         source = source.replace(character, replacement)
     source = _LABELLED_CLOSER.sub(r"\1", source)
-    parser = _parser(mdx)
+    parser = _parser(mdx, tuple(rule for rule, sign in _SIGNS.items() if sign.search(source)))
     tokens: list[Token] = []
     parser.block.parse(source, parser, {"path": path}, tokens)
     return [
@@ -70,10 +78,10 @@ def read_blocks(path: str, text: str) -> list[Block]:
 
 
 @cache
-def _parser(mdx: bool) -> MarkdownIt:
+def _parser(mdx: bool, rules: tuple[str, ...]) -> MarkdownIt:
     # A list level is two tokens deep, and markdown-it drops what is deeper without a word.
     parser = MarkdownIt("zero", {"maxNesting": 2 * limits.MAX_NESTING + 10})
-    parser.enable(["table", "fence", "blockquote", "hr", "list", "heading", "lheading"])
+    parser.enable(["list", "heading", *rules])
     if not mdx:
         parser.enable("code")
     interrupts = ["paragraph", "blockquote"]

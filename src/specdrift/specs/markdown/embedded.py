@@ -105,8 +105,8 @@ def _criteria(block: Block, first_line: int) -> Iterator[Block]:
     for start, stop in pairwise([*starts, len(lines)]):
         text = "\n".join(line.strip() for line in lines[start:stop]).rstrip()
         if text and not text.startswith("Feature:"):
-            line = first_line + start
-            yield Block("text", line, line + text.count("\n"), text.lstrip("-* "), 1, "-")
+            first = first_line + start
+            yield Block("text", first, first + text.count("\n"), text.lstrip("-* "), 1, "-")
 
 
 def _html_rows(document: Document, line: int, end_line: int) -> Iterator[Block]:
