@@ -62,3 +62,33 @@ def test_what_the_first_mask_missed_is_not_sent_shown_or_cached(recorded, judge)
     assert cached
     assert judge.requests
     assert "hunter" not in shown + repr(judge.requests) + repr(cached)
+
+
+STRICTDOC = """\
+# Sessions
+
+## Idle timeout
+
+**UID**: REQ-1 \\
+**Status**: Active
+
+**Statement**: An idle session shall expire after 30 minutes.
+
+## Logout
+
+**UID**: REQ-2 \\
+**Status**: Active
+
+**Statement**: Logging out shall revoke the token.
+"""
+STRICTDOC_LOCK = """\
+{"specdrift_lock": 1}
+{"key": "sessions:docs/specs/sessions.md#idle-timeout/expire-after-minutes", "target": "sessions", "path": "docs/specs/sessions.md", "wording": "75cc468969fb1fe8", "facts": ["30 minutes"], "reason": "Later"}
+{"key": "sessions:docs/specs/sessions.md#logout/revoke-token", "target": "sessions", "path": "docs/specs/sessions.md", "wording": "1bc379253083d77a", "waived": true, "reason": "By hand"}
+"""  # noqa: E501
+
+
+def test_entries_follow_items_that_are_now_named_by_their_uid(repo):
+    code = {"src/session.py": "IDLE_TIMEOUT = timedelta(minutes=60)\n"}
+    repo.commit({"docs/specs/sessions.md": STRICTDOC, "specdrift.lock": STRICTDOC_LOCK, **code})
+    assert reasons(repo.check("--offline")) == {"REQ-1": "known", "REQ-2": "waived"}

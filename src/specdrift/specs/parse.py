@@ -22,15 +22,16 @@ class SpecReading(NamedTuple):
     left_out: list[LeftOut]
 
 
-def parse_spec(path: str, text: str) -> Spec:
-    return read_spec(Document(path, text)).spec
+def parse_spec(path: str, text: str, without: tuple[str, ...] = ()) -> Spec:
+    """`without` names marked formats to pass over."""
+    return read_spec(Document(path, text), without).spec
 
 
-def read_spec(document: Document) -> SpecReading:
+def read_spec(document: Document, without: tuple[str, ...] = ()) -> SpecReading:
     if is_assertion_file(document.path):
         spec = assemble(document, "assertions", assertions.find(document))
         return SpecReading(spec, [LeftOut(1, len(document.lines), "not under a ## heading")])
-    format, claimed = _recognise(document)
+    format, claimed = _recognise(document, without)
     unfilled = {draft.statement for draft in claimed if is_unfilled(draft.statement)}
     if reason := _why_file(document, claimed, unfilled):
         spec = assemble(document, format, [])
@@ -53,9 +54,9 @@ def read_spec(document: Document) -> SpecReading:
     return SpecReading(assemble(document, format, drafts, statements), left_out)
 
 
-def _recognise(document: Document) -> tuple[str, list[Draft]]:
+def _recognise(document: Document, without: tuple[str, ...]) -> tuple[str, list[Draft]]:
     """The file's way of marking requirements, which decides their IDs, and those that it marks."""
-    for format in MARKED_FORMATS:
+    for format in (name for name in MARKED_FORMATS if name not in without):
         if drafts := import_module(f"specdrift.specs.formats.{format}").find(document):
             return format, drafts
     labelled = ids.find(document)

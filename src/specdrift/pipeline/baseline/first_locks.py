@@ -1,4 +1,4 @@
-"""Entries that 0.1.0 recorded for requirements that it masked otherwise.
+"""Entries that 0.1.0 recorded for requirements that it masked or read otherwise.
 
 An entry holds digests of a requirement's masked text and of the questions made from it. Without
 this, a better mask would look like a rewording, and a waiver or known drift would lapse.
@@ -14,6 +14,8 @@ from specdrift.model.text import Span, digest
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
 from specdrift.specs import questions
+
+_NEWER_FORMATS = ("strictdoc", "doorstop")
 
 
 class _Former(NamedTuple):
@@ -57,13 +59,17 @@ def _masked_otherwise(inputs: Inputs, path: str) -> dict[tuple[Span, str], _Form
     from specdrift.code.secrets.first_release import first_mask
     from specdrift.specs.parse import parse_spec
 
-    formers = parse_spec(path, first_mask(inputs.snapshot.document(path))).checked
+    text = first_mask(inputs.snapshot.document(path))
+    formers = parse_spec(path, text, without=_NEWER_FORMATS)
+    is_newer = inputs.spec(path).format in _NEWER_FORMATS
     by_line: dict[int, list[Requirement]] = {}
-    for requirement in formers:
+    for requirement in formers.requirements if is_newer else formers.checked:
         by_line.setdefault(requirement.span.line, []).append(requirement)
     found = {}
     for now in inputs.spec(path).checked:
-        if on_line := by_line.get(now.span.line):
+        # In a newer format, 0.1.0 took the item's section, or its first sentence with a keyword.
+        lines = range(now.span.line, (now.span.end_line if is_newer else now.span.line) + 1)
+        if on_line := next(filter(None, map(by_line.get, lines)), None):
             then = on_line.pop(0)
             if then.fingerprint != now.fingerprint:
                 renamed = dict(zip(_question_digests(then), _question_digests(now), strict=False))

@@ -45,7 +45,7 @@ def _fields(blocks: list[Block]) -> dict[str, list[Block]]:
         label = _FIELD.match(block.text) if block.kind == "text" and not block.depth else None
         if label:
             current, value = label[1].lower(), block.text[label.end() :]
-            # A lock knows a statement by its wording, which has always included this label.
+            # The facts judge finds a statement in the text by its opening, so this label stays.
             if current != "statement" or not value:
                 block = replace(block, text=value)
         elif current not in _LONG_FIELDS and not (block.depth and current == "relations"):
