@@ -89,8 +89,10 @@ class Reader(ExitStack):
         repo.commit({"specdrift.toml": config}).replace(SESSION, "new_token, token_digest", "*")
 
     def type(self, block):
-        if (self.page, block.heading) == ("README.md", "In your repository"):
+        if (self.page, block.heading) == ("README.md", "1. Adopt it"):
             self._enter_own_repository()
+        elif block.text.startswith("cd examples/") and self.page.startswith("docs/"):
+            copy_project(self.repo)
         prelude = ""
         for line in (line for line in lines(block.text) if line.runs):
             self._prepare(line.command)
@@ -117,12 +119,16 @@ class Reader(ExitStack):
         if command.startswith("specdrift init"):
             (repo.root / "specdrift.toml").unlink(missing_ok=True)
             repo.write({name: text for name, text in _FOREIGN_CONFIGS.items() if name in command})
+        if command.startswith("git commit -am") and "minutes=30" in repo.read(SESSION):
+            repo.replace(SESSION, "minutes=30", "minutes=60")
         if script := re.search(r"--answers (\S+)", command):
-            repo.write({script[1]: blocks(self.page, "json")[0].text})
+            repo.write({f"examples/auth/{script[1]}": blocks(self.page, "json")[0].text})
 
     def _redirected(self, command):
         """Nothing may reach a port or an agent that happens to be on this machine."""
         assert not re.search(r"https?://", re.sub(_ADDRESS, "", command)), f"mark it: {command}"
+        if command == "specdrift accept":  # the reader says yes, and here is no terminal to ask on
+            return f"{command} --yes"
         agent = re.compile(r"""(?<=--reasoner-command )("[^"]*"|'[^']*'|\S+)""")
         command = agent.sub(lambda _: shlex.quote(_AGENT), command)
         return re.sub(rf"(--reasoner-url )?{_ADDRESS}((?(1)\S*))", self._address, command)

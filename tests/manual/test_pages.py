@@ -32,7 +32,11 @@ ROOT = typer.main.get_command(build())
 LANGUAGES = {"sh", "toml", "python", "yaml", "json", "markdown", "text", "diff", ""}
 # Text that a file must hold once its page has been followed.
 LEFT_BEHIND = {
-    "README.md": {"specdrift.lock": "REQ-AUTH-02", ".git/hooks/pre-commit": "specdrift"},
+    "README.md": {
+        "specdrift.lock": "REQ-AUTH-02",
+        ".git/hooks/pre-commit": "specdrift",
+        "docs/specs/auth.md": "expire after 60 minutes",
+    },
     "docs/probes.md": {"probes/REQ-AUTH-02.patch": "-        if session.revoked"},
     "docs/reports.md": {
         "report.html": "timedelta(minutes=30)",

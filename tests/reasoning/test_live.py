@@ -1,6 +1,11 @@
 """The chat client against a real server. It proves the protocol, and says nothing of accuracy.
 
-Opt in with LIVE_REASONER_URL and LIVE_REASONER_MODEL; docs/reasoning.md has the set-up.
+Opt in with LIVE_REASONER_URL and LIVE_REASONER_MODEL, and LIVE_REASONER_KEY if there is a key:
+
+    pip install torch "transformers[serving]" requests
+    export LIVE_REASONER_MODEL=HuggingFaceTB/SmolLM2-135M-Instruct
+    transformers serve $LIVE_REASONER_MODEL --host 127.0.0.1 --port 8000 &
+    LIVE_REASONER_URL=http://127.0.0.1:8000/v1 uv run pytest -s tests/reasoning/test_live.py
 """
 
 import asyncio
@@ -20,7 +25,7 @@ MODEL = os.environ.get("LIVE_REASONER_MODEL")
 SECONDS = 900
 
 pytestmark = pytest.mark.skipif(
-    not (URL and MODEL), reason="needs a chat server on loopback; see docs/reasoning.md"
+    not (URL and MODEL), reason="needs a chat server on loopback; see this file's docstring"
 )
 
 

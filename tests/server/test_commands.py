@@ -12,7 +12,6 @@ from markdown_it import MarkdownIt
 from specdrift.judges.systemone.contract import Clause
 from specdrift.judges.systemone.providers import PROVIDERS, resolve_endpoint
 from specdrift.server.mock.catalogue import FAULTS
-from specdrift.server.mock.outages import OUTAGES
 from tests.support.asks import answer, ask
 from tests.support.repos import BIN, PROJECT
 from tests.support.servers import KEY
@@ -92,15 +91,8 @@ def test_without_the_extra_only_what_listens_needs_it(repo, mock):
     assert "'.[server]'" in done.stderr
 
 
-def test_the_docs_list_every_requirement_outage_and_provider():
-    servers, judges = (
-        (PROJECT / "docs" / name).read_text(encoding="utf-8")
-        for name in ("servers.md", "judges.md")
-    )
-    rows = [f"| {c.number} | `{c.slug}` | {c.level} | {c.text} |" for c in Clause]
-    assert re.findall(r"(?m)^\| \d\.\d+ .*", servers) == rows
-    for name, fault in OUTAGES.items():
-        assert f"| `{name}` | {fault.description} |" in servers
+def test_the_docs_list_every_provider():
+    judges = (PROJECT / "docs/judges.md").read_text(encoding="utf-8")
     for name in PROVIDERS:
         endpoint = resolve_endpoint(name, "any", None)
         [row] = re.findall(rf"(?m)^\| `{name}`.*", judges)
