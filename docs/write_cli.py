@@ -30,6 +30,7 @@ def anchor(path: str) -> str:
 def section(context: typer.Context, seen: dict[tuple[str, str], str]) -> Iterator[str]:
     """`seen` holds the command that first listed each flag of a shared group."""
     described, path = describe(context), context.command_path
+    children = getattr(context.command, "commands", {})
     yield f"{'###' if path.count(' ') > 1 else '##'} {path}"
     yield described.description
     yield f"```text\n{described.usage}\n```"
@@ -45,7 +46,7 @@ def section(context: typer.Context, seen: dict[tuple[str, str], str]) -> Iterato
         rows = []
         for term, meaning in entries:
             target = anchor(f"{path} {term}")
-            cell = f"[`{term}`]({target})" if title == "Commands" else f"`{term}`"
+            cell = f"[`{term}`]({target})" if term in children else f"`{term}`"
             rows.append(f"| {cell} | {meaning} |")
         if rows:
             yield "\n".join([f"| {title} | Meaning |", "|---|---|", *rows])

@@ -67,3 +67,10 @@ def test_help_needs_no_repository_and_shows_values_but_no_types(repo):
 def test_a_bare_group_shows_its_commands_once(repo):
     done = repo.specdrift("cache")
     assert (done.returncode, done.stdout.count("Usage: specdrift cache"), done.stderr) == (2, 1, "")
+
+
+def test_the_help_groups_commands_as_the_readme_groups_pages(repo):
+    shown = repo.specdrift("--help").stdout
+    groups = re.findall(r"(?m)^\| (\w+) \| About", (PROJECT / "README.md").read_text("utf-8"))
+    assert re.findall(r"(?m)^(\w+):$", shown) == [*groups, "Options"]
+    assert "Start:\n  init " in shown

@@ -75,6 +75,17 @@ def test_the_commands_run(page, repo, mock):
         assert repo.git("status", "--porcelain", "examples") == "", "a break was not undone"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the commands are a Unix shell's")
+def test_the_mock_s_script_fails_only_the_check_that_the_page_names(repo, mock):
+    page = "docs/servers.md"
+    with Reader(page, repo, mock) as reader:
+        reader.type(blocks(page, "sh")[-1])
+        url = reader.servers["8787"]
+        done = repo.specdrift("check", "--base-url", url, "--json", cwd="examples/auth")
+    checks = json.loads(done.stdout)["checks"]
+    assert [check["id"] for check in checks if check["status"] != "pass"] == ["REQ-AUTH-02"]
+
+
 def test_a_marked_command_is_not_run():
     script = "a  # exits 1\nb  # Needs a key\n# A remark\nc \\\n d\n# Needs a GPU\ne"
     assert list(lines(script)) == [

@@ -12,25 +12,28 @@ from specdrift.commands.help import Command, Group
 from specdrift.commands.spellings import in_our_spelling
 from specdrift.model.problems import SpecdriftError
 
+# The headings of `--help`, which are those of the manual.
+START, TASKS, REFERENCE = "Start", "Tasks", "Reference"
+
 # Each is a module here, with a function `command` or, for a group, a Typer named `app`.
-COMMANDS = (
-    "check",
-    "review",
-    "init",
-    "list",
-    "explain",
-    "baseline",
-    "waive",
-    "rules",
-    "probe",
-    "canary",
-    "doctor",
-    "hook",
-    "auth",
-    "cache",
-    "schema",
-    "server",
-)
+COMMANDS = {
+    "init": START,
+    "check": START,
+    "baseline": START,
+    "doctor": START,
+    "review": TASKS,
+    "explain": TASKS,
+    "waive": TASKS,
+    "hook": TASKS,
+    "auth": TASKS,
+    "probe": TASKS,
+    "canary": TASKS,
+    "server": TASKS,
+    "list": REFERENCE,
+    "rules": REFERENCE,
+    "schema": REFERENCE,
+    "cache": REFERENCE,
+}
 
 
 def _print_version(wanted: bool) -> None:
@@ -64,9 +67,15 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
         if hasattr(module, "app"):
             for registered in module.app.registered_commands:
                 registered.cls = Command
-            app.add_typer(module.app, name=name, cls=Group, no_args_is_help=True)
+            app.add_typer(
+                module.app,
+                name=name,
+                cls=Group,
+                no_args_is_help=True,
+                rich_help_panel=COMMANDS[name],
+            )
         else:
-            app.command(name, cls=Command)(module.command)
+            app.command(name, cls=Command, rich_help_panel=COMMANDS[name])(module.command)
     return app
 
 

@@ -20,9 +20,11 @@ class Help(NamedTuple):
 
 def describe(context: Any) -> Help:
     command = context.command
-    sections: dict[str, list[tuple[str, str]]] = {"Commands": [], "Arguments": []}
-    for name, child in getattr(command, "commands", {}).items():
-        sections["Commands"].append((name, child.get_short_help_str(limit=200)))
+    children = getattr(command, "commands", {})
+    sections: dict[str, list[tuple[str, str]]] = {"Arguments": []}
+    for name, child in children.items():
+        title = child.rich_help_panel or "Commands"
+        sections.setdefault(title, []).append((name, child.get_short_help_str(limit=200)))
     for parameter in command.get_params(context):
         if isinstance(parameter, TyperArgument):
             title, term = "Arguments", _argument(parameter)
@@ -30,7 +32,7 @@ def describe(context: Any) -> Help:
             title, term = parameter.rich_help_panel or _OTHER_OPTIONS, _option(parameter)
         sections.setdefault(title, []).append((term, _meaning(parameter)))
     sections[_OTHER_OPTIONS] = sections.pop(_OTHER_OPTIONS)
-    operands = ["COMMAND"] if sections["Commands"] else [term for term, _ in sections["Arguments"]]
+    operands = ["COMMAND"] if children else [term for term, _ in sections["Arguments"]]
     return Help(
         " ".join(command.help.split()),
         " ".join([context.command_path, "[OPTIONS]", *operands]),
