@@ -163,3 +163,24 @@ def test_a_change_with_nothing_judged_is_a_checklist_and_a_count(show):
     assert page.locator("#checklist b").all_text_contents() == ["REQ-NEAR"]
     expect(page.locator("#unlisted")).to_contain_text("1 unjudged check")
     assert shown_ids(page) == []
+
+
+def test_the_coverage_page_filters_and_keeps_specs_as_text(browser, repo, tmp_path):
+    spec = "- REQ-1: `MAX_RETRIES` MUST be 5.\n- REQ-2: It MUST show `<img src=x>` as it is.\n"
+    repo.commit({"specs/shop.md": spec, "shop.py": "MAX_RETRIES = 3\n"})
+    path = tmp_path / "coverage.html"
+    path.write_text(repo.specdrift("coverage", "--format", "html").stdout, encoding="utf-8")
+    page, complaints = browser.new_page(), []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", complaints.append)
+    page.goto(path.as_uri())
+    expect(page.locator("h1")).to_have_text("1 of 2 requirements guarded (50%)")
+    expect(row(page, "REQ-1").get_by_text("shop.py:1").first).to_be_visible()
+    page.get_by_role("searchbox").fill("img")
+    assert shown_ids(page) == ["REQ-2"]
+    page.get_by_role("searchbox").fill("")
+    page.get_by_role("button", name="Contradicted").click()
+    assert shown_ids(page) == ["REQ-1"]
+    assert page.locator("img").count() == 0
+    page.close()
+    assert complaints == []

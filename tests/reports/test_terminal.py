@@ -38,7 +38,7 @@ def test_a_change_that_touches_nothing_says_so():
 
 @pytest.mark.parametrize(
     ("facts", "words"),
-    [(0, "no stated fact is affected"), (2, "4 facts checked, none contradicted")],
+    [(0, "no stated fact is affected"), (2, "4 facts checked")],
 )
 def test_a_run_without_a_model_is_not_worded_as_a_pass(facts, words):
     report = terminal(make.unjudged("A", facts), make.unjudged("B", facts))

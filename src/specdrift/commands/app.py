@@ -22,6 +22,7 @@ COMMANDS = {
     "baseline": START,
     "doctor": START,
     "review": TASKS,
+    "coverage": TASKS,
     "explain": TASKS,
     "waive": TASKS,
     "hook": TASKS,

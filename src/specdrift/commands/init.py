@@ -9,9 +9,10 @@ from typing import Annotated, Any
 import typer
 
 from specdrift.commands import suggestions
-from specdrift.commands.printing import say
+from specdrift.commands.printing import print_rows, say
 from specdrift.config.disk import user_config_path
 from specdrift.config.loading import CONFIG_NAMES
+from specdrift.coverage.audit import audit
 from specdrift.judges.reasoning.agents import Agent, find_agent, installed_agents
 from specdrift.judges.systemone.providers import DEFAULT_PROVIDER, PROVIDERS, find_provider
 from specdrift.model.problems import SpecdriftError
@@ -20,6 +21,8 @@ from specdrift.pipeline.inputs import Inputs, read_inputs
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.session import Session
 from specdrift.repo.git import Git
+from specdrift.reports.coverage.terminal import summary_rows
+from specdrift.reports.diagnostics import problem_rows
 from specdrift.reports.escaping import visible
 from specdrift.reports.output import write
 from specdrift.setup import starting
@@ -121,6 +124,15 @@ def command(
         _offer_agent_hooks(root)
     steps = _next_steps(root, config, draft, is_ignored)
     say("", "Next:", *(f"  {step}" for step in steps))
+    _print_coverage()
+
+
+def _print_coverage() -> None:
+    say("", "Today, as `specdrift coverage` shows in full:")
+    with Session() as session:
+        coverage = audit(session, Options())
+    print_rows(summary_rows(coverage))
+    print_rows(row for problem in coverage.errors for row in problem_rows(problem))
 
 
 def _folder(inputs: Inputs, source: Path | None) -> str:

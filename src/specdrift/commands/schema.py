@@ -6,11 +6,12 @@ import typer
 
 def command(
     document: Annotated[
-        Literal["report", "compact", "compact-list", "review", "config"],
+        Literal["report", "compact", "compact-list", "review", "coverage", "config"],
         typer.Argument(
             metavar="DOCUMENT",
             help="`report` for `check --json`, `compact` for `check --compact`, `compact-list` for"
-            " `list --compact`, `review` for `review --json`, or `config`.",
+            " `list --compact`, `review` for `review --json`, `coverage` for"
+            " `coverage --json`, or `config`.",
         ),
     ],
 ) -> None:
@@ -19,6 +20,8 @@ def command(
         from specdrift.config.tables import config_schema as schema
     elif document == "review":
         from specdrift.reports.review_schema import review_schema as schema
+    elif document == "coverage":
+        from specdrift.reports.coverage.schema import coverage_schema as schema
     elif document == "compact":
         from specdrift.reports.compact_schema import compact_report_schema as schema
     elif document == "compact-list":

@@ -96,3 +96,4 @@ class FactsReport(NamedTuple):
     checked: int = 0  # stated facts that it found in the code and compared
     findings: tuple[Finding, ...] = ()
     agreed: tuple[str, ...] = ()  # the facts whose named setting has the stated value
+    unfound: int = 0  # in a full run, stated facts that it could not find to compare

@@ -23,7 +23,7 @@ def unmentioned_offers(inputs: Inputs, paths: Sequence[str]) -> list[Offer]:
     """Those of these changed files, where the specs mention at least half of their siblings."""
     code, omitted = inputs.code, dict(inputs.code.omitted)
     new = _new_offers(inputs, paths)
-    specs, fresh = _SpecWords(inputs), set(new)
+    specs, fresh = SpecWords(inputs), set(new)
     groups = defaultdict(list)
     for offer in new:
         groups[offer.location.span.path, offer.kind, offer.owner].append(offer)
@@ -61,7 +61,7 @@ def _new_offers(inputs: Inputs, paths: Sequence[str]) -> list[Offer]:
     """What any parent had in any changed file has only moved."""
     change = inputs.changes[0]
     new = []
-    for path in filter(_may_offer, paths):
+    for path in filter(may_offer, paths):
         source = change.sources(path)[1]
         if source and any(hint in source.text for hint in HINTS):
             added = {line for hunk in change.hunks([path]) for line in hunk.new.numbers}
@@ -69,14 +69,14 @@ def _new_offers(inputs: Inputs, paths: Sequence[str]) -> list[Offer]:
             new += [offer for offer in offers if offer.location.span.line in added]
     for change in inputs.changes if new else ():
         # In a merge, a file that is as this parent had it is among our paths but not its own.
-        compared = list(filter(_may_offer, {*change.paths, *paths}))
+        compared = list(filter(may_offer, {*change.paths, *paths}))
         change.before.load(compared)
         old = {(o.kind, o.name) for path in compared for o in surface_of(change.before, path)}
         new = [offer for offer in new if (offer.kind, offer.name) not in old]
     return new
 
 
-def _may_offer(path: str) -> bool:
+def may_offer(path: str) -> bool:
     return is_source(path) and not (is_test(path) or is_vendored(path) or is_incidental(path))
 
 
@@ -88,10 +88,10 @@ def _neighbours(inputs: Inputs, path: str) -> list[str]:
         return folders
 
     beside = inputs.code.once(("folders",), by_folder)[path.rpartition("/")[0]]
-    return list(filter(_may_offer, beside))[:_MOST_NEIGHBOURS]
+    return list(filter(may_offer, beside))[:_MOST_NEIGHBOURS]
 
 
-class _SpecWords:
+class SpecWords:
     """The words of every spec, and of every open proposal."""
 
     def __init__(self, inputs: Inputs) -> None:
@@ -112,15 +112,21 @@ class _SpecWords:
         return squash(re.split("[.:]", name)[-1]) in self._words
 
     @cached_property
-    def _text(self) -> str:
+    def spec_paths(self) -> list[str]:
         inputs, snapshot = self._inputs, self._inputs.snapshot
-        paths = {path for path in snapshot.documents if "openspec/changes/" in path}
-        paths = {path for path in paths if "/changes/archive/" not in path}
+        paths: set[str] = set()
         for target in possible_targets(inputs.projects, snapshot, inputs.store):
             with suppress(SpecdriftError):
                 if holds_a_spec(inputs, target, snapshot):
                     paths.update(target.spec_paths(snapshot))
-        texts = raw_texts(snapshot, sorted(paths))
+        return sorted(paths)
+
+    @cached_property
+    def _text(self) -> str:
+        snapshot = self._inputs.snapshot
+        paths = {path for path in snapshot.documents if "openspec/changes/" in path}
+        paths = {path for path in paths if "/changes/archive/" not in path}
+        texts = raw_texts(snapshot, sorted(paths.union(self.spec_paths)))
         return b"\n".join(text for _, text in texts).decode(errors="replace")
 
     @cached_property

@@ -37,7 +37,7 @@ def render(result: Result, verbose: bool = False) -> str:
 
 def _blocks(result: Result, verbose: bool) -> Iterator[str]:
     yield f"## specdrift: {outcome(result)}"
-    yield _text(" · ".join(circumstances(result)))
+    yield as_text(" · ".join(circumstances(result)))
     yield from _notes("Error", [with_hint(problem) for problem in result.errors], verbose)
     yield from _notes("Warning", spec_changes.other_warnings(result), verbose)
     yield from _notes("Withheld", withheld(result), verbose)
@@ -65,17 +65,17 @@ def _blocks(result: Result, verbose: bool) -> Iterator[str]:
 
 def _finding(cause: Cause, result: Result, verbose: bool) -> Iterator[str]:
     verdict = cause.verdict
-    yield f"### {group_of(verdict).capitalize()}: {_text(verdict.check.id)}"
-    yield f"**{'Blocks' if verdict.blocking else 'Does not block'}:** {_text(verdict.message)}"
+    yield f"### {group_of(verdict).capitalize()}: {as_text(verdict.check.id)}"
+    yield f"**{'Blocks' if verdict.blocking else 'Does not block'}:** {as_text(verdict.message)}"
     yield from _diff(quotes(verdict, _LOCATIONS))
     if named := cause.named(verbose):
         yield f"{cause.heading}:"
-        yield "\n".join(f"- {_code(v.check.id)}: {_text(with_spec_place(v))}" for v in named)
+        yield "\n".join(f"- {_code(v.check.id)}: {as_text(with_spec_place(v))}" for v in named)
         yield from _more(cause.others, len(named), verbose)
     if verdict.question and verdict.reason != "fact":
-        yield f"**Asked:** {_text(verdict.question.instructions)}"
+        yield f"**Asked:** {as_text(verdict.question.instructions)}"
     if verdict.reasoning:
-        yield f"**Reasoning:** {_text(verdict.reasoning)}"
+        yield f"**Reasoning:** {as_text(verdict.reasoning)}"
     if verdict.sliced:
         yield "Judged on a slice of the code, not on all of it."
     if steps := next_steps(verdict, result):
@@ -89,7 +89,7 @@ def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
     for change in shown:
         label = "Asks less" if change.weakens else "Edit"
         what = f"{change.requirement.id}: {spec_changes.description(change)}"
-        yield f"**{label}:** {_text(what)}"
+        yield f"**{label}:** {as_text(what)}"
         yield from _diff(spec_changes.quotes(change))
     if more:
         yield more.capitalize()
@@ -116,7 +116,7 @@ def _checklist_item(item: Shortlisted, verbose: bool) -> str:
         text = requirement.text if verbose else clipped(requirement.text, _REQUIREMENT_CHARS)
         whole = _fenced("text", text.split("\n"))
         blocks += ["<details><summary>The whole requirement</summary>", whole, "</details>"]
-    line = f"- [ ] {name}: {_text(requirement.statement)} ({where})"
+    line = f"- [ ] {name}: {as_text(requirement.statement)} ({where})"
     return "\n\n".join([line, *(indent(block, "  ") for block in blocks)])
 
 
@@ -146,12 +146,12 @@ def _table(verdicts: Sequence[Verdict], verbose: bool) -> Iterator[str]:
         span = primary_span(verdict)
         message = "no answer" if verdict.status == "error" else verdict.message
         texts = (group_of(verdict), verdict.check.id, message, place(span) if span else "")
-        cells = [_text(text, _CELL_CHARS) for text in texts]
+        cells = [as_text(text, _CELL_CHARS) for text in texts]
         if others := cause.in_brief(verbose):
-            cells[2] += f". {_text(others, len(others))}"
+            cells[2] += f". {as_text(others, len(others))}"
         if reasoned:
             limit = len(verdict.reasoning) if verbose else _REASONING_CELL_CHARS
-            cells.append(_text(verdict.reasoning, limit))
+            cells.append(as_text(verdict.reasoning, limit))
         rows.append(f"| {' | '.join(cells)} |")
     yield "\n".join(rows)
     yield from _more(causes, _ROWS, verbose)
@@ -160,7 +160,7 @@ def _table(verdicts: Sequence[Verdict], verbose: bool) -> Iterator[str]:
 def _notes(label: str, notes: Sequence[str], verbose: bool) -> Iterator[str]:
     if notes:
         shown = notes if verbose else notes[:_NOTES]
-        yield "\n".join(f"- **{label}:** {_text(note)}" for note in shown)
+        yield "\n".join(f"- **{label}:** {as_text(note)}" for note in shown)
     yield from _more(notes, _NOTES, verbose)
 
 
@@ -169,7 +169,7 @@ def _more(items: Sequence[object], limit: int, verbose: bool) -> Iterator[str]:
         yield f"And {len(items) - limit:,} more; `--verbose` lists all."
 
 
-def _text(text: str, limit: int = _TEXT_CHARS) -> str:
+def as_text(text: str, limit: int = _TEXT_CHARS) -> str:
     escaped = re.sub(_MARKUP, r"\\\g<0>", printable(clipped(text, limit)), flags=re.IGNORECASE)
     return re.sub(_REFERENCE, r"\g<0>&#8203;", escaped)
 

@@ -124,12 +124,13 @@ def dollars(amount: float) -> str:
 
 def _facts(result: Result, always: bool) -> str:
     count = facts_checked(result)
+    if unfound := sum(verdict.facts.unfound for verdict in result.verdicts):
+        return f"{plural(count, 'fact')} checked, {unfound:,} not found"
     if not count and not (always and result.verdicts):
         return ""
     if not count and result.scope != "full":
         return "no stated fact is affected"
-    clean = count and not any(verdict.facts.findings for verdict in result.verdicts)
-    return f"{plural(count, 'fact')} checked{', none contradicted' if clean else ''}"
+    return f"{plural(count, 'fact')} checked"
 
 
 def spending(result: Result) -> str:

@@ -13,10 +13,8 @@ from specdrift.judges.facts.named.settings import Settings
 from specdrift.judges.facts.named.standing import Past
 from specdrift.judges.facts.named.stated_values import StatedValues
 from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.wanted import BUILT_IN_FLAGS, must_be_found
 from specdrift.model.evidence import FactsReport, Finding
-
-# Parsers of command lines provide these themselves.
-_BUILT_IN_FLAGS = ("--help", "--version")
 
 
 def report(
@@ -31,6 +29,7 @@ def report(
     findings = list(losses)
     checked = {finding.fact for finding in findings}
     agreed = []
+    unfound: set[str] = set()
     for fact in claim.facts:
         # A change can only disturb what is in the files that it touches, or what it rewords.
         settings = whole if claim.reworded else touched
@@ -49,7 +48,8 @@ def report(
             findings += filter(None, [left_behind(claim, fact, named, past is None)])
     if past is None:
         findings += _absent_names(claim, whole)
-    return FactsReport(len(checked), _one_for_each_fact(findings), tuple(agreed))
+        unfound = {fact.written for fact in claim.facts if must_be_found(claim, fact)} - checked
+    return FactsReport(len(checked), _one_for_each_fact(findings), tuple(agreed), len(unfound))
 
 
 def _one_for_each_fact(findings: Iterable[Finding]) -> tuple[Finding, ...]:
@@ -76,7 +76,7 @@ def _absent_names(claim: ParsedClaim, settings: Settings) -> Iterator[Finding]:
     """Advice on the names that users type, which the code must spell somewhere."""
     for fact in claim.facts:
         statement = claim.stated.statements[fact.statement]
-        is_flag = fact.kind == "flag" and fact.distinct and fact.text not in _BUILT_IN_FLAGS
+        is_flag = fact.kind == "flag" and fact.distinct and fact.text not in BUILT_IN_FLAGS
         is_variable = fact.distinct and fact.text.isupper() and "environment" in statement.words
         is_required = (is_flag or is_variable) and not fact.example and not statement.supposes
         if not is_required:

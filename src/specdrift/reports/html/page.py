@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
 
@@ -46,17 +47,16 @@ def render(result: Result, verbose: bool = False) -> str:
         spans = verdict.evidence
         number = evidence.setdefault(spans, len(evidence)) if spans else None
         entries.append(Markup(f"{entry(verdict, result, number)}\n"))
-    style, script = (
-        files(__package__).joinpath(n).read_text("utf-8") for n in ("page.css", "page.js")
-    )
     checklist, count = checklist_section(result), unlisted_count(result, verbose)
     main = tag(
         "main",
-        _notes("Errors", "error", [with_hint(problem) for problem in result.errors]),
-        _notes("Warnings", "warning", other_warnings(result)),
+        notes_section("Errors", "error", [with_hint(problem) for problem in result.errors]),
+        notes_section("Warnings", "warning", other_warnings(result)),
         _spec_edits(result, verbose),
-        _notes("New in the code", "warning", list(filter(None, [unspecified(result, True)]))),
-        _notes("Withheld from the judge", "waived", withheld(result)),
+        notes_section(
+            "New in the code", "warning", list(filter(None, [unspecified(result, True)]))
+        ),
+        notes_section("Withheld from the judge", "waived", withheld(result)),
         # What blocks comes first. Where nothing does, the checklist is what to read.
         None if result.exit_code == 1 else checklist,
         _filters(verdicts) if entries else None,
@@ -65,6 +65,16 @@ def render(result: Result, verbose: bool = False) -> str:
         checklist if result.exit_code == 1 else None,
         tag("p", count, id="unlisted", class_="muted") if count else None,
     )
+    code = _code(result, verdicts, list(evidence))
+    footer = "A pass is a judgement, not a proof."
+    return whole_page(outcome(result), _header(result), main, footer, code)
+
+
+def whole_page(title: str, header: Markup, main: Markup, footer: str, code: str) -> str:
+    """`code` is the JSON from which the script draws source files."""
+    style, script = (
+        files(__package__).joinpath(n).read_text("utf-8") for n in ("page.css", "page.js")
+    )
     return f"""\
 <!doctype html>
 <html lang="en">
@@ -72,14 +82,14 @@ def render(result: Result, verbose: bool = False) -> str:
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{_policy(style, script)}">
-{tag("title", f"specdrift: {outcome(result)}")}
+{tag("title", f"specdrift: {title}")}
 <style>{style}</style>
 </head>
 <body>
-{_header(result)}
+{header}
 {main}
-{tag("footer", f"specdrift {VERSION}. A pass is a judgement, not a proof.")}
-<script type="application/json" id="code">{_code(result, verdicts, list(evidence))}</script>
+{tag("footer", f"specdrift {VERSION}. {footer}")}
+<script type="application/json" id="code">{code}</script>
 <script>{script}</script>
 </body>
 </html>
@@ -114,7 +124,7 @@ def _header(result: Result) -> Markup:
     )
 
 
-def _notes(title: str, group: str, notes: list[str]) -> Markup | None:
+def notes_section(title: str, group: str, notes: list[str]) -> Markup | None:
     if not notes:
         return None
     return tag(
@@ -150,21 +160,25 @@ def _spec_edit(change: SpecChange) -> Markup:
 
 
 def _filters(verdicts: list[Verdict]) -> Markup:
-    """Hidden until the script runs, since they do nothing without it."""
     targets = sorted({verdict.check.target for verdict in verdicts})
     counts = Counter(map(group_of, verdicts))
+    return filter_bar(targets, [(group, LABELS[group], counts[group]) for group in GROUPS])
+
+
+def filter_bar(targets: list[str], groups: Sequence[tuple[str, str, int]]) -> Markup:
+    """Each group has a label and a count. All is hidden until the script runs, which it needs."""
     options = [tag("option", target, value=target) for target in targets]
     chips = [
         tag(
             "button",
-            f"{LABELS[group]} ",
-            tag("b", f"{counts[group]:,}"),
+            f"{label} ",
+            tag("b", f"{count:,}"),
             class_=group,
             value=group,
             aria_pressed="false",
         )
-        for group in GROUPS
-        if counts[group]
+        for group, label, count in groups
+        if count
     ]
     prompt = "Search IDs, text and paths"
     return tag(

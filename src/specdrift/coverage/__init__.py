@@ -1,0 +1,1 @@
+"""The audit behind `specdrift coverage`."""

@@ -1,0 +1,164 @@
+"""The tests and code that cite each requirement, and the tags that cite none."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from specdrift.code.codebase import Codebase
+from specdrift.code.files import is_source, is_test, is_vendored
+from specdrift.code.source import Source
+from specdrift.coverage.tags import Tag, id_key, name_key, names_in, tags_in
+from specdrift.model.coverage import TagFault
+from specdrift.model.specs import Requirement, Spec
+from specdrift.model.text import Span
+from specdrift.specs.discovery import target_name
+from specdrift.specs.superseding import Name
+from specdrift.text.offsets import line_finder
+from specdrift.text.words import stems
+
+_FEWEST_WORDS = 3  # a shorter name is in many tests by chance
+_CHARS_AROUND = 300
+_CLEAR_LEAD = 2  # words in common, by which one requirement must lead the others of its ID
+_FILES_AT_ONCE = 200
+
+
+class Cited(NamedTuple):
+    tests: dict[Name, list[Span]]
+    code: dict[Name, list[Span]]
+    strays: list[tuple[Span, int, int, TagFault]]
+
+
+def find_citations(code: Codebase, specs: Sequence[Spec]) -> Cited:
+    index, cited = _CitableIndex(specs), Cited({}, {}, [])
+    for source in _sources(code):
+        file = _CitingFile(source, index)
+        for tag in file.tags():
+            line = file.line_at(tag.start)
+            place = Span(source.path, line, line)
+            meant = file.meant_by(tag)
+            if len(meant) == 1:
+                is_in_test = tag.start >= file.tests_start if tag.verifies is None else tag.verifies
+                name = (meant[0].span.path, meant[0].id)
+                places = (cited.tests if is_in_test else cited.code).setdefault(name, [])
+                if place not in places[-1:]:
+                    places.append(place)
+            elif meant and tag.form != "name" and tag.start >= file.tests_start:
+                cited.strays.append((place, tag.start, tag.end, "ambiguous"))
+            elif not meant and index.is_lost(tag):
+                cited.strays.append((place, tag.start, tag.end, "unknown"))
+    return cited._replace(strays=list(dict.fromkeys(cited.strays)))
+
+
+def _sources(code: Codebase) -> Iterator[Source]:
+    paths = [
+        path
+        for path in code.snapshot.paths
+        if (is_source(path) or path.endswith((".feature", ".bats"))) and not is_vendored(path)
+    ]
+    for start in range(0, len(paths), _FILES_AT_ONCE):
+        read = code.read(paths[start : start + _FILES_AT_ONCE])
+        yield from (source for source in read.values() if isinstance(source, Source))
+
+
+class _CitableIndex:
+    """The requirements of every spec, by each ID and name that may cite them."""
+
+    def __init__(self, specs: Sequence[Spec]) -> None:
+        self.by_key: dict[str, list[Requirement]] = defaultdict(list)
+        self.features = {spec.path: _feature_pattern(spec.path) for spec in specs}
+        self._families = set()
+        # A spec also has IDs that are not checked, such as those of success criteria.
+        self._written = {
+            tag.key for spec in specs for tag in tags_in(spec.text) if not tag.key[:1].isdigit()
+        }
+        for requirement in (r for spec in specs for r in spec.checked):
+            titles = [s.text.partition("\n")[0].strip("#*- ") for s in requirement.scenarios]
+            names = map(name_key, [requirement.id, *titles])
+            keys = {name for name in names if name.count(" ") + 1 >= _FEWEST_WORDS}
+            if requirement.explicit_id or requirement.id[:1].isdigit():
+                keys.add(id_key(requirement.id))
+                self._families.add(_family(id_key(requirement.id)))
+            for key in keys:
+                self.by_key[key].append(requirement)
+
+    def is_lost(self, tag: Tag) -> bool:
+        """Whether it is meant as a citation, though no requirement answers to it."""
+        if tag.form == "name" or tag.key in self._written:
+            return False
+        family = _family(tag.key)
+        return tag.form == "tag" or (family != tag.key and family in self._families)
+
+
+class _CitingFile:
+    def __init__(self, source: Source, index: _CitableIndex) -> None:
+        self._source = source
+        self._text = source.text
+        self._index = index
+        self._mentions: dict[str, list[int]] = {}
+        self.line_at = line_finder(source.text)
+
+    @cached_property
+    def tests_start(self) -> int:
+        """The offset from which the file is tests."""
+        source = self._source
+        if is_test(source.path) or not is_source(source.path):
+            return 0
+        syntax = source.language and source.language.syntax
+        inline = (
+            re.search(syntax.inline_tests, self._text) if syntax and syntax.inline_tests else None
+        )
+        return inline.start() if inline else len(self._text)
+
+    def tags(self) -> list[Tag]:
+        names = names_in(self._text) if self.tests_start < len(self._text) else ()
+        known = (t for t in names if t.key in self._index.by_key and t.start >= self.tests_start)
+        return sorted([*tags_in(self._text), *known], key=lambda tag: tag.start)
+
+    def meant_by(self, tag: Tag) -> list[Requirement]:
+        """Every feature has its own FR-001 or 1.2, so the file must show which it means."""
+        rivals = self._index.by_key.get(tag.key, [])
+        if len(rivals) < 2:
+            return rivals
+        nearness = [self._nearness(rival.span.path, tag.start) for rival in rivals]
+        rivals = [r for r, near in zip(rivals, nearness, strict=True) if near == max(nearness)]
+        if len(rivals) == 1:
+            return rivals
+        around = self._text[max(0, tag.start - _CHARS_AROUND) : tag.end + _CHARS_AROUND]
+        words = {word for word in stems(f"{self._source.path} {around}") if word.isalpha()}
+        shared = [
+            len(words.intersection(stems(f"{target_name(r.span.path)} {r.statement}")))
+            for r in rivals
+        ]
+        best, second = sorted(shared, reverse=True)[:2]
+        is_clear = best >= second + _CLEAR_LEAD and best >= 2 * second
+        return [rivals[shared.index(best)]] if is_clear else rivals
+
+    def _nearness(self, spec: str, offset: int) -> int:
+        """Highest for the feature that was named last, up to the end of the tag's line."""
+        if spec not in self._mentions:
+            pattern = self._index.features[spec]
+            self._mentions[spec] = [found.start() for found in pattern.finditer(self._text)]
+            if pattern.search(f" feature {self._source.path}"):
+                self._mentions[spec].insert(0, -1)
+        line_end = self._text.find("\n", offset) % (len(self._text) + 1)
+        before = [start for start in self._mentions[spec] if start < line_end]
+        return max(before, default=-2)
+
+
+def _feature_pattern(spec: str) -> re.Pattern[str]:
+    """How a test names the feature: "003-jobs", "spec 003" or "Feature: jobs"."""
+    name = target_name(spec).rpartition("/")[2]
+    ways = [rf"(?:feature|specs?|capability)\W{{1,4}}{re.escape(name)}"]
+    if re.search(r"[-_]", name):
+        ways.append(re.escape(name))
+    if number := re.match(r"(\d+)[-_]", name):
+        ways.append(rf"(?:feature|spec)\W{{0,3}}0*{int(number[1])}")
+        ways.append(rf"{number[1]}(?=[ /:]+[A-Z]+-\d)")
+    return re.compile(rf"(?i)(?<![\w-])(?:{'|'.join(ways)})(?![\w-])")
+
+
+def _family(key: str) -> str:
+    """`fr` for FR-001, and nothing for 1.2."""
+    return re.sub(r"(?:^|-)\d.*", "", key)

@@ -1,0 +1,166 @@
+"""Looking for each stated fact in the code."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain, islice
+
+from specdrift.code.codebase import Codebase
+from specdrift.code.files import (
+    is_credentials,
+    is_document,
+    is_lock,
+    is_source,
+    is_test,
+    is_vendored,
+    searchable,
+)
+from specdrift.code.literals.values import HOLE
+from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file_set import FileSet, ParsedFiles
+from specdrift.judges.facts.change.product import product_files
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.judge import read_all
+from specdrift.judges.facts.link.if_replaced import score_if_replaced
+from specdrift.judges.facts.link.scores import BLOCKS
+from specdrift.judges.facts.matching import match
+from specdrift.judges.facts.named.settings import Settings
+from specdrift.judges.facts.occurrences import identifiers, occurrences
+from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.wanted import may_be_found, must_be_found
+from specdrift.model.coverage import AuditedFact
+from specdrift.model.specs import Requirement
+from specdrift.model.text import Span
+from specdrift.text.words import stems
+
+_MOST_SITES = 12  # that are weighed for one fact; the likeliest files come first
+_FILES_TO_SEARCH = 6
+_LINES_AROUND = 3
+_SHORTEST_PIECE = 4
+_ABOUT_SPECS = r"(^|/)(specs?|openspec|\.kiro|\.specify|docs?)/|specdrift\."
+
+
+class FactFinder:
+    def __init__(self, code: Codebase) -> None:
+        self._code = code
+        self._parsed = ParsedFiles(code)
+
+    def find(
+        self, requirement: Requirement, paths: Sequence[str], mapped: bool, beside: str
+    ) -> list[AuditedFact]:
+        """Each as matched or not found. `beside` is the file that is tried first."""
+        claim = ParsedClaim(requirement, read_all([requirement], self._code.store)[0], mapped)
+        settings = self._code.once(
+            (FactFinder, self._code.path_set(paths)), lambda: self._in(paths)
+        )
+        # `server.port` is read as itself, and then as each of its parts.
+        readings: dict[str, list[Fact]] = defaultdict(list)
+        for fact in claim.facts:
+            if may_be_found(claim, fact):
+                readings[fact.written].append(fact)
+        found = []
+        for written, facts in readings.items():
+            line = requirement.span.line + facts[0].line
+            tried = dict.fromkeys([facts[0], facts[-1]])
+            places = (self._place(claim, fact, settings, beside) for fact in tried)
+            if place := next(filter(None, places), None):
+                found.append(AuditedFact(written, "matched", line, *place))
+            elif must_be_found(claim, facts[0]):
+                found.append(AuditedFact(written, "not_found", line))
+        return found
+
+    def _in(self, paths: Sequence[str]) -> Settings:
+        return Settings(FileSet(self._parsed, product_files(self._code, None, paths) or paths))
+
+    def _place(
+        self, claim: ParsedClaim, fact: Fact, settings: Settings, beside: str
+    ) -> tuple[Span, bool] | None:
+        """Where it is, and whether an edit there would block."""
+        for site in settings.named_by(claim, fact):
+            if match(fact, site):
+                return _span(site), True
+        sites = occurrences(claim, fact, settings.file_set, beside)
+        if fact.kind in ("name", "flag") and not fact.prose:
+            sites = chain(sites, identifiers(fact, settings.file_set, beside))
+        weak = None
+        for site in islice(sites, _MOST_SITES):
+            if score_if_replaced(claim, fact, site) >= BLOCKS:
+                return _span(site), fact.distinct or not site.is_name
+            if weak is None and _is_about(claim, fact, site):
+                weak = _span(site)
+        if weak is None and fact.kind != "number" and not fact.prose:
+            weak = self._as_file(fact) or self._as_text(fact, self._file_sets(claim, settings))
+        return (weak, False) if weak else None
+
+    def _as_file(self, fact: Fact) -> Span | None:
+        """A spec may name a file or folder of the repository itself."""
+        path = self._paths_by_ending.get(fact.written.removeprefix("./").strip("/*"))
+        return Span(path, 1, 1) if path and fact.kind != "flag" else None
+
+    def _as_text(self, fact: Fact, file_sets: list[FileSet]) -> Span | None:
+        """In a template, a build file, an expression or a longer string, which have no site."""
+        parts = (part.strip(" .:/*'\"") for part in re.split(rf"{HOLE}|\*", fact.text))
+        piece = max(parts, key=len)
+        if fact.kind == "path" and re.search(r"\w[._-]\w", name := piece.rpartition("/")[2]):
+            piece = name  # code joins a file's name to its folder
+        if len(piece) < _SHORTEST_PIECE and piece != fact.text:
+            return None
+        pattern = re.compile(rf"(?i)(?<![a-z\d]){re.escape(piece)}(?![a-z\d])")
+        for file_set in file_sets:
+            for file in file_set.likeliest([piece], "", _FILES_TO_SEARCH):
+                if found := pattern.search(file.code):
+                    line = file.line_at(found.start())
+                    return Span(file.path, line, line)
+        return None
+
+    def _file_sets(self, claim: ParsedClaim, settings: Settings) -> list[FileSet]:
+        """A value in a test shows nothing of the product, unless the requirement is about tests."""
+        file_sets = [settings.file_set] if claim.mapped else [settings.file_set, self._unsearched]
+        is_about_tests = re.search(r"(?i)\btest(s|ing)?\b", claim.requirement.statement)
+        return [*file_sets, self._tests] if is_about_tests else file_sets
+
+    @cached_property
+    def _tests(self) -> FileSet:
+        paths = filter(is_source, filter(is_test, self._code.snapshot.paths))
+        return FileSet(self._parsed, list(paths))
+
+    @cached_property
+    def _unsearched(self) -> FileSet:
+        """Build files, templates and the like, in which requirements are not ranked."""
+        paths = self._code.snapshot.paths
+        left_out = (is_document, is_lock, is_vendored, is_credentials, is_test)
+        rest = sorted(set(paths).difference(searchable(paths)))
+        kept = [path for path in rest if not any(rule(path) for rule in left_out)]
+        return FileSet(self._parsed, [path for path in kept if not _is_about_specs(path)])
+
+    @cached_property
+    def _paths_by_ending(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for path in self._code.snapshot.paths:
+            for run in _runs_of(path.split("/")):
+                found.setdefault(run, path)
+        return found
+
+
+def _is_about_specs(path: str) -> bool:
+    return re.search(_ABOUT_SPECS, path) is not None
+
+
+def _runs_of(parts: list[str]) -> Iterator[str]:
+    for end in range(1, len(parts) + 1):
+        yield from ("/".join(parts[start:end]) for start in range(end))
+
+
+def _is_about(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
+    """An equal number or plain word is a coincidence, unless the code round it says otherwise."""
+    if fact.kind != "number" and not fact.prose:
+        return True
+    around = site.file.lines[max(0, site.line - 1 - _LINES_AROUND) : site.line + _LINES_AROUND]
+    words = {word for word in stems(" ".join(around)) if not word.isdigit()}
+    stated = claim.stated.statements[fact.statement].words
+    return bool(fact.role in ("exit", "status") or words & {*fact.near, *stated})
+
+
+def _span(site: Site) -> Span:
+    return Span(site.file.path, site.line, site.line)

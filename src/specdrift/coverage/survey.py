@@ -1,0 +1,80 @@
+"""The slow part of an audit, memoised. It holds places, since the cache must hold no source."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from specdrift.model.coverage import AuditedFact, TagFault
+from specdrift.model.problems import SpecdriftError
+from specdrift.model.specs import Spec
+from specdrift.model.text import Span
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.plan.jobs import TargetJob
+
+_FILES_OF_CODE = 5  # of those that were ranked, as against mapped
+
+
+class Traced(NamedTuple):
+    facts: list[AuditedFact]
+    tests: list[Span]
+    code: list[Span]
+
+
+class Survey(NamedTuple):
+    requirements: dict[str, Traced]  # by key
+    unspecified: dict[str, list[int]]  # by path, positions in the file's surface
+    stray_tags: list[tuple[Span, int, int, TagFault]]  # with offsets in the file's text
+
+
+def survey_of(inputs: Inputs, jobs: Sequence[TargetJob]) -> Survey:
+    # A config outside the snapshot may map the same specs to other code.
+    lists = {id(job.code_paths): job.code_paths for job in jobs}
+    numbers = {identity: number for number, identity in enumerate(lists)}
+    targets = [
+        (job.target.is_mapped, numbers[id(job.code_paths)], [case.check.key for case in job.cases])
+        for job in jobs
+    ]
+    key = ("coverage", inputs.snapshot.identity, targets, list(lists.values()))
+    return inputs.store.memo(key, lambda: _survey(inputs, jobs))
+
+
+def _survey(inputs: Inputs, jobs: Sequence[TargetJob]) -> Survey:
+    from specdrift.coverage.citations import find_citations
+    from specdrift.coverage.facts import FactFinder
+    from specdrift.coverage.surface import unmentioned
+    from specdrift.pipeline.new_surface import SpecWords
+
+    words = SpecWords(inputs)
+    cited = find_citations(inputs.code, list(_readable(inputs, words.spec_paths)))
+    finder = FactFinder(inputs.code)
+    lengths: dict[str, int] = {}
+
+    def whole(path: str) -> Span:
+        if path not in lengths:
+            lengths[path] = _line_count(inputs, path)
+        return Span(path, 1, lengths[path])
+
+    traced = {}
+    for job in jobs:
+        files, is_mapped = job.files_by_key(), job.target.is_mapped
+        for case in job.cases:
+            if requirement := case.check.requirement:
+                name = (requirement.span.path, requirement.id)
+                own = files[case.check.key] if is_mapped else files[case.check.key][:_FILES_OF_CODE]
+                facts = finder.find(requirement, job.code_paths, is_mapped, next(iter(own), ""))
+                code = [*cited.code.get(name, ()), *map(whole, own)]
+                traced[case.check.key] = Traced(facts, cited.tests.get(name, []), code)
+    return Survey(traced, unmentioned(inputs, jobs, words), cited.strays)
+
+
+def _readable(inputs: Inputs, paths: list[str]) -> Iterator[Spec]:
+    for path in paths:
+        with suppress(SpecdriftError):  # its own target reports that
+            yield inputs.spec(path)
+
+
+def _line_count(inputs: Inputs, path: str) -> int:
+    from specdrift.code.word_index import raw_texts
+
+    texts = raw_texts(inputs.snapshot, [path])
+    return max([1, *(len(text.splitlines()) for _, text in texts)])

@@ -1,0 +1,179 @@
+"""`specdrift coverage`: what guards each requirement, and what no spec mentions."""
+
+import json
+
+import jsonschema
+import pytest
+
+SPEC = """\
+- REQ-1: An idle session MUST expire after 30 minutes.
+- REQ-2: `MAX_RETRIES` MUST be 5.
+- REQ-3: The export MUST accept `--archive-all`.
+- REQ-4: A refund MUST be refused once the invoice is archived.
+- REQ-5: A parcel MUST be weighed before its label is printed.
+"""
+CLI = """\
+import argparse
+import os
+
+parser = argparse.ArgumentParser()
+parser.add_argument("--turbo-mode")
+home = os.environ.get("SHOP_HOME")
+"""
+FILES = {
+    "specs/shop.md": SPEC,
+    "src/auth.py": "SESSION_IDLE_SECONDS = 1800\nMAX_RETRIES = 3\n",
+    "src/cli.py": CLI,
+    "tests/test_refunds.py": "# REQ-4\ndef test_refund():\n    pass\n\n\n# REQ-99\n",
+}
+KIRO = """\
+# Requirements Document
+
+## Requirements
+
+### Requirement 1
+
+**User Story:** As a clerk, I want things, so that work is done.
+
+#### Acceptance Criteria
+
+1. WHEN a {0} arrives THEN the system SHALL record it
+2. WHEN a {0} leaves THEN the system SHALL forget it
+"""
+OPENSPEC = """\
+## Requirements
+
+### Requirement: Greeting of visitors
+The system SHALL greet each visitor with `"Welcome to the shop"`, as for example `hello_there`.
+
+#### Scenario: Known visitor is greeted by name
+- **GIVEN** a visitor named `ada_lovelace`
+- **AND** a basket with `green_tea_tin` and 17 items
+- **WHEN**: she runs `shop greet --loudly`
+- **THEN** the page shows `ada_lovelace` and a total of 340
+"""
+
+
+def audit(repo, *flags):
+    return json.loads(repo.specdrift("coverage", "--json", *flags).stdout)
+
+
+def by_id(document):
+    return {item["id"]: item for item in document["requirements"]}
+
+
+def statuses(item):
+    return {fact["text"]: fact["status"] for fact in item["facts"]}
+
+
+def cited(document):
+    return [(r["spec"]["path"], r["id"]) for r in document["requirements"] if r["tests"]]
+
+
+@pytest.fixture
+def shop(repo):
+    repo.commit(FILES)
+    return repo
+
+
+def test_each_fact_has_a_status_and_each_requirement_a_guard(shop):
+    document = audit(shop)
+    items = by_id(document)
+    [fact] = items["REQ-1"]["facts"]
+    assert (fact["status"], fact["location"]["path"]) == ("matched", "src/auth.py")
+    assert statuses(items["REQ-2"])["5"] == "contradicted"
+    assert shop.specdrift("check").returncode == 1
+    assert statuses(items["REQ-3"]) == {"--archive-all": "not_found"}
+    guards = [item["guard"] for item in items.values()]
+    assert guards == ["fact", "fact", "nothing", "test", "nothing"]
+    assert [o["name"] for o in document["unspecified"]] == ["--turbo-mode", "SHOP_HOME"]
+    assert [(t["text"], t["reason"]) for t in document["stray_tags"]] == [("REQ-99", "unknown")]
+    jsonschema.validate(document, json.loads(shop.specdrift("schema", "coverage").stdout))
+
+
+def test_a_warm_run_says_the_same_and_sees_an_edit(shop):
+    assert audit(shop) == audit(shop)
+    shop.write({"tests/test_parcels.py": "def test_req_5_weighs():\n    pass\n"})
+    shop.replace("src/cli.py", "--turbo-mode", "--archive-all")
+    items = by_id(audit(shop))
+    assert items["REQ-5"]["guard"] == "test"
+    assert statuses(items["REQ-3"]) == {"--archive-all": "matched"}
+
+
+@pytest.mark.parametrize(("least", "code"), [("60", 0), ("60.1", 1), ("101", 2), ("nan", 2)])
+def test_fail_under_is_a_percentage_of_the_requirements(shop, least, code):
+    assert shop.specdrift("coverage", "--fail-under", least).returncode == code
+
+
+def test_no_spec_is_no_coverage(repo):
+    repo.commit({"a.py": "x = 1\n"})
+    assert repo.specdrift("coverage", "--fail-under", "1").returncode == 1
+
+
+def test_a_configured_model_guards_and_is_not_asked(shop):
+    config = '[judge]\nprovider = "typesafe"\n'
+    shop.commit({"specdrift.toml": config, "src/parcels.py": "def weigh(parcel, label): ...\n"})
+    assert by_id(audit(shop))["REQ-5"]["guard"] == "model"
+
+
+def test_examples_and_set_up_are_not_facts_to_find(repo):
+    test = 'it("known visitor is greeted by name", () => {})\n'
+    repo.commit({"openspec/specs/shop/spec.md": OPENSPEC, "a.js": "go()\n", "a.test.js": test})
+    [item] = audit(repo)["requirements"]
+    assert statuses(item) == {"Welcome to the shop": "not_found"}
+    assert item["guard"] == "test"
+
+
+def test_a_number_that_recurs_is_credited_to_one_feature_or_none(repo):
+    specs = {f".kiro/specs/{n}-desk/requirements.md": KIRO.format(n) for n in ("parcel", "guest")}
+    tests = {
+        "tests/test_a.py": "# Feature: guest-desk\n# **Validates: Requirements 1.2, 7.7**\n",
+        "tests/test_b.py": "# Validates: Requirements 1.1\n",
+    }
+    repo.commit({**specs, **tests, "a.py": "x = 1\n"})
+    document = audit(repo)
+    assert cited(document) == [(".kiro/specs/guest-desk/requirements.md", "1.2")]
+    strays = [(tag["text"], tag["reason"]) for tag in document["stray_tags"]]
+    assert strays == [("7.7", "unknown"), ("1.1", "ambiguous")]
+
+
+@pytest.mark.parametrize(
+    ("spec", "in_code", "in_test"),
+    [
+        ("r[shop.open]\nThe shop MUST open.\n", "r[impl shop.open]", "r[verify shop.open]"),
+        (
+            "### Opening\n`dsn~open~1`\n\nThe shop must open.\n\nNeeds: impl, utest\n",
+            "[impl->dsn~open~1]",
+            "[utest->dsn~open~1]",
+        ),
+    ],
+)
+def test_a_tag_says_whether_it_is_code_or_a_test(repo, spec, in_code, in_test):
+    lost = in_test.replace("open", "shut")
+    source = f"// {in_code}\nfn open() {{}}\n// {in_test}\n// {lost}\n"
+    repo.commit({"docs/spec/shop.md": spec, "src/lib.rs": source})
+    document = audit(repo)
+    [item] = document["requirements"]
+    assert [test["line"] for test in item["tests"]] == [3]
+    assert item["code"][0] == {"path": "src/lib.rs", "line": 1, "end_line": 1}
+    assert [tag["location"]["line"] for tag in document["stray_tags"]] == [4]
+
+
+def test_markdown_keeps_a_spec_as_text(repo):
+    spec = '- REQ-1: It MUST print "Hello <b>big</b> | wide world".\n'
+    repo.commit({"specs/a.md": spec, "a.py": "x = 1\n"})
+    page = repo.specdrift("coverage", "--format", "markdown").stdout
+    assert "0 of 1 requirement guarded" in page
+    assert r"\| wide world" in page
+    assert "Hello <b>" not in page
+
+
+def test_init_ends_with_the_summary(shop):
+    ending = shop.specdrift("init", "--yes", "--no-hook").stdout.rpartition("Today")[2]
+    assert "3 of 5 requirements guarded (60%)" in ending
+    assert "1 contradicted, 1 not found" in ending
+
+
+def test_a_full_check_counts_the_facts_that_it_could_not_find(repo):
+    repo.commit({**FILES, "src/auth.py": "SESSION_IDLE_SECONDS = 1800\nMAX_RETRIES = 5\n"})
+    assert "checked, 1 not found" in repo.specdrift("check").stdout.splitlines()[-1]
