@@ -62,6 +62,11 @@ def test_prose_retires_nothing_and_is_no_error(jobs, prose):
     assert retired(jobs.write({NEW: feature(90, prose)})) == []
 
 
+def test_a_whole_feature_may_be_cited_once_it_is_withdrawn(jobs):
+    withdrawn = f"# Jobs\n\nStatus: Superseded\n\n{feature(45)}"
+    assert retired(jobs.write({OLD: withdrawn, NEW: feature(90, "Supersedes 001-jobs.")})) == []
+
+
 def test_a_chain_leaves_only_its_newest(jobs):
     jobs.write({NEW: feature(60, MARKER), THIRD: feature(90, "Supersedes 002 FR-001.")})
     assert retired(jobs) == [OLD, NEW]
@@ -71,6 +76,9 @@ def test_a_chain_leaves_only_its_newest(jobs):
     ("files", "said"),
     [
         ({NEW: feature(45, "Supersedes 001-jobs FR-009.")}, "no other requirement"),
+        ({NEW: feature(45, "Supersedes 001-jobs.")}, "a whole spec"),
+        ({NEW: feature(45, f"Replaces `{OLD}`.")}, "a whole spec"),
+        ({NEW: feature(45, "Supersedes 009-none.")}, "is no spec"),
         ({NEW: feature(45, "Supersedes 009-none FR-001.")}, "no other requirement"),
         ({NEW: feature(45, "Supersedes FR-001."), THIRD: feature(45)}, "could mean"),
         ({NEW: feature(45, MARKER), OLD: feature(45, "Supersedes 002 FR-001.")}, "cycle"),

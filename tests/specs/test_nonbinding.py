@@ -58,6 +58,7 @@ def test_a_feature_with_such_a_name_binds(title):
     [
         "## Requirements\n\n## Overview\n\n`serve` listens on port 80.",
         "## v1 Requirements\n\n## Later\n\n## v2 Requirements\n\n- Orders are exported",
+        "## v1 Requirements\n\n## v2 Requirements\n\n- [x] **A-1**: Orders are exported",
         "## Risks\n\nA risk MUST have an owner.",
         "## Background\n\n- **FR-1**: A job runs every night",
         "## Functional requirements\n\n### Risks\n\n- A risk has an owner",

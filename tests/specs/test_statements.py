@@ -33,6 +33,11 @@ PLACES = [
     "**Property 2: Expiry**\n*For any* idle session, it should expire after 30 minutes",
 ]
 REMARKS = {
+    "**Actors**: `shop-actor-buyer`, `shop-actor-clerk`": "details of the document",
+    "**ID**: `shop-fr-checkout`": "details of the document",
+    "**Defined**: in the second workshop": "details of the document",
+    "- [How a session comes to expire](#expiry)": "cross-reference",
+    "Historically, sessions were kept in memory.": "commentary",
     "The key words MUST and SHALL are to be interpreted as in RFC 2119.": "defines the keywords",
     "**Rationale:** It is slow. Users MUST not wait.": "rationale",
     "For example:\n\n- A cart MUST be empty.": "example",
@@ -170,3 +175,33 @@ def test_a_kiro_bugfix_keeps_its_numbers_and_leaves_out_the_defect():
 def test_criteria_in_a_fence_are_the_words_of_their_requirement():
     requirement = only(f"## AC-01 Idle\n\n```\n{STEPS}\n```")
     assert requirement.statement == f"Idle\n{STEPS}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- **TASK-01**: A task MUST have a title.",
+        "| ID | Text |\n|---|---|\n| TASK-01 | A task SHALL have a title. |",
+        "## v1 Requirements\n\n### Tasks\n\n- [ ] **TASK-01**: A user can give a task a title",
+    ],
+)
+def test_a_prefix_that_often_numbers_something_else_may_number_requirements(text):
+    last = block_fates("specs/todo.md", MARKED + text)[-1]
+    assert (last.fate, last.ids) == ("requirement", ("TASK-01",))
+
+
+def test_a_label_does_not_run_on_into_the_criteria_below_it():
+    text = "### Requirement 1\n\n**Acceptance Criteria:**\n1.1. The system SHALL sign users in\n"
+    assert "unmarked" not in [block.fate for block in block_fates("requirements.md", text)]
+    assert [block.ids for block in block_fates("requirements.md", text)][-1] == ("1.1",)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("# Shop\n\n## Export\n\n**UID**: R-1\n**Status**: Backlog\n\nIt exports.", "deferred"),
+        ("---\nactive: true\nlevel: 1\nnormative: false\n---\n\nIt exports.", "not normative"),
+    ],
+)
+def test_a_formats_own_field_gives_the_reason(text, reason):
+    assert block_fates("specs/R-1.md", text)[-1].reason == reason

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from specdrift.model.specs import Level
 from specdrift.specs.markdown.inline import masked, sentences
@@ -51,6 +52,7 @@ def strongest(levels: Iterable[Level | None]) -> Level | None:
     return next((level for level in _STRONGEST_FIRST if level in found), None)
 
 
+@lru_cache(maxsize=1024)
 def capital_level(text: str) -> Level | None:
     """The strongest keyword in capitals, outside code and quotations."""
     if not any(word in _LEVELS for word in _ANY_CAPITALS.findall(text)):

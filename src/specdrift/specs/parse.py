@@ -86,7 +86,7 @@ def _why_file(document: Document, drafts: list[Draft], unfilled: set[str]) -> st
 
 
 def _why_draft(draft: Draft, unfilled: set[str]) -> str | None:
-    if reason := why_item(draft.statement) or ("withdrawn" if draft.withdrawn else None):
+    if reason := draft.why_left_out or why_item(draft.statement):
         return reason
     if draft.statement in unfilled:
         return "unfilled template"

@@ -31,7 +31,9 @@ _ASIDES = {
         r"(?i)(?:feature(?: branch)?|branch|created|(?:last )?(?:updated|modified)|date"
         r"|input|status|authors?|editors?|owners?|version|priority|independent test"
         r"|validates|sources?|tags|related|see also|references?|depends on|covers|needs"
-        r"|implemented (?:by|in)) ?[:：]"
+        r"|implemented (?:by|in)|actors?|defined(?: in)?"
+        r"|機能ブランチ|作成日|功能分支|创建日期) ?[:：]"
+        r"|(?-i:U?ID) ?[:：] ?`?\w+(?:[-.]\w+)+`?$|(?:p\d - |`p\d` - )ID:"
     ),
 }
 _REMARKS = {
@@ -45,8 +47,18 @@ _REMARKS = {
     "about the document": lazy(
         r"(?i)(?:in )?(?:this|the following) (?:\w+ )?(?:document|spec|specification|section|page"
         r"|chapter|delta|requirements|diagram|table|appendix|guide)\b|copyright\b"
+        r"|本(?:文件|文档|文檔|書|仕様書|ドキュメント)|この(?:文書|ドキュメント|仕様書)"
+        r"|(?:이|본) 문서|este documento|ce document|dieses dokument|(?:этот|данный) документ"
     ),
 }
+# The authors' voice, the past, and what something is good for.
+_COMMENTARY = lazy(
+    r"(?i)(?:obviously|historically|previously|originally|unfortunately|ideally|in the past"
+    r"|of course|let's|imagine|think of|we (?:currently|believe|think|hope|want|chose|decided"
+    r"|considered|recommend|plan)|(?:the|our) (?:goal|aim|idea|intent|purpose|motivation) (?:is|of)"
+    r"|this (?:\w+ )?(?:helps|makes it (?:easy|easier|possible)|simplifies|improves|aims"
+    r"|is (?:useful|important|because|why)))\b|これにより"
+)
 _TOPICS = {
     "introduction": lazy(
         r"(?i)purpose|introduction|abstract|overview|summary|background|context|scope|goals?"
@@ -55,7 +67,7 @@ _TOPICS = {
     "example": lazy(r"(?i)examples?(?::.*| \d.*)?"),
     "describes a defect": lazy(r"(?i)current behaviou?r \(defect\)"),
 }
-_TABLE_OF_RECORDS = lazy(r"(?i)date|authors?|owners?|reviewers?|risks?|terms?|questions?")
+_TABLE_OF_RECORDS = lazy(r"(?i)date|authors?|owners?|reviewers?|risks?|terms?|questions?|日期|日付")
 
 
 def is_fragment(text: str) -> bool:
@@ -70,7 +82,15 @@ def is_fragment(text: str) -> bool:
 
 def why_aside(opening: str) -> str | None:
     """For a paragraph or item and all that it introduces, by its first words."""
-    return next((reason for reason, pattern in _ASIDES.items() if pattern.match(opening)), None)
+    reason = next((reason for reason, pattern in _ASIDES.items() if pattern.match(opening)), None)
+    # In "Status: MUST be one of…", the label names a field of the product.
+    return None if reason == "details of the document" and formal_level(opening) else reason
+
+
+def _is_commentary(statement: str) -> bool:
+    if not _COMMENTARY.match(statement):
+        return False
+    return not (stated_level(statement) or _CONCRETE.search(statement))
 
 
 def why_table(header: Block) -> str | None:
@@ -103,5 +123,7 @@ def why_remark(statement: str, topic: str | None, has_lead_in: bool) -> str | No
         return topic
     if is_fragment(statement) and not (has_lead_in and len(statement.split()) > 1):
         return "label"
+    if _is_commentary(statement):
+        return "commentary"
     remarks = (reason for reason, pattern in _REMARKS.items() if pattern.match(statement))
     return next(remarks, None) or why_aside(statement)

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from specdrift.specs.formats import ids
 from specdrift.specs.formats.draft import Draft, LeftOut, heading_path, opening_words
-from specdrift.specs.formats.nonbinding import is_glossary, why_section, why_title
+from specdrift.specs.formats.nonbinding import is_glossary, is_link, why_section, why_title
 from specdrift.specs.keywords import capital_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import (
@@ -22,7 +23,13 @@ from specdrift.specs.markdown.document import (
 from specdrift.specs.markdown.embedded import unfolded
 from specdrift.specs.markdown.inline import plain
 from specdrift.specs.patterns import lazy
-from specdrift.specs.remarks import is_fragment, why_aside, why_remark, why_table, why_topic
+from specdrift.specs.remarks import (
+    is_fragment,
+    why_aside,
+    why_remark,
+    why_table,
+    why_topic,
+)
 
 _REFERS_BACK = lazy(r"(?:It|Its|This|That|These|Those|They|Their|Otherwise|Then|If so|If not)\b")
 _FIRST_STEP = lazy(r"(?i)\**(?:given|when)\b")
@@ -88,6 +95,8 @@ class Sweep:
             block, end = blocks[index], index + 1
             if self._is_claimed(block):
                 pass
+            elif is_link(block):
+                yield LeftOut(block.line, block.end_line, "cross-reference")
             elif (
                 _FIRST_STEP.match(block.text) and (end := _end_of_steps(blocks, index)) > index + 1
             ):
@@ -142,6 +151,8 @@ class Sweep:
         """Whether they say nothing one at a time, as after "The level is one of:"."""
         if any(block.line in self._owners or block.kind == "row" for block in below):
             return False
+        if all(map(is_link, below)):
+            return False
         texts = [block.text for block in below if block.kind == "text"]
         return bool(texts) and all(map(is_fragment, texts))
 
@@ -149,9 +160,10 @@ class Sweep:
         """Each with those after it that refer back to it."""
         pieces: list[Block] = []
         follows_free = False
-        for sentence in sentence_blocks(paragraph):
+        runs = self._unclaimed_runs(paragraph)
+        for sentence in (sentence for run in runs for sentence in sentence_blocks(run)):
             owners = self._owners.get(sentence.line, ())
-            if any(not o.is_sentence or plain(sentence.text) in o.statement for o in owners):
+            if any(plain(sentence.text) in owner.statement for owner in owners):
                 follows_free = False
                 continue
             if follows_free and (_REFERS_BACK.match(sentence.text) or is_fragment(pieces[-1].text)):
@@ -161,6 +173,17 @@ class Sweep:
                 pieces.append(sentence)
             follows_free = True
         return pieces
+
+    def _unclaimed_runs(self, paragraph: Block) -> Iterator[Block]:
+        """A format may take whole lines of a paragraph, and no sentence runs on into those."""
+
+        def is_taken(numbered: tuple[int, str]) -> bool:
+            return any(not owner.is_sentence for owner in self._owners.get(numbered[0], ()))
+
+        for taken, run in groupby(enumerate(paragraph.text.split("\n"), paragraph.line), is_taken):
+            if not taken:
+                numbers, lines = zip(*run, strict=True)
+                yield Block("text", numbers[0], numbers[-1], "\n".join(lines))
 
 
 def _end_of_group(blocks: list[Block], start: int) -> int:
@@ -193,9 +216,11 @@ def _draft(part: Part, blocks: list[Block], text: str, context: list[Block]) -> 
     first, end_line = blocks[0], last_line(blocks)
     draft = Draft("", "derived", part, first.line, end_line, text, context=context)
     label = ids.label_of(first) if first.header else ids.read_label(text.replace("\u2011", "-"))
-    if label and ids.numbers_something_else(label):
+    if not label or ids.names_standard(label):
+        return draft
+    if ids.numbers_something_else(label, text, part):
         return LeftOut(first.line, end_line, "a goal, story, task or decision")
-    if label and "-" in label.id:
+    if "-" in label.id:
         draft.id, draft.naming = label.id, "written"
         draft.statement = text if first.header else label.rest
     return draft

@@ -44,7 +44,7 @@ class Marker(NamedTuple):
     newer: Name
     line: int
     file: str  # as written; empty where it names none
-    id: str
+    id: str  # empty where it cites a whole file, which is a fault
     says_supersedes: bool  # the other verb, "replaces", also describes what code does
 
 
@@ -84,6 +84,8 @@ def _citations(text: str) -> Iterator[tuple[str, str]]:
     """Nothing unless all of `text` cites: "FR-1 for admins" retires no more than a part."""
     tokens = list(_tokens(text))
     shape = "".join(kind for kind, _ in tokens)
+    if shape == "f" or all(kind == "f" and _is_feature(word) for kind, word in tokens):
+        yield from ((word, "") for _, word in tokens)
     for group in ("f?i++", "i++of"):
         if re.fullmatch(f"(?:{group})+", shape):
             for match in re.finditer(group, shape):
@@ -121,6 +123,11 @@ def _file_and_id(word: str) -> list[tuple[str, str]]:
 
 def _is_id(word: str) -> bool:
     return _ID.fullmatch(word) is not None and not word.lower().endswith(_SUFFIXES)
+
+
+def _is_feature(word: str) -> bool:
+    """Like `001-jobs` or `jobs.md`, which can be nothing but a spec."""
+    return bool(re.search(r"(?:^|/)0\d\d+(?:[-_/]|$)", word)) or word.lower().endswith(_SUFFIXES)
 
 
 def _is_numbered(word: str) -> bool:
@@ -163,8 +170,11 @@ class Citations:
     def resolve(self, markers: Sequence[Marker]) -> tuple[dict[Name, Name], list[MarkerFault]]:
         """Each retired requirement with its successor. A faulty marker retires none."""
         cited: dict[Marker, Name] = {}
-        faults = []
+        faults: list[MarkerFault] = []
         for marker in markers:
+            if not marker.id:
+                faults += self._whole_file_faults(marker)
+                continue
             found = self._cited_by(marker)
             if len(found) == 1:
                 cited[marker] = found[0]
@@ -187,6 +197,21 @@ class Citations:
             else:
                 retired[older] = marker.newer
         return retired, faults
+
+    def _whole_file_faults(self, marker: Marker) -> Iterator[MarkerFault]:
+        """One line must not switch off a feature's every check from another file."""
+        others = [path for path in self._files(marker, self._specs) if path != marker.newer[0]]
+        live = next((spec for spec in self._parsed(others) if spec.requirements), None)
+        is_feature = _is_feature(marker.file)
+        if live and (is_feature or marker.says_supersedes):
+            example = marker_for((live.path, live.requirements[0].id), self._specs)
+            hint = (
+                f"Name each requirement, as in `{example}` To retire them all,"
+                f" put `Status: Superseded` under the title of {live.path}."
+            )
+            yield MarkerFault(marker, "is a whole spec and not a requirement", hint)
+        elif is_feature and marker.says_supersedes and not self._files(marker, self._documents):
+            yield MarkerFault(marker, "is no spec", "Correct or remove the marker.")
 
     def _cited_by(self, marker: Marker) -> list[Name]:
         source = marker.newer[0]

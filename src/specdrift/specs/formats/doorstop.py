@@ -36,7 +36,7 @@ def find(document: Document) -> list[Draft]:
     draft = Draft(
         uid, "written", part, blocks[0].line, last_line(blocks), statement, body.scenarios
     )
-    draft.withdrawn = _why_left_out(fields) is not None
+    draft.why_left_out = _why_left_out(fields)
     return [draft]
 
 

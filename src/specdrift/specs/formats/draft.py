@@ -48,7 +48,7 @@ class Draft:
     context: Sequence[Block] = ()
     tags: Sequence[str] = ()
     level: Level | None = None  # None: the statement's keywords decide
-    withdrawn: bool = False
+    why_left_out: str | None = None  # as the format's own fields say
     is_sentence: bool = False  # other sentences may share its lines
     unmarked: bool = False
 

@@ -10,7 +10,14 @@ from typing import NamedTuple
 from specdrift.specs import limits
 from specdrift.specs.formats.draft import CRITERIA_LABEL, Draft, opens_metadata, split_body
 from specdrift.specs.formats.nonbinding import why_item, why_section
-from specdrift.specs.keywords import REQUIREMENT_PREFIXES, capital_level, family_of, stated_level
+from specdrift.specs.formats.section_signs import is_among_requirements
+from specdrift.specs.keywords import (
+    REQUIREMENT_PREFIXES,
+    capital_level,
+    family_of,
+    formal_level,
+    stated_level,
+)
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import (
     Document,
@@ -40,11 +47,11 @@ _LABEL = lazy(
 )
 _ANOTHER_ID = lazy(r"(?:[,/&+~→…]|\.\.|and|to|through)? ?[*`]{0,2}[A-Z]{1,8}-[A-Z-]{0,20}\d")
 
+_STANDARDS = "AES|BCP|CVE|CWE|ECMA|GPT|HMAC|HTTP|IEC|IEEE|ISO|[KPS]EP|RFC|RSA|SHA|TLS|UTF"
 # Standards, and the other things that specs number: decisions, goals, stories, tasks and tests.
-_NO_REQUIREMENT = lazy(
-    "AES|BCP|CVE|CWE|ECMA|GPT|HMAC|HTTP|IEC|IEEE|ISO|[KPS]EP|RFC|RSA|SHA|TLS|UTF"
-    "|ADR|CHK|DEC|OQ|PHASE|Q|RISK|SC|STEP|T|TASK|TC|TODO|US"
-)
+_NO_REQUIREMENT = lazy(f"{_STANDARDS}|ADR|CHK|DEC|OQ|PHASE|Q|RISK|SC|STEP|T|TASK|TC|TODO|US")
+# Among the requirements of a to-do app, `TASK-01` is the first one about tasks.
+_ALSO_FEATURES = ("PHASE", "RISK", "STEP", "TASK", "TODO")
 
 
 class Label(NamedTuple):
@@ -78,9 +85,15 @@ def read_label(text: str) -> Label | None:
     return Label(name, family, rest, marked, "~~" in opening or "<del>" in opening)
 
 
-def numbers_something_else(label: Label) -> bool:
-    """Whether it opens a goal, story, task or the like. "UTF-8 is used" is only a sentence."""
-    return label.marked and _NO_REQUIREMENT.fullmatch(label.family) is not None
+def names_standard(label: Label) -> bool:
+    return re.fullmatch(_STANDARDS, label.family) is not None
+
+
+def numbers_something_else(label: Label, text: str, part: Part) -> bool:
+    """Whether `text` is a goal, story, task or the like."""
+    if not label.marked or not _NO_REQUIREMENT.fullmatch(label.family) or formal_level(text):
+        return False
+    return not (label.family in _ALSO_FEATURES and is_among_requirements(part))
 
 
 def _is_another(rest: str, name: str) -> bool:
@@ -197,7 +210,8 @@ def _under_heading(
     statement = f"{title}\n{stated}".strip() if _says_more(title, stated) else stated
     end_line = last_line([part.heading, *blocks[:end]])
     draft = Draft(label.id, "written", part, part.heading.line, end_line, statement, body.scenarios)
-    draft.withdrawn = label.struck or any(map(why_item, (title, stated, wording(body.metadata))))
+    reasons = filter(None, map(why_item, (title, stated, wording(body.metadata))))
+    draft.why_left_out = "withdrawn" if label.struck else next(reasons, None)
     yield _Candidate(label, "heading", draft)
 
 
@@ -223,15 +237,16 @@ def _in_blocks(part: Part, blocks: list[Block], labels: dict[int, Label]) -> Ite
             draft.statement = wording([own[0], *body.stated]).lstrip(":：–— ")
             if label.rest.startswith("**[**"):  # as in `**SRS_A_01_001: [** It shall… **]**`
                 draft.statement = _unbracketed(draft.statement)
-            draft.withdrawn = bool(why_item(wording(body.metadata)))
+            draft.why_left_out = why_item(wording(body.metadata))
         if (lead_in := lead_ins.get(start)) and draft.statement:
             draft.context = [lead_in, *draft.context]
             if not stated_level(draft.statement) and stated_level(lead_in.text[:500]):
                 above = labels.get(lead_in.line)
                 words = plain((above.rest if above else lead_in.text)[:500])
                 draft.statement = f"{words} {draft.statement}"
-        draft.withdrawn |= label.struck
-        if draft.statement or draft.withdrawn:
+        if label.struck:
+            draft.why_left_out = "withdrawn"
+        if draft.statement or draft.why_left_out:
             yield _Candidate(label, block.kind, draft)
 
 

@@ -17,6 +17,7 @@ from specdrift.specs.formats.section_signs import (
     own_text,
 )
 from specdrift.specs.keywords import formal_level, stated_level
+from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Part
 from specdrift.specs.markdown.inline import masked, plain, sentences, unnumbered
 from specdrift.specs.patterns import lazy
@@ -69,6 +70,7 @@ _PLACEHOLDER = lazy(
     r"(?:MUST|SHALL|SHOULD|WHEN|IF|able to) \[(?!NEEDS)[a-z][^\[\]]{3,200}\](?![(\[])"
     r"|^(?:TBD|TODO|\.\.\.|…)\W*$"
 )
+_LINK = lazy(r"[\d.\s*_]{0,12}\[[^\[\]]{1,300}\]\([^()]{0,500}\)[.\s*_]{0,4}")
 _UNDECIDED = lazy(r"\s?\[NEEDS[ _]CLARIFICATION[^\[\]]{0,1000}\]", re.IGNORECASE)
 
 _GLOSSARY_TITLE = lazy(
@@ -242,21 +244,16 @@ def _why_opening(paragraph: str) -> str | None:
     return _standing(sentence[1]) if sentence and not formal_level(text) else None
 
 
-def is_withdrawn(statement: str) -> bool:
-    return why_item(statement) is not None
-
-
-def is_binding_title(title: str) -> bool:
-    return why_title(title) is None
-
-
-def is_binding(part: Part) -> bool:
-    return why_section(part) is None
-
-
 def is_boilerplate(text: str) -> bool:
     """The paragraph that says what MUST and SHOULD mean."""
     return _BOILERPLATE.search(text) is not None
+
+
+def is_link(block: Block) -> bool:
+    """Whether it holds nothing but links, as the entries of a table of contents do."""
+    if block.kind != "text" or "](" not in block.text or formal_level(block.text):
+        return False
+    return all(map(_LINK.fullmatch, block.text.split("\n")))
 
 
 def is_unfilled(statement: str) -> bool:
@@ -269,4 +266,9 @@ def without_open_questions(statement: str) -> str:
 
 
 def is_glossary(part: Part) -> bool:
-    return any(_GLOSSARY_TITLE.fullmatch(unnumbered(above.title)) for above in part.lineage())
+    return any(_is_glossary_title(above.title) for above in part.lineage())
+
+
+@lru_cache(maxsize=2048)
+def _is_glossary_title(title: str) -> bool:
+    return _GLOSSARY_TITLE.fullmatch(unnumbered(title)) is not None

@@ -13,6 +13,7 @@ from specdrift.specs.patterns import lazy
 
 # The revision is left out of the ID, so that raising it keeps the rubric and the reference.
 _ID = lazy(r"`?([A-Za-z]+~[\w.~-]{1,200})~\d+`?(?: *<a [^<>]*></a>)?(?:[ \t]*\n|:?[ \t]+|$)")
+_OFF = "switched off"
 _SWITCH = lazy(r"\s*<!--.*\boft:(on|off)\b")
 _FIELD = lazy(
     r"[*_]{0,2}(description|status|rationale?|comments?|assumptions?|notes?|needs|covers|depends"
@@ -31,11 +32,12 @@ def find(document: Document) -> list[Draft]:
         blocks = [_unmarked(block) for block in blocks]
         for match, run in marked_runs(blocks, _ID):
             draft = _draft(match[1], part, run, titled=run[0].line == blocks[0].line)
-            draft.withdrawn |= any(start < run[0].line <= end for start, end in off)
+            if any(start < run[0].line <= end for start, end in off):
+                draft.why_left_out = _OFF
             drafts.append(draft)
     # The text between the items is switched off with them.
     for start, end in off if drafts else ():
-        drafts.append(Draft("oft:off", "derived", document.root, start, end, "", withdrawn=True))
+        drafts.append(Draft("oft:off", "derived", document.root, start, end, "", why_left_out=_OFF))
     return drafts
 
 
@@ -80,5 +82,6 @@ def _draft(name: str, part: Part, blocks: list[Block], titled: bool) -> Draft:
     statement = wording(fields["description"]) or part.title
     draft = Draft(name, "written", part, line, last_line(blocks), statement)
     draft.tags = listed_tags(wording(fields["tags"]))
-    draft.withdrawn = wording(fields["status"]).lower() in ("rejected", "deprecated", "obsolete")
+    if wording(fields["status"]).lower() in ("rejected", "deprecated", "obsolete"):
+        draft.why_left_out = "withdrawn"
     return draft

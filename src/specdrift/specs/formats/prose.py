@@ -3,7 +3,7 @@
 import re
 
 from specdrift.specs.formats.draft import Draft, heading_path
-from specdrift.specs.formats.nonbinding import is_boilerplate, is_glossary, why_section
+from specdrift.specs.formats.nonbinding import is_boilerplate, is_glossary, is_link, why_section
 from specdrift.specs.markdown.document import Document, Part, last_line, wording
 from specdrift.specs.markdown.inline import unnumbered
 from specdrift.specs.patterns import lazy
@@ -23,7 +23,7 @@ def find(document: Document) -> list[Draft]:
 
 def _draft(part: Part) -> Draft | None:
     blocks = [block for block in part.blocks if not is_boilerplate(block.text)]
-    if not any(block.kind in ("text", "row") for block in blocks):
+    if not any(block.kind in ("text", "row") and not is_link(block) for block in blocks):
         return None
     statement = wording(blocks)
     line = part.heading.line or blocks[0].line

@@ -46,6 +46,12 @@ def has_requirements(part: Part) -> bool:
     )
 
 
+def is_among_requirements(part: Part) -> bool:
+    """A document's title speaks only for the text straight under it."""
+    sections = (above for above in part.lineage() if above is part or above.heading.depth > 1)
+    return any(REQUIREMENTS_TITLE.search(section.title) for section in sections)
+
+
 def has_second_sign(section: Part, reason: str) -> bool:
     """Whether a heading that could name a feature, such as "Tasks", has its other sense."""
     text = own_text(section)
@@ -82,6 +88,8 @@ def is_later_version(section: Part) -> bool:
     meanings = (meaning_of(other.title) for other in section.parent.children)
     if any(meaning and meaning.reason == "deferred" for meaning in meanings):
         return False  # What is put off has a section of its own.
+    if any(block.is_ticked for block in section.contents()):
+        return False
     text = "\n".join(map(own_text, section.walk()))
     return not formal_level(text) and not re.search(r"/v\d", text)
 

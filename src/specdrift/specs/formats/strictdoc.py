@@ -33,7 +33,7 @@ def _draft(document: Document, part: Part) -> Draft | None:
     name, line = uid or heading_path(part), part.heading.line
     draft = Draft(name, "written" if uid else "derived", part, line, last_line(blocks), statement)
     draft.tags = listed_tags(_value(fields["tags"]))
-    draft.withdrawn = why_standing(status) is not None
+    draft.why_left_out = why_standing(status)
     return draft
 
 

@@ -44,7 +44,8 @@ def _draft(part: Part, marker: re.Match[str], run: list[Block]) -> Draft:
         own = run[: extent(run, 0 if first.text or len(run) == 1 else 1, len(run))]
     attributes = dict(pair.split("=", 1) for pair in marker[2].lower().split())
     draft = Draft(marker[1], "written", part, first.line, last_line(own), wording(own))
-    draft.withdrawn = attributes.get("status") in ("deprecated", "removed")
+    if attributes.get("status") in ("deprecated", "removed"):
+        draft.why_left_out = "withdrawn"
     draft.level = _LEVELS.get(attributes.get("level", ""))
     draft.tags = [tag for tag in attributes.get("tags", "").split(",") if tag]
     return draft

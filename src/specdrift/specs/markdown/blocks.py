@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from specdrift.specs import limits
 from specdrift.specs.markdown.inline import masked
-from specdrift.specs.patterns import lazy
+from specdrift.specs.patterns import lazy, word_set
 
 _FRONT_MATTER = lazy(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"'])(?:.*\n){1,500}?\1[ \t]*(?:\n|\Z)")
 HIDDEN = {
@@ -41,6 +41,10 @@ _SIGNS = {
     "hr": lazy(r"[-*_][ \t]*+[-*_][ \t]*+[-*_][ \t]*+(?:\n|\Z)"),
     "lheading": lazy(r"\n(?<!\n\n)[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)"),
 }
+_READ_TOKENS = word_set(
+    "list_item_open list_item_close blockquote_open blockquote_close table_open paragraph_open"
+    " heading_open tr_open fence code_block hr"
+)
 _CHECKBOX = lazy(r"\[[ xX-]\]\s+")
 
 
@@ -55,6 +59,7 @@ class Block:
     quote: int = 0  # the first line of the blockquote that it is in
     cells: tuple[str, ...] = ()
     header: "Block | None" = None  # of a table's body row
+    is_ticked: bool = False  # it opens with `[x]`
 
 
 def front_matter(text: str) -> str:
@@ -98,10 +103,13 @@ def _line(state: StateBlock, number: int) -> str:
 
 
 def _check_limits(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    place = f"{state.env['path']}:{start + 1}"
-    limits.enforce(place, (state.level + 1) // 2, limits.MAX_NESTING, "levels of nesting")
-    if start + 1 < end and not (rule := _line(state, start + 1)).strip("|-: \t"):
-        limits.enforce(place, rule.count("|") - 1, limits.MAX_COLUMNS, "columns in a table")
+    depth = (state.level + 1) // 2
+    below = _line(state, start + 1) if start + 1 < end else ""
+    columns = 0 if below.strip("|-: \t") else below.count("|") - 1
+    if depth > limits.MAX_NESTING or columns > limits.MAX_COLUMNS:
+        place = f"{state.env['path']}:{start + 1}"
+        limits.enforce(place, depth, limits.MAX_NESTING, "levels of nesting")
+        limits.enforce(place, columns, limits.MAX_COLUMNS, "columns in a table")
     return False
 
 
@@ -148,6 +156,8 @@ def _flatten(tokens: list[Token]) -> Iterator[Block]:
     quotes: list[int] = []
     header: Block | None = None
     for index, token in enumerate(tokens):
+        if token.type not in _READ_TOKENS:
+            continue
         first, last = (token.map[0] + 1, token.map[1]) if token.map else (0, 0)
         block = None
         match token.type:
@@ -177,6 +187,7 @@ def _flatten(tokens: list[Token]) -> Iterator[Block]:
                 block.depth, block.marker = depth, marker
             if marker and (checkbox := _CHECKBOX.match(block.text)):
                 block.text = block.text[checkbox.end() :]
+                block.is_ticked = checkbox[0][1] in "xX"
             block.quote, marker = quotes[0] if quotes else 0, ""
             yield block
 

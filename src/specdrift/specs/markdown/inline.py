@@ -4,6 +4,7 @@ Every repetition that can fail is bounded, so that a minified line takes linear 
 """
 
 import re
+from functools import lru_cache
 
 from specdrift.specs.patterns import lazy
 
@@ -14,6 +15,7 @@ _LITERAL = lazy(
     r'|(?<!=)"[^"`\n]{0,300}"(?!>)|“[^“”\n]{0,300}”)'
 )
 _HTML_TAGS = "a|b|i|u|p|em|strong|span|div|sub|sup|kbd|li|ul|ol|tr|td|th|summary|details"
+_MARKUP_SIGN = lazy(r"[~<*_\[\\]")
 # What a group captures is kept, and the rest of the match is dropped.
 _MARKUP = lazy(
     r"(?=[~<*_\[!\\])(?:"
@@ -41,9 +43,15 @@ def masked(text: str) -> str:
     """`text` with the inside of each code span and quotation blanked, at the same length."""
     if "`" not in text and '"' not in text and "“" not in text:
         return text
+    return _without_literals(text)
+
+
+@lru_cache(maxsize=1024)  # each test of a statement masks it again
+def _without_literals(text: str) -> str:
     return _LITERAL.sub(lambda m: m[0][0] + _FILLER * (len(m[0]) - 2) + m[0][-1], text)
 
 
+@lru_cache(maxsize=1024)
 def plain(text: str) -> str:
     """One line, without emphasis, link targets, anchors and struck-out words."""
     if "\n" in text:
@@ -52,7 +60,7 @@ def plain(text: str) -> str:
 
 
 def _without_markup(text: str, mask: str) -> str:
-    if not re.search(r"[~<*_\[\\]", mask):
+    if not _MARKUP_SIGN.search(mask):
         return text
     pieces, position = [], 0
     for match in _MARKUP.finditer(mask):
@@ -100,6 +108,7 @@ def _is_mark(character: str) -> bool:
     return "\u0300" <= character < "\u2000" and character not in "।॥،؛؟"
 
 
+@lru_cache(maxsize=1024)
 def unnumbered(title: str) -> str:
     """A heading without its emoji, or its section number, which shifts when one is added."""
     return re.sub(r"^[^\w\x21-\x7e]{0,8}(?:\d+(?:\.\d+)*(?:[.):]\s*|\s+))?(?=\S)", "", title)
