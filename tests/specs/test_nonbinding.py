@@ -42,6 +42,7 @@ def test_a_heading_gives_its_reason(title, why):
     "title",
     [
         *("Deprecation", "Deprecated endpoints", "Deferred loading", "Future dates", "v2 API"),
+        *("Background Tasks", "Task metrics"),
         *("Risk scoring", "Metrics", "Audit log", "Tasks", "Background jobs", "Cancelled"),
         *("Deleted items", "Approval", "Token format (v2)", "Goals / Non-Goals", "Status"),
         *("In scope and out of scope", "Requirement: Deferred", "Scenario: Rejected", "v2"),

@@ -63,4 +63,8 @@ def meaning_of(label: str) -> Meaning | None:
     reasons = {meaning.reason for meaning in found}
     if "requirements" in reasons or {"background", "out of scope"} <= reasons:
         return None
+    # Two topics side by side make a new noun, as "Background tasks" does.
+    is_compound = len(reasons) == len(words) == 2 and label.replace(" ", "", 1).isalpha()
+    if is_compound and all(meaning.certainty != "firm" for meaning in found):
+        return None
     return min(found, key=lambda m: _MOST_CERTAIN_FIRST.index(m.certainty), default=None)
