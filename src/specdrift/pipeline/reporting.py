@@ -55,7 +55,9 @@ def _refuse_unjudged_assertions(
     if any(inputs.models.uses_any(job.project) for job in planned.targets):
         return
     message = "No assertion was judged: only a model can judge a *.spec.md, and none was asked."
-    hint = "Add --reasoner AGENT, --reasoner-command COMMAND, --reasoner-url URL or --judge PROVIDER."
+    hint = (
+        "Add --reasoner AGENT, --reasoner-command COMMAND, --reasoner-url URL or --judge PROVIDER."
+    )
     if options.is_offline:
         hint += " Leave out --offline, and unset SPECDRIFT_OFFLINE."
     if not inputs.befores:

@@ -1,0 +1,1 @@
+"""`specdrift accept`: the code is right, so the specs are edited to say what it does."""

@@ -1,0 +1,128 @@
+"""A new number, in the unit and the style of the one that it replaces."""
+
+import re
+
+from specdrift.code.literals.units import UNITS, Amount
+from specdrift.code.parsed.file import Site
+from specdrift.judges.facts.matching import SIDE, held_unit, is_file_mode, scale_of
+from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.stated.quantities import NUMBER, NUMBER_WORDS, quantities
+
+_WORDS = {value: word for word, value in NUMBER_WORDS.items() if word != "twice"}
+_COUNTABLE = (
+    r"(?i)((?:milli)?second|minute|hour|day|week|(?:kilo|mega|giga)?byte|character|digit)s?"
+)
+_SMALLER = {"week": "day", "day": "hour", "hour": "minute", "minute": "second"}
+_NOUN = r" (time|attempt|retry|retrie|item|file|line|request|result|error|user|character)(s?)\b"
+
+
+def renumbered(fact: Fact, text: str, old: Site, new: Site) -> tuple[str, str] | None:
+    """The start of `text`, where the fact is written, and what to put there."""
+    found, scale = NUMBER.match(text), scale_of(fact, old)
+    if fact.prose or not (found and scale and old.amount and new.amount):
+        return None
+    if is_file_mode(fact, old) or re.fullmatch(r"0o?[0-7]{3}", found[0]):
+        mode = re.fullmatch(r"0?o?([0-7]{3})", new.written)
+        return (found[0], found[0][:-3] + mode[1]) if mode else None
+    number = _in_stated_unit(fact, scale, old, new)
+    if number is None or number == fact.number:
+        return None
+    if fact.role == "status":
+        return _status(found[0], text[found.end() :], int(fact.number), int(number))
+    if found["upper"]:
+        return _range(fact, found, number)
+    part = "word" if found["word"] else "digits"
+    written, rest = found[part], text[found.end(part) :]
+    if found["multiple"]:
+        number *= next(quantities(f"at most {written}")).number / (fact.number or 1)
+    return _with_unit(written, rest, round(number, 9), fact.unit)
+
+
+def _in_stated_unit(fact: Fact, scale: float, old: Site, new: Site) -> float | None:
+    assert old.amount and new.amount
+    then, now = held_unit(old), held_unit(new)
+    value = new.amount.value
+    if then != now:
+        if not (then and now and then.dimension == now.dimension):
+            return None
+        value *= now.value / then.value
+    if SIDE.get(old.use.comparison) != SIDE.get(new.use.comparison):
+        return None
+    if old.amount.value < 0 < fact.number:
+        return -value / scale  # 30 days ago
+    # "At most 10" may be `< 11`.
+    return round(fact.number + (value - old.amount.value) / scale, 9)
+
+
+def _status(written: str, rest: str, old: int, new: int) -> tuple[str, str] | None:
+    """A reason such as "Not Found" goes with its code."""
+    from http import HTTPStatus
+
+    phrases = {status.value: status.phrase for status in HTTPStatus}
+    phrases |= {413: "Payload Too Large", 422: "Unprocessable Entity"}  # their usual names
+    reason = re.match(rf"(?i)([`*]* \(?){re.escape(phrases.get(old, '?'))}\b", rest)
+    if reason and new in phrases:
+        phrase = phrases[new].lower() if reason[0].islower() else phrases[new]
+        return written + reason[0], f"{new}{reason[1]}{phrase}"
+    return None if re.match(r"[`*]* \(?[A-Z][a-z]", rest) else (written, str(new))
+
+
+def _range(fact: Fact, found: re.Match[str], number: float) -> tuple[str, str] | None:
+    part = "upper" if fact.bound == "<=" else "digits"
+    spelled = _spelled(number, found[part])
+    if spelled is None or found["multiple"]:
+        return None
+    return found.string[: found.end(part)], found.string[: found.start(part)] + spelled
+
+
+def _with_unit(written: str, rest: str, number: float, unit: Amount) -> tuple[str, str] | None:
+    named = re.match(rf"([`*]*[ \u00a0\u202f-]){_COUNTABLE.removeprefix('(?i)')}\b", rest)
+    if named is None:
+        spelled = _spelled(number, written)
+        if spelled is None or unit.dimension or 1 not in (number, _number_of(written)):
+            return (written, spelled) if spelled else None
+        return _with_noun(written, rest, spelled, number)
+    gap, name = named[1], named[2]
+    # A third of an hour is 20 minutes.
+    while not number.is_integer() and "." not in written and name in _SMALLER:
+        number = round(number * UNITS[name].value / UNITS[_SMALLER[name]].value, 9)
+        name = _SMALLER[name]
+    spelled = _spelled(number, written)
+    # "A 30 minute timeout" has no plural.
+    is_plural = named[0].endswith("s") or (_number_of(written) == 1 and gap[-1] != "-")
+    ending = "s" if is_plural and number != 1 else ""
+    return (written + named[0], f"{spelled}{gap}{name}{ending}") if spelled else None
+
+
+def _with_noun(written: str, rest: str, spelled: str, number: float) -> tuple[str, str]:
+    noun = re.match(_NOUN, rest)
+    if noun is None:
+        return written, spelled
+    one = noun[1].replace("retrie", "retry")
+    many = one.replace("retry", "retrie") + "s"
+    return written + noun[0], f"{spelled} {one if number == 1 else many}"
+
+
+def _number_of(written: str) -> float:
+    return 1 if written.lower() in ("1", "a", "an", "one") else 0
+
+
+def _spelled(number: float, like: str) -> str | None:
+    """None where it would have to be rounded."""
+    whole = int(number)
+    if like.lower() == "twice":
+        return "once" if number == 1 else f"{_spelled(number, 'two')} times"
+    if like[0].isalpha() and number == whole and 0 <= whole < 100:
+        word = _WORDS.get(whole) or f"{_WORDS[whole - whole % 10]}-{_WORDS[whole % 10]}"
+        return word.capitalize() if like[0].isupper() else word
+    if like.lower().startswith("0x"):
+        digits = f"{whole:0{len(like) - 2}x}"
+        return like[:2] + (digits if like[2:].islower() else digits.upper())
+    decimals = len(like.partition(".")[2]) if "e" not in like else 0
+    places = next((n for n in range(decimals, decimals + 4) if round(number, n) == number), None)
+    if places is None:
+        return None
+    if re.fullmatch(r"\d+,\d{1,2}", like):
+        return f"{number:g}".replace(".", ",")
+    separator = re.search(r"[^\d.-](?=\d{3})", like)
+    return f"{number:,.{places}f}".replace(",", separator[0] if separator else "")

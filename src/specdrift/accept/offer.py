@@ -1,0 +1,104 @@
+"""What `accept` would do about the drift that a check finds."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from specdrift.accept.deltas import as_proposal, is_openspec
+from specdrift.accept.files import edited, overlap
+from specdrift.accept.retiring import retirement
+from specdrift.accept.rewrites import Leftover, rewrites
+from specdrift.accept.writing import NewText
+from specdrift.model.problems import SpecdriftError
+from specdrift.model.results import Result, Verdict
+from specdrift.model.specs import Requirement, SpecEdit
+from specdrift.pipeline.inputs import Inputs, read_inputs
+from specdrift.pipeline.options import Detail, Options
+from specdrift.pipeline.run import check
+from specdrift.pipeline.session import Session
+
+
+class Offer(NamedTuple):
+    inputs: Inputs
+    drift: list[Verdict]
+    edits: list[SpecEdit]
+    retirements: dict[Requirement, SpecEdit]
+    leftovers: list[Leftover]
+
+
+def offer(session: Session, options: Options) -> Offer:
+    runs = _runs(session, options)
+    found = Offer(runs[0][0], [], [], {}, [])
+    for inputs, result in runs:
+        known = {verdict.check.key for verdict in found.drift}
+        drift = _drift(result, options)
+        found.drift.extend(verdict for verdict in drift if verdict.check.key not in known)
+        edits, leftovers = rewrites(inputs, drift)
+        found.edits.extend(apart_from(found.edits, (e for own in edits.values() for e in own)))
+        found.leftovers.extend(leftovers)
+    for verdict in found.drift:
+        requirement = verdict.check.requirement
+        if requirement and _is_gone(verdict):
+            text = found.inputs.snapshot.read(requirement.span.path).decode()
+            if edit := retirement(requirement, text):
+                found.retirements[requirement] = edit
+    return found
+
+
+def remaining(session: Session, options: Options) -> list[Verdict]:
+    """What a check still blocks on, whichever keys were named."""
+    runs = _runs(session, options._replace(keys=()))
+    verdicts = (verdict for _, result in reversed(runs) for verdict in result.verdicts)
+    return list({verdict.check.key: verdict for verdict in verdicts if verdict.blocking}.values())
+
+
+def _runs(session: Session, options: Options) -> list[tuple[Inputs, Result]]:
+    """With no scope, the uncommitted change and then everything, since each finds its own drift."""
+    scopes = [options._replace(diff="HEAD"), options] if options.scope == "full" else [options]
+    runs = []
+    for scope in scopes:
+        # A key may name a check that the change does not concern.
+        detail = Detail(quotes_shortlist=False, every_target=bool(options.keys))
+        inputs = read_inputs(session, scope, detail)
+        result = check(inputs)
+        if result.errors and not result.verdicts and scope is scopes[-1]:
+            raise SpecdriftError(*result.errors[0])
+        runs.append((inputs, result))
+    return runs
+
+
+def _drift(result: Result, options: Options) -> list[Verdict]:
+    """Known drift and suspicions block nothing, so they are taken only by name."""
+    reasons = ("fact", "known", "suspect", "unlisted") if options.keys else ("fact",)
+    return [v for v in result.verdicts if v.blocking or v.reason in reasons]
+
+
+def _is_gone(verdict: Verdict) -> bool:
+    findings = [finding for finding in verdict.facts.findings if finding.certain]
+    return bool(verdict.successor) or any(
+        finding.fact == "feature" or finding.message.endswith("no longer has it")
+        for finding in findings
+    )
+
+
+def apart_from(taken: Sequence[SpecEdit], edits: Iterable[SpecEdit]) -> list[SpecEdit]:
+    return [edit for edit in edits if not any(overlap(edit, other) for other in taken)]
+
+
+def new_texts(inputs: Inputs, edits: Sequence[SpecEdit], proposal: str | None) -> list[NewText]:
+    texts: list[NewText] = []
+    for path in sorted({edit.path for edit in edits}):
+        own = [edit for edit in edits if edit.path == path]
+        if proposal and is_openspec(path):
+            texts += as_proposal(proposal, inputs.spec(path), own, inputs.snapshot)
+        else:
+            before = inputs.snapshot.read(path).decode()
+            texts.append(NewText(path, before, edited(before, own)))
+    return list(dict.fromkeys(texts))
+
+
+def with_edits(session: Session, options: Options, result: Result) -> Result:
+    """For the reports that carry the edit."""
+    drift = [verdict for verdict in result.verdicts if verdict.reason == "fact"]
+    edits = rewrites(read_inputs(session, options), drift).edits
+    verdicts = (v._replace(edits=tuple(edits.get(v.check.key, ()))) for v in result.verdicts)
+    return result._replace(verdicts=tuple(verdicts))

@@ -1,0 +1,140 @@
+"""Whether a mention of an old value is about the thing that changed. Doubt leaves it alone."""
+
+import re
+from functools import cached_property
+from itertools import chain, islice
+from typing import Literal
+
+from specdrift.accept.mentions import Mention
+from specdrift.accept.names import as_written
+from specdrift.accept.swaps import Swap
+from specdrift.code.literals.units import UNITS
+from specdrift.code.parsed.file import Site
+from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.link.if_replaced import score_if_replaced
+from specdrift.judges.facts.link.place import place_features
+from specdrift.judges.facts.link.rivals import fit
+from specdrift.judges.facts.link.scores import BLOCKS
+from specdrift.judges.facts.link.words import site_words
+from specdrift.judges.facts.matching import names_key
+from specdrift.judges.facts.occurrences import echoes, identifiers, occurrences
+from specdrift.judges.facts.stated.facts import Fact
+from specdrift.text.words import COMMON, QUALIFIERS, stems
+
+Sameness = Literal["same", "doubtful", "other"]
+
+_RIVALS = 40
+_UNIT_STEMS = frozenset(stems(" ".join(UNITS)))
+# A sentence about the past is still true of the old value.
+_PAST = re.compile(
+    r"(?i)~~|\b(?:previous(?:ly)?|formerly|originally|used to|no longer|legacy|deprecated|renamed"
+    r"|(?:raised|lowered|changed|increased|reduced|up|down|migrat\w+) from|was|instead of"
+    r"|old)\b|^\W*(?:input|q)\W*:"
+)
+_HISTORY = re.compile(r"(?i)change ?log|history|clarifications|alternatives|out of scope")
+
+
+class Subject:
+    """What a swap is about, as the code and the statement that it contradicts have it."""
+
+    def __init__(self, swap: Swap) -> None:
+        self._swap = swap
+        self._value = {*stems(swap.fact.written), *_UNIT_STEMS}
+
+    def compare(self, mention: Mention, is_blocked: bool) -> Sameness:
+        """`is_blocked`: the judge finds it contradicted by the same code."""
+        swap, fact, claim = self._swap, mention.fact, mention.claim
+        is_own = claim.requirement == swap.claim.requirement
+        if is_own and fact and _position(fact) == _position(swap.fact):
+            return "same"
+        sameness = self._by_meaning(mention, is_own, is_blocked)
+        is_past = _PAST.search(mention.text) or _HISTORY.search(
+            " ".join(claim.requirement.headings)
+        )
+        return "doubtful" if sameness == "same" and is_past and not is_blocked else sameness
+
+    def _by_meaning(self, mention: Mention, is_own: bool, is_blocked: bool) -> Sameness:
+        swap, fact, claim = self._swap, mention.fact, mention.claim
+        if swap.fact.distinct and self._is_gone and not _extends_a_path(mention, swap.fact):
+            return "same"
+        if fact is None:
+            return "doubtful" if swap.fact.distinct or is_own else "other"
+        if not _is_same_kind(fact, swap.fact):
+            return "other"
+        lead = self._lead(claim, fact)
+        if is_blocked and lead > 0 and self._has_name(claim, fact):
+            return "same"
+        shared = self._telling(claim, fact) & self._words
+        if lead < 0 or not (shared or is_own or is_blocked):
+            return "doubtful" if is_own or is_blocked else "other"
+        if lead == 0 or not self._has_name(claim, fact):
+            return "doubtful"
+        if is_own:
+            is_beside = fact.statement == swap.fact.statement
+            is_code = fact.role in ("exit", "status")
+            return "same" if len(shared) > is_code and not is_beside else "doubtful"
+        if fact.key and names_key(fact, swap.old):
+            return "same"
+        is_likely = score_if_replaced(claim, fact, swap.old) >= BLOCKS or fact.unit.dimension
+        is_named = bool(self._name) and fact.role not in ("exit", "status")
+        return "same" if is_likely and len(shared) >= (2 if is_named else 4) else "doubtful"
+
+    def _telling(self, claim: ParsedClaim, fact: Fact) -> set[str]:
+        words = {*claim.stated.statements[fact.statement].words, *fact.near}
+        return {word for word in words - COMMON - self._value if not word.isdigit()}
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return self._telling(self._swap.claim, self._swap.fact) | self._label
+
+    @cached_property
+    def _label(self) -> set[str]:
+        return set(stems(self._swap.old.use.label)) - QUALIFIERS - self._value
+
+    @cached_property
+    def _name(self) -> set[str]:
+        """The words by which the contradicted statement names the place in the code."""
+        swap = self._swap
+        said = {*swap.claim.stated.statements[swap.fact.statement].words, *swap.fact.near}
+        return (self._label & said) or (site_words(swap.old)[0] & said) - COMMON - self._value
+
+    def _has_name(self, claim: ParsedClaim, fact: Fact) -> bool:
+        statement = claim.stated.statements[fact.statement]
+        said = {*statement.words, *fact.near}
+        around = {*said, *statement.around, *claim.stated.topic}
+        return not self._name or (self._name <= around and not self._name.isdisjoint(said))
+
+    def _lead(self, claim: ParsedClaim, fact: Fact) -> float:
+        """By how much the changed place fits better than any that still has the old value."""
+        swap = self._swap
+        rivals = islice(occurrences(claim, fact, swap.code, swap.new.file.path), _RIVALS)
+        fits = [fit(place_features(claim, fact, site)) for site in rivals if self._is_rival(site)]
+        return fit(place_features(claim, fact, swap.old)) - max(fits) if fits else 1
+
+    def _is_rival(self, site: Site) -> bool:
+        return not echoes(site, self._swap.old)
+
+    @cached_property
+    def _is_gone(self) -> bool:
+        claim, fact, old, new, code = self._swap
+        left = occurrences(claim, fact, code, new.file.path)
+        if old.is_name:
+            named = identifiers(fact, code, new.file.path)
+            left = chain(left, (site for site in named if site.text == fact.text))
+        return not any(map(self._is_rival, left))
+
+
+def _position(fact: Fact) -> tuple[int, int, float]:
+    return fact.statement, fact.offset, fact.number
+
+
+def _is_same_kind(fact: Fact, other: Fact) -> bool:
+    codes = [each.role if each.role in ("exit", "status") else "" for each in (fact, other)]
+    has_same_unit = fact.unit.dimension == other.unit.dimension or bool(fact.key or other.key)
+    return codes[0] == codes[1] and has_same_unit
+
+
+def _extends_a_path(mention: Mention, fact: Fact) -> bool:
+    """`/users` is not the end of `/admin/users`, unless the statement had it so too."""
+    before = mention.text[: mention.column]
+    return as_written(fact).startswith("/") and re.search(r"/[\w}]+$", before) is not None
