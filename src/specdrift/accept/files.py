@@ -28,7 +28,7 @@ def placed(edit: SpecEdit, text: str) -> SpecEdit | None:
     )
     if len(shown) != len(held) or edit.column not in shown:
         return None
-    return edit._replace(column=held[shown.index(edit.column)])
+    return edit._replace(column=held[shown.index(edit.column)], shown_column=edit.column)
 
 
 def edited(text: str, edits: Iterable[SpecEdit]) -> str:

@@ -9,9 +9,7 @@ from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.quantities import NUMBER, NUMBER_WORDS, quantities
 
 _WORDS = {value: word for word, value in NUMBER_WORDS.items() if word != "twice"}
-_COUNTABLE = (
-    r"(?i)((?:milli)?second|minute|hour|day|week|(?:kilo|mega|giga)?byte|character|digit)s?"
-)
+_COUNTABLE = r"((?:milli)?second|minute|hour|day|week|(?:kilo|mega|giga)?byte|character|digit)s?"
 _SMALLER = {"week": "day", "day": "hour", "hour": "minute", "minute": "second"}
 _NOUN = r" (time|attempt|retry|retrie|item|file|line|request|result|error|user|character)(s?)\b"
 
@@ -76,7 +74,7 @@ def _range(fact: Fact, found: re.Match[str], number: float) -> tuple[str, str] |
 
 
 def _with_unit(written: str, rest: str, number: float, unit: Amount) -> tuple[str, str] | None:
-    named = re.match(rf"([`*]*[ \u00a0\u202f-]){_COUNTABLE.removeprefix('(?i)')}\b", rest)
+    named = re.match(rf"([`*]*[ \u00a0\u202f-]){_COUNTABLE}\b", rest)
     if named is None:
         spelled = _spelled(number, written)
         if spelled is None or unit.dimension or 1 not in (number, _number_of(written)):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from os.path import commonprefix
 from typing import NamedTuple
 
 from specdrift.accept.files import overlap, placed
@@ -13,6 +12,7 @@ from specdrift.accept.numbers import renumbered
 from specdrift.accept.sameness import Subject
 from specdrift.accept.swaps import Swap, Swaps
 from specdrift.judges.facts.judge import FactsJudge
+from specdrift.judges.facts.occurrences import occurrences
 from specdrift.judges.facts.stated.typography import as_typed
 from specdrift.model.evidence import Finding
 from specdrift.model.results import Verdict
@@ -57,12 +57,22 @@ def rewrites(inputs: Inputs, verdicts: Sequence[Verdict]) -> Rewrites:
             else:
                 wanted.setdefault(outcome, group[0].key)
     for edit, key in wanted.items():
-        if any(overlap(edit, other) for other in wanted if other != edit):
+        clashes = [other for other in wanted if other != edit and overlap(edit, other)]
+        if any(_includes(other, edit) for other in clashes):
+            continue
+        if not all(_includes(edit, other) for other in clashes):
             why = f"the code has more than one new value for {edit.old}"
             found.leftovers.append(Leftover(edit.path, edit.line, why))
         else:
             found.edits.setdefault(key, []).append(edit)
     return found
+
+
+def _includes(whole: SpecEdit, part: SpecEdit) -> bool:
+    """As the edit of a path includes that of a name in it."""
+    start = part.column - whole.column
+    made = whole.old[:start] + part.new + whole.old[start + len(part.old) :]
+    return start >= 0 and len(whole.old) > len(part.old) and made == whole.new
 
 
 def _drifts(inputs: Inputs, verdicts: Sequence[Verdict]) -> Iterator[_Drift]:
@@ -130,8 +140,6 @@ class _Specs:
 
     def _is_near(self, jobs: list[TargetJob], swap: Swap) -> bool:
         """A spec of other code in the same project, which does not have the value itself."""
-        from specdrift.judges.facts.occurrences import occurrences
-
         path = swap.new.file.path
         if not all(path.startswith(job.project.folder) for job in jobs):
             return False
@@ -140,7 +148,7 @@ class _Specs:
         return not any(next(occurrences(swap.claim, swap.fact, code), None) for code in codes)
 
     def _is_retired(self, mention: Mention) -> bool:
-        retired = retirement_in(self._inputs, self._inputs.snapshot).retired
+        retired = retirement_in(self._inputs, self._inputs.snapshot).successors
         return (mention.path, mention.claim.requirement.id) in retired
 
     def _edit(self, mention: Mention, swap: Swap) -> SpecEdit | Leftover:
@@ -152,9 +160,7 @@ class _Specs:
             new = renamed(swap.fact, swap.old, swap.new)
             change = (as_written(swap.fact), new) if new else None
         if change is None:
-            return Leftover(
-                path, line, f"the new value cannot be written in place of {fact.written}"
-            )
+            return Leftover(path, line, f"{fact.written} has no plain replacement")
         edit = SpecEdit(path, line, column, *_in_own_spaces(rest, *change), mention.text)
         real = placed(_trimmed(edit), self._inputs.snapshot.read(path).decode())
         return real or Leftover(path, line, f"{fact.written} cannot be placed in this line")
@@ -171,6 +177,6 @@ def _in_own_spaces(text: str, old: str, new: str) -> tuple[str, str]:
 
 def _trimmed(edit: SpecEdit) -> SpecEdit:
     """Both ends of a range may change, so an edit of one must not cover the other."""
-    same = re.match(r"[\d,.]+(?:-|–|\.\.| to | and )", commonprefix([edit.old, edit.new]))
-    size = same.end() if same else 0
+    same = re.match(r"[\d,.]+(?:-|–|\.\.| to | and )", edit.old)
+    size = same.end() if same and edit.new.startswith(same[0]) else 0
     return edit._replace(column=edit.column + size, old=edit.old[size:], new=edit.new[size:])

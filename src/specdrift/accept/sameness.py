@@ -45,6 +45,10 @@ class Subject:
         """`is_blocked`: the judge finds it contradicted by the same code."""
         swap, fact, claim = self._swap, mention.fact, mention.claim
         is_own = claim.requirement == swap.claim.requirement
+        if _is_a_reference(mention):
+            return "other"
+        if fact and _is_an_input(claim, fact) and not self._is_gone:
+            return "doubtful" if is_own or is_blocked else "other"
         if is_own and fact and _position(fact) == _position(swap.fact):
             return "same"
         sameness = self._by_meaning(mention, is_own, is_blocked)
@@ -122,6 +126,22 @@ class Subject:
             named = identifiers(fact, code, new.file.path)
             left = chain(left, (site for site in named if site.text == fact.text))
         return not any(map(self._is_rival, left))
+
+
+def _is_a_reference(mention: Mention) -> bool:
+    """Code and other documents cite an ID or an address by its spelling."""
+    name, is_written = mention.claim.requirement.id, mention.claim.requirement.explicit_id
+    pattern = r"\w\[[\w.+~-]+[\] ]|\]\([^)]*\)|\w+~[\w.-]+~\d+"
+    if is_written and " " not in name and "Requirement:" not in mention.text:
+        pattern += rf"|^\W*{re.escape(name)}"
+    spans = (found.span() for found in re.finditer(pattern, mention.text))
+    return any(start <= mention.column < end for start, end in spans)
+
+
+def _is_an_input(claim: ParsedClaim, fact: Fact) -> bool:
+    """`GIVEN --format json` holds as it is when json stops being the default."""
+    is_word = fact.kind == "name" and not fact.distinct and fact.role == ""
+    return is_word and claim.stated.statements[fact.statement].supposes
 
 
 def _position(fact: Fact) -> tuple[int, int, float]:

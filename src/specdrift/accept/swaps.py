@@ -65,6 +65,10 @@ class Swaps:
         is_wire_name = event.kind == "overridden" and event.new and event.new.is_name
         if event.new is None or not (event.kind in ("replaced", "renamed") or is_wire_name):
             return None
+        # `200 OK` is not the "ok" of the code, where the requirement has both.
+        exact = (f for f in link.claim.facts if f.written == event.old.text != fact.written)
+        if fact.written.casefold() == (event.old.text or "").casefold():
+            fact = next(exact, fact)
         code = self._judge.settings(self._job.code_paths).file_set
         return Swap(link.claim, fact, event.old, event.new, code)
 

@@ -19,6 +19,7 @@ START, TASKS, REFERENCE = "Start", "Tasks", "Reference"
 COMMANDS = {
     "init": START,
     "check": START,
+    "accept": START,
     "baseline": START,
     "doctor": START,
     "review": TASKS,

@@ -10,6 +10,8 @@ from specdrift.pipeline.run import run
 from specdrift.repo.git import Git
 from specdrift.reports.formats import emit, render
 
+_WITH_EDITS = {"sarif", "markdown", "github"}  # the last writes a job summary in Markdown
+
 
 def run_and_report(
     options: Options, format: str, outputs: Sequence[tuple[str, str]] = (), git: Git | None = None
@@ -21,6 +23,10 @@ def run_and_report(
     try:
         with open_session(options, quiet=format in ("json", "compact"), git=git) as session:
             result = run(session, options, detail)
+            if formats & _WITH_EDITS and any(v.reason == "fact" for v in result.verdicts):
+                from specdrift.accept.offer import with_edits
+
+                result = with_edits(session, options, result)
     except Exception as error:
         # CI waits for its reports, whatever went wrong.
         result = Result(options.scope, errors=(as_problem(error),))

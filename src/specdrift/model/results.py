@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from specdrift.model.evidence import FactsReport, Location, Omission, SurfaceKind
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer, Question, Thresholds, Usage
-from specdrift.model.specs import Level, Requirement, SpecChange
+from specdrift.model.specs import Level, Requirement, SpecChange, SpecEdit
 from specdrift.model.text import Span
 
 Kind = Literal["written", "generated", "rule", "assertion"]
@@ -91,6 +91,7 @@ class Verdict(NamedTuple):
     reasoning: str = ""
     is_chosen_to_block: bool = False  # the config's `block_on` names its reason
     successor: Successor | None = None
+    edits: tuple[SpecEdit, ...] = ()  # what `accept` would write, where a report asked for it
 
     @property
     def evidence(self) -> tuple[Span, ...]:

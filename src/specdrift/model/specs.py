@@ -79,6 +79,18 @@ class Spec(NamedTuple):
         return tuple(sorted(self.requirements + self.unmarked, key=lambda r: r.span.line))
 
 
+class SpecEdit(NamedTuple):
+    """New text for a part of a spec, which starts on `line`. Columns count characters from 0."""
+
+    path: str
+    line: int
+    column: int
+    old: str
+    new: str
+    whole_line: str = ""  # as reports may show it, with secrets masked
+    shown_column: int = 0  # in that line
+
+
 class SpecChange(NamedTuple):
     """A requirement that a change adds, rewords or removes."""
 

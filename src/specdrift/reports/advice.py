@@ -47,6 +47,12 @@ def remedy(verdict: Verdict, scope: Scope) -> str:
         return ""
     if verdict.check.kind == "rule":
         return "Change the code so that it keeps the rule."
+    if verdict.reason == "fact" and verdict.check.requirement:
+        flag = " --staged" if scope == "staged" else " --diff BASE" if scope == "range" else ""
+        return (
+            "Fix the code. If the spec's owner wants the new behaviour, change the spec with"
+            f" `specdrift accept{flag}`."
+        )
     return _FIX_BY_SCOPE.get(scope, _FIX_A_CHANGE)
 
 

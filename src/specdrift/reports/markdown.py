@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 
 from specdrift.model.results import Result, Shortlisted, Verdict
+from specdrift.model.specs import SpecEdit
 from specdrift.reports import spec_changes
 from specdrift.reports.advice import adoption_step, next_steps, with_hint
 from specdrift.reports.causes import Cause, by_cause, with_spec_place
@@ -80,6 +81,26 @@ def _finding(cause: Cause, result: Result, verbose: bool) -> Iterator[str]:
         yield "Judged on a slice of the code, not on all of it."
     if steps := next_steps(verdict, result):
         yield "\n".join(f"- {text} {_code(command)}".rstrip() for text, command in steps)
+    edits = [edit for each in (verdict, *cause.others) for edit in each.edits]
+    yield from _accepted(edits, verbose)
+
+
+def _accepted(edits: Sequence[SpecEdit], verbose: bool) -> Iterator[str]:
+    by_line: dict[tuple[str, int], list[SpecEdit]] = {}
+    for edit in sorted(edits):
+        by_line.setdefault((edit.path, edit.line), []).append(edit)
+    lines = []
+    for (path, line), own in list(by_line.items())[: None if verbose else _IN_FULL]:
+        before = after = own[0].whole_line
+        for edit in reversed(own):
+            start = edit.shown_column
+            after = after[:start] + edit.new + after[start + len(edit.old) :]
+        sides = (clipped(side, _TEXT_CHARS) for side in (f"- {before}", f"+ {after}"))
+        lines += [f"@@ {path}:{line} @@", *sides]
+    if lines:
+        yield "If the code is right, `specdrift accept` makes this edit:"
+        yield _fenced("diff", lines)
+    yield from _more(list(by_line), _IN_FULL, verbose)
 
 
 def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:

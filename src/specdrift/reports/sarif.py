@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from typing import Any
 from urllib.parse import quote
 
 from specdrift.model import VERSION
 from specdrift.model.results import Check, Result, Scope, Verdict
+from specdrift.model.specs import SpecEdit
 from specdrift.model.text import Span
 from specdrift.reports.advice import remedy, with_hint
 from specdrift.reports.escaping import clipped, single_line
@@ -46,6 +47,7 @@ def render(result: Result, verbose: bool = False) -> str:
     run = {
         "tool": {"driver": {"name": "specdrift", "version": VERSION, "rules": [*rules.values()]}},
         "invocations": [invocation],
+        "columnKind": "unicodeCodePoints",
         "results": [_result(verdict, result.scope) for verdict in found],
     }
     return dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
@@ -97,6 +99,7 @@ def _result(verdict: Verdict, scope: Scope) -> Node:
             {"id": number, **_location(span), "message": _message(text or span.path)}
             for number, (span, text) in enumerate(related, 1)
         ],
+        **({"fixes": [_fix(verdict.edits)]} if verdict.edits else {}),
         # Code scanning reads only the second. Left out, it is made from the text of the line.
         "partialFingerprints": {
             "specdriftKey/v1": fingerprint,
@@ -111,10 +114,29 @@ def _result(verdict: Verdict, scope: Scope) -> Node:
     }
 
 
+def _fix(edits: Sequence[SpecEdit]) -> Node:
+    by_path: dict[str, list[Node]] = {}
+    for path, line, column, old, new, *_ in sorted(edits):
+        region = {"startLine": line, "startColumn": column + 1, "endColumn": column + 1 + len(old)}
+        replacement = {"deletedRegion": region, "insertedContent": {"text": new}}
+        by_path.setdefault(path, []).append(replacement)
+    return {
+        "description": _message("If the code is right, make the specs say what it does."),
+        "artifactChanges": [
+            {"artifactLocation": _artifact(path), "replacements": replacements}
+            for path, replacements in by_path.items()
+        ],
+    }
+
+
+def _artifact(path: str) -> Node:
+    return {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"}
+
+
 def _location(span: Span) -> Node:
     return {
         "physicalLocation": {
-            "artifactLocation": {"uri": quote(os.fsencode(span.path)), "uriBaseId": "%SRCROOT%"},
+            "artifactLocation": _artifact(span.path),
             "region": {"startLine": span.line, "endLine": span.end_line},
         }
     }

@@ -82,15 +82,23 @@ class FactsJudge:
         """Every link, however weak: what the weights are fitted to."""
         return list(_links(*self._prepared(claims, paths, mapped), weights={}))
 
+    def settings(self, paths: Sequence[str]) -> Settings:
+        """The product's code among `paths`, as it is now."""
+        return self._code_at(paths).whole
+
+    def _code_at(self, paths: Sequence[str]) -> _TargetCode:
+        if self._code is None or self._code.paths != paths:
+            self._code = self._read(paths)
+        return self._code
+
     def _prepared(
         self, claims: Sequence[Claim], paths: Sequence[str], mapped: bool
     ) -> tuple[list[ParsedClaim], _TargetCode]:
-        if self._code is None or self._code.paths != paths:
-            self._code = self._read(paths)
+        code = self._code_at(paths)
         near = [claim.requirement for claim in claims if mapped or self._is_near(claim)]
         stated = dict(zip(map(id, near), read_all(near, self._store), strict=True))
         parsed = [self._parse(c, stated.get(id(c.requirement), _UNREAD), mapped) for c in claims]
-        return parsed, self._code
+        return parsed, code
 
     def _is_near(self, claim: Claim) -> bool:
         """A large change shares some value with most of a repository's requirements, by chance."""

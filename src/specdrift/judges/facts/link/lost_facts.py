@@ -50,7 +50,7 @@ def lost_facts(claims: Sequence[ParsedClaim], events: Events, weights: Weights) 
                 least = DOUBTS - score(features, weights)
                 features |= rival_features(claim, fact, event, pair.fit, change, weights, least)
             if score(features, weights) >= DOUBTS:
-                yield Link(claim, features, finding_of(claim, fact, event))
+                yield Link(claim, features, finding_of(claim, fact, event), (fact, event))
 
 
 def _pairs(claim: ParsedClaim, events: Events) -> Iterator[_Pair]:

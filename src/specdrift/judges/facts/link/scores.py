@@ -1,10 +1,14 @@
 """The one function that weighs a link, and the levels at which a link is reported."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.model.evidence import Finding
+
+if TYPE_CHECKING:
+    from specdrift.judges.facts.change.events import Event
+    from specdrift.judges.facts.stated.facts import Fact
 
 # By name. One that speaks against a link has a negative value, so that no weight is negative.
 Features = dict[str, float]
@@ -21,6 +25,7 @@ class Link(NamedTuple):
     claim: ParsedClaim
     features: Features
     finding: Finding
+    cause: "tuple[Fact, Event] | None" = None  # where a stated value or name is at stake
 
 
 def present(features: Mapping[str, float]) -> Features:

@@ -11,19 +11,19 @@ _SMALL = (
     " sixteen seventeen eighteen nineteen"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL.split())}
-_NUMBER_WORDS |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)} | {"twice": 2}
+NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL.split())}
+NUMBER_WORDS |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)} | {"twice": 2}
 _MULTIPLES = {"hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "万": 10**4}
 _MULTIPLES |= {"khz": 1000}
 
-_NUMBER = re.compile(
+NUMBER = re.compile(
     rf"""(?<![a-z\d_#§/@.\\])(?<![a-z\d]-)(?<!\d[,:])
     (?: (?P<digits> 0x[\da-f]++ | 0o[0-7]++
           | (?:(?<![\w)])-)? (?:\d{{1,3}}(?:[,\u202f]\d{{3}})++(?!\d) | \d[\d_]*+)
             (?:\.\d++ | ,\d{{1,2}}(?=\ [a-z]))?+ (?:e-?\d{{1,2}}\b)?+ (?![.:]\d) )
         (?:(?:-|–|\.\.|\ to\ |\ and\ )(?P<upper>\d[\d,]*+(?<!,))(?![-.]\d))?
       | (?P<word> (?:{_TENS.replace(" ", "|")})[- ](?:{"|".join(_SMALL.split()[1:10])})
-          | {"|".join(_NUMBER_WORDS)} | an?(?=\ (?:minute|hour|day|week|hundred|thousand)) )\b )
+          | {"|".join(NUMBER_WORDS)} | an?(?=\ (?:minute|hour|day|week|hundred|thousand)) )\b )
     (?:\ ?(?P<multiple>hundred\b|thousand\b|million\b|k\b|k?hz\b|fps\b|万))?""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -79,7 +79,7 @@ _REASON = re.compile(r"`? \(?[A-Z][A-Za-z]")
 
 
 def quantities(text: str) -> Iterator[Fact]:
-    for found in _NUMBER.finditer(text):
+    for found in NUMBER.finditer(text):
         before = text[max(0, found.start() - 60) : found.start()]
         unit, end = _unit(text, found.end())
         glued = re.match(r"(?!x\b)[A-Za-z_]|-\d", text[end : end + 2])
@@ -109,7 +109,7 @@ def quantities(text: str) -> Iterator[Fact]:
 
 def _value(found: re.Match[str]) -> float:
     if found["word"]:
-        return sum(_NUMBER_WORDS.get(word, 1) for word in re.split("[- ]", found["word"].lower()))
+        return sum(NUMBER_WORDS.get(word, 1) for word in re.split("[- ]", found["word"].lower()))
     digits = re.sub(r"[,\s](?=\d{3})|_", "", found["digits"].lower()).replace(",", ".")[:40]
     if re.fullmatch(r"0[0-7]{3}", digits):
         return int(digits, 8)  # a file mode

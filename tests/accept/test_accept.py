@@ -1,0 +1,168 @@
+import json
+
+import pytest
+
+SPEC = "specs/001-auth/spec.md"
+OPENSPEC = "openspec/specs/auth/spec.md"
+CODE = """\
+SESSION_TIMEOUT_MINUTES = 30
+RESET_LINK_MINUTES = 30
+MAX_LOGIN_ATTEMPTS = 5
+parser.add_argument("--keep-alive")
+"""
+EXPIRY = "- **FR-001**: Sessions MUST expire after a timeout of 30 minutes.\n"
+RESET = "- **FR-002**: A password reset link MUST last 30 minutes.\n"
+
+
+def drifted(repo, spec, old="TIMEOUT_MINUTES = 30", new="TIMEOUT_MINUTES = 60", path=SPEC, **more):
+    repo.commit({path: spec.encode(), "src/auth.py": CODE, **more})
+    return repo.replace("src/auth.py", old, new).stage()
+
+
+def accept(repo, *flags):
+    return repo.specdrift("accept", "--offline", *flags)
+
+
+def raw(repo, path=SPEC):
+    return (repo.root / path).read_bytes().decode()
+
+
+def test_every_mention_changes_in_its_own_style_and_an_equal_value_stays(repo):
+    other = "specs/002-web/spec.md"
+    web = (
+        "- **FR-001**: The page MUST warn of the session timeout of {} s.\n"
+        "- **FR-002**: The page MUST say that a session expires after {} minutes.\n"
+        "- **FR-003**: The page MUST refresh its chart every 30 minutes.\n"
+    )
+    drifted(repo, EXPIRY + RESET, **{other: web.format("1,800", "thirty")})
+    assert accept(repo, "--staged", "--yes").returncode == 0
+    assert raw(repo) == EXPIRY.replace("30", "60") + RESET
+    assert raw(repo, other) == web.format("3,600", "sixty")
+    assert repo.check("--staged", "--offline").blocking == []
+    assert repo.git("diff", "--name-only") == ""
+
+
+def test_all_other_bytes_stay(repo):
+    secret = "- **FR-003**: With token ghp_" + "a1B2c3D4e5" * 4 + ", it MUST work.\n"
+    spec = ("\ufeff" + EXPIRY.replace("30 ", "30\u00a0") + RESET + secret).replace("\n", "\r\n")
+    done = accept(drifted(repo, spec), "--yes")
+    assert raw(repo) == spec.replace("30\u00a0", "60\u00a0")
+    assert "a1B2c3D4e5" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("stated", "minutes", "wanted"),
+    [
+        ("30 minutes", 1, "1 minute"),
+        ("0.5 hours", 90, "1.5 hours"),
+        ("`1800s`", 45, "`2700s`"),
+        ("Thirty minutes", 45, "Forty-five minutes"),
+        ("**30 minutes**", 45, "**45 minutes**"),
+    ],
+)
+def test_a_number_keeps_its_unit_and_style(repo, stated, minutes, wanted):
+    drifted(repo, EXPIRY.replace("30 minutes", stated), new=f"TIMEOUT_MINUTES = {minutes}")
+    accept(repo, "--yes")
+    assert raw(repo) == EXPIRY.replace("30 minutes", wanted)
+
+
+def test_one_end_of_a_range(repo):
+    spec = "- **FR-001**: The system MUST allow 1-5 login attempts.\n"
+    accept(drifted(repo, spec, "ATTEMPTS = 5", "ATTEMPTS = 8"), "--yes")
+    assert raw(repo) == spec.replace("1-5", "1-8")
+
+
+def test_a_flag_is_renamed_but_not_a_longer_one_or_its_history(repo):
+    spec = (
+        "- **FR-001**: The CLI MUST accept `{0}`.\n\n"
+        "Run `app {0} --keep-alive-for 3`.\n\nIt was previously `--keep-alive` too.\n"
+    )
+    done = accept(drifted(repo, spec.format("--keep-alive"), "keep-alive", "stay"), "--yes")
+    assert raw(repo) == spec.format("--stay")
+    assert f"{SPEC}:5" in done.stdout
+
+
+@pytest.mark.parametrize(("flags", "code"), [((), 2), (("--dry-run",), 0)])
+def test_nothing_is_written_unasked(repo, flags, code):
+    done = accept(drifted(repo, EXPIRY), *flags)
+    assert (done.returncode, raw(repo)) == (code, EXPIRY)
+    assert "60 minutes" in done.stdout
+    assert "Nothing was changed" in done.stdout + done.stderr
+
+
+def test_unstaged_edits_stay_unstaged_and_whole(repo):
+    drifted(repo, EXPIRY + RESET).write({SPEC: "# Mine\n\n" + EXPIRY + RESET})
+    assert accept(repo, "--staged", "--yes").returncode == 0
+    accepted = EXPIRY.replace("30", "60") + RESET
+    assert raw(repo) == "# Mine\n\n" + accepted
+    assert repo.git("show", f":{SPEC}") == accepted.strip()
+
+
+def test_an_unstaged_edit_of_the_same_line_stops_it(repo):
+    mine = EXPIRY.replace("Sessions", "Logins")
+    drifted(repo, EXPIRY).write({SPEC: mine})
+    assert accept(repo, "--staged", "--yes").returncode == 2
+    assert (raw(repo), repo.git("show", f":{SPEC}")) == (mine, EXPIRY.strip())
+
+
+def test_a_key_leaves_other_drift(repo):
+    spec = EXPIRY + "- **FR-002**: The CLI MUST accept `--keep-alive`.\n"
+    drifted(repo, spec).replace("src/auth.py", "keep-alive", "stay")
+    done = accept(repo, "FR-002", "--yes")
+    assert (done.returncode, raw(repo)) == (0, spec.replace("keep-alive", "stay"))
+    assert "FR-001" in done.stdout
+
+
+def test_committed_drift_of_a_named_setting(repo):
+    spec = "- **FR-001**: `MAX_LOGIN_ATTEMPTS` MUST default to 5.\n"
+    drifted(repo, spec, "ATTEMPTS = 5", "ATTEMPTS = 8").commit()
+    assert accept(repo, "--yes").returncode == 0
+    assert raw(repo) == spec.replace("5", "8")
+
+
+FLAG = "The CLI MUST accept `--keep-alive`."
+REQUIREMENT = (
+    "### Requirement: {}\n{}\n\n#### Scenario: Use\n- **WHEN** used\n- **THEN** it works\n\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("path", "spec", "retired"),
+    [
+        (SPEC, f"{EXPIRY}- **FR-002**: {FLAG}\n", f"{EXPIRY}- **FR-002**: (Removed) {FLAG}\n"),
+        (
+            OPENSPEC,
+            REQUIREMENT.format("Flag", FLAG) + REQUIREMENT.format("Login", "Users MUST log in."),
+            REQUIREMENT.format("Login", "Users MUST log in."),
+        ),
+    ],
+)
+def test_a_removed_feature_is_retired_only_on_request(repo, path, spec, retired):
+    drifted(repo, spec, 'parser.add_argument("--keep-alive")\n', "", path)
+    done = accept(repo, "--yes")
+    assert (done.returncode, raw(repo, path)) == (1, spec)
+    assert "--retire" in done.stdout
+    assert accept(repo, "--yes", "--retire").returncode == 0
+    assert raw(repo, path) == retired
+
+
+def test_a_proposal_leaves_the_spec_and_renames_its_heading(repo):
+    spec = REQUIREMENT.format("Option --keep-alive", FLAG)
+    drifted(repo, spec, "keep-alive", "stay", OPENSPEC)
+    assert accept(repo, "--staged", "--yes", "--proposal", "stay").returncode == 0
+    delta = raw(repo, "openspec/changes/stay/specs/auth/spec.md")
+    assert raw(repo, OPENSPEC) == spec
+    assert "- TO: `### Requirement: Option --stay`" in delta
+    assert spec.replace("keep-alive", "stay").strip() in delta.partition("## MODIFIED")[2]
+
+
+def test_reports_carry_the_edit_and_the_hint_names_the_command(repo):
+    drifted(repo, EXPIRY)
+    check = ("check", "--staged", "--offline")
+    assert "specdrift accept --staged" in " ".join(repo.specdrift(*check).stdout.split())
+    assert "+ " + EXPIRY.replace("30", "60") in repo.specdrift(*check, "--format=markdown").stdout
+    (result,) = json.loads(repo.specdrift(*check, "--format=sarif").stdout)["runs"][0]["results"]
+    (replacement,) = result["fixes"][0]["artifactChanges"][0]["replacements"]
+    region, text = replacement["deletedRegion"], replacement["insertedContent"]["text"]
+    fixed = EXPIRY[: region["startColumn"] - 1] + text + EXPIRY[region["endColumn"] - 1 :]
+    assert (fixed, raw(repo)) == (EXPIRY.replace("30", "60"), EXPIRY)
