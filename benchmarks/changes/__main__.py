@@ -16,7 +16,7 @@ from benchmarks.changes.scene import scene_of
 from benchmarks.harness import SPECDRIFT
 from specdrift.reports.escaping import printable, visible
 
-_OF_DRIFT = (measures.shortlist, measures.asked)
+_OF_DRIFT = (measures.shortlist, measures.asked, measures.accepted)
 _OF_EVERY_CHANGE = (measures.blocks, measures.complete, measures.speed)
 
 

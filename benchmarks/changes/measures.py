@@ -90,6 +90,21 @@ def blocks(scene):
             yield "missed, though a stated literal changed"
 
 
+def accepted(scene):
+    """Does `accept --yes` leave a passing check? Its edits are printed, to be read."""
+    if not any(each.stated for each in scene.case.contradicted):
+        return
+    flags = [*scene.without_spec_edit(), "--offline"]
+    if not blocking(scene.report("check", *flags)):
+        return
+    scene.check_out_documents()
+    output = scene.output("accept", *flags, "--yes")
+    left = blocking(scene.report("check", *flags))
+    yield from (Count("blocked"), Count("resolved", not left))
+    yield from (line for line in output.splitlines() if line.startswith(("+", "-")))
+    yield from (f"still blocked on {blame(check)}" for check in left)
+
+
 def complete(scene):
     """With no model, is the real commit blocked, spec edit and all?"""
     report = scene.report("check", *scene.as_committed(), "--offline")

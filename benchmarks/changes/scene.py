@@ -39,13 +39,20 @@ class Scene:
         self.git("update-ref", "HEAD", self.case.commit)
         return ["--diff", f"{self.case.base}..{self.case.commit}"]
 
+    def check_out_documents(self):
+        paths = self.git("ls-files", "-z", "--", "*.md", "*.mdx").strip("\0").split("\0")
+        self.git("checkout-index", "--", *paths)
+
     def report(self, *argv, exits=(0, 1)):
-        command = [self.program, *argv, "--json"]
+        return json.loads(self.output(*argv, "--json", exits=exits))
+
+    def output(self, *argv, exits=(0, 1)):
+        command = [self.program, *argv]
         done = subprocess.run(command, cwd=self.root, env=ENV | self.env, capture_output=True)
         if done.returncode not in exits:
             output = (done.stdout + done.stderr).decode(errors="replace")
             raise SystemExit(f"{self.case.id}: {argv} exited {done.returncode}:\n{output[-2000:]}")
-        return json.loads(done.stdout)
+        return done.stdout.decode()
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -166,3 +167,40 @@ def test_reports_carry_the_edit_and_the_hint_names_the_command(repo):
     region, text = replacement["deletedRegion"], replacement["insertedContent"]["text"]
     fixed = EXPIRY[: region["startColumn"] - 1] + text + EXPIRY[region["endColumn"] - 1 :]
     assert (fixed, raw(repo)) == (EXPIRY.replace("30", "60"), EXPIRY)
+
+
+def test_a_new_default_leaves_the_scenarios_that_ask_for_the_old_one(repo):
+    spec = (
+        "### Requirement: Style\nThe `style` setting SHALL default to `{}`.\n\n"
+        "#### Scenario: Chosen\n- **WHEN** the style is `flat_list`\n"
+        "- **THEN** the style SHALL be `flat_list`\n"
+    )
+    code = 'DEFAULT_STYLE = "flat_list"\n\ndef flat_list():\n    pass\n'
+    repo.commit({OPENSPEC: spec.format("flat_list"), "src/style.py": code})
+    accept(repo.replace("src/style.py", '"flat_list"', '"deep_tree"'), "--yes")
+    assert raw(repo, OPENSPEC) == spec.format("deep_tree")
+
+
+def test_an_id_keeps_its_spelling(repo):
+    spec = "r[cli.keep-alive]\nThe config MUST have the key `{}`.\n"
+    path = "docs/specs/cli.md"
+    repo.commit({path: spec.format("keep-alive"), "src/cli.py": 'KEY = "keep-alive"\n'})
+    accept(repo.replace("src/cli.py", "keep-alive", "stay-up"), "--yes")
+    assert raw(repo, path) == spec.format("stay-up")
+
+
+@pytest.mark.parametrize(("keyword", "is_written"), [("MUST", True), ("MAY", False)])
+def test_a_reasoner_drafts_wording_but_may_not_weaken_it(repo, tmp_path, keyword, is_written):
+    spec = "- **FR-001**: The system MUST allow at most 5 login attempts.\n"
+    draft = f"- **FR-001**: The system {keyword} allow fewer than 5 login attempts.\n"
+    code = "def login(attempts):\n    if attempts > 5:\n        raise Locked()\n"
+    repo.commit({SPEC: spec, "src/auth.py": code}).replace("src/auth.py", "> 5", ">= 5").stage()
+    verdict = json.dumps({"reasoning": "Unclear.", "verdict": "refused"})
+    reasoner = tmp_path / "reasoner.py"
+    reasoner.write_text(
+        f"import sys\nasked = '<wording>' in sys.stdin.read()\n"
+        f"print({f'<wording>{draft}</wording>'!r} if asked else {verdict!r})\n"
+    )
+    command = f"{sys.executable} {reasoner}"
+    repo.specdrift("accept", "--staged", "--yes", "--reasoner-command", command)
+    assert raw(repo) == (draft if is_written else spec)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from specdrift.model.specs import SpecEdit
+from specdrift.model.specs import Requirement, SpecEdit
+from specdrift.repo.snapshot import decode_document
+from specdrift.specs.parse import parse_spec
 
 BOM = "\ufeff"
 
@@ -16,6 +18,10 @@ def lines_of(text: str) -> list[str]:
 def line_end_of(text: str) -> str:
     found = re.search(r"\r\n|\r|\n", text)
     return found[0] if found else "\n"
+
+
+def requirements_in(path: str, text: str) -> tuple[Requirement, ...]:
+    return parse_spec(path, decode_document(path, text.encode())).requirements
 
 
 def placed(edit: SpecEdit, text: str) -> SpecEdit | None:

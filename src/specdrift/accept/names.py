@@ -75,8 +75,8 @@ def _merged(written: str, old: str, new: str) -> str | None:
     """The code's edit, made to text that has more or less round it, or other placeholders."""
     ours = re.findall(f"{_PLACEHOLDER}|{_TOKEN}", written)
     then, now = (re.findall(f"{_PLACEHOLDER}|{_TOKEN}", text) for text in (old, new))
-    blanked = [[re.sub(_PLACEHOLDER, HOLE, token) for token in each] for each in (then, ours)]
-    blocks = SequenceMatcher(None, *blanked, autojunk=False).get_matching_blocks()
+    held, stated = ([re.sub(_PLACEHOLDER, HOLE, token) for token in each] for each in (then, ours))
+    blocks = SequenceMatcher(None, held, stated, autojunk=False).get_matching_blocks()
     place = {block.a + n: block.b + n for block in blocks for n in range(block.size)}
     edits = SequenceMatcher(None, then, now, autojunk=False).get_opcodes()
     for kind, start, end, first, last in reversed(edits):

@@ -1,9 +1,11 @@
 """What `accept` would do about the drift that a check finds."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from specdrift.accept.deltas import as_proposal, is_openspec
+from specdrift.accept.drafts import drafts
 from specdrift.accept.files import edited, overlap
 from specdrift.accept.retiring import retirement
 from specdrift.accept.rewrites import Leftover, rewrites
@@ -74,10 +76,40 @@ def _drift(result: Result, options: Options) -> list[Verdict]:
 
 def _is_gone(verdict: Verdict) -> bool:
     findings = [finding for finding in verdict.facts.findings if finding.certain]
-    return bool(verdict.successor) or any(
-        finding.fact == "feature" or finding.message.endswith("no longer has it")
-        for finding in findings
+    if verdict.successor or any(finding.fact == "feature" for finding in findings):
+        return True
+    # One lost name among several calls for new wording, and not for retirement.
+    lost = [f for f in findings if f.message.endswith("no longer has it")]
+    is_stated = any(finding.fact in verdict.check.title for finding in lost)
+    quoted = re.findall(r"`([^`]+)`", verdict.check.title)
+    return is_stated and all(any(f.fact in text for f in lost) for text in quoted)
+
+
+def is_edited(verdict: Verdict, edits: Sequence[SpecEdit]) -> bool:
+    span = verdict.check.spec
+    return span is not None and any(
+        edit.path == span.path and span.line <= edit.line <= span.end_line for edit in edits
     )
+
+
+def chosen_edits(
+    found: Offer, retirements: Sequence[SpecEdit]
+) -> tuple[list[SpecEdit], list[Leftover]]:
+    """Retirements, then new values, and a reasoner's drafts for what neither touches."""
+    edits = [*retirements, *apart_from(retirements, found.edits)]
+    leftovers = list(found.leftovers)
+    untouched = [
+        verdict
+        for verdict in found.drift
+        if not (is_edited(verdict, edits) or verdict.check.requirement in found.retirements)
+        and verdict.status != "unjudged"
+    ]
+    for draft in drafts(found.inputs, untouched):
+        if isinstance(draft, Leftover):
+            leftovers.append(draft)
+        else:
+            edits += apart_from(edits, [draft])
+    return edits, sorted(set(leftovers))
 
 
 def apart_from(taken: Sequence[SpecEdit], edits: Iterable[SpecEdit]) -> list[SpecEdit]:

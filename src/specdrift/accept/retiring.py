@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from specdrift.accept.files import edited, line_end_of, lines_of
+from specdrift.accept.files import edited, line_end_of, lines_of, requirements_in
 from specdrift.model.specs import Requirement, SpecEdit
-from specdrift.repo.snapshot import decode_document
-from specdrift.specs.parse import parse_spec
 
 # What comes before a statement: list markers, a checkbox, an ID.
 _LEAD = r"[ \t>]*(?:#{1,6} +|[-*+] +(?:\[.\] )?|\d+(?:\.\d+)*[.)] +|\| *)?"
@@ -25,8 +23,7 @@ def retirement(requirement: Requirement, text: str) -> SpecEdit | None:
 
 
 def _requirements(path: str, text: str) -> list[tuple[str, str]]:
-    spec = parse_spec(path, decode_document(path, text.encode()))
-    return [(each.id, each.fingerprint) for each in spec.requirements]
+    return [(each.id, each.fingerprint) for each in requirements_in(path, text)]
 
 
 def _ways(requirement: Requirement, text: str) -> Iterator[SpecEdit]:

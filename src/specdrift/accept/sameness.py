@@ -48,7 +48,7 @@ class Subject:
         if _is_a_reference(mention):
             return "other"
         if fact and _is_an_input(claim, fact) and not self._is_gone:
-            return "doubtful" if is_own or is_blocked else "other"
+            return "doubtful" if is_own or is_blocked or fact.distinct else "other"
         if is_own and fact and _position(fact) == _position(swap.fact):
             return "same"
         sameness = self._by_meaning(mention, is_own, is_blocked)
@@ -66,9 +66,14 @@ class Subject:
         if not _is_same_kind(fact, swap.fact):
             return "other"
         lead = self._lead(claim, fact)
-        if is_blocked and lead > 0 and self._has_name(claim, fact):
-            return "same"
         shared = self._telling(claim, fact) & self._words
+        if is_blocked and lead > 0 and (self._has_name(claim, fact) or len(shared) > 1):
+            return "same"
+        if is_blocked and swap.new.is_name:
+            return "same"
+        is_choice = fact.kind == "name" and (swap.fact.role == "default" or not self._is_gone)
+        if is_choice and not (is_blocked or fact.role == "default" or is_own):
+            return "doubtful" if shared else "other"
         if lead < 0 or not (shared or is_own or is_blocked):
             return "doubtful" if is_own or is_blocked else "other"
         if lead == 0 or not self._has_name(claim, fact):
@@ -100,7 +105,7 @@ class Subject:
         """The words by which the contradicted statement names the place in the code."""
         swap = self._swap
         said = {*swap.claim.stated.statements[swap.fact.statement].words, *swap.fact.near}
-        return (self._label & said) or (site_words(swap.old)[0] & said) - COMMON - self._value
+        return (self._label & said) or (said & site_words(swap.old)[0]) - COMMON - self._value
 
     def _has_name(self, claim: ParsedClaim, fact: Fact) -> bool:
         statement = claim.stated.statements[fact.statement]
@@ -120,9 +125,9 @@ class Subject:
 
     @cached_property
     def _is_gone(self) -> bool:
-        claim, fact, old, new, code = self._swap
+        claim, fact, _, new, code = self._swap
         left = occurrences(claim, fact, code, new.file.path)
-        if old.is_name:
+        if fact.kind == "name":
             named = identifiers(fact, code, new.file.path)
             left = chain(left, (site for site in named if site.text == fact.text))
         return not any(map(self._is_rival, left))
@@ -140,8 +145,13 @@ def _is_a_reference(mention: Mention) -> bool:
 
 def _is_an_input(claim: ParsedClaim, fact: Fact) -> bool:
     """`GIVEN --format json` holds as it is when json stops being the default."""
-    is_word = fact.kind == "name" and not fact.distinct and fact.role == ""
-    return is_word and claim.stated.statements[fact.statement].supposes
+    statements = claim.stated.statements
+    own = statements[fact.statement]
+    if fact.kind != "name" or fact.role:
+        return False
+    # What follows from it, in the same scenario, holds too.
+    alike = (statements[other.statement] for other in claim.facts if other.text == fact.text)
+    return any(each.supposes and each.around == own.around for each in alike)
 
 
 def _position(fact: Fact) -> tuple[int, int, float]:

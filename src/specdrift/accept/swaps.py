@@ -15,6 +15,7 @@ from specdrift.model.evidence import Finding
 from specdrift.model.specs import Requirement
 from specdrift.pipeline.judge.facts import claims_of
 from specdrift.pipeline.plan.jobs import TargetJob
+from specdrift.text.words import COMMON, stems
 
 
 class Swap(NamedTuple):
@@ -62,15 +63,17 @@ class Swaps:
         if link.cause is None:
             return None
         fact, event = link.cause
-        is_wire_name = event.kind == "overridden" and event.new and event.new.is_name
-        if event.new is None or not (event.kind in ("replaced", "renamed") or is_wire_name):
+        old, new = event.old, event.new
+        if new is None or event.kind in ("removed", "turned") or _are_strangers(old, new):
             return None
+        if event.kind == "overridden" and new.amount:
+            old = new._replace(amount=new.amount._replace(value=fact.number))
         # `200 OK` is not the "ok" of the code, where the requirement has both.
         exact = (f for f in link.claim.facts if f.written == event.old.text != fact.written)
         if fact.written.casefold() == (event.old.text or "").casefold():
             fact = next(exact, fact)
         code = self._judge.settings(self._job.code_paths).file_set
-        return Swap(link.claim, fact, event.old, event.new, code)
+        return Swap(link.claim, fact, old, new, code)
 
     def _of_setting(self, requirement: Requirement, finding: Finding) -> Swap | None:
         job, settings = self._job, self._judge.settings(self._job.code_paths)
@@ -90,6 +93,13 @@ class Swaps:
                 if old:
                     return Swap(claim, fact, old, site, settings.file_set)
         return None
+
+
+def _are_strangers(old: Site, new: Site) -> bool:
+    """One setting was deleted, and another added on its line."""
+    names = [set(stems(site.use.label)) - COMMON for site in (old, new)]
+    are_settings = old.amount and new.amount and old.use.whole and new.use.whole
+    return bool(are_settings) and all(names) and names[0].isdisjoint(names[1])
 
 
 def _is_same(one: Finding, other: Finding) -> bool:

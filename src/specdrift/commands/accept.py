@@ -18,6 +18,7 @@ from specdrift.text.phrases import plural
 
 if TYPE_CHECKING:
     from specdrift.accept.offer import Offer
+    from specdrift.accept.rewrites import Leftover
     from specdrift.accept.writing import NewText
 
 
@@ -42,7 +43,7 @@ def command(
 ) -> None:
     """The code is right: rewrite the values and names that the specs state to match it."""
     from specdrift.accept.deltas import require_name
-    from specdrift.accept.offer import apart_from, new_texts, offer, remaining
+    from specdrift.accept.offer import chosen_edits, is_edited, new_texts, offer, remaining
     from specdrift.accept.writing import write
 
     if options.scope == "range":
@@ -57,16 +58,15 @@ def command(
         if not found.drift:
             say("There is nothing to accept: no check found drift.")
             return
-        retirements = _retirements(found, retire, asks)
-        edits = [*retirements, *apart_from(retirements, found.edits)]
+        edits, leftovers = chosen_edits(found, _retirements(found, retire, asks))
         texts = new_texts(found.inputs, edits, proposal)
         _show(texts)
-        _list_leftovers(found)
+        _list_leftovers(leftovers)
         if not texts:
             _list_drift(found.drift)
             raise typer.Exit(0 if dry_run else 1)
         if dry_run:
-            _list_drift([verdict for verdict in found.drift if not _is_edited(verdict, edits)])
+            _list_drift([verdict for verdict in found.drift if not is_edited(verdict, edits)])
             say("Nothing was changed: this is a dry run.")
             return
         if not (yes or asks):
@@ -109,18 +109,11 @@ def _show(texts: list["NewText"]) -> None:
             typer.secho(printable(line.rstrip("\r\n")), fg=colours.get(line[0]))
 
 
-def _list_leftovers(found: "Offer") -> None:
-    if found.leftovers:
+def _list_leftovers(leftovers: list["Leftover"]) -> None:
+    if leftovers:
         say("Left as it is, for you to read:")
-    for path, line, why in sorted(set(found.leftovers)):
+    for path, line, why in leftovers:
         say(printable(f"  {path}:{line}: {why}"))
-
-
-def _is_edited(verdict: Verdict, edits: list[SpecEdit]) -> bool:
-    span = verdict.check.spec
-    return span is not None and any(
-        edit.path == span.path and span.line <= edit.line <= span.end_line for edit in edits
-    )
 
 
 def _list_drift(verdicts: list[Verdict]) -> None:

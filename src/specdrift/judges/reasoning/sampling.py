@@ -95,6 +95,20 @@ def take_batch_samples(
     return _take_all(calls, take, finish, settings, concurrency)
 
 
+def take_replies(
+    wanted: Sequence[BatchPrompt], settings: ReasonerSettings, concurrency: int = 4
+) -> dict[BatchPrompt, str | Problem]:
+    """For prompts that ask for text, and not for a verdict."""
+    replies: dict[BatchPrompt, str | Problem] = {}
+
+    async def take(prompt: BatchPrompt, backend: _Backend, _: LoopThread) -> str:
+        answer = await _in_time(lambda _: _reply(backend, prompt), settings, "It must reply.")
+        return answer[0]
+
+    _take_all(wanted, take, replies.__setitem__, settings, concurrency)
+    return replies
+
+
 async def _reply(backend: _Backend, prompt: BatchPrompt) -> tuple[str, str]:
     """A program can only say in words that a prompt is too large."""
     try:
