@@ -105,6 +105,13 @@ def test_fail_under_is_a_percentage_of_the_requirements(shop, least, code):
     assert shop.specdrift("coverage", "--fail-under", least).returncode == code
 
 
+@pytest.mark.parametrize("flags", [["--nonsense"], ["--target", "nowhere"]])
+def test_an_error_is_in_the_same_schema(shop, flags):
+    document = audit(shop, *flags)
+    assert document["errors"]
+    jsonschema.validate(document, json.loads(shop.specdrift("schema", "coverage").stdout))
+
+
 def test_no_spec_is_no_coverage(repo):
     repo.commit({"a.py": "x = 1\n"})
     assert repo.specdrift("coverage", "--fail-under", "1").returncode == 1
@@ -122,6 +129,43 @@ def test_examples_and_set_up_are_not_facts_to_find(repo):
     [item] = audit(repo)["requirements"]
     assert statuses(item) == {"Welcome to the shop": "not_found"}
     assert item["guard"] == "test"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "It MUST call `load_rows(path, strict=True)`.",
+        "It MUST answer with HTTP 404.",
+        "It MUST NOT need `--allow-write`.",
+        "It MUST pass `cargo test --all-features`.",
+        "It MUST follow `src/app.py:1-2`.",
+        "It MUST complete in under 500 ms.",
+        'It MUST ask "Shall I file a report?".',
+    ],
+)
+def test_what_is_there_or_is_not_meant_to_be_is_never_called_missing(repo, sentence):
+    code = "def load_rows(path, strict):\n    return Status.NOT_FOUND\n"
+    prompt = "Ask: Shall I file a report?\n"
+    repo.commit({"specs/a.md": f"- REQ-1: {sentence}\n", "src/app.py": code, "src/ask.md": prompt})
+    [item] = audit(repo)["requirements"]
+    assert "not_found" not in statuses(item).values()
+
+
+def test_a_command_is_not_named_after_the_flag_before_it(repo):
+    source = """\
+        use clap::Subcommand;
+
+        #[derive(Subcommand)]
+        enum Commands {
+            Add {
+                #[arg(long = "item")]
+                items: Vec<String>,
+            },
+            Purge,
+        }
+        """
+    repo.commit({"specs/a.md": "- REQ-1: `add` MUST take `--item`.\n", "src/main.rs": source})
+    assert [(o["kind"], o["name"]) for o in audit(repo)["unspecified"]] == [("command", "purge")]
 
 
 def test_a_number_that_recurs_is_credited_to_one_feature_or_none(repo):
@@ -160,12 +204,12 @@ def test_a_tag_says_whether_it_is_code_or_a_test(repo, spec, in_code, in_test):
 
 
 def test_markdown_keeps_a_spec_as_text(repo):
-    spec = '- REQ-1: It MUST print "Hello <b>big</b> | wide world".\n'
+    spec = '- REQ-1: It MUST print "Hello | wide world, 1 < 2".\n'
     repo.commit({"specs/a.md": spec, "a.py": "x = 1\n"})
     page = repo.specdrift("coverage", "--format", "markdown").stdout
     assert "0 of 1 requirement guarded" in page
     assert r"\| wide world" in page
-    assert "Hello <b>" not in page
+    assert "1 < 2" not in page
 
 
 def test_init_ends_with_the_summary(shop):

@@ -25,7 +25,7 @@ def command(
     ] = None,
     form: Annotated[
         Literal["terminal", "json", "markdown", "html"] | None,
-        typer.Option("--format", help="How to print the audit."),
+        typer.Option("--format", metavar="FORMAT", help="terminal, json, markdown or html."),
     ] = None,
     json: flags.Json = False,
     verbose: Annotated[

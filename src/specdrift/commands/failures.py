@@ -74,6 +74,11 @@ def _report_as_json(problem: Problem, arguments: list[str]) -> None:
         from specdrift.server.conformance.rendering import problem_as_json
 
         write(problem_as_json(problem), as_utf8=True)
+    elif arguments[:1] == ["coverage"]:
+        from specdrift.model.coverage import Coverage
+        from specdrift.reports.coverage.json import render
+
+        write(render(Coverage(errors=(problem,))), as_utf8=True)
     elif arguments[:1] == ["canary"]:
         from specdrift.canary.reporting import CanaryReport
         from specdrift.reports.json_text import dumps_by_line

@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from http import HTTPStatus
 from itertools import chain, islice
+from pathlib import PurePosixPath
 
 from specdrift.code.codebase import Codebase
 from specdrift.code.files import (
     is_credentials,
-    is_document,
     is_lock,
     is_source,
     is_test,
@@ -17,7 +18,7 @@ from specdrift.code.files import (
     searchable,
 )
 from specdrift.code.literals.values import HOLE
-from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
 from specdrift.judges.facts.change.product import product_files
 from specdrift.judges.facts.claims import ParsedClaim
@@ -38,11 +39,16 @@ _MOST_SITES = 12  # that are weighed for one fact; the likeliest files come firs
 _FILES_TO_SEARCH = 6
 _LINES_AROUND = 3
 _SHORTEST_PIECE = 4
-_ABOUT_SPECS = r"(^|/)(specs?|openspec|\.kiro|\.specify|docs?)/|specdrift\."
+# Other Markdown, such as a prompt or a template, may be a part of the product.
+_DESCRIBING = (
+    r"(?i)(^|/)(specs?|openspec|\.kiro|\.specify|docs?)/|specdrift\.|\.spec\.md$"
+    r"|(^|/)(readme|changelog|agents|claude)\.|^(\..*|[^/]*)\.md$"
+)
 
 
 class FactFinder:
-    def __init__(self, code: Codebase) -> None:
+    def __init__(self, code: Codebase, specs: Sequence[str]) -> None:
+        self._specs = specs
         self._code = code
         self._parsed = ParsedFiles(code)
 
@@ -91,28 +97,34 @@ class FactFinder:
                 weak = _span(site)
         if weak is None and fact.kind != "number" and not fact.prose:
             weak = self._as_file(fact) or self._as_text(fact, self._file_sets(claim, settings))
+        if weak is None and fact.role == "status":
+            weak = self._as_status_name(fact, settings.file_set)
         return (weak, False) if weak else None
+
+    def _as_status_name(self, fact: Fact, file_set: FileSet) -> Span | None:
+        """As in `StatusCode::NOT_FOUND` and `http.StatusNotFound`."""
+        name = next((status.name for status in HTTPStatus if status == fact.number), None)
+        if name is None:
+            return None
+        pattern = rf"(?i)status\w*\W{{0,2}}{name.replace('_', '_?')}\b"
+        return _first_match(pattern, file_set.likeliest(["status", name], "", _FILES_TO_SEARCH))
 
     def _as_file(self, fact: Fact) -> Span | None:
         """A spec may name a file or folder of the repository itself."""
         path = self._paths_by_ending.get(fact.written.removeprefix("./").strip("/*"))
-        return Span(path, 1, 1) if path and fact.kind != "flag" else None
+        return Span(path, 1, 1) if path and (fact.kind == "path" or fact.distinct) else None
 
     def _as_text(self, fact: Fact, file_sets: list[FileSet]) -> Span | None:
         """In a template, a build file, an expression or a longer string, which have no site."""
-        parts = (part.strip(" .:/*'\"") for part in re.split(rf"{HOLE}|\*", fact.text))
+        parts = (part.strip(" _.:/*'\"") for part in re.split(rf"{HOLE}|\*", fact.text))
         piece = max(parts, key=len)
         if fact.kind == "path" and re.search(r"\w[._-]\w", name := piece.rpartition("/")[2]):
             piece = name  # code joins a file's name to its folder
         if len(piece) < _SHORTEST_PIECE and piece != fact.text:
             return None
-        pattern = re.compile(rf"(?i)(?<![a-z\d]){re.escape(piece)}(?![a-z\d])")
-        for file_set in file_sets:
-            for file in file_set.likeliest([piece], "", _FILES_TO_SEARCH):
-                if found := pattern.search(file.code):
-                    line = file.line_at(found.start())
-                    return Span(file.path, line, line)
-        return None
+        pattern = rf"(?i)(?<![a-z\d]){re.escape(piece)}(?![a-z\d])"
+        files = (file_set.likeliest([piece], "", _FILES_TO_SEARCH) for file_set in file_sets)
+        return _first_match(pattern, chain.from_iterable(files))
 
     def _file_sets(self, claim: ParsedClaim, settings: Settings) -> list[FileSet]:
         """A value in a test shows nothing of the product, unless the requirement is about tests."""
@@ -129,10 +141,10 @@ class FactFinder:
     def _unsearched(self) -> FileSet:
         """Build files, templates and the like, in which requirements are not ranked."""
         paths = self._code.snapshot.paths
-        left_out = (is_document, is_lock, is_vendored, is_credentials, is_test)
-        rest = sorted(set(paths).difference(searchable(paths)))
+        left_out = (is_lock, is_vendored, is_credentials, is_test)
+        rest = sorted(set(paths).difference(searchable(paths), self._specs))
         kept = [path for path in rest if not any(rule(path) for rule in left_out)]
-        return FileSet(self._parsed, [path for path in kept if not _is_about_specs(path)])
+        return FileSet(self._parsed, [path for path in kept if not re.search(_DESCRIBING, path)])
 
     @cached_property
     def _paths_by_ending(self) -> dict[str, str]:
@@ -140,11 +152,17 @@ class FactFinder:
         for path in self._code.snapshot.paths:
             for run in _runs_of(path.split("/")):
                 found.setdefault(run, path)
+            if is_source(path):
+                found.setdefault(PurePosixPath(path).stem, path)  # a module's name
         return found
 
 
-def _is_about_specs(path: str) -> bool:
-    return re.search(_ABOUT_SPECS, path) is not None
+def _first_match(pattern: str, files: Iterable[ParsedFile]) -> Span | None:
+    for file in files:
+        if found := re.search(pattern, file.code):
+            line = file.line_at(found.start())
+            return Span(file.path, line, line)
+    return None
 
 
 def _runs_of(parts: list[str]) -> Iterator[str]:

@@ -46,7 +46,7 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob]) -> Survey:
 
     words = SpecWords(inputs)
     cited = find_citations(inputs.code, list(_readable(inputs, words.spec_paths)))
-    finder = FactFinder(inputs.code)
+    finder = FactFinder(inputs.code, words.spec_paths)
     lengths: dict[str, int] = {}
 
     def whole(path: str) -> Span:

@@ -106,6 +106,8 @@ def _members(file: ParsedFile, row: Body, owner: int, lines: list[int]) -> Itera
             continue
         # Its annotations are what stands between it and the member before it.
         start, previous = file.starts[previous], line
+        if row.kind == "command":  # less the flags inside the variant before it
+            start = max(start, file.code.rfind("},", start, found.start()))
         declaration = file.code[start:end]
         is_positional = row.kind == "flag" and not re.search(r"\blong\b", declaration)
         if is_positional or re.search(_HIDDEN, declaration):

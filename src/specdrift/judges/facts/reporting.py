@@ -48,7 +48,8 @@ def report(
             findings += filter(None, [left_behind(claim, fact, named, past is None)])
     if past is None:
         findings += _absent_names(claim, whole)
-        unfound = {fact.written for fact in claim.facts if must_be_found(claim, fact)} - checked
+        unchecked = (fact for fact in claim.facts if fact.written not in checked)
+        unfound = {fact.written for fact in unchecked if must_be_found(claim, fact)}
     return FactsReport(len(checked), _one_for_each_fact(findings), tuple(agreed), len(unfound))
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from specdrift.code.literals.values import HOLE
+from specdrift.code.secrets import MASK
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.stated.facts import Fact
 
@@ -10,14 +12,31 @@ _DEMAND = r"(?i)\b(shall|must|should|then)\b"
 # The names in an expression or a command line are facts of their own.
 _EXPRESSION = (
     r"\w[(\[]|[=|{$]|^[\w.\"'-]+: (\S+|.*[<\[].*)$|^-|^[A-Z]+ /|^\S*[-/.]\S* | --?\w|/\S+$"
+    r"| [-+*/] |^[(#<]"
 )
 _OTHER_PROGRAM = (
-    r"`(?:\$ |sudo )?(?:docker|git|gh|npm|npx|pnpm|yarn|bun|cargo|go|pip|uv|brew|make|curl|kubectl"
-    r"|pytest|ruff|mypy|python3?|node|sh|bash|systemctl) [^`]*`"
+    r"""[`'"(]"""
+    r"(?:\$ |sudo )?(?:docker|git|gh|npm|npx|pnpm|yarn|bun|cargo|go|pip|uv|brew|make|curl|kubectl"
+    r"|pytest|ruff|mypy|python3?|node|sh|bash|systemctl) [^`)]*"
 )
-_DATE_NOTATION = r"YYYY|HH:(MM|mm)"
-# Measures of the source itself, and references to its lines.
-_ABOUT_SOURCE = r"(?i)\bcoverage\b|\b(lines?|parameters|complexity)\b|\.\w+:\d"
+# Notations, and places that are outside the repository or are only pointed to.
+_NOT_LITERAL = (
+    r"YYYY|HH:(MM|mm)|XXX|NNN|^\*|\.\.\.\??$|^\.\./|^/(Users|home)/|\.[a-z]+:\d|\.0/\d|\\$"
+)
+_UNWANTED = (
+    r"(?i)\b(no|not|never|without|remove[sd]?|eliminate|split|move"
+    r"|previous(ly)?|former(ly)?)\b|しない|てはならない|旧|不存在|不得"
+)
+_SAYS = (
+    r"(?i)print|show|display|error|message|return|say|prompt|log|warn|label|title|ask|report|output"
+    r"|contain|text|descri|default|:\W*$|`$|^\W*$|[^\0-\x7f]"
+)
+_LONGEST_TERM = 3  # words in a code span; fewer are a command or a term, and no message
+# Figures that are measured and not set, such as speed, old ones, and references to lines.
+_MEASURED = (
+    r"(?i)\b(previous|coverage|lines?|parameters|complexity|performance|latency|in under)\b"
+    r"|\.\w+:\d|\b(complete|respond|finish|load|render)s? (with)?in\b|\d-\d"
+)
 # Parsers of command lines provide these themselves.
 BUILT_IN_FLAGS = ("--help", "--version")
 
@@ -30,24 +49,39 @@ def must_be_found(claim: ParsedClaim, fact: Fact) -> bool:
     """Whether its absence says something. A plain word may be put another way in the code."""
     if fact.prose or not (fact.distinct or fact.kind == "number") or not may_be_found(claim, fact):
         return False
-    line = claim.requirement.text.split("\n")[fact.line]
-    if any(fact.written in command for command in re.findall(_OTHER_PROGRAM, line)):
+    lines = claim.requirement.text.split("\n")
+    line = lines[fact.line]
+    if line.startswith("#"):
+        return False  # a title only sums up what is stated under it
+    commands = re.findall(_OTHER_PROGRAM, line)
+    if any(fact.kind == "flag" or fact.written in command for command in commands):
         return False
     if fact.kind == "number":
-        return _is_a_setting(claim, fact) and not re.search(_ABOUT_SOURCE, line)
+        topic = " ".join([*claim.requirement.headings[-1:], line])
+        return _is_a_setting(claim, fact) and not re.search(_MEASURED, topic)
+    if re.search(_UNWANTED, line.replace(fact.written, "")):
+        return False
     if fact.kind == "flag":
         return fact.text not in BUILT_IN_FLAGS
-    if _is_expression(claim, fact, line) or re.search(_DATE_NOTATION, fact.written):
+    if re.search(_NOT_LITERAL, fact.written) or not _is_spelled_out(fact, line):
         return False
+    if MASK in fact.written or (_follows_set_up(claim, fact) and _may_be_data(fact)):
+        return False
+    # What comes out of a scenario often repeats what went in.
+    set_up = (text for number, text in enumerate(lines) if _is_set_up_step(lines, number))
     samples = [other.text for other in claim.facts if other.text and _is_set_up(claim, other)]
-    return not any(sample in fact.text for sample in samples if len(sample) > 1)
+    is_echo = any(sample in fact.text for sample in samples if len(sample) > 1)
+    return not is_echo and not any(fact.written in text for text in set_up)
 
 
 def _is_set_up(claim: ParsedClaim, fact: Fact) -> bool:
-    """In a GIVEN or WHEN step, or in an AND that continues one."""
-    if claim.stated.statements[fact.statement].supposes:
-        return True
-    for line in reversed(claim.requirement.text.split("\n")[: fact.line + 1]):
+    supposes = claim.stated.statements[fact.statement].supposes
+    return supposes or _is_set_up_step(claim.requirement.text.split("\n"), fact.line)
+
+
+def _is_set_up_step(lines: list[str], number: int) -> bool:
+    """A GIVEN or WHEN step, or an AND that continues one."""
+    for line in reversed(lines[: number + 1]):
         step = re.match(_STEP, line)
         if step is None or re.search(_DEMAND, line):
             return False
@@ -58,25 +92,36 @@ def _is_set_up(claim: ParsedClaim, fact: Fact) -> bool:
 
 def _is_a_setting(claim: ParsedClaim, fact: Fact) -> bool:
     """As against a count in passing, or a result that follows from a scenario's set-up."""
-    if fact.role:
-        return True
+    is_sized = fact.unit.dimension or fact.key or (fact.bound and fact.number > 2)
+    return bool(fact.role or (is_sized and not _follows_set_up(claim, fact)))
+
+
+def _follows_set_up(claim: ParsedClaim, fact: Fact) -> bool:
     line = claim.requirement.span.line + fact.line
     spans = (scenario.span for scenario in claim.requirement.scenarios)
-    if any(span.line <= line <= span.end_line for span in spans):
-        return False
-    if any(statement.supposes for statement in claim.stated.statements[: fact.statement]):
-        return False
-    return bool(fact.unit.dimension or fact.key or (fact.bound and fact.number > 2))
+    is_in_scenario = any(span.line <= line <= span.end_line for span in spans)
+    return is_in_scenario or any(s.supposes for s in claim.stated.statements[: fact.statement])
 
 
-def _is_expression(claim: ParsedClaim, fact: Fact, line: str) -> bool:
-    if f"`{fact.written}`" not in line or fact.kind == "path":
-        return False
+def _may_be_data(fact: Fact) -> bool:
+    """A scenario's result is often a sample, unless it is an identifier, a route or a sentence."""
+    if fact.kind == "message":
+        return len(fact.written.split()) <= _LONGEST_TERM or not fact.written[0].isascii()
+    return not (fact.method or re.fullmatch(r"[A-Za-z_]+", fact.written))
+
+
+def _is_spelled_out(fact: Fact, line: str) -> bool:
+    """Whether code would have this very text, as it would not have a formula or a command line."""
+    written = fact.written
+    if f"`{written}`" not in line:
+        is_quoted = re.search(rf"""["'“‘]{re.escape(written)}["'”’]""", line)
+        is_name = re.fullmatch(r"[\w-]+", written, re.ASCII)
+        if is_quoted and fact.kind == "message":
+            # Quotes also mark a term, or the name of another requirement.
+            return re.search(_SAYS, line[: is_quoted.start()]) is not None
+        return bool(is_quoted or is_name or fact.method)
     if fact.kind != "message":
-        return re.search(r"[(\[=]", fact.written) is not None
-    is_command = any(
-        other.role == "subcommand" and other.line == fact.line and other.written in fact.written
-        for other in claim.facts
-    )
-    is_short = len(fact.written.split()) <= 3
-    return (is_command and is_short) or re.search(_EXPRESSION, fact.written) is not None
+        # Code puts a name with a placeholder together at run time.
+        return HOLE not in fact.text and re.search(r"[(\[=]", written) is None
+    is_phrase = len(written.split()) > _LONGEST_TERM
+    return is_phrase and re.search(_EXPRESSION, written) is None
