@@ -204,3 +204,46 @@ def test_a_reasoner_drafts_wording_but_may_not_weaken_it(repo, tmp_path, keyword
     command = f"{sys.executable} {reasoner}"
     repo.specdrift("accept", "--staged", "--yes", "--reasoner-command", command)
     assert raw(repo) == (draft if is_written else spec)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "A password reset link MUST expire after 30 minutes.",
+        "An upload MUST have a timeout of 30 minutes.",
+        "The session list MUST refresh every 30 minutes.",
+        "A user MUST have at most 30 sessions.",
+    ],
+)
+def test_an_equal_value_stays_though_the_code_does_not_have_it(repo, other):
+    spec = f"{EXPIRY}- **FR-002**: {other}\n"
+    repo.commit({SPEC: spec, "src/auth.py": "SESSION_TIMEOUT_MINUTES = 30\n"})
+    accept(repo.replace("src/auth.py", "30", "60"), "--yes")
+    assert raw(repo) == spec.replace("30", "60", 1)
+
+
+def test_two_equal_values_in_one_sentence(repo):
+    spec = (
+        "- **FR-001**: A reset link MUST last 30 minutes, and the session timeout is {} minutes.\n"
+    )
+    accept(drifted(repo, spec.format(30)), "--yes")
+    assert raw(repo) == spec.format(60)
+
+
+def test_the_heading_scenarios_and_overview_of_an_openspec_requirement(repo):
+    spec = (
+        "# Auth\n\n## Purpose\nIdle sessions expire after {0} minutes.\n\n## Requirements\n\n"
+        "### Requirement: {0}-minute session timeout\n"
+        "The system SHALL expire an idle session after {0} minutes.\n\n"
+        "#### Scenario: Idle\n- **WHEN** a session is idle for {0} minutes\n- **THEN** it expires\n"
+    )
+    assert accept(drifted(repo, spec.format(30), path=OPENSPEC), "--yes").returncode == 0
+    assert raw(repo, OPENSPEC) == spec.format(60)
+
+
+def test_a_status_takes_its_reason_along(repo):
+    spec = "- **FR-001**: A locked account MUST get the HTTP status {}.\n"
+    code = "def login(account):\n    if account.locked:\n        return Response(status=403)\n"
+    repo.commit({SPEC: spec.format("403 Forbidden"), "src/auth.py": code})
+    accept(repo.replace("src/auth.py", "403", "423"), "--yes")
+    assert raw(repo) == spec.format("423 Locked")

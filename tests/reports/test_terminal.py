@@ -21,7 +21,7 @@ def test_a_contradicted_fact_reads_like_a_compiler_diagnostic():
         "  src/auth/session.py:8   - IDLE_TIMEOUT = timedelta(minutes=30)",
         "                          + IDLE_TIMEOUT = timedelta(minutes=60)",
         "  Fix the code. If the spec's owner wants the new behaviour,"
-        " change the spec in this commit.",
+        " change the spec with `specdrift accept --staged`.",
         "",
         "1 drifted, 11 hold · 1 fact checked · staged · jev-1.13.0 · 1 request, $0.0001, 0.5 s",
     ]

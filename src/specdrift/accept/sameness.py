@@ -47,7 +47,7 @@ class Subject:
         is_own = claim.requirement == swap.claim.requirement
         if _is_a_reference(mention):
             return "other"
-        if fact and _is_an_input(claim, fact) and not self._is_gone:
+        if fact and _is_an_input(mention, fact) and not self._is_gone:
             return "doubtful" if is_own or is_blocked or fact.distinct else "other"
         if is_own and fact and _position(fact) == _position(swap.fact):
             return "same"
@@ -67,7 +67,12 @@ class Subject:
             return "other"
         lead = self._lead(claim, fact)
         shared = self._telling(claim, fact) & self._words
-        if is_blocked and lead > 0 and (self._has_name(claim, fact) or len(shared) > 1):
+        # A scenario leans on its spec, and names a thing more briefly.
+        is_scene = claim.stated.statements[fact.statement].supposes
+        is_brief = is_scene and mention.path == swap.claim.requirement.span.path
+        is_named = self._has_name(claim, fact) or (len(shared) > 2 and bool(shared & self._name))
+        is_about_it = (is_named and len(shared) > 1) or (is_brief and self._name & set(fact.near))
+        if is_blocked and lead > 0 and (is_about_it or fact.distinct or names_key(fact, swap.old)):
             return "same"
         if is_blocked and swap.new.is_name:
             return "same"
@@ -76,7 +81,7 @@ class Subject:
             return "doubtful" if shared else "other"
         if lead < 0 or not (shared or is_own or is_blocked):
             return "doubtful" if is_own or is_blocked else "other"
-        if lead == 0 or not self._has_name(claim, fact):
+        if lead == 0 or not is_named:
             return "doubtful"
         if is_own:
             is_beside = fact.statement == swap.fact.statement
@@ -85,27 +90,31 @@ class Subject:
         if fact.key and names_key(fact, swap.old):
             return "same"
         is_likely = score_if_replaced(claim, fact, swap.old) >= BLOCKS or fact.unit.dimension
-        is_named = bool(self._name) and fact.role not in ("exit", "status")
-        return "same" if is_likely and len(shared) >= (2 if is_named else 4) else "doubtful"
+        needed = 2 if self._name and fact.role not in ("exit", "status") else 4
+        return "same" if is_likely and len(shared) >= needed else "doubtful"
 
     def _telling(self, claim: ParsedClaim, fact: Fact) -> set[str]:
         words = {*claim.stated.statements[fact.statement].words, *fact.near}
-        return {word for word in words - COMMON - self._value if not word.isdigit()}
+        return {word for word in words - (COMMON - self._label) - self._value if not word.isdigit()}
 
     @cached_property
     def _words(self) -> set[str]:
-        return self._telling(self._swap.claim, self._swap.fact) | self._label
+        claim, fact = self._swap.claim, self._swap.fact
+        # A heading or a scenario says less of the value than the rest of its requirement.
+        alike = (other for other in claim.facts if other.identity == fact.identity)
+        return self._label.union(*(self._telling(claim, each) for each in (fact, *alike)))
 
     @cached_property
     def _label(self) -> set[str]:
-        return set(stems(self._swap.old.use.label)) - QUALIFIERS - self._value
+        return set(stems(self._swap.old.use.label)) - self._value
 
     @cached_property
     def _name(self) -> set[str]:
         """The words by which the contradicted statement names the place in the code."""
         swap = self._swap
         said = {*swap.claim.stated.statements[swap.fact.statement].words, *swap.fact.near}
-        return (self._label & said) or (said & site_words(swap.old)[0]) - COMMON - self._value
+        named = (self._label - QUALIFIERS) & said
+        return named or (said & site_words(swap.old)[0]) - COMMON - self._value
 
     def _has_name(self, claim: ParsedClaim, fact: Fact) -> bool:
         statement = claim.stated.statements[fact.statement]
@@ -126,6 +135,9 @@ class Subject:
     @cached_property
     def _is_gone(self) -> bool:
         claim, fact, _, new, code = self._swap
+        # A word that its file still has, if only in help text, may still be a choice.
+        if not fact.distinct and new.file.matches(rf"\b{re.escape(fact.text or fact.written)}\b"):
+            return False
         left = occurrences(claim, fact, code, new.file.path)
         if fact.kind == "name":
             named = identifiers(fact, code, new.file.path)
@@ -143,11 +155,12 @@ def _is_a_reference(mention: Mention) -> bool:
     return any(start <= mention.column < end for start, end in spans)
 
 
-def _is_an_input(claim: ParsedClaim, fact: Fact) -> bool:
+def _is_an_input(mention: Mention, fact: Fact) -> bool:
     """`GIVEN --format json` holds as it is when json stops being the default."""
-    statements = claim.stated.statements
+    claim, statements = mention.claim, mention.claim.stated.statements
     own = statements[fact.statement]
-    if fact.kind != "name" or fact.role:
+    is_argument = re.search(r"--[\w-]+[ =]$", mention.text[: mention.column])
+    if fact.kind != "name" or (fact.role and not is_argument):
         return False
     # What follows from it, in the same scenario, holds too.
     alike = (statements[other.statement] for other in claim.facts if other.text == fact.text)
