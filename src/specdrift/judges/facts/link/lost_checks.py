@@ -33,6 +33,7 @@ _ABOUT = "the check is about the sentence"
 _COUNTED_STEMS = 7
 _MOST_OVERLAP = 4
 _NEXT_LINES = 2
+_PLACES = 3  # of the shortlist
 _WEIGHED = 2  # requirements for one check
 _TELLING = frozenset(stems("log warn print report show display output emit notify"))
 
@@ -60,7 +61,7 @@ class _Fit(NamedTuple):
 def lost_checks(
     claims: Sequence[ParsedClaim], change: TargetChange, weights: Weights
 ) -> Iterator[Link]:
-    listed = [claim for claim in claims if claim.place is not None or change.whole.only_deletes]
+    listed = [claim for claim in claims if _may_be_meant(claim, change)]
     if not listed or not change.removals:
         return
     spread = Counter(w for c in claims for w in {w for s in c.stated.statements for w in s.words})
@@ -85,6 +86,13 @@ def lost_checks(
             line = fit.claim.requirement.span.line + fit.statement.line
             where = place_of_loss(removal.hunk, check.guard.head)
             yield Link(fit.claim, features, Finding(False, "check", _MESSAGE, line, where))
+
+
+def _may_be_meant(claim: ParsedClaim, change: TargetChange) -> bool:
+    """With no map, each spec would put forward its best fit, so the shortlist chooses."""
+    if claim.mapped:
+        return claim.place is not None or change.whole.only_deletes
+    return claim.place is not None and claim.place < _PLACES
 
 
 def _total(fit: _Fit) -> float:
