@@ -88,7 +88,9 @@ class _CitableIndex:
         if tag.form == "name" or tag.key in self._written:
             return False
         family = _family(tag.key)
-        return tag.form == "tag" or (family != tag.key and family in self._families)
+        # One letter before a number, as in T-1170, is more often a ticket.
+        is_like_an_id = len(family) > 1 and family != tag.key and family in self._families
+        return tag.form == "tag" or is_like_an_id
 
 
 class _CitingFile:

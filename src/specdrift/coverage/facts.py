@@ -27,7 +27,7 @@ from specdrift.judges.facts.link.if_replaced import score_if_replaced
 from specdrift.judges.facts.link.scores import BLOCKS
 from specdrift.judges.facts.matching import match
 from specdrift.judges.facts.named.settings import Settings
-from specdrift.judges.facts.occurrences import identifiers, occurrences
+from specdrift.judges.facts.occurrences import anchors, identifiers, occurrences, occurrences_in
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.wanted import may_be_found, must_be_found
 from specdrift.model.coverage import AuditedFact
@@ -86,7 +86,7 @@ class FactFinder:
         for site in settings.named_by(claim, fact):
             if match(fact, site):
                 return _span(site), True
-        sites = occurrences(claim, fact, settings.file_set, beside)
+        sites = _sites(claim, fact, settings.file_set, beside)
         if fact.kind in ("name", "flag") and not fact.prose:
             sites = chain(sites, identifiers(fact, settings.file_set, beside))
         weak = None
@@ -155,6 +155,15 @@ class FactFinder:
             if is_source(path):
                 found.setdefault(PurePosixPath(path).stem, path)  # a module's name
         return found
+
+
+def _sites(claim: ParsedClaim, fact: Fact, file_set: FileSet, beside: str) -> Iterator[Site]:
+    """A few files for each fact, so that the work grows only with the number of facts."""
+    if fact.kind == "number":
+        return occurrences(claim, fact, file_set, beside)
+    # Where some file has the text whole, those that share only a word of it need no reading.
+    needles = [fact.text] if file_set.has(fact.text) else anchors(fact)
+    return occurrences_in(fact, file_set.likeliest(needles, beside, _FILES_TO_SEARCH))
 
 
 def _first_match(pattern: str, files: Iterable[ParsedFile]) -> Span | None:

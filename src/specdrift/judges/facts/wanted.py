@@ -21,10 +21,11 @@ _OTHER_PROGRAM = (
 )
 # Notations, and places that are outside the repository or are only pointed to.
 _NOT_LITERAL = (
-    r"YYYY|HH:(MM|mm)|XXX|NNN|^\*|\.\.\.\??$|^\.\./|^/(Users|home)/|\.[a-z]+:\d|\.0/\d|\\$"
+    r"YYYY|HH:(MM|mm)|XXX|xxx|NNN|[!?@]\w|\?\.|^\*|\.\.\.\??$"
+    r"|^\.\./|^/(Users|home)/|\.[a-z]+:\d|\.0/\d|\\$"
 )
 _UNWANTED = (
-    r"(?i)\b(no|not|never|without|remove[sd]?|eliminate|split|move"
+    r"(?i)\b(no|not|never|without|remove[sd]?|eliminate|split|move|replac(e|es|ing)|rather than"
     r"|previous(ly)?|former(ly)?)\b|しない|てはならない|旧|不存在|不得"
 )
 _SAYS = (
@@ -62,7 +63,7 @@ def must_be_found(claim: ParsedClaim, fact: Fact) -> bool:
     if re.search(_UNWANTED, line.replace(fact.written, "")):
         return False
     if fact.kind == "flag":
-        return fact.text not in BUILT_IN_FLAGS
+        return fact.text.startswith("--") and fact.text not in BUILT_IN_FLAGS
     if re.search(_NOT_LITERAL, fact.written) or not _is_spelled_out(fact, line):
         return False
     if MASK in fact.written or (_follows_set_up(claim, fact) and _may_be_data(fact)):
@@ -92,6 +93,8 @@ def _is_set_up_step(lines: list[str], number: int) -> bool:
 
 def _is_a_setting(claim: ParsedClaim, fact: Fact) -> bool:
     """As against a count in passing, or a result that follows from a scenario's set-up."""
+    if fact.span and not fact.role:
+        return False  # a sample in a piece of code
     is_sized = fact.unit.dimension or fact.key or (fact.bound and fact.number > 2)
     return bool(fact.role or (is_sized and not _follows_set_up(claim, fact)))
 
