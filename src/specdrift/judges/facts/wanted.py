@@ -26,7 +26,7 @@ _NOT_LITERAL = (
 )
 _UNWANTED = (
     r"(?i)\b(no|not|never|without|remove[sd]?|eliminate|split|move|replac(e|es|ing)|rather than"
-    r"|previous(ly)?|former(ly)?)\b|しない|てはならない|旧|不存在|不得"
+    r"|previous(ly)?|former(ly)?)\b|しない|てはならない|旧|不存在|不得|不应|不需"
 )
 _SAYS = (
     r"(?i)print|show|display|error|message|return|say|prompt|log|warn|label|title|ask|report|output"
