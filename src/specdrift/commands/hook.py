@@ -17,7 +17,7 @@ Agents = Annotated[
     typer.Option(
         "--agent",
         metavar="AGENT",
-        help=f"A coding agent: {', '.join(AGENTS)}. It may be repeated.",
+        help=f"A coding agent: {', '.join(AGENTS)}.",
         autocompletion=lambda: list(AGENTS),
     ),
 ]

@@ -42,6 +42,15 @@ def test_the_set_up_of_a_scenario_is_not_blamed(bench):
     assert bench.edit(spec, "a.py", "DEFAULT_PAGE_SIZE = 25\n", "25", "40", mapped=False).blames(1)
 
 
+def test_the_set_up_of_a_scenario_on_one_line_is_not_blamed(bench):
+    spec = """
+    - **REQ-1**: **Given** a 15-minute grace buffer, **When** a code is set, **Then** it lasts.
+    - **REQ-2**: **Given** a guest, **When** they leave early, **Then** the grace is 15 minutes.
+    """
+    edit = "a.py", "EARLY_LEAVE_GRACE_MINUTES = 15\n", "15", "22"
+    assert bench.edit(spec, *edit, mapped=False).blames(2)
+
+
 def test_a_forbidden_name_may_go(bench):
     old, new = LISTING.format("speed", "`price`"), LISTING.format("size", "`price` or `kmPerHour`")
     code = "function item(p) {\n  return {\n    label,\n    speed: p.kmPerHour,\n  };\n}\n"

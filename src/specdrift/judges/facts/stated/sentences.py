@@ -18,6 +18,7 @@ _NOT_STATED = re.compile(
 )
 # A fence holds examples, but a schema in one gives defaults in earnest.
 _STATED_DEFAULT = re.compile(r"(?i)\bdefaults?(?: to|[:(]| is)? ?[\d\"']")
+_SET_UP = re.compile(r"(?i)\W{0,8}given\b.{1,600}?\W(?=then\b)")
 _REVISION = re.compile(r"[+~]\d+")
 CODE_SPAN = r"(?<!`)(?P<ticks>`{1,2})(?!`)(?P<code>[^\n]{1,300}?)(?<!`)(?P=ticks)(?!`)"
 _SENTENCE_END = re.compile(
@@ -55,6 +56,9 @@ def sentences(requirement: Requirement) -> Iterator[Sentence]:
         lead = parents[-1][1] if parents else context
         scene = block.line if scenario is None else scenario
         ends = [found.end() for found in _SENTENCE_END.finditer(body) if found["end"]]
+        # The set-up of a scenario on one line is a step of its own.
+        if set_up := _SET_UP.match(body):
+            ends = sorted({*ends, set_up.end()})
         spans = list(zip([0, *ends], [*ends, len(body)], strict=True))
         if ends and not block.line and requirement.id not in requirement.text:
             spans = _own_spans(body, spans, requirement.statement)
