@@ -13,7 +13,7 @@ CHECK = re.compile(
     r"|(must|shall|should) (not|never)|requir(e|es|ed)\b|at (least|most)|suppress|検証|校验",
     re.IGNORECASE,
 )
-SUPPOSITION = re.compile(r"[\s*_]*(given|when)\b(?!.*\b(shall|must|should|then)\b)", re.IGNORECASE)
+SUPPOSITION = re.compile(r"[\s*_:]*(given|when)\b(?!.*\b(shall|must|should|then)\b)", re.IGNORECASE)
 EXAMPLE = re.compile(
     r"(e\.g\.|for example|for instance|such as|example:|\blike\b|例)[^);]*$"
     r"|(~|≈|\babout|approximately|roughly|around|typically) ?$",

@@ -18,7 +18,7 @@ _NOT_STATED = re.compile(
 )
 # A fence holds examples, but a schema in one gives defaults in earnest.
 _STATED_DEFAULT = re.compile(r"(?i)\bdefaults?(?: to|[:(]| is)? ?[\d\"']")
-_SET_UP = re.compile(r"(?i)\W{0,8}given\b.{1,600}?\W(?=then\b)")
+_SET_UP = re.compile(r"(?i)\W*+given\b.{1,600}?\W(?=then\b)")
 _REVISION = re.compile(r"[+~]\d+")
 CODE_SPAN = r"(?<!`)(?P<ticks>`{1,2})(?!`)(?P<code>[^\n]{1,300}?)(?<!`)(?P=ticks)(?!`)"
 _SENTENCE_END = re.compile(
