@@ -247,3 +247,12 @@ def test_a_status_takes_its_reason_along(repo):
     repo.commit({SPEC: spec.format("403 Forbidden"), "src/auth.py": code})
     accept(repo.replace("src/auth.py", "403", "423"), "--yes")
     assert raw(repo) == spec.format("423 Locked")
+
+
+def test_a_rewritten_line_is_no_rename(repo):
+    spec = "- **FR-001**: The panel MUST pause on a `SessionSwitch` event.\n"
+    code = "def watch(events):\n    events.SessionSwitch += pause\n"
+    repo.commit({SPEC: spec, "src/panel.py": code})
+    repo.replace("src/panel.py", "SessionSwitch += pause", "Unlocked += lambda _: resume()")
+    assert accept(repo, "--yes").returncode == 1
+    assert raw(repo) == spec

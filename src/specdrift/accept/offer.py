@@ -19,7 +19,7 @@ from specdrift.pipeline.run import check
 from specdrift.pipeline.session import Session
 
 
-class Offer(NamedTuple):
+class Acceptance(NamedTuple):
     inputs: Inputs
     drift: list[Verdict]
     edits: list[SpecEdit]
@@ -27,9 +27,9 @@ class Offer(NamedTuple):
     leftovers: list[Leftover]
 
 
-def offer(session: Session, options: Options) -> Offer:
+def offer(session: Session, options: Options) -> Acceptance:
     runs = _runs(session, options)
-    found = Offer(runs[0][0], [], [], {}, [])
+    found = Acceptance(runs[0][0], [], [], {}, [])
     for inputs, result in runs:
         known = {verdict.check.key for verdict in found.drift}
         drift = _drift(result, options)
@@ -93,7 +93,7 @@ def is_edited(verdict: Verdict, edits: Sequence[SpecEdit]) -> bool:
 
 
 def chosen_edits(
-    found: Offer, retirements: Sequence[SpecEdit]
+    found: Acceptance, retirements: Sequence[SpecEdit]
 ) -> tuple[list[SpecEdit], list[Leftover]]:
     """Retirements, then new values, and a reasoner's drafts for what neither touches."""
     edits = [*retirements, *apart_from(retirements, found.edits)]

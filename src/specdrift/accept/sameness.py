@@ -74,8 +74,6 @@ class Subject:
         is_about_it = (is_named and len(shared) > 1) or (is_brief and self._name & set(fact.near))
         if is_blocked and lead > 0 and (is_about_it or fact.distinct or names_key(fact, swap.old)):
             return "same"
-        if is_blocked and swap.new.is_name:
-            return "same"
         is_choice = fact.kind == "name" and (swap.fact.role == "default" or not self._is_gone)
         if is_choice and not (is_blocked or fact.role == "default" or is_own):
             return "doubtful" if shared else "other"

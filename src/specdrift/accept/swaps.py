@@ -1,5 +1,6 @@
 """From a finding to the place in the code where one value took over from another."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -96,10 +97,19 @@ class Swaps:
 
 
 def _are_strangers(old: Site, new: Site) -> bool:
-    """One setting was deleted, and another added on its line."""
+    """One thing was deleted, and another happens to stand where it stood."""
+    if old.is_name and new.is_name:
+        is_alike = not set(stems(old.text or "")).isdisjoint(stems(new.text or ""))
+        is_wire_name = old.start == new.start and old.file is new.file
+        return not (is_alike or is_wire_name or _shape(old) == _shape(new))
     names = [set(stems(site.use.label)) - COMMON for site in (old, new)]
     are_settings = old.amount and new.amount and old.use.whole and new.use.whole
     return bool(are_settings) and all(names) and names[0].isdisjoint(names[1])
+
+
+def _shape(site: Site) -> str:
+    """Its line, without names, numbers or spaces."""
+    return re.sub(r"[\w\s]+", "", site.file.lines[site.line - 1])
 
 
 def _is_same(one: Finding, other: Finding) -> bool:

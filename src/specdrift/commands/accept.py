@@ -17,7 +17,7 @@ from specdrift.reports.places import place, spec_span
 from specdrift.text.phrases import plural
 
 if TYPE_CHECKING:
-    from specdrift.accept.offer import Offer
+    from specdrift.accept.offer import Acceptance
     from specdrift.accept.rewrites import Leftover
     from specdrift.accept.writing import NewText
 
@@ -83,7 +83,7 @@ def command(
     raise typer.Exit(int(any(not keys or verdict.check.key in named for verdict in left)))
 
 
-def _retirements(found: "Offer", retire: bool, asks: bool) -> list[SpecEdit]:
+def _retirements(found: "Acceptance", retire: bool, asks: bool) -> list[SpecEdit]:
     chosen = []
     for requirement, edit in found.retirements.items():
         name = printable(f"{requirement.id} ({place(requirement.span)})")
