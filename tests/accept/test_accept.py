@@ -256,3 +256,11 @@ def test_a_rewritten_line_is_no_rename(repo):
     repo.replace("src/panel.py", "SessionSwitch += pause", "Unlocked += lambda _: resume()")
     assert accept(repo, "--yes").returncode == 1
     assert raw(repo) == spec
+
+
+def test_a_path_that_is_now_joined_from_pieces_is_left(repo):
+    spec = "- **FR-001**: Worktrees MUST be created under `.worktrees`.\n"
+    repo.commit({SPEC: spec, "src/trees.py": 'folder = root.joinpath(".worktrees")\n'})
+    repo.replace("src/trees.py", '".worktrees")', '".app").joinpath("trees")')
+    assert accept(repo, "--yes").returncode == 1
+    assert raw(repo) == spec

@@ -102,9 +102,15 @@ def _are_strangers(old: Site, new: Site) -> bool:
         is_alike = not set(stems(old.text or "")).isdisjoint(stems(new.text or ""))
         is_wire_name = old.start == new.start and old.file is new.file
         return not (is_alike or is_wire_name or _shape(old) == _shape(new))
+    if old.text and not (old.amount or new.is_name) and _strings_beside(new) > _strings_beside(old):
+        return True  # the new value may be in pieces, as a joined path is
     names = [set(stems(site.use.label)) - COMMON for site in (old, new)]
     are_settings = old.amount and new.amount and old.use.whole and new.use.whole
     return bool(are_settings) and all(names) and names[0].isdisjoint(names[1])
+
+
+def _strings_beside(site: Site) -> int:
+    return sum(other.text is not None for other in site.file.sites(site.line, site.line))
 
 
 def _shape(site: Site) -> str:
