@@ -127,7 +127,9 @@ def written_examples():
         command = [sys.executable, "-m", "pytest", "-n0", "--tb=no", "tests/judges/facts"]
         env = os.environ | {"FACTS_EXAMPLES": str(path)}
         subprocess.run(command, cwd=_ROOT, env=env, stdout=subprocess.DEVNULL)
-        for line in path.read_text("utf-8").splitlines():
+        if not (lines := path.read_text("utf-8").splitlines()):
+            raise SystemExit("The tests gave no example. Run them with FACTS_EXAMPLES=FILE.")
+        for line in lines:
             test, requirement, label, links, messages = json.loads(line)
             edited = [True] * len(links)
             yield Example("", test, "written", requirement, label, links, messages, edited)

@@ -91,8 +91,8 @@ class Findings(list):
             for number, requirement in enumerate(self._requirements, 1):
                 if own := [link for link in links if link.claim.requirement == requirement]:
                     label = "contradicted" if number in numbers else otherwise
-                    features, findings = zip(*(link[1:] for link in own), strict=True)
-                    messages = [finding.message for finding in findings]
+                    features = [link.features for link in own]
+                    messages = [link.finding.message for link in own]
                     print(json.dumps([test, number, label, features, messages]), file=file)
         return True
 

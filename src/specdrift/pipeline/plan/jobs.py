@@ -7,6 +7,7 @@ from specdrift.code.diff import Hunk
 from specdrift.evidence.requests import EvidenceRequest, Query
 from specdrift.model.evidence import Location
 from specdrift.model.settings import Project
+from specdrift.model.text import digest
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.rules import RuledFile
@@ -94,7 +95,12 @@ class TargetJob(NamedTuple):
         """The files that each check rests on."""
         if self.target.is_mapped:
             return {case.check.key: self.code_paths for case in self.cases}
-        return self.inputs.code.once(("ranked files", self.target.identity), self._ranked_files)
+        key, inputs = ("ranked files", self.target.identity), self.inputs
+        asked = [(case.check.key, case.wording) for case in self.cases]
+        paths = inputs.code.path_set(self.code_paths)
+        searched = inputs.code.once(("digest", paths), lambda: digest(self.code_paths))
+        content = (*key, inputs.snapshot.identity, searched, self.beside, asked)
+        return inputs.code.once(key, lambda: inputs.store.memo(content, self._ranked_files))
 
     def _ranked_files(self) -> dict[str, list[str]]:
         from specdrift.evidence.search.ranking import Ranker
