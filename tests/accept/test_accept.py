@@ -259,8 +259,8 @@ def test_a_rewritten_line_is_no_rename(repo):
 
 
 def test_a_path_that_is_now_joined_from_pieces_is_left(repo):
-    spec = "- **FR-001**: Worktrees MUST be created under `.worktrees`.\n"
-    repo.commit({SPEC: spec, "src/trees.py": 'folder = root.joinpath(".worktrees")\n'})
-    repo.replace("src/trees.py", '".worktrees")', '".app").joinpath("trees")')
+    spec = "- **FR-001**: Worktrees MUST be created under `.work_trees`.\n"
+    repo.commit({SPEC: spec, "src/trees.py": 'worktrees_folder = root.joinpath(".work_trees")\n'})
+    repo.replace("src/trees.py", '".work_trees")', '".app").joinpath("trees")')
     assert accept(repo, "--yes").returncode == 1
     assert raw(repo) == spec

@@ -76,6 +76,8 @@ def _drift(result: Result, options: Options) -> list[Verdict]:
 
 def _is_gone(verdict: Verdict) -> bool:
     findings = [finding for finding in verdict.facts.findings if finding.certain]
+    if not verdict.successor and any(finding.found for finding in findings):
+        return False  # the code still has it, with another value
     if verdict.successor or any(finding.fact == "feature" for finding in findings):
         return True
     # One lost name among several calls for new wording, and not for retirement.
