@@ -10,7 +10,7 @@ from specdrift.model.specs import Spec
 from specdrift.specs.assembly import assemble
 from specdrift.specs.discovery import is_assertion_file
 from specdrift.specs.formats import MARKED_FORMATS, assertions, ids, kiro, prose, rfc2119
-from specdrift.specs.formats.draft import Draft, LeftOut, lines_of
+from specdrift.specs.formats.draft import Draft, LeftOutLines, lines_of
 from specdrift.specs.formats.nonbinding import is_unfilled, why_document, why_item, why_section
 from specdrift.specs.keywords import stated_level
 from specdrift.specs.markdown.document import Document
@@ -19,7 +19,7 @@ from specdrift.specs.statements import Sweep
 
 class SpecReading(NamedTuple):
     spec: Spec
-    left_out: list[LeftOut]
+    left_out: list[LeftOutLines]
 
 
 def parse_spec(path: str, text: str, without: tuple[str, ...] = ()) -> Spec:
@@ -30,22 +30,22 @@ def parse_spec(path: str, text: str, without: tuple[str, ...] = ()) -> Spec:
 def read_spec(document: Document, without: tuple[str, ...] = ()) -> SpecReading:
     if is_assertion_file(document.path):
         spec = assemble(document, "assertions", assertions.find(document))
-        return SpecReading(spec, [LeftOut(1, len(document.lines), "not under a ## heading")])
+        return SpecReading(spec, [LeftOutLines(1, len(document.lines), "not under a ## heading")])
     format, claimed = _recognise(document, without)
     unfilled = {draft.statement for draft in claimed if is_unfilled(draft.statement)}
     if reason := _why_file(document, claimed, unfilled):
         spec = assemble(document, format, [])
-        return SpecReading(spec, [LeftOut(1, len(document.lines), reason)])
+        return SpecReading(spec, [LeftOutLines(1, len(document.lines), reason)])
 
     sections = {part: why_section(part) for part in {draft.part for draft in claimed}}
     drafts, statements, left_out = [], [], []
     for draft in claimed:
         if reason := sections[draft.part] or _why_draft(draft, unfilled):
-            left_out.append(LeftOut(draft.line, draft.end_line, reason))
+            left_out.append(LeftOutLines(draft.line, draft.end_line, reason))
         else:
             drafts.append(draft)
     for found in Sweep(document, claimed).read():
-        if isinstance(found, LeftOut):
+        if isinstance(found, LeftOutLines):
             left_out.append(found)
         else:
             has_own_id = found.naming == "written" and format in ("ids", "rfc2119")

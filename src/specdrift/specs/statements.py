@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from specdrift.specs.formats import ids
-from specdrift.specs.formats.draft import Draft, LeftOut, heading_path, opening_words
+from specdrift.specs.formats.draft import Draft, LeftOutLines, heading_path, opening_words
 from specdrift.specs.formats.nonbinding import is_glossary, is_link, why_section, why_title
 from specdrift.specs.keywords import capital_level, stated_level
 from specdrift.specs.markdown.blocks import Block
@@ -36,7 +36,7 @@ _FIRST_STEP = lazy(r"(?i)\**(?:given|when)\b")
 _LATER_STEP = lazy(r"(?i)\**(when|then|and|but)\b")
 _NUMBER = lazy(r"(?:\*\*|\[)?(\d+(?:\.\d+)+|Property \d+)[.:]?(?:\*\*|\])?[.:]? ")
 
-Found = Iterator[Draft | LeftOut]
+Found = Iterator[Draft | LeftOutLines]
 
 
 class Sweep:
@@ -70,18 +70,18 @@ class Sweep:
 
     def _in_part(self, part: Part, blocks: list[Block]) -> Found:
         if reason := why_section(part) or ("glossary" if is_glossary(part) else None):
-            yield LeftOut(blocks[0].line, blocks[-1].end_line, reason)
+            yield LeftOutLines(blocks[0].line, blocks[-1].end_line, reason)
             return
         path = heading_path(part)
         for found in self._in_blocks(part, blocks, []):
-            if isinstance(found, LeftOut):
+            if isinstance(found, LeftOutLines):
                 yield found
             elif found.id in self._ids and not stated_level(found.statement):
-                yield LeftOut(found.line, found.end_line, "cross-reference")
+                yield LeftOutLines(found.line, found.end_line, "cross-reference")
             elif reason := why_remark(
                 found.statement, why_topic(part, found.line), bool(found.context)
             ):
-                yield LeftOut(found.line, found.end_line, reason)
+                yield LeftOutLines(found.line, found.end_line, reason)
             else:
                 if found.naming == "derived" or found.id in self._ids:
                     found.naming = "derived"
@@ -96,7 +96,7 @@ class Sweep:
             if self._is_claimed(block):
                 pass
             elif is_link(block):
-                yield LeftOut(block.line, block.end_line, "cross-reference")
+                yield LeftOutLines(block.line, block.end_line, "cross-reference")
             elif (
                 _FIRST_STEP.match(block.text) and (end := _end_of_steps(blocks, index)) > index + 1
             ):
@@ -111,7 +111,7 @@ class Sweep:
                     end = _end_of_group(blocks, index)
                 yield from self._in_text(part, block, blocks[index + 1 : end], lead_ins)
             elif block.header and (reason := why_table(block.header)):
-                yield LeftOut(block.header.line, block.end_line, reason)
+                yield LeftOutLines(block.header.line, block.end_line, reason)
             elif block.header:
                 yield _draft(part, [block], row_wording(block), [*lead_ins, block.header])
             index = end
@@ -128,7 +128,7 @@ class Sweep:
     def _in_text(self, part: Part, first: Block, below: list[Block], above: list[Block]) -> Found:
         opening = plain(first.text[:200])
         if reason := why_aside(opening) or (why_title(opening) if below else None):
-            yield LeftOut(first.line, last_line([first, *below]), reason)
+            yield LeftOutLines(first.line, last_line([first, *below]), reason)
             return
         is_whole = first.marker or ids.read_label(first.text) or _NUMBER.match(first.text)
         if is_whole and first.line not in self._owners and first.end_line not in self._owners:
@@ -212,14 +212,16 @@ def _end_of_steps(blocks: list[Block], start: int) -> int:
     return end if has_outcome else start + 1
 
 
-def _draft(part: Part, blocks: list[Block], text: str, context: list[Block]) -> Draft | LeftOut:
+def _draft(
+    part: Part, blocks: list[Block], text: str, context: list[Block]
+) -> Draft | LeftOutLines:
     first, end_line = blocks[0], last_line(blocks)
     draft = Draft("", "derived", part, first.line, end_line, text, context=context)
     label = ids.label_of(first) if first.header else ids.read_label(text.replace("\u2011", "-"))
     if not label or ids.names_standard(label):
         return draft
     if ids.numbers_something_else(label, text, part):
-        return LeftOut(first.line, end_line, "a goal, story, task or decision")
+        return LeftOutLines(first.line, end_line, "a goal, story, task or decision")
     if "-" in label.id:
         draft.id, draft.naming = label.id, "written"
         draft.statement = text if first.header else label.rest

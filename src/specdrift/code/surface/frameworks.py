@@ -8,7 +8,7 @@ from typing import NamedTuple
 from specdrift.model.evidence import SurfaceKind
 
 
-class Call(NamedTuple):
+class Declaration(NamedTuple):
     """A name that is declared where it stands. The last group that matches is the name."""
 
     kind: SurfaceKind
@@ -16,7 +16,7 @@ class Call(NamedTuple):
     pattern: str
 
 
-class Body(NamedTuple):
+class MemberType(NamedTuple):
     """A type whose members are the names. `heading` is sought in it and in its annotations."""
 
     kind: SurfaceKind
@@ -34,54 +34,62 @@ _VARIABLE = r"([A-Z][A-Z\d_]+)\b"
 
 CALLS = (
     # argparse, click, typer, commander, OptionParser, picocli, System.CommandLine
-    Call(
+    Declaration(
         "flag",
         "add_argument ption( Option<",
         rf"(?:add_argument|[oO]ption(?:<.{{1,30}}>)?)\({_FLAG}",
     ),
-    Call("flag", "typer.Option", rf"typer\.Option\([^()\"']{{1,40}},{_FLAG}"),
-    Call("flag", "typer.Option", r"\b(\w+): [^=\n]{1,60}= typer\.Option\((?![^()]{0,80}\"--)"),
-    Call("flag", "@Option", rf"@Option\(\s*names ?= ?[{{\[]?{_FLAG}"),
-    Call("flag", "OptionParser", rf"\.on\({_FLAG}"),
-    Call("flag", "yargs", rf"\.option\(\s*{_WORD}{_Q}"),
-    Call("flag", "clap", rf"\.long\({_WORD}"),
+    Declaration("flag", "typer.Option", rf"typer\.Option\([^()\"']{{1,40}},{_FLAG}"),
+    Declaration(
+        "flag", "typer.Option", r"\b(\w+): [^=\n]{1,60}= typer\.Option\((?![^()]{0,80}\"--)"
+    ),
+    Declaration("flag", "@Option", rf"@Option\(\s*names ?= ?[{{\[]?{_FLAG}"),
+    Declaration("flag", "OptionParser", rf"\.on\({_FLAG}"),
+    Declaration("flag", "yargs", rf"\.option\(\s*{_WORD}{_Q}"),
+    Declaration("flag", "clap", rf"\.long\({_WORD}"),
     # cobra, and Go's flag
-    Call(
+    Declaration(
         "flag",
         "Flags() flag.",
         r"(?:Flags\(\)|\bp?flag)\.(?:String|Bool|U?[iI]nt|Float|Duration|Count)\w*"
         rf"\((?:&[\w.]+, *)?{_WORD}{_Q}",
     ),
-    Call("command", "add_parser .command(", rf"\.(?:add_parser|command)\(\s*(?:name=)?{_WORD}"),
-    Call("command", ".command()", r"@\w+\.command\(\)\n(?:.*\n){0,30}?\s*(?:async )?def (\w+)"),
-    Call("command", "cobra.Command", rf"\bUse: +{_WORD}"),
-    Call("command", "commander", rf"new Command\({_WORD}"),
+    Declaration(
+        "command", "add_parser .command(", rf"\.(?:add_parser|command)\(\s*(?:name=)?{_WORD}"
+    ),
+    Declaration(
+        "command", ".command()", r"@\w+\.command\(\)\n(?:.*\n){0,30}?\s*(?:async )?def (\w+)"
+    ),
+    Declaration("command", "cobra.Command", rf"\bUse: +{_WORD}"),
+    Declaration("command", "commander", rf"new Command\({_WORD}"),
     # FastAPI, Flask, express and its kin, gin, chi, axum, actix, Spring, ASP.NET, NestJS, Rails
-    Call(
+    Declaration(
         "route",
         ".route( fastapi flask @app. @router.",
         rf"@\w+\.(?:{_VERB}|route|websocket)\(\s*{_PATH}",
     ),
-    Call(
+    Declaration(
         "route",
         "express outer fastify hono",
         rf"\b(?:app|\w*[rR]outer|server|fastify)\.{_VERB}\(\s*{_PATH}\s*,",
     ),
-    Call(
+    Declaration(
         "route",
         "net/http gin-gonic labstack gofiber",
         rf"\.(?:{_VERB.upper()}|{_VERB.title()}|HandleFunc|Handle)"
         r"\(\s*\"(?:[A-Z]+ )?(/[^\"\s]+)\",",
     ),
-    Call("route", "axum actix rocket", rf"(?:\.route|#\[{_VERB})\(\s*{_PATH}"),
-    Call(
+    Declaration("route", "axum actix rocket", rf"(?:\.route|#\[{_VERB})\(\s*{_PATH}"),
+    Declaration(
         "route",
         "Mapping( @Path( @Controller [Http .Map",
         rf"(?:@{_VERB.title()}(?:Mapping)?|@Path|\[Http{_VERB.title()}|\.Map{_VERB.title()})"
         rf"\(\s*(?:(?:value|path) ?= ?)?{_Q}([^\"'`\s$]*\w[^\"'`\s$]*){_Q}",
     ),
-    Call("route", "routes.draw :router Route::", rf"(?:^\s*{_VERB} |Route::{_VERB}\(){_PATH}"),
-    Call(
+    Declaration(
+        "route", "routes.draw :router Route::", rf"(?:^\s*{_VERB} |Route::{_VERB}\(){_PATH}"
+    ),
+    Declaration(
         "environment_variable",
         "env Env ENV",
         r"(?:\b(?:[gG]et_?[eE]nv|LookupEnv|environ\.get|env::var(?:_os)?|GetEnvironmentVariable"
@@ -89,13 +97,15 @@ CALLS = (
         r"|\b(?:environ|ENV|process\.env)\[|\benv(?:var)? ?= ?)"
         rf"{_Q}{_VARIABLE}{_Q}(?!\] = )|\b(?:process|meta|Bun)\.env\.{_VARIABLE}(?! = )",
     ),
-    Call("config_key", "viper.", rf"viper\.(?:Get\w*|SetDefault)\({_WORD}"),
-    Call(
+    Declaration("config_key", "viper.", rf"viper\.(?:Get\w*|SetDefault)\({_WORD}"),
+    Declaration(
         "config_key", "@Value( @ConfigProperty", r'(?:@Value\("\\?\$\{|Property\(name = ")([\w.-]+)'
     ),
-    Call("config_key", "onfiguration[", rf"[cC]onfiguration\[{_WORD}"),
-    Call("config_key", 'toml:" yaml:" mapstructure:"', r'\b(?:toml|yaml|mapstructure):"(\w[\w-]*)'),
-    Call("field", 'json:"', r'`json:"(\w[\w-]*)(?![^`\n]*(?:toml|yaml|mapstructure):)'),
+    Declaration("config_key", "onfiguration[", rf"[cC]onfiguration\[{_WORD}"),
+    Declaration(
+        "config_key", 'toml:" yaml:" mapstructure:"', r'\b(?:toml|yaml|mapstructure):"(\w[\w-]*)'
+    ),
+    Declaration("field", 'json:"', r'`json:"(\w[\w-]*)(?![^`\n]*(?:toml|yaml|mapstructure):)'),
 )
 
 _SETTINGS = r"\w*(?:Config|Settings|Configuration)"
@@ -111,32 +121,36 @@ _PROPERTY = (
 
 # The first row that fits a type decides.
 BODIES = (
-    Body("command", "Subcommand", r"derive\([^)]*Subcommand", _VARIANT),
-    Body("flag", "clap", r"derive\([^)]*\b(?:Parser|Args)\b", _RUST_FIELD),
-    Body(
+    MemberType("command", "Subcommand", r"derive\([^)]*Subcommand", _VARIANT),
+    MemberType("flag", "clap", r"derive\([^)]*\b(?:Parser|Args)\b", _RUST_FIELD),
+    MemberType(
         "enum_member", "serde clap", r"(?s)derive\([^)]*(?:erialize|ValueEnum).*\benum ", _VARIANT
     ),
-    Body(
+    MemberType(
         "config_key", "serde", rf"(?s)derive\([^)]*Deserialize.*\bstruct {_SETTINGS}", _RUST_FIELD
     ),
-    Body("field", "serde", r"(?s)derive\([^)]*Serialize.*\bpub struct ", _RUST_FIELD),
-    Body("field", "serde", rf"(?s)derive\([^)]*erialize.*\bstruct {_PAYLOAD}", _RUST_FIELD),
-    Body("config_key", "BaseSettings", r"class \w+\(.*BaseSettings", _PYTHON_FIELD),
-    Body("config_key", "BaseModel", rf"class {_SETTINGS}\(.*BaseModel", _PYTHON_FIELD),
-    Body("field", "BaseModel", r"class [A-Z]\w*\(.*BaseModel", _PYTHON_FIELD),
-    Body(
+    MemberType("field", "serde", r"(?s)derive\([^)]*Serialize.*\bpub struct ", _RUST_FIELD),
+    MemberType("field", "serde", rf"(?s)derive\([^)]*erialize.*\bstruct {_PAYLOAD}", _RUST_FIELD),
+    MemberType("config_key", "BaseSettings", r"class \w+\(.*BaseSettings", _PYTHON_FIELD),
+    MemberType("config_key", "BaseModel", rf"class {_SETTINGS}\(.*BaseModel", _PYTHON_FIELD),
+    MemberType("field", "BaseModel", r"class [A-Z]\w*\(.*BaseModel", _PYTHON_FIELD),
+    MemberType(
         "enum_member",
         "Enum",
         r"class [A-Z]\w*\((?:str, ?(?:enum\.)?Enum|(?:enum\.)?StrEnum)",
         rf"[A-Za-z]\w* = {_WORD}{_Q}|([A-Z]\w*) = ",
     ),
-    Body("enum_member", "enum", r"\bexport (?:const )?enum ", rf"\w+ = {_WORD}{_Q}|{_VARIANT}"),
-    Body("enum_member", "enum", r"\bpublic enum |@Serializable\s+enum class ", _VARIANT),
-    Body("config_key", "z.object", rf"(?i)const {_SETTINGS}\w* = z\.object\(", _KEY),
-    Body("field", "z.object", r"export const \w+ = z\.object\(", _KEY),
-    Body("config_key", "@ConfigurationProperties", "@ConfigurationProperties", _PROPERTY),
-    Body("field", "Response Request Dto DTO", rf"export (?:interface|type) {_PAYLOAD}\b", _KEY),
-    Body(
+    MemberType(
+        "enum_member", "enum", r"\bexport (?:const )?enum ", rf"\w+ = {_WORD}{_Q}|{_VARIANT}"
+    ),
+    MemberType("enum_member", "enum", r"\bpublic enum |@Serializable\s+enum class ", _VARIANT),
+    MemberType("config_key", "z.object", rf"(?i)const {_SETTINGS}\w* = z\.object\(", _KEY),
+    MemberType("field", "z.object", r"export const \w+ = z\.object\(", _KEY),
+    MemberType("config_key", "@ConfigurationProperties", "@ConfigurationProperties", _PROPERTY),
+    MemberType(
+        "field", "Response Request Dto DTO", rf"export (?:interface|type) {_PAYLOAD}\b", _KEY
+    ),
+    MemberType(
         "field",
         "Response Request Dto DTO",
         rf"\b(?:public (?:sealed )?(?:class|record)|data class) {_PAYLOAD}\b",

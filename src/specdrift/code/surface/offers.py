@@ -8,7 +8,7 @@ from specdrift.code.codebase import Codebase
 from specdrift.code.files import is_source
 from specdrift.code.parsed.file import ParsedFile
 from specdrift.code.parsed.file_set import ParsedFiles
-from specdrift.code.surface.frameworks import AMBIENT, BODIES, CALLS, HINTS, Body
+from specdrift.code.surface.frameworks import AMBIENT, BODIES, CALLS, HINTS, MemberType
 from specdrift.code.surface.outline import outline, with_annotations
 from specdrift.model.evidence import Location, SurfaceKind
 from specdrift.model.text import Span
@@ -95,7 +95,7 @@ def _in_bodies(file: ParsedFile) -> Iterator[_Mark]:
                     yield from _members(file, flags, line, under.get(line, []))
 
 
-def _members(file: ParsedFile, row: Body, owner: int, lines: list[int]) -> Iterator[_Mark]:
+def _members(file: ParsedFile, row: MemberType, owner: int, lines: list[int]) -> Iterator[_Mark]:
     convention = re.search(r'rename_all = "([\w-]+)', with_annotations(file, owner))
     style = convention[1] if convention else "kebab-case" * (row.kind == "command")
     member, previous = re.compile(rf"\s*(?:{row.member})"), owner

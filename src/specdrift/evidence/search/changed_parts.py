@@ -29,7 +29,7 @@ _USES_FOLLOWED = 8
 _MOST_CHARS = 20_000
 
 
-class Part(NamedTuple):
+class ChangedPart(NamedTuple):
     """The hunks of one definition. Each counter holds how often a term stands there."""
 
     hunks: list[Hunk]
@@ -48,7 +48,7 @@ class Part(NamedTuple):
         return self.hunks[0].new.path
 
 
-def changed_parts(change: Change, paths: Sequence[str]) -> list[Part]:
+def changed_parts(change: Change, paths: Sequence[str]) -> list[ChangedPart]:
     """There is none for comments, formatting, or a definition that only moved."""
     groups: dict[tuple[str, str], list[Hunk]] = {}
     for hunk in change.hunks(paths):
@@ -68,7 +68,7 @@ def _changes_meaning(change: Change, hunk: Hunk) -> bool:
     return bool(hunk.old.definition or hunk.new.definition) or not change.only_moves(hunk)
 
 
-def _part(change: Change, name: str, hunks: list[Hunk]) -> Part:
+def _part(change: Change, name: str, hunks: list[Hunk]) -> ChangedPart:
     path = hunks[0].new.path
     old, new = change.sources(hunks[0].old.path)[0], change.sources(path)[1]
     removed = "".join(hunk.old.text for hunk in hunks)[:_MOST_CHARS]
@@ -87,7 +87,7 @@ def _part(change: Change, name: str, hunks: list[Hunk]) -> Part:
 
     in_test = is_test(path)
     has_assertions = removed and (in_test or "assert" in removed)  # Rust's tests share the file
-    return Part(
+    return ChangedPart(
         hunks,
         in_test,
         language_of(path) is not None,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from specdrift.code.change import Change, quoted
 from specdrift.code.diff import Hunk, Side
-from specdrift.evidence.search.changed_parts import Part, changed_parts
+from specdrift.evidence.search.changed_parts import ChangedPart, changed_parts
 from specdrift.evidence.search.requirement_index import RequirementIndex
 from specdrift.model.evidence import Location
 from specdrift.model.specs import Requirement
@@ -19,7 +19,7 @@ Weights = dict[int, float]  # by term
 
 # What a term weighs, by where the change has it. A spec describes the old code, so what was
 # removed says most, and the more so if it is in an assertion or did not come back.
-_FIELDS: tuple[tuple[Callable[[Part], Counter[int]], float], ...] = (
+_FIELDS: tuple[tuple[Callable[[ChangedPart], Counter[int]], float], ...] = (
     (lambda part: part.removed, 1.0),
     (lambda part: part.asserted, 0.7),
     (lambda part: part.added, 0.4),
@@ -46,9 +46,9 @@ _PARTS_SHOWN = 3
 _LINES_COMPARED = 30
 
 
-class Match(NamedTuple):
+class ShortlistEntry(NamedTuple):
     number: int  # of the requirement, among those given
-    parts: list[Part]  # the changed definitions that put it there, the strongest first
+    parts: list[ChangedPart]  # the changed definitions that put it there, the strongest first
 
 
 class Shortlist:
@@ -59,12 +59,12 @@ class Shortlist:
         self._requirements = requirements
         self._parts = changed_parts(change, paths)
         self._gains: dict[str, list[Scores]] = {}  # by a changed text, from each of its terms
-        self.matches: list[Match] = []  # best first
+        self.matches: list[ShortlistEntry] = []  # best first
         if self._parts and requirements:
             self._index = RequirementIndex(requirements, change.after.store)
             self.matches = self._rank()
 
-    def locations(self, match: Match) -> tuple[Location, ...]:
+    def locations(self, match: ShortlistEntry) -> tuple[Location, ...]:
         """In each of its first parts, the changed lines that share most with the requirement."""
 
         def likeness(text: str) -> float:
@@ -82,7 +82,7 @@ class Shortlist:
             found.append(_location(hunk, likeness))
         return tuple(found)
 
-    def _rank(self) -> list[Match]:
+    def _rank(self) -> list[ShortlistEntry]:
         lost = _lost_terms(self._parts)
         whole = self._scores(_weights(self._parts, lost), self._index.size)
         few = max(_FEW_HOLDERS, self._index.size // 10)
@@ -100,13 +100,13 @@ class Shortlist:
         listed = _cut(self._with_neighbours(scores))
         listed += [n for n in self._best_of_each_file(by_part) if n not in listed]
 
-        def parts_for(number: int) -> list[Part]:
+        def parts_for(number: int) -> list[ChangedPart]:
             citing = tagged[number][1] if number in tagged else []
             own = [place for place, found in enumerate(by_part) if number in found]
             own.sort(key=lambda place: (place not in citing, -by_part[place][number]))
             return [self._parts[place] for place in dict.fromkeys([*own, *citing])] or self._parts
 
-        return [Match(number, parts_for(number)) for number in listed]
+        return [ShortlistEntry(number, parts_for(number)) for number in listed]
 
     def _scores(self, weights: Weights, most_holders: int) -> Scores:
         scores: Scores = defaultdict(float)
@@ -153,7 +153,7 @@ class Shortlist:
         return list(dict.fromkeys(number for score, number in ordered if score >= least))
 
 
-def _lost_terms(parts: list[Part]) -> dict[bool, Counter[int]]:
+def _lost_terms(parts: list[ChangedPart]) -> dict[bool, Counter[int]]:
     """How many fewer of each term the tests have (True), and the other code (False)."""
     removed: dict[bool, Counter[int]] = {False: Counter(), True: Counter()}
     added: dict[bool, Counter[int]] = {False: Counter(), True: Counter()}
@@ -163,9 +163,9 @@ def _lost_terms(parts: list[Part]) -> dict[bool, Counter[int]]:
     return {in_test: removed[in_test] - added[in_test] for in_test in removed}
 
 
-def _weights(parts: list[Part], lost: dict[bool, Counter[int]]) -> Weights:
+def _weights(parts: list[ChangedPart], lost: dict[bool, Counter[int]]) -> Weights:
     """By the logarithm of each count, so that a much repeated name does not take over."""
-    groups: dict[tuple[bool, bool], list[Part]] = defaultdict(list)
+    groups: dict[tuple[bool, bool], list[ChangedPart]] = defaultdict(list)
     for part in parts:
         groups[part.is_test, part.is_known].append(part)
     weights: Weights = defaultdict(float)

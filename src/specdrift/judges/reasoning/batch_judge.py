@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Sequence
 
 from specdrift.judges.reasoning.batch_prompts import BatchPrompt, batch_prompt
-from specdrift.judges.reasoning.batches import Batch
+from specdrift.judges.reasoning.batches import ReviewBatch
 from specdrift.judges.reasoning.prompts import plain_request
-from specdrift.judges.reasoning.samples import BatchSample, Call, settle
+from specdrift.judges.reasoning.samples import BatchSample, SampleCall, settle
 from specdrift.judges.reasoning.settings import validate, votes_needed
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Opinion, Usage
@@ -33,17 +33,17 @@ class BatchReasoner:
         self._concurrency = concurrency
         self._on_progress = on_progress or (lambda done, total: None)
 
-    def bodies(self, batches: Sequence[Batch]) -> list[str]:
+    def bodies(self, batches: Sequence[ReviewBatch]) -> list[str]:
         """The request, or the command's input, of each uncached sample."""
         calls = {call.key: call for batch in batches for call in self._calls(batch)}
         return [self._body(call.prompt) for call in calls.values() if call.is_needed]
 
-    def answer(self, batches: Sequence[Batch]) -> list[Outcomes]:
+    def answer(self, batches: Sequence[ReviewBatch]) -> list[Outcomes]:
         planned = [self._calls(batch) for batch in batches]
         needed = {call.key: call for calls in planned for call in calls if call.is_needed}
         taken: dict[str, BatchSample] = {}
 
-        def receive(call: Call, sample: BatchSample) -> None:
+        def receive(call: SampleCall, sample: BatchSample) -> None:
             taken[call.key] = sample
             # A server's size limit lasts, and any other error may not.
             kept = sample if sample.is_too_large else sample._replace(problem=None)
@@ -60,7 +60,7 @@ class BatchReasoner:
             self.usage = self.usage.plus(usage)
         return [self._outcomes(calls, taken) for calls in planned]
 
-    def _outcomes(self, calls: list[Call], taken: dict[str, BatchSample]) -> Outcomes:
+    def _outcomes(self, calls: list[SampleCall], taken: dict[str, BatchSample]) -> Outcomes:
         batch, agree = calls[0].batch, votes_needed(self._settings)
         samples = [taken.get(call.key, call.cached) for call in calls]
         outcomes: Outcomes = []
@@ -74,11 +74,13 @@ class BatchReasoner:
             outcomes.append(settle(votes, agree) if len(votes) == len(calls) else None)
         return outcomes
 
-    def _calls(self, batch: Batch) -> list[Call]:
+    def _calls(self, batch: ReviewBatch) -> list[SampleCall]:
         settings, prompt = self._settings, batch_prompt(batch)
         question = digest("batch", settings.identity, self._body(prompt))
         keys = [digest(question, number) for number in range(settings.consensus)]
-        return [Call(key, batch, prompt, self._store.get(key) or BatchSample({})) for key in keys]
+        return [
+            SampleCall(key, batch, prompt, self._store.get(key) or BatchSample({})) for key in keys
+        ]
 
     def _body(self, prompt: BatchPrompt) -> str:
         if self._settings.url:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from specdrift.judges.reasoning.batches import Batch, Block, Item
+from specdrift.judges.reasoning.batches import Item, ReviewBatch, ShownLines
 from specdrift.judges.reasoning.prompts import inert
 
 _MOST_NAMED = 50  # files of which a part is left out
@@ -103,7 +103,7 @@ def item_id(index: int) -> str:
     return f"R{index + 1}"
 
 
-def batch_prompt(batch: Batch) -> BatchPrompt:
+def batch_prompt(batch: ReviewBatch) -> BatchPrompt:
     states = {item.state for item in batch.items}
     task = [_CHANGE_TASK if batch.is_change else _CODE_TASK]
     task += [_EDITED] if states & {"new", "reworded"} else []
@@ -129,7 +129,7 @@ def _requirement(name: str, item: Item) -> str:
     return _tagged("requirement", lines, id=name, spec=item.spec.path, state=item.state)
 
 
-def _files(blocks: Iterable[Block]) -> Iterator[str]:
+def _files(blocks: Iterable[ShownLines]) -> Iterator[str]:
     for (path, note), of_file in groupby(blocks, lambda block: (block.path, block.note)):
         lines, last = [], None
         for block in of_file:
@@ -140,7 +140,7 @@ def _files(blocks: Iterable[Block]) -> Iterator[str]:
         yield _tagged("file", lines, path=path, note=note)
 
 
-def _left_out(blocks: Iterable[Block]) -> Iterator[str]:
+def _left_out(blocks: Iterable[ShownLines]) -> Iterator[str]:
     signs: dict[str, list[str]] = {}
     for block in blocks:
         signs.setdefault(block.path, []).extend(line.sign for line in block.lines)

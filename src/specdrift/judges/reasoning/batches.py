@@ -17,7 +17,7 @@ class ShownLine(NamedTuple):
     definition: str = ""
 
 
-class Block(NamedTuple):
+class ShownLines(NamedTuple):
     """Lines that follow each other in one file."""
 
     path: str
@@ -38,20 +38,20 @@ class Item(NamedTuple):
     context: tuple[str, ...] = ()  # its headings, lead-in and glossary terms
     state: Literal["", "new", "reworded", "proposed"] = ""
     edited: frozenset[int] = frozenset()  # the indexes of the lines that the change wrote
-    needs: tuple[Block, ...] = ()  # those that bear on it most, best first
+    needs: tuple[ShownLines, ...] = ()  # those that bear on it most, best first
 
     @property
     def tokens(self) -> int:
         return _TOKENS_AROUND + sum(estimate_tokens(t) + 3 for t in (*self.context, *self.lines))
 
 
-class Batch(NamedTuple):
+class ReviewBatch(NamedTuple):
     """`is_change`: it asks whether a change breaks them, and not whether the code meets them."""
 
     items: tuple[Item, ...]
-    blocks: tuple[Block, ...]
+    blocks: tuple[ShownLines, ...]
     is_change: bool
-    left_out: tuple[Block, ...] = ()  # the prompt names these, and does not show them
+    left_out: tuple[ShownLines, ...] = ()  # the prompt names these, and does not show them
 
     @property
     def tokens(self) -> int:
@@ -62,7 +62,7 @@ class Batch(NamedTuple):
         return any(line.sign != " " for block in self.left_out for line in block.lines)
 
 
-def fitted(batch: Batch, limit: int) -> list[Batch]:
+def fitted(batch: ReviewBatch, limit: int) -> list[ReviewBatch]:
     """Code that bears on no requirement is left out before the requirements are divided."""
     if batch.tokens <= limit:
         return [batch]
@@ -72,7 +72,7 @@ def fitted(batch: Batch, limit: int) -> list[Batch]:
         middle = len(batch.items) // 2
         halves = batch.items[:middle], batch.items[middle:]
         return [part for half in halves for part in fitted(batch._replace(items=half), limit)]
-    kept: set[Block] = set()
+    kept: set[ShownLines] = set()
     for block in dict.fromkeys((*needed, *batch.blocks)):
         if block.tokens <= room or not kept:
             kept.add(block)
@@ -82,5 +82,5 @@ def fitted(batch: Batch, limit: int) -> list[Batch]:
     return [batch._replace(blocks=shown, left_out=(*batch.left_out, *dropped))]
 
 
-def _tokens(parts: Iterable[Item | Block]) -> int:
+def _tokens(parts: Iterable[Item | ShownLines]) -> int:
     return sum(part.tokens for part in parts)

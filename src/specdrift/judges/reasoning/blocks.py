@@ -8,7 +8,7 @@ from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
 from specdrift.code.pairing import FilePair
 from specdrift.code.source import Source
-from specdrift.judges.reasoning.batches import Block, ShownLine, Sign
+from specdrift.judges.reasoning.batches import ShownLine, ShownLines, Sign
 from specdrift.judges.reasoning.browser import MAX_LINE_CHARS
 from specdrift.model.text import Span
 
@@ -18,20 +18,22 @@ _DEFINITION_LINES_AROUND = 40  # so that any but a long definition is shown whol
 _ONE_SIDED_BLOCKS = 4  # of a file, before it is abridged
 
 
-def changed_blocks(change: Change, paths: Sequence[str]) -> list[Block]:
+def changed_blocks(change: Change, paths: Sequence[str]) -> list[ShownLines]:
     pairs = list(dict.fromkeys(map(change.versions, paths)))
     change.before.load(files.old for files in pairs)
     change.after.load(files.new for files in pairs)
     return [block for files in pairs for block in _file_blocks(change, files)]
 
 
-def plain_blocks(code: Codebase, spans: Iterable[Span], shown: Iterable[Block] = ()) -> list[Block]:
+def plain_blocks(
+    code: Codebase, spans: Iterable[Span], shown: Iterable[ShownLines] = ()
+) -> list[ShownLines]:
     """Less the lines that are `shown` already."""
     seen = {(b.path, line.number) for b in shown for line in b.lines if line.sign != "-"}
     wanted: dict[str, set[int]] = {}
     for span in spans:
         wanted.setdefault(span.path, set()).update(range(span.line, span.end_line + 1))
-    blocks: list[Block] = []
+    blocks: list[ShownLines] = []
     for path in code.readable(wanted):
         source = code.source(path)
         lines = [_line(" ", source, n, text, n) for n, text in enumerate(_texts(source), 1)]
@@ -40,16 +42,16 @@ def plain_blocks(code: Codebase, spans: Iterable[Span], shown: Iterable[Block] =
     return blocks
 
 
-def surplus(blocks: Sequence[Block], needed: set[Block]) -> list[Block]:
+def surplus(blocks: Sequence[ShownLines], needed: set[ShownLines]) -> list[ShownLines]:
     """The rest of a huge addition or deletion, but for the parts that a requirement needs."""
-    found: list[Block] = []
+    found: list[ShownLines] = []
     for _, of_file in groupby(blocks, lambda block: block.path):
         one_sided = [b for b in of_file if {line.sign for line in b.lines} in ({"+"}, {"-"})]
         found += [block for block in one_sided[_ONE_SIDED_BLOCKS:] if block not in needed]
     return found
 
 
-def _file_blocks(change: Change, files: FilePair) -> Iterable[Block]:
+def _file_blocks(change: Change, files: FilePair) -> Iterable[ShownLines]:
     old, new = _sendable(change.before, files.old), _sendable(change.after, files.new)
     if new is None and (old is None or files.new in change.after.snapshot):
         return ()  # what may not be sent has not been deleted
@@ -62,7 +64,7 @@ def _file_blocks(change: Change, files: FilePair) -> Iterable[Block]:
     lines = list(_aligned(old, new))
     path = files.new if new else files.old
     blocks = list(_cut(path, lines, _near_changes(lines), note))
-    return blocks or ([Block(path, (), note)] if note else [])
+    return blocks or ([ShownLines(path, (), note)] if note else [])
 
 
 def _sendable(code: Codebase, path: str) -> Source | None:
@@ -106,8 +108,8 @@ def _near_changes(lines: Sequence[ShownLine]) -> list[bool]:
     return kept
 
 
-def _cut(path: str, lines: list[ShownLine], kept: list[bool], note: str) -> Iterator[Block]:
+def _cut(path: str, lines: list[ShownLine], kept: list[bool], note: str) -> Iterator[ShownLines]:
     for is_kept, group in groupby(zip(lines, kept, strict=True), lambda pair: pair[1]):
         run = [line for line, _ in group if line.text or line.sign != " "]
         for start in range(0, len(run) if is_kept else 0, _BLOCK_LINES):
-            yield Block(path, tuple(run[start : start + _BLOCK_LINES]), note)
+            yield ShownLines(path, tuple(run[start : start + _BLOCK_LINES]), note)

@@ -8,7 +8,7 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from specdrift.code.change import quoted
-from specdrift.judges.reasoning.batches import Block, ShownLine
+from specdrift.judges.reasoning.batches import ShownLine, ShownLines
 from specdrift.model.evidence import Location
 from specdrift.model.text import Span
 
@@ -28,17 +28,19 @@ class Position(NamedTuple):
 
 def find_in_spec(quote: str, lines: Sequence[str]) -> list[int]:
     """The indexes of the lines that it quotes; none if any part of it is not there."""
-    text = _Text(lines)
+    text = _JoinedLines(lines)
     found = [text.find(part) for part in _parts(quote)]
     return [index for indexes in found for index in indexes] if all(found) else []
 
 
-def find_in_code(quote: str, path: str, number: int, blocks: Sequence[Block]) -> list[Position]:
+def find_in_code(
+    quote: str, path: str, number: int, blocks: Sequence[ShownLines]
+) -> list[Position]:
     """The lines that it quotes, likeliest first. The path and the number only break ties."""
     found: list[Position] = []
     for file in dict.fromkeys(block.path for block in blocks):
         sides = [list(_side(blocks, file, without)) for without in "+-"]
-        texts = [_Text([line_at(at, blocks).text for at in side]) for side in sides]
+        texts = [_JoinedLines([line_at(at, blocks).text for at in side]) for side in sides]
         by_part = [
             [side[i] for side, text in zip(sides, texts, strict=True) for i in text.find(part)]
             for part in _parts(quote)
@@ -56,11 +58,11 @@ def find_in_code(quote: str, path: str, number: int, blocks: Sequence[Block]) ->
     return sorted(worded, key=distance)
 
 
-def line_at(position: Position, blocks: Sequence[Block]) -> ShownLine:
+def line_at(position: Position, blocks: Sequence[ShownLines]) -> ShownLine:
     return blocks[position.block].lines[position.line]
 
 
-def location_of(position: Position, blocks: Sequence[Block]) -> Location:
+def location_of(position: Position, blocks: Sequence[ShownLines]) -> Location:
     """A changed line comes with the one that it replaced, or that replaced it."""
     block, line = blocks[position.block], line_at(position, blocks)
     other = _counterpart(block.lines, position.line)
@@ -84,7 +86,7 @@ def _counterpart(lines: Sequence[ShownLine], index: int) -> ShownLine | None:
     return others[closest[0]] if closest else None
 
 
-def _side(blocks: Sequence[Block], path: str, without: str) -> Iterator[Position]:
+def _side(blocks: Sequence[ShownLines], path: str, without: str) -> Iterator[Position]:
     for number, block in enumerate(blocks):
         for index, line in enumerate(block.lines if block.path == path else ()):
             if line.sign != without:
@@ -101,7 +103,7 @@ def _squeezed(text: str) -> str:
     return re.sub(_NOISE, "", text)
 
 
-class _Text:
+class _JoinedLines:
     """Lines run together, since a quote may join what was wrapped."""
 
     def __init__(self, lines: Sequence[str]) -> None:

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from specdrift.judges.reasoning.batches import Batch, Item
+from specdrift.judges.reasoning.batches import Item, ReviewBatch
 from specdrift.judges.reasoning.citations import (
     Position,
     find_in_code,
@@ -36,7 +36,7 @@ class Ruling(NamedTuple):
     spec_index: int | None = None
     position: Position | None = None
 
-    def opinion(self, item: Item, batch: Batch, cached: bool) -> Opinion:
+    def opinion(self, item: Item, batch: ReviewBatch, cached: bool) -> Opinion:
         return Opinion(
             self.verdict,
             self.reasoning,
@@ -51,7 +51,7 @@ class SingleVerdict(Exception):
     """The reasoner answers about one statement at a time."""
 
 
-def read_rulings(reply: str, batch: Batch, model: str) -> dict[int, Ruling]:
+def read_rulings(reply: str, batch: ReviewBatch, model: str) -> dict[int, Ruling]:
     """By the index of the item. One whose answers disagree has none."""
     answers = list(verdict_objects(reply, _KINDS))
     if not answers:
@@ -69,7 +69,7 @@ def read_rulings(reply: str, batch: Batch, model: str) -> dict[int, Ruling]:
     }
 
 
-def _ruling(answer: dict[str, Any], item: Item, batch: Batch, model: str) -> Ruling:
+def _ruling(answer: dict[str, Any], item: Item, batch: ReviewBatch, model: str) -> Ruling:
     reasoning = shorten(_text(answer, "reasoning"), MAX_REASONING_CHARS)
     ruling = Ruling(_KINDS[verdict_of(answer)], reasoning, model)
     if ruling.verdict == "pass" and batch.is_change and _lacks_changes(item, batch):
@@ -93,7 +93,7 @@ def _ruling(answer: dict[str, Any], item: Item, batch: Batch, model: str) -> Rul
     return ruling if ruling.verdict == "missing" and any_line_counts else unverified
 
 
-def _lacks_changes(item: Item, batch: Batch) -> bool:
+def _lacks_changes(item: Item, batch: ReviewBatch) -> bool:
     lacking = set(item.needs).intersection(batch.left_out)
     return any(line.sign != " " for block in lacking for line in block.lines)
 

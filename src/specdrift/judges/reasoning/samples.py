@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from specdrift.judges.reasoning.batch_prompts import BatchPrompt
-from specdrift.judges.reasoning.batches import Batch
+from specdrift.judges.reasoning.batches import ReviewBatch
 from specdrift.judges.reasoning.browser import CodeBrowser, Lookup
 from specdrift.judges.reasoning.rulings import Ruling
 from specdrift.judges.reasoning.verdict import MAX_REASONING_CHARS, Conclusion, shorten
@@ -63,9 +63,9 @@ class BatchSample(NamedTuple):
         return self.problem is not None and self.problem.kind == "budget"
 
 
-class Call(NamedTuple):
+class SampleCall(NamedTuple):
     key: str
-    batch: Batch
+    batch: ReviewBatch
     prompt: BatchPrompt
     cached: BatchSample
 

@@ -13,7 +13,7 @@ from specdrift.judges.reasoning.batch_prompts import BatchPrompt, item_id
 from specdrift.judges.reasoning.chat import ChatBackend
 from specdrift.judges.reasoning.command import CommandBackend
 from specdrift.judges.reasoning.rulings import SingleVerdict, read_rulings
-from specdrift.judges.reasoning.samples import BatchSample, Call, Sample, Slot
+from specdrift.judges.reasoning.samples import BatchSample, Sample, SampleCall, Slot
 from specdrift.judges.reasoning.verdict import NoVerdict
 from specdrift.judges.systemone.failures import TOO_LARGE
 from specdrift.model.problems import Problem, SpecdriftError
@@ -58,15 +58,15 @@ def take_samples(
 
 
 def take_batch_samples(
-    calls: Sequence[Call],
+    calls: Sequence[SampleCall],
     settings: ReasonerSettings,
     concurrency: int,
-    receive: Callable[[Call, BatchSample], None],
+    receive: Callable[[SampleCall, BatchSample], None],
 ) -> Usage:
     """The rulings that an attempt gave stand, whatever becomes of the later ones."""
     rulings = {call.key: dict(call.cached.rulings) for call in calls}
 
-    async def take(call: Call, backend: _Backend, _: LoopThread) -> bool:
+    async def take(call: SampleCall, backend: _Backend, _: LoopThread) -> bool:
         """Whether it answered as if there were one statement."""
         given = rulings[call.key]
 
@@ -88,7 +88,7 @@ def take_batch_samples(
             return True
         return False
 
-    def finish(call: Call, outcome: bool | Problem) -> None:
+    def finish(call: SampleCall, outcome: bool | Problem) -> None:
         problem = outcome if isinstance(outcome, Problem) else None
         receive(call, BatchSample(rulings[call.key], problem, outcome is True))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from specdrift.code.diff import Hunk
 from specdrift.code.secrets import mask_secrets
-from specdrift.judges.reasoning.batches import Batch, Block, Item
+from specdrift.judges.reasoning.batches import Item, ReviewBatch, ShownLines
 from specdrift.judges.reasoning.blocks import changed_blocks, plain_blocks, surplus
 from specdrift.model.text import Span
 from specdrift.pipeline.case import Case
@@ -19,7 +19,7 @@ _PARTS_NEEDED = 4  # changed definitions, for one requirement
 
 
 class Batched(NamedTuple):
-    batch: Batch
+    batch: ReviewBatch
     cases: Mapping[str, Case]  # by the item's key
 
 
@@ -35,10 +35,12 @@ def slice_batches(inputs: Inputs, results: Mapping[Case, ModelResult]) -> Iterat
     for spans, cases in groups.items():
         if blocks := tuple(plain_blocks(inputs.code, spans)):
             items = tuple(_item(case)._replace(needs=blocks) for case in cases)
-            yield Batched(Batch(items, blocks, False), {case.check.key: case for case in cases})
+            yield Batched(
+                ReviewBatch(items, blocks, False), {case.check.key: case for case in cases}
+            )
 
 
-def diff_of(inputs: Inputs, jobs: Sequence[TargetJob]) -> list[Block]:
+def diff_of(inputs: Inputs, jobs: Sequence[TargetJob]) -> list[ShownLines]:
     return changed_blocks(inputs.changes[0], ranked_paths(inputs, list(jobs)))
 
 
@@ -50,7 +52,7 @@ def evidence_of_edited(job: TargetJob, cases: list[Case]) -> dict[Case, ModelRes
 
 def change_batch(
     inputs: Inputs,
-    diff: list[Block],
+    diff: list[ShownLines],
     jobs: Mapping[Case, TargetJob],
     edited: Mapping[Case, ModelResult],
 ) -> Batched:
@@ -67,7 +69,7 @@ def change_batch(
         items.append(_in_change(case)._replace(needs=tuple(dict.fromkeys(needs))))
     left_out = dict.fromkeys(surplus(diff, {block for item in items for block in item.needs}))
     shown = tuple(block for block in blocks if block not in left_out)
-    batch = Batch(tuple(items), shown, True, tuple(left_out))
+    batch = ReviewBatch(tuple(items), shown, True, tuple(left_out))
     return Batched(batch, {case.check.key: case for case in cases})
 
 
@@ -110,7 +112,7 @@ def _masked(text: str) -> str:
     return mask_secrets(text)[0]
 
 
-def _holding(hunk: Hunk, diff: list[Block]) -> Iterator[Block]:
+def _holding(hunk: Hunk, diff: list[ShownLines]) -> Iterator[ShownLines]:
     wanted = {("-", n) for n in hunk.old.numbers} | {("+", n) for n in hunk.new.numbers}
     for block in diff:
         is_its_file = block.path in (hunk.old.path, hunk.new.path)
@@ -118,7 +120,7 @@ def _holding(hunk: Hunk, diff: list[Block]) -> Iterator[Block]:
             yield block
 
 
-def _meets(span: Span, block: Block) -> bool:
+def _meets(span: Span, block: ShownLines) -> bool:
     return block.path == span.path and any(
         span.line <= line.place <= span.end_line for line in block.lines
     )

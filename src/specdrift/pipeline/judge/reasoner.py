@@ -1,7 +1,7 @@
 """Asking a reasoning judge: generated checks in batches, and the others one at a time."""
 
 from specdrift.gate.reasoned import read_opinion, read_review, statement_of
-from specdrift.judges.reasoning.batches import Batch
+from specdrift.judges.reasoning.batches import ReviewBatch
 from specdrift.judges.reasoning.judge import Assignment
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Opinion, Question
@@ -144,7 +144,7 @@ class _Hearing:
             heard.batch.is_change or not (is_open and has_tools) or self._saw_all(case, heard.batch)
         )
 
-    def _saw_all(self, case: Case, batch: Batch) -> bool:
+    def _saw_all(self, case: Case, batch: ReviewBatch) -> bool:
         job, inquiries = self._jobs[case], self.results.get(case, ModelResult()).inquiries
         is_whole = bool(inquiries) and not (inquiries[0].evidence.sliced or batch.left_out)
         return is_whole and isinstance(job, TargetJob) and job.target.is_mapped
@@ -241,7 +241,7 @@ def _came_by_merge(case: Case, opinion: Opinion, inputs: Inputs) -> bool:
     )
 
 
-def _spans(batch: Batch) -> list[Span]:
+def _spans(batch: ReviewBatch) -> list[Span]:
     shown = (block for block in batch.blocks if block.lines)
     return [Span(block.path, block.lines[0].place, block.lines[-1].place) for block in shown]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from specdrift.judges.reasoning.batch_judge import BatchReasoner
-from specdrift.judges.reasoning.batches import Batch, fitted
+from specdrift.judges.reasoning.batches import ReviewBatch, fitted
 from specdrift.judges.reasoning.judge import Assignment, Reasoner
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Opinion, Usage
@@ -23,7 +23,7 @@ _FEWEST_TOKENS = 500  # a server that refuses so little will take no part of it 
 class Heard(NamedTuple):
     """What came of one case of a batch."""
 
-    batch: Batch
+    batch: ReviewBatch
     opinion: Opinion | Problem | None = None  # none in a dry run, or if it must be asked alone
 
 
@@ -67,7 +67,7 @@ class Calls:
                     pending += [(whole, smaller) for smaller in _smaller(part)]
         return heard
 
-    def _answer(self, batches: list[Batch]) -> Sequence[Sequence[Opinion | Problem | None]]:
+    def _answer(self, batches: list[ReviewBatch]) -> Sequence[Sequence[Opinion | Problem | None]]:
         session = self._inputs.session
         reasoner = BatchReasoner(
             self._settings, session.answer_store, self._concurrency, session.on_progress
@@ -89,6 +89,6 @@ class Calls:
         return None
 
 
-def _smaller(batch: Batch) -> list[Batch]:
+def _smaller(batch: ReviewBatch) -> list[ReviewBatch]:
     parts = fitted(batch, batch.tokens // 2) if batch.tokens > _FEWEST_TOKENS else []
     return [] if parts == [batch] else parts

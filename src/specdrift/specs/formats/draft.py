@@ -53,7 +53,7 @@ class Draft:
     unmarked: bool = False
 
 
-class LeftOut(NamedTuple):
+class LeftOutLines(NamedTuple):
     line: int
     end_line: int
     reason: str

@@ -14,7 +14,7 @@ from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.hunks import ParsedHunk
 from specdrift.judges.facts.change.revisions import LostName, Revision, wire_names_added
-from specdrift.judges.facts.change.turns import Turn, breaks, is_bounded_by, turns_in
+from specdrift.judges.facts.change.turns import TurnedComparison, breaks, is_bounded_by, turns_in
 from specdrift.judges.facts.matching import (
     Match,
     match,
@@ -39,7 +39,7 @@ class Event(NamedTuple):
     old: Site
     new: Site | None
     hunk: ParsedHunk
-    turn: Turn | None = None
+    turn: TurnedComparison | None = None
     method: str = ""  # the HTTP method that a route has now
 
     @property
@@ -194,7 +194,7 @@ class Events:
         return found
 
     @cached_property
-    def _turns(self) -> list[Turn]:
+    def _turns(self) -> list[TurnedComparison]:
         operators = {*COMPARISONS, *NAMED_COMPARISONS}
         hunks = [hunk for hunk in self._swaps if not operators.isdisjoint(hunk.lost_tokens)]
         return turns_in(hunks, self.change)

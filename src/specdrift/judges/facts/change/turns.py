@@ -22,7 +22,7 @@ class ComparedLimit(NamedTuple):
     right: str
 
 
-class Turn(NamedTuple):
+class TurnedComparison(NamedTuple):
     old: ComparedLimit
     symbol: str  # the new operator, read from the same side
     outcome: str
@@ -47,7 +47,7 @@ def _comparisons_at(
             yield ComparedLimit(site._replace(amount=amount), limit), bool(mirrored)
 
 
-def is_bounded_by(fact: Fact, turn: Turn) -> bool:
+def is_bounded_by(fact: Fact, turn: TurnedComparison) -> bool:
     """Whether the old comparison had the fact's number, or both the things that it relates."""
     site = turn.old.site
     if site.use.comparison not in SIDE:
@@ -59,7 +59,7 @@ def is_bounded_by(fact: Fact, turn: Turn) -> bool:
     return bool((left - right).intersection(fact.near) and (right - left).intersection(far))
 
 
-def turns_in(hunks: Sequence[ParsedHunk], change: TargetChange) -> list[Turn]:
+def turns_in(hunks: Sequence[ParsedHunk], change: TargetChange) -> list[TurnedComparison]:
     """Operators that changed in a definition whose branches and order stayed as they were."""
     siblings = defaultdict(list)
     for hunk in change.hunks:
@@ -76,7 +76,7 @@ def turns_in(hunks: Sequence[ParsedHunk], change: TargetChange) -> list[Turn]:
                 outcome = f"the code now has {written[1]} for {written[0]}"
                 for found, mirrored in _comparisons_at(old, *gone[0][1:3], change.before):
                     turned = MIRRORED[symbol] if mirrored else symbol
-                    turns.append(Turn(found, turned, outcome, hunk, line))
+                    turns.append(TurnedComparison(found, turned, outcome, hunk, line))
             elif all(s in NAMED_COMPARISONS for s in written) and len(hunk.edits) == 1:
                 turns += _turned_keyword(hunk, gone[0], come[0])
     # A limit that changed too is judged as a value.
@@ -95,7 +95,7 @@ def turns_in(hunks: Sequence[ParsedHunk], change: TargetChange) -> list[Turn]:
     ]
 
 
-def _turned_keyword(hunk: ParsedHunk, gone: Atom, come: Atom) -> Iterator[Turn]:
+def _turned_keyword(hunk: ParsedHunk, gone: Atom, come: Atom) -> Iterator[TurnedComparison]:
     """As when a validator's `gt=0` becomes `ge=0`."""
     file = hunk.old.file
     assert file
@@ -105,10 +105,12 @@ def _turned_keyword(hunk: ParsedHunk, gone: Atom, come: Atom) -> Iterator[Turn]:
             use = Use("comparison", site.use.wider, "", NAMED_COMPARISONS[str(gone.key)])
             old = ComparedLimit(site._replace(use=use), site.written)
             outcome = f"the code now has {come.key} for {gone.key}"
-            yield Turn(old, NAMED_COMPARISONS[str(come.key)], outcome, hunk, hunk.new.line)
+            yield TurnedComparison(
+                old, NAMED_COMPARISONS[str(come.key)], outcome, hunk, hunk.new.line
+            )
 
 
-def breaks(fact: Fact, turn: Turn) -> bool:
+def breaks(fact: Fact, turn: TurnedComparison) -> bool:
     """Where the old code had the boundary on the other side, the change may be its fix."""
     old, new = turn.old.site.use.comparison, turn.symbol
     reversed_direction = new in SIDE and old[0] != new[0]
