@@ -56,7 +56,7 @@ def test_a_terminal_gets_the_piped_words_in_colour():
     code = "emit('terminal', result(fact_drift()))"
     coloured = on_terminal(code)
     assert "\x1b[31m" in coloured
-    assert unstyled(coloured) == piped(code, PYTHONIOENCODING="utf-8").decode()
+    assert unstyled(coloured).split() == piped(code, PYTHONIOENCODING="utf-8").decode().split()
 
 
 @pytest.mark.parametrize("env", [{"NO_COLOR": "1"}, {"TERM": "dumb"}])

@@ -28,6 +28,9 @@ class Glob(NamedTuple):
         end = bisect_left(sorted_paths, self.prefix + "\U0010ffff", start)
         if start == end:
             return []
+        # A plain path names itself, and compiling a regex for each target's spec slows a commit.
+        if end == start + 1 and sorted_paths[start] == self.prefix == self.written:
+            return [self.prefix]
         return list(filter(_compiled(self.regex).match, sorted_paths[start:end]))
 
 
