@@ -159,7 +159,8 @@ def editor(root, path="src/area0/part0.py"):
     seen = random.SystemRandom()
 
     def stage(_number=0):
-        edited = original.replace("found = []", f"found = list(range({seen.randrange(10**9)}))", 1)
+        # In code that a requirement is about: a large target's other code is not asked about.
+        edited = original.replace("(request):", f"(request, trace={seen.randrange(10**9)}):", 1)
         (root / path).write_text(edited if edited != original else f"{original}{seen.random()}\n")
         git(root, "add", path)
 
