@@ -18,7 +18,7 @@ def head_start(inputs: Inputs) -> Iterator[Callable[[], None]]:
     """Yields what to call once the stages are imported. A wrong guess costs only a little time."""
     with ExitStack() as stack:
         may_ask = _may_ask(inputs)
-        if not (may_ask or len(inputs.changed_paths) > 1) or not _is_worth_a_fork(inputs):
+        if not (may_ask or len(inputs.changed_paths) > 1) or not _is_worth_a_fork(inputs, may_ask):
             yield lambda: None
         elif may_ask:
             from specdrift.judges.systemone.client_process import client_started_early
@@ -43,14 +43,14 @@ def _may_ask(inputs: Inputs) -> bool:
     return not inputs.options.dry_run and any(map(inputs.models.uses_system_one, inputs.projects))
 
 
-def _is_worth_a_fork(inputs: Inputs) -> bool:
+def _is_worth_a_fork(inputs: Inputs, may_ask: bool) -> bool:
     """Code that was judged before is likely to be parsed, and to have its answers cached."""
     if not inputs.session.may_fork:
         return False
     snapshot = inputs.snapshot
     paths = [path for path in inputs.changed_paths[:_PATHS_COMPARED] if path in snapshot]
     content = list(map(snapshot.digest, paths)) or snapshot.identity
-    judged = memo_key("judged", content, _may_ask(inputs))
+    judged = memo_key("judged", content, may_ask)
     if inputs.store.get(judged):
         return False
     inputs.store.put(judged, True)

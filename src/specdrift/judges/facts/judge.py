@@ -36,6 +36,10 @@ class Claim(NamedTuple):
     place: int | None = None  # in the change's shortlist, from 0
     is_wanted: bool = False  # it is read even where a change seems to be about other things
 
+    @property
+    def is_reworded(self) -> bool:
+        return self.previous is None or self.previous.fingerprint != self.requirement.fingerprint
+
 
 class _TargetCode:
     """What is worked out about one list of paths, which all unmapped targets share."""
@@ -102,11 +106,10 @@ class FactsJudge:
 
     def _is_near(self, claim: Claim) -> bool:
         """A large change shares some value with most of a repository's requirements, by chance."""
-        now, before, place, is_wanted = claim
+        now, _, place, is_wanted = claim
         if self._change is None or self._change.is_small or is_wanted or place is not None:
             return True
-        is_reworded = before is None or before.fingerprint != now.fingerprint
-        return is_reworded or may_name(now.text, self._added_settings)
+        return claim.is_reworded or may_name(now.text, self._added_settings)
 
     @cached_property
     def _added_settings(self) -> list[list[str]]:
@@ -126,7 +129,7 @@ class FactsJudge:
 
     def _parse(self, claim: Claim, stated: StatedFacts, mapped: bool) -> ParsedClaim:
         now, before, place, _ = claim
-        if self._change is None or (before and before.fingerprint == now.fingerprint):
+        if self._change is None or not claim.is_reworded:
             return ParsedClaim(now, stated, mapped, place)
         return ParsedClaim(now, stated, mapped, place, partial(self._facts_of, before))
 

@@ -163,7 +163,9 @@ class _Facts:
         # Unmapped targets share one list, which may hold the whole repository.
         if id(paths) not in self._digests:
             snapshot = self._inputs.snapshot
-            contents = [snapshot.digest(path) if path in snapshot else "" for path in paths]
+            # The key of a change already names the whole snapshot.
+            read = [] if self._inputs.befores else paths
+            contents = [snapshot.digest(path) if path in snapshot else "" for path in read]
             self._digests[id(paths)] = digest("\0".join(paths), " ".join(contents))
         return self._digests[id(paths)]
 

@@ -53,7 +53,6 @@ class _Fit(NamedTuple):
     statement: Statement
     features: Features
 
-    @property
     def total(self) -> float:
         return sum(self.features.values())
 
@@ -71,12 +70,12 @@ def lost_checks(
         if _is_written_elsewhere(removal.guard, change):
             continue
         check = _read(removal.guard)
-        best = (max(_fits(c, check, rarity), key=_total, default=None) for c in listed)
-        ranked = sorted(filter(None, best), key=_total, reverse=True)[:_WEIGHED]
+        best = (max(_fits(c, check, rarity), key=_Fit.total, default=None) for c in listed)
+        ranked = sorted(filter(None, best), key=_Fit.total, reverse=True)[:_WEIGHED]
         for fit in ranked:
             features = fit.features | _circumstances(fit, removal, change)
             features |= present(
-                {"another requirement fits the check better": fit.total - ranked[0].total}
+                {"another requirement fits the check better": fit.total() - ranked[0].total()}
             )
             if score(features, weights) < DOUBTS:
                 continue
@@ -93,10 +92,6 @@ def _may_be_meant(claim: ParsedClaim, change: TargetChange) -> bool:
     if claim.mapped:
         return claim.place is not None or change.whole.only_deletes
     return claim.place is not None and claim.place < _PLACES
-
-
-def _total(fit: _Fit) -> float:
-    return fit.total
 
 
 def _read(guard: Guard) -> _Check:

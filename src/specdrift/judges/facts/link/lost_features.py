@@ -29,12 +29,16 @@ def lost_features(
     for claim in claims:
         # Whoever edits a requirement has seen what the change does to it.
         is_listed = claim.place is not None and claim.place < _PLACES and not claim.reworded
-        if is_listed and claim.stated.statements and change.deletions:
+        if is_listed and change.deletions:
             yield from _link(claim, change, weights)
 
 
 def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterator[Link]:
     requirement, statements, whole = claim.requirement, claim.stated.statements, change.whole
+    cited = [each for each in change.deletions if cites(claim, each.comments)]
+    phrases = [phrase for phrase in _phrases(requirement.text) if whole.drops(phrase)]
+    if not (cited or phrases):
+        return
     heading = f"{requirement.id} {requirement.statement.partition('. ')[0][:200]}"
     title = {*stems(requirement.id), *statements[0].words} - COMMON
     spec = rings(title, claim.stated.topic, (w for each in statements for w in each.words))
@@ -42,9 +46,7 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
     def likeness(deletion: Deletion) -> float:
         return overlap(shared(spec, rings(stems(deletion.name), deletion.lost_stems)))
 
-    cited = [each for each in change.deletions if cites(claim, each.comments)]
     deletion = max(cited or change.deletions, key=likeness)
-    phrases = [phrase for phrase in _phrases(requirement.text) if whole.drops(phrase)]
     in_title = set(_phrases(heading))
     phrases = sorted(phrases, key=lambda phrase: phrase not in in_title)[:_MOST_PHRASES]
     features = present(
@@ -62,7 +64,7 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
         }
     )
     at_best = {_TAG_GONE: bool(cited), _TITLE_GONE: 1, _PHRASES_GONE: log1p(len(phrases))}
-    if not (cited or phrases) or score(features | at_best, weights) < DOUBTS:
+    if score(features | at_best, weights) < DOUBTS:
         return
     gone = [phrase for phrase in phrases if not change.after.has(phrase)]
     is_untagged = bool(cited) and not change.after.has(requirement.id)
