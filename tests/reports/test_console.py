@@ -54,9 +54,9 @@ def unstyled(text):
 
 def test_a_terminal_gets_the_piped_words_in_colour():
     code = "emit('terminal', result(fact_drift()))"
-    coloured = on_terminal(code)
+    coloured = on_terminal(code, columns=200)  # wide enough that no line wraps
     assert "\x1b[31m" in coloured
-    assert unstyled(coloured).split() == piped(code, PYTHONIOENCODING="utf-8").decode().split()
+    assert unstyled(coloured) == piped(code, PYTHONIOENCODING="utf-8").decode()
 
 
 @pytest.mark.parametrize("env", [{"NO_COLOR": "1"}, {"TERM": "dumb"}])
