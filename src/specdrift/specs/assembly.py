@@ -1,8 +1,8 @@
 """From a format's drafts to a spec: levels, tags, context, fingerprints and unique IDs."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from specdrift.model.specs import Duplicate, Requirement, Section, Spec
 from specdrift.model.text import Excerpt, Span, digest
@@ -25,6 +25,9 @@ from specdrift.specs.patterns import lazy
 _MOST_BLOCKS_A_TERM = 20  # an entry is sent with every requirement that uses its term
 _DEFINITION = lazy(r"(.{2,60}?)(?: ?\([^()]{1,60}\))?(?: ?[:：]| [-–—] )\s*\S")
 
+_WORD = lazy(r"[^\W_]+")
+_ASCII_WORD = lazy("[a-z0-9]+")
+
 UNDECIDED_TAG = "needs-clarification"
 
 
@@ -45,18 +48,17 @@ class Glossary:
         limits.enforce(document.path, len(self._entries), limits.MAX_GLOSSARY_TERMS, "terms")
 
     def _add(self, term: str, entry: Excerpt) -> None:
-        if len(key := _comparable(term).strip()) > 1:
+        if len(key := _comparable(term)) > 1:
             self._entries.setdefault(key, entry)
 
     def used_by(self, text: str) -> list[Excerpt]:
         if not self._entries:
             return []
-        words = f" {_comparable(text)} "
-        return [
-            entry
-            for term, entry in self._entries.items()
-            if term in words and (not term.isascii() or _has_word(words, term))
-        ]
+        words = _comparable(text)
+        found = [term for term in self._entries if term in words]
+        if found and not words.isascii():
+            words = " ".join(_ASCII_WORD.findall(words))
+        return [self._entries[t] for t in found if not t.isascii() or _has_word(f" {words} ", t)]
 
 
 def _term(block: Block) -> str | None:
@@ -68,11 +70,11 @@ def _term(block: Block) -> str | None:
 
 def _comparable(text: str) -> str:
     """Kiro writes `Session_Store` where people write "session store"."""
-    return re.sub(r"[\W_]+", " ", text.lower())
+    return " ".join(_WORD.findall(text.lower()))
 
 
 def _has_word(words: str, term: str) -> bool:
-    return re.search(rf"(?<![a-z0-9]){re.escape(term)}(?:e?s)?(?![a-z0-9])", words) is not None
+    return f" {term} " in words or f" {term}s " in words or f" {term}es " in words
 
 
 class TagScopes:
@@ -80,7 +82,8 @@ class TagScopes:
 
     def __init__(self, document: Document, drafts: list[Draft]) -> None:
         found = {part: dict(_tags_by_line(part)) for part in document.parts}
-        found[document.root][0] = front_matter_tags(front_matter(document.text))
+        if matter := front_matter(document.text):
+            found[document.root][0] = front_matter_tags(matter)
         self._by_line = {line: tags for lines in found.values() for line, tags in lines.items()}
         names = {tag for tags in self._by_line.values() for tag in tags}
         limits.enforce(document.path, len(names), limits.MAX_TAGS, "different tags")
@@ -89,20 +92,23 @@ class TagScopes:
         self.written: dict[Part, tuple[str, ...]] = {}
         self._shared: dict[Part | None, tuple[str, ...]] = {None: ()}
         for part, lines in found.items():
+            if not lines:
+                self._shared[part], self.written[part] = self._shared[part.parent], ()
+                continue
             free = (n for n in lines if n == part.heading.line or n not in owned)
             shared = (tag for line in free for tag in lines[line])
             self._shared[part] = tuple(dict.fromkeys([*self._shared[part.parent], *shared]))
             self.written[part] = tuple(dict.fromkeys(t for tags in lines.values() for t in tags))
 
     def of(self, draft: Draft) -> list[str]:
-        lines = range(draft.line, draft.end_line + 1)
+        lines = range(draft.line, draft.end_line + 1) if self._by_line else ()
         own = (tag for line in lines for tag in self._by_line.get(line, ()))
         return [*self._shared[draft.part], *own, *draft.tags]
 
 
 def _tags_by_line(part: Part) -> Iterator[tuple[int, list[str]]]:
     for block in (part.heading, *part.blocks):
-        if block.kind != "code" and "#" in block.text:
+        if block.kind != "code" and "#" in block.text and hashtags(block.text):
             for line, text in enumerate(block.text.split("\n"), block.line):
                 yield line, list(dict.fromkeys(hashtags(text)))
 
@@ -210,10 +216,14 @@ def _with_free_ids(requirements: Iterable[Requirement], taken: set[str]) -> Iter
         yield requirement._replace(id=name, explicit_id=False) if is_renamed else requirement
 
 
+@lru_cache(maxsize=1024)
 def _titles(part: Part) -> tuple[str, ...]:
-    return tuple(above.title for above in part.lineage())
+    return (*_titles(part.parent), part.title) if part.parent else ()
 
 
 def _span(document: Document, part: Part) -> Span:
-    end_line = max(1, last_line([part.heading, *part.contents()]))
+    last = part
+    while last.children:
+        last = last.children[-1]
+    end_line = max(1, last_line([last.heading, *last.blocks]))
     return Span(document.path, max(1, part.heading.line), end_line)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from specdrift.model.specs import Level
 from specdrift.specs.markdown.inline import masked, sentences
-from specdrift.specs.patterns import lazy
+from specdrift.specs.patterns import has_any, lazy
 
 REQUIREMENT_PREFIXES = ("REQ", "FR", "NFR", "AC", "RF", "RNF", "SRS")
 _STRONGEST_FIRST: tuple[Level, ...] = ("MUST", "SHOULD", "MAY")
@@ -19,9 +19,9 @@ _IN_CAPITALS: dict[Level, str] = {
     "MAY": "MAY OPTIONAL PUEDE PUEDEN PODE PODEM PUÒ PEUT PEUVENT KANN KÖNNEN МОЖЕТ МОГУТ",
 }
 _LEVELS = {word: level for level, words in _IN_CAPITALS.items() for word in words.split()}
-_ANY_CAPITALS = lazy("[A-ZÀ-ÞА-Я]{3,}")
-_CAPITALS = lazy(r"(?<![A-Za-z_$-])[A-ZÀ-ÞА-Я]{3,}+(?![A-Za-z_=-])")
-_ANY_CASE = lazy(r"(?ai)\b(?:must|shall|should|may)\b")
+# A pattern is searched for far quicker if it starts with a letter and only then looks behind.
+_CAPITALS = lazy(r"[A-ZÀ-ÞА-Я](?<![A-Za-z_$-].)[A-ZÀ-ÞА-Я]{2,}+(?![A-Za-z_=-])")
+_ANY_CASE = lazy(r"(?a)[MSms](?<!\w.)(?i:(?<=m)(?:ust|ay)|(?<=s)(?:hall|hould))\b")
 # "May not" and "may only" restrict, and "files that may exist" permits nothing.
 _RESTRICTION = lazy(r"(?i)\bmay (?:not|only|never)\b|^(?:no|only) ")
 _SUBORDINATE = lazy(r"(?i)\b(?:that|which|who|what|since|because|as|so|but|and)\b[^,]*$|[(;][^)]*$")
@@ -32,7 +32,10 @@ _FORBIDS = lazy(
     r"|\b(?:no|não|non) de[bv]e|\bne doi(?:t|vent) (?:pas|jamais)"
     r"|\b(?:darf|dürfen) [^.]{0,60}(?:nicht|kein)"
 )
-_NEGATIONS = ("no ", "not", "non ", "n't", "never", "forbidden", "prohibited", "ne doi", "darf")
+_NEGATIONS = (
+    *("must not", "shall not", "should not", "may not", "do not", "n't", "never", "forbidden"),
+    *("prohibited", "no de", "não de", "non de", "ne doi", "darf", "dürfen"),
+)
 _FORBIDS_UNSPACED = (
     *("不得", "禁止", "严禁", "嚴禁", "てはならない", "てはいけない", "ないこと"),
     *("서는 안", "не долж", "НЕ ДОЛЖ"),
@@ -48,14 +51,13 @@ def family_of(requirement_id: str) -> str:
 
 
 def strongest(levels: Iterable[Level | None]) -> Level | None:
-    found = set(levels)
-    return next((level for level in _STRONGEST_FIRST if level in found), None)
+    return min(filter(None, levels), key=_STRONGEST_FIRST.index, default=None)
 
 
 @lru_cache(maxsize=1024)
 def capital_level(text: str) -> Level | None:
     """The strongest keyword in capitals, outside code and quotations."""
-    if not any(word in _LEVELS for word in _ANY_CAPITALS.findall(text)):
+    if _LEVELS.keys().isdisjoint(_CAPITALS.findall(text)):
         return None
     mask = masked(text)
     level = strongest(_LEVELS.get(word) for word in _CAPITALS.findall(mask))
@@ -71,7 +73,9 @@ def stated_level(text: str) -> Level | None:
     """Keywords in capitals decide. Without any, those in lower case do."""
     if level := capital_level(text):
         return level
-    mask = masked(text) if _may_have_keyword(text) else ""
+    if not _may_have_keyword(text):
+        return None
+    mask = masked(text)
     return strongest(_lower_case_level(mask, match) for match in _ANY_CASE.finditer(mask))
 
 
@@ -97,7 +101,7 @@ def level_of_statement(statement: str) -> Level | None:
         return level
     if not _may_have_keyword(statement):
         return None
-    if _PROPERTY.search(statement):
+    if "For " in statement and _PROPERTY.search(statement):
         return "MUST"
     levels = [stated_level(s) for line in statement.split("\n") for s in sentences(line)]
     if levels and "MUST" not in levels and levels[0] == "SHOULD":
@@ -114,13 +118,22 @@ def after_keyword(text: str) -> str:
 
 
 def forbids(sentence: str) -> bool:
+    if not _may_forbid(sentence):
+        return False
     mask = masked(sentence)
-    return bool(_FORBIDS.search(mask)) or any(word in mask for word in _FORBIDS_UNSPACED)
+    return bool(_FORBIDS.search(mask)) or has_any(mask, _FORBIDS_UNSPACED)
+
+
+def _may_forbid(text: str) -> bool:
+    lower = text.lower()
+    if has_any(lower, _NEGATIONS) or (not text.isascii() and has_any(text, _FORBIDS_UNSPACED)):
+        return True
+    return ("no " in lower or "nothing " in lower) and _may_have_keyword(lower)
 
 
 def is_prohibition(statement: str) -> bool:
-    """Whether any of its sentences forbids something. Most have no word that could."""
-    if statement.isascii() and not any(map(statement.lower().__contains__, _NEGATIONS)):
+    """Whether any of its sentences forbids something."""
+    if not _may_forbid(statement):
         return False
     return any(forbids(s) for line in statement.split("\n") for s in sentences(line))
 

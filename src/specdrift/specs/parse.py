@@ -3,18 +3,40 @@
 A format claims the blocks that it marks, and names them. `statements` then reads all the rest.
 """
 
+from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
 from specdrift.model.specs import Spec
 from specdrift.specs.assembly import assemble
 from specdrift.specs.discovery import is_assertion_file
-from specdrift.specs.formats import MARKED_FORMATS, assertions, ids, kiro, prose, rfc2119
+from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORDS, ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, lines_of
 from specdrift.specs.formats.nonbinding import is_unfilled, why_document, why_item, why_section
 from specdrift.specs.keywords import stated_level
 from specdrift.specs.markdown.document import Document
+from specdrift.specs.patterns import has_any, lazy
 from specdrift.specs.statements import Sweep
+
+_REVISION = lazy(r"~(?<=[\w.~-]~)\d")
+_TRACEY_MARKER = lazy(r"\[(?:(?<=\br\[)|(?<=[a-z\d]\[)[\w-]+\.)")
+_CRITERIA_WORDS = (
+    *("criteri", "critéri", "critère", "kriterien", "критерии", "acceptance scenarios"),
+    *("基準", "标准", "標準", "准则", "条件", "條件", "기준", "조건"),
+)
+# What a file in each format is sure to have. For any other file, the format is not even imported.
+_SIGNS: dict[str, Callable[[Document], object]] = {
+    "openspec": lambda document: _has_title(document, REQUIREMENT_WORDS),
+    "openfasttrace": lambda document: _REVISION.search(document.text),
+    "tracey": lambda document: _TRACEY_MARKER.search(document.text),
+    "strictdoc": lambda document: has_any(document.text, ("**UID", "**MID")),
+    "doorstop": lambda document: document.text.startswith(("---", "+++")),
+    "kiro": lambda document: (
+        document.name in ("requirements.md", "bugfix.md")
+        or _has_title(document, (*REQUIREMENT_WORDS, "req", "요구"))
+        or has_any(document.text.lower(), _CRITERIA_WORDS)
+    ),
+}
 
 
 class SpecReading(NamedTuple):
@@ -29,7 +51,7 @@ def parse_spec(path: str, text: str, without: tuple[str, ...] = ()) -> Spec:
 
 def read_spec(document: Document, without: tuple[str, ...] = ()) -> SpecReading:
     if is_assertion_file(document.path):
-        spec = assemble(document, "assertions", assertions.find(document))
+        spec = assemble(document, "assertions", _find("assertions", document))
         return SpecReading(spec, [LeftOutLines(1, len(document.lines), "not under a ## heading")])
     format, claimed = _recognise(document, without)
     unfilled = {draft.statement for draft in claimed if is_unfilled(draft.statement)}
@@ -37,10 +59,9 @@ def read_spec(document: Document, without: tuple[str, ...] = ()) -> SpecReading:
         spec = assemble(document, format, [])
         return SpecReading(spec, [LeftOutLines(1, len(document.lines), reason)])
 
-    sections = {part: why_section(part) for part in {draft.part for draft in claimed}}
     drafts, statements, left_out = [], [], []
     for draft in claimed:
-        if reason := sections[draft.part] or _why_draft(draft, unfilled):
+        if reason := why_section(draft.part) or _why_draft(draft, unfilled):
             left_out.append(LeftOutLines(draft.line, draft.end_line, reason))
         else:
             drafts.append(draft)
@@ -57,19 +78,32 @@ def read_spec(document: Document, without: tuple[str, ...] = ()) -> SpecReading:
 def _recognise(document: Document, without: tuple[str, ...]) -> tuple[str, list[Draft]]:
     """The file's way of marking requirements, which decides their IDs, and those that it marks."""
     for format in (name for name in MARKED_FORMATS if name not in without):
-        if drafts := import_module(f"specdrift.specs.formats.{format}").find(document):
+        if drafts := _find(format, document):
             return format, drafts
     labelled = ids.find(document)
-    if criteria := _outside(labelled, kiro.find(document)):
+    if criteria := _outside(labelled, _find("kiro", document)):
         return "kiro", labelled + criteria
     if document.name == "spec.md" and any(draft.id.startswith("FR-") for draft in labelled):
         return "spec-kit", labelled
     # Among a few IDs, keywords are the mark.
-    unlabelled = _outside(labelled, rfc2119.find(document))
+    unlabelled = _outside(labelled, _find("rfc2119", document))
     stated = sum(stated_level(draft.statement) is not None for draft in unlabelled)
     if stated > len(labelled):
         return "rfc2119", labelled + unlabelled
-    return ("ids", labelled) if labelled else ("prose", prose.find(document))
+    return ("ids", labelled) if labelled else ("prose", _find("prose", document))
+
+
+def _find(format: str, document: Document) -> list[Draft]:
+    if format in _SIGNS and not _SIGNS[format](document):
+        return []
+    drafts: list[Draft] = import_module(f"specdrift.specs.formats.{format}").find(document)
+    return drafts
+
+
+def _has_title(document: Document, words: tuple[str, ...]) -> bool:
+    """Whether a heading opens with one of `words`, and names or numbers something."""
+    titles = (part.title.lower() for part in document.parts)
+    return any(title.startswith(words) and has_any(title, ":：0123456789") for title in titles)
 
 
 def _outside(taken: list[Draft], drafts: list[Draft]) -> list[Draft]:

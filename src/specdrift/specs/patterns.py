@@ -1,6 +1,7 @@
 """Patterns that are compiled when first used. Each takes up to 2 ms, and a file needs few."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, cast
 
 
@@ -17,6 +18,11 @@ class _Lazy:
 
 def lazy(pattern: str, flags: int = 0) -> re.Pattern[str]:
     return cast("re.Pattern[str]", _Lazy(pattern, flags))
+
+
+def has_any(text: str, pieces: Iterable[str]) -> bool:
+    """Many times quicker than a pattern, so it goes before one that most text does not match."""
+    return any(map(text.__contains__, pieces))
 
 
 def word_set(text: str) -> frozenset[str]:

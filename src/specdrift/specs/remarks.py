@@ -11,7 +11,6 @@ from specdrift.specs.patterns import lazy
 
 _FEWEST_WORDS = 4
 _LETTERS_A_WORD = 2  # in scripts that have no spaces
-_UNSPACED = lazy(r"[\u0e00-\u0eff\u3040-\u9fff]")
 _VALUE = lazy(r"[:=|：—] *\S*[\d`]|\d ?[A-Za-z%]|`.*[:=|—-] \w")
 _CONCRETE = lazy(r"`[^`]*(?<!\.md)(?<!/)`(?:\W|$)|(?:^|\b[a-z]+ |[:=] )\d")
 
@@ -75,9 +74,16 @@ def is_fragment(text: str) -> bool:
     if text.count(" ") >= 2 * _FEWEST_WORDS:
         return False
     text = plain(text)
-    words = len(text.split()) + len(_UNSPACED.findall(text)) // _LETTERS_A_WORD
+    words = _count_words(text)
     is_sentence = words > 2 and text.endswith((".", "。"))
     return words < _FEWEST_WORDS and not (is_sentence or _VALUE.search(text) or stated_level(text))
+
+
+def _count_words(text: str) -> int:
+    if text.isascii():
+        return len(text.split())
+    unspaced = sum("\u0e00" <= c <= "\u0eff" or "\u3040" <= c <= "\u9fff" for c in text)
+    return len(text.split()) + unspaced // _LETTERS_A_WORD
 
 
 def why_aside(opening: str) -> str | None:

@@ -4,9 +4,11 @@
 commit, so this file imports none of them.
 """
 
-REQUIREMENT_WORD = (
-    "(?i:requirement|requisito|exigence|anforderung|требование|需求|要求|要件|요구사항)"
+REQUIREMENT_WORDS = (
+    *("requirement", "requisito", "exigence", "anforderung", "требование"),
+    *("需求", "要求", "要件", "요구사항"),
 )
+REQUIREMENT_WORD = f"(?i:{'|'.join(REQUIREMENT_WORDS)})"
 
 # Formats whose marker means nothing else, in the order in which they are tried: the module's name,
 # and a regex for how a line with the marker starts. Discovery parses a file that has such a line.

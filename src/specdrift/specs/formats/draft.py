@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from specdrift.model.specs import Level
@@ -10,7 +12,7 @@ from specdrift.specs.keywords import after_keyword
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Part, extent
 from specdrift.specs.markdown.inline import plain, slug, unnumbered
-from specdrift.specs.patterns import lazy
+from specdrift.specs.patterns import lazy, word_set
 
 _SCENARIO = lazy(
     r"(?:scenario|scénario|escenario|cenário|szenario|сценарий|场景|場景|情境|シナリオ|시나리오)"
@@ -31,8 +33,10 @@ _METADATA = lazy(
     r"|(?:critical|completed|rationale|notes?)$",
     re.IGNORECASE,
 )
-_FILLER = lazy(r"an?|the|be|to|of|[io]n|a[ts]|by|for|with|and|or|its?|is|that|must|\d.*|")
+_FILLER = word_set("a an the be to of in on at as by for with and or it its is that must")
+_slug = lru_cache(maxsize=4096)(slug)  # words and titles recur
 _WORDS_IN_ID = 3
+_MOST_SPACES_IN_LABEL = 10
 
 
 @dataclass(slots=True)
@@ -63,6 +67,7 @@ def lines_of(drafts: list[Draft]) -> set[int]:
     return {line for draft in drafts for line in range(draft.line, draft.end_line + 1)}
 
 
+@lru_cache(maxsize=1024)
 def heading_path(part: Part) -> str:
     """An ID from the headings, less what changes most: section numbers and the title."""
     lineage = part.lineage()
@@ -70,15 +75,15 @@ def heading_path(part: Part) -> str:
         root = lineage[0].parent
         if root and len(root.children) == 1:
             lineage = lineage[1:]
-    return "/".join(slug(unnumbered(above.title[:200])) or "section" for above in lineage)
+    return "/".join(_slug(unnumbered(above.title[:200])) or "section" for above in lineage)
 
 
 def opening_words(text: str) -> str:
     """The first words of what is required, less numbers, which are what changes most."""
     for source in (after_keyword(text), text):
-        words = slug(source[:120]).split("-")
-        kept = [w[:20] for w in words if not _FILLER.fullmatch(w)]
-        if kept:
+        words = (word for piece in source[:120].split() for word in _slug(piece).split("-"))
+        telling = (w[:20] for w in words if w and w not in _FILLER and not w[0].isdecimal())
+        if kept := list(islice(telling, _WORDS_IN_ID + 1)):
             return "-".join(kept[: _WORDS_IN_ID + (kept[0] == "not")])
     return ""
 
@@ -90,7 +95,17 @@ class Body(NamedTuple):
 
 
 def opens_metadata(line: str, above: str = "") -> bool:
-    return _METADATA.match(plain(line[:80])) is not None
+    return _METADATA.match(_as_label(line[:80])) is not None
+
+
+def is_criteria_label(line: str) -> bool:
+    return CRITERIA_LABEL.fullmatch(_as_label(line[:80])) is not None
+
+
+def _as_label(text: str) -> str:
+    """Its plain words, or nothing if it is sure to be no label, as most text is."""
+    may_be_label = ":" in text or "：" in text or text.count(" ") <= _MOST_SPACES_IN_LABEL
+    return plain(text) if may_be_label else ""
 
 
 def split_body(blocks: Sequence[Block]) -> Body:
@@ -98,7 +113,7 @@ def split_body(blocks: Sequence[Block]) -> Body:
     current, in_criteria, index = body.stated, False, 0
     while index < len(blocks):
         block, end = blocks[index], index + 1
-        label = plain(block.text[:200]) if block.kind in ("heading", "text") else ""
+        label = _as_label(block.text[:200]) if block.kind in ("heading", "text") else ""
         if _SCENARIO.match(label):
             current, in_criteria = [block], False
             body.scenarios.append(current)

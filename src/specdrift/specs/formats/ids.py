@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
@@ -64,6 +65,7 @@ class Label(NamedTuple):
     struck: bool
 
 
+@lru_cache(maxsize=1024)
 def read_label(text: str) -> Label | None:
     match = _LABEL.match(text)
     if not match:

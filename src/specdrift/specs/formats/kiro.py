@@ -6,11 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from specdrift.specs.formats.draft import CRITERIA_LABEL, Draft
+from specdrift.specs.formats.draft import CRITERIA_LABEL, Draft, is_criteria_label
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document, Part, extent, last_line, wording
-from specdrift.specs.markdown.inline import plain
 from specdrift.specs.patterns import lazy
 
 _NAMED = lazy(
@@ -71,7 +70,7 @@ def _names(story: str, criteria: list[_Criterion]) -> Iterator[str]:
 
 
 def _opens(line: str, above: str) -> bool:
-    return bool(_DOTTED.match(line) or CRITERIA_LABEL.fullmatch(plain(line[:80])))
+    return bool(_DOTTED.match(line) or is_criteria_label(line))
 
 
 def _criteria(document: Document, story: Part, unlabelled: bool) -> Iterator[_Criterion]:
@@ -82,7 +81,7 @@ def _criteria(document: Document, story: Part, unlabelled: bool) -> Iterator[_Cr
     if labelled:
         return
     blocks = document.split_paragraphs(story, _opens)
-    labels = (n for n, b in enumerate(blocks) if CRITERIA_LABEL.fullmatch(plain(b.text[:80])))
+    labels = (n for n, b in enumerate(blocks) if is_criteria_label(b.text))
     if (label := next(labels, None)) is not None:
         yield from _items(story, blocks[label + 1 :])
     elif unlabelled:

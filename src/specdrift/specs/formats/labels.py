@@ -4,8 +4,8 @@ A label means something only if all of it is known: a telling phrase among words
 more. So "Deferred to a later release" is a label, and "Deferred loading" is a feature.
 """
 
-import re
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from specdrift.specs.formats import label_words
@@ -14,8 +14,13 @@ from specdrift.specs.patterns import lazy
 # Chinese, Japanese and Korean are matched a character at a time, as they need no spaces.
 _WORD = lazy(r"[a-zß-ɏа-яё]+|\d+|[^\W_]")
 # Number, gender and case, so that the lists need one form of each word.
-_ENDING = lazy(r"(?<=[a-zà-ÿ]{5})(?:[aeo]s?|e[nr]|s)\b|(?<=[a-z]{3})s\b|(?<=[а-я]{4})[аеиоыяйю]+\b")
+_ENDING = lazy(
+    r"[aeosаеиоыяйю](?:(?<=[a-zà-ÿ]{5}[aeo])s?|(?<=[a-zà-ÿ]{5}e)[nr]|(?<=[a-zà-ÿ]{5}s)"
+    r"|(?<=[a-z]{3}s)|(?<=[а-я]{5})[аеиоыяйю]*)\b"
+)
 _LONGEST_LABEL = 120
+_MOST_WORDS_A_PHRASE = 10
+_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 
 # firm: nothing under it binds. usual: unless it holds requirements. doubtful: may name a feature.
 Certainty = Literal["firm", "usual", "doubtful"]
@@ -27,8 +32,13 @@ class Meaning(NamedTuple):
     certainty: Certainty
 
 
-def _stemmed(text: str) -> str:
-    return _ENDING.sub("", text.lower().replace("’", "").replace("'", ""))
+def _lower(text: str) -> str:
+    return text.lower().replace("’", "").replace("'", "")
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    return _ENDING.sub("", word)
 
 
 @cache
@@ -41,7 +51,7 @@ def _phrases() -> dict[str, Meaning | None]:
     return {
         phrase: meaning
         for meaning, phrases in groups
-        for phrase in _stemmed(phrases).replace(" ", "").replace("\n", ",").split(",")
+        for phrase in _ENDING.sub("", phrases).replace(" ", "").replace("\n", ",").split(",")
     }
 
 
@@ -49,16 +59,18 @@ def _phrases() -> dict[str, Meaning | None]:
 def meaning_of(label: str) -> Meaning | None:
     if not label or len(label) > _LONGEST_LABEL or "`" in label:
         return None
-    phrases, words = _phrases(), _WORD.findall(_stemmed(label))
-    found, start = [], 0
+    phrases, words = _phrases(), _WORD.findall(_lower(label))
+    found: list[Meaning] = []
+    start = 0
     while start < len(words):
-        ends = range(min(len(words), start + 10), start, -1)
-        end = next((end for end in ends if "".join(words[start:end]) in phrases), None)
-        if end is None and not re.fullmatch(r"\d+|[a-z]", words[start]):
+        runs = list(accumulate(map(_stem, words[start : start + _MOST_WORDS_A_PHRASE])))
+        if phrase := next(filter(phrases.__contains__, reversed(runs)), None):
+            found += filter(None, [phrases[phrase]])
+            start += runs.index(phrase) + 1
+        elif words[start].isdecimal() or words[start] in _LETTERS:
+            start += 1
+        else:
             return None
-        if end and (meaning := phrases["".join(words[start:end])]):
-            found.append(meaning)
-        start = end or start + 1
     # "Goals and non-goals" is only partly out of scope.
     reasons = {meaning.reason for meaning in found}
     if "requirements" in reasons or {"background", "out of scope"} <= reasons:

@@ -6,21 +6,21 @@ Each `why_…` function names the reason, such as "deferred", and gives None whe
 import re
 from functools import lru_cache
 
-from specdrift.specs.formats import REQUIREMENT_WORD
+from specdrift.specs.formats import REQUIREMENT_WORDS
 from specdrift.specs.formats.labels import Meaning, meaning_of
 from specdrift.specs.formats.section_signs import (
-    REQUIREMENTS_TITLE,
     has_requirements,
     has_second_sign,
     is_later_version,
     is_marked,
+    names_requirements,
     own_text,
 )
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Part
 from specdrift.specs.markdown.inline import masked, plain, sentences, unnumbered
-from specdrift.specs.patterns import lazy
+from specdrift.specs.patterns import has_any, lazy, word_set
 
 _RETIRED_WORDS = (
     *("withdrawn", "removed", "deleted", "dropped", "retired", "deprecated", "obsoleted"),
@@ -41,34 +41,35 @@ _LEFT_BEHIND = lazy(
     rf"^\W{{0,6}}{_RETIRED} (?:by|in|into|to|as of|per|on|for) |[(\[（]{_RETIRED}[)\]）]\Z",
     re.IGNORECASE,
 )
-_RETIRED_STATUS = lazy(rf"(?i)\W{{0,4}}{_RETIRED}\b")
+_NO_WORD = lazy(r"\W*")
 # These reasons are an item's standing, which a tag beside its name can give. The rest are topics.
 _STANDINGS = ("deferred", "out of scope", "withdrawn", "not normative")
-_LEADING_LABEL = lazy(r"\W{0,3}?([^:：(（—–]{1,80}?) ?(?:[:：(（—–]| - )")
+_LABEL_END = lazy(r"[:：(（—–]| - ")
 _LEADING_TAG = lazy(r"\W{0,4}?[(\[（【]([^()\[\]（）【】]{1,80})[)\]）】]")
 _TRAILING_TAG = lazy(r"[(\[（【]([^()\[\]（）【】]{1,80})[)\]）】]\W{0,3}\Z")
 _AFTER_DASH = lazy(r"(?: [-–] |—)([^-–—]{1,60})\Z")
 _CLAUSE_END = lazy(r"[,;:，；：、—–(（]|\.(?!\d)|。| - ")
-_FIELD = lazy(
-    r"(?:^|; |\n)(?:- )?(?:status|estado|statut|état|статус|状态|狀態|状態|ステータス|상태"
-    r"|(priority|moscow|phase|release|scope|milestone|prioridade?|priorité|priorität|приоритет"
-    r"|优先级|優先度|우선순위)) ?[:：] *([^;\n]{1,200})",
-    re.IGNORECASE,
+_STATUS_FIELDS = word_set("status estado statut état статус 状态 狀態 状態 ステータス 상태")
+_PLANNING_FIELDS = word_set(
+    "priority moscow phase release scope milestone prioridad prioridade priorité priorität"
+    " приоритет 优先级 優先度 우선순위"
 )
-_NAMED_ITEM = lazy(rf"(?i)(?:{REQUIREMENT_WORD}|feature|(?:user )?story|capability) ?[:：\d]")
+_NAMED_ITEMS = (*REQUIREMENT_WORDS, "feature", "user story", "story", "capability")
+_NAME_END = lazy(r" ?[:：\d]")
 _STORY = lazy(
     r"(?i)(?:objective|goal): as an? .{1,120}\bI (?:want|need)"
     r"|(?:用户故事|用戶故事|ユーザーストーリー|사용자 스토리|hist[oó]ria de usu[aá]rio"
     r"|récit utilisateur|пользовательская история) ?[:：]"
 )
-_BOILERPLATE = lazy(
+_CITES_KEYWORDS = lazy(
     r"\b(?:key ?words?|terms|words)\b[^.]{0,300}\b(?:RFC ?-?(?:2119|8174)|BCP ?14|interpreted as)"
-    r"|\bMUST\W{1,8}(?:MUST NOT\W{1,8})?(?:REQUIRED|SHALL|SHOULD)\b"
-    r"|^\W{0,3}(?:MUST|SHALL|SHOULD|MAY)(?: NOT)?\W{1,8}(?i:this (?:word|phrase)|means|indicates)",
+)
+_LISTS_KEYWORDS = lazy(r"MUST(?<!\wMUST)\W{1,8}(?:MUST NOT\W{1,8})?(?:REQUIRED|SHALL|SHOULD)\b")
+_DEFINES_KEYWORD = lazy(
+    r"\W{0,3}(?:MUST|SHALL|SHOULD|MAY)(?: NOT)?\W{1,8}(?i:this (?:word|phrase)|means|indicates)",
 )
 _PLACEHOLDER = lazy(
     r"(?:MUST|SHALL|SHOULD|WHEN|IF|able to) \[(?!NEEDS)[a-z][^\[\]]{3,200}\](?![(\[])"
-    r"|^(?:TBD|TODO|\.\.\.|…)\W*$"
 )
 _LINK = lazy(r"[\d.\s*_]{0,12}\[[^\[\]]{1,300}\]\([^()]{0,500}\)[.\s*_]{0,4}")
 _UNDECIDED = lazy(r"\s?\[NEEDS[ _]CLARIFICATION[^\[\]]{0,1000}\]", re.IGNORECASE)
@@ -87,6 +88,7 @@ def why_title(title: str) -> str | None:
     return meaning.reason if meaning and meaning.certainty != "doubtful" else None
 
 
+@lru_cache(maxsize=1024)
 def why_section(part: Part) -> str | None:
     """For everything in a part, by its heading and opening words, and those of the parts above."""
     for above in part.lineage():
@@ -111,8 +113,8 @@ def why_item(statement: str) -> str | None:
 def why_document(preamble: str) -> str | None:
     """For a whole file, by a line such as "Status: Superseded" above its first section."""
     for line in preamble.split("\n"):
-        field = _FIELD.match(re.sub(r"""[*"']""", "", line).lstrip("-> ").replace("=", ":"))
-        if field and not field[1] and (reason := why_standing(field[2])):
+        name, value = _field(re.sub(r"""[*"']""", "", line).lstrip("-> ").replace("=", ":"))
+        if name in _STATUS_FIELDS and (reason := why_standing(value)):
             return reason
     return None
 
@@ -121,7 +123,35 @@ def why_standing(status: str) -> str | None:
     """For the value of a status field, where even "Inactive" is beyond doubt."""
     if reason := _standing(_CLAUSE_END.split(status)[0], doubtful=True):
         return reason
-    return "withdrawn" if _RETIRED_STATUS.match(status) else None
+    return (
+        "withdrawn"
+        if _opens_retired(status) and re.match(rf"(?i)\W*{_RETIRED}\b", status)
+        else None
+    )
+
+
+def _opens_retired(text: str) -> bool:
+    return _NO_WORD.sub("", text[:40], 1).lower().startswith(_RETIRED_WORDS)
+
+
+def _field(text: str) -> tuple[str, str]:
+    """The name and value in a line such as "Status: Draft", or else two empty strings."""
+    name, _, value = text[:220].replace("：", ":", 1).partition(":")
+    value = value.partition(";")[0].strip()
+    return (name.removeprefix("- ").rstrip().lower(), value) if value else ("", "")
+
+
+def _leading_label(text: str) -> str:
+    end = _LABEL_END.search(text, 1, 84)
+    return text[: end.start()].rstrip() if end else ""
+
+
+def _leading_tag(text: str) -> re.Match[str] | None:
+    return None if set(text[:5]).isdisjoint("([（【") else _LEADING_TAG.match(text)
+
+
+def _trailing_tag(text: str) -> re.Match[str] | None:
+    return None if set(text[-4:]).isdisjoint(")]）】") else _TRAILING_TAG.search(text[-90:])
 
 
 def _standing(label: str, doubtful: bool = False) -> str | None:
@@ -133,21 +163,26 @@ def _standing(label: str, doubtful: bool = False) -> str | None:
 
 
 def _why_status(mask: str) -> str | None:
-    for field in _FIELD.finditer(mask) if ":" in mask or "：" in mask else ():
-        if field.start() == 0 and mask.startswith("; ", field.end()) and not formal_level(mask):
-            continue  # A row that opens with a status describes that status.
-        if reason := _standing(field[2]) if field[1] else why_standing(field[2]):
+    if ":" not in mask and "：" not in mask:
+        return None
+    pieces = mask.replace("; ", "\n").split("\n")
+    if mask.startswith("; ", len(pieces[0])) and not formal_level(mask):
+        del pieces[0]  # A row that opens with a status describes that status.
+    for name, value in map(_field, pieces):
+        if name in _STATUS_FIELDS and (reason := why_standing(value)):
+            return reason
+        if name in _PLANNING_FIELDS and (reason := _standing(value)):
             return reason
     return None
 
 
 def _why_tagged(mask: str) -> str | None:
-    if (tag := _LEADING_TAG.match(mask)) and (reason := _standing(tag[1], doubtful=True)):
+    if (tag := _leading_tag(mask)) and (reason := _standing(tag[1], doubtful=True)):
         return reason
-    if (label := _LEADING_LABEL.match(mask)) and (reason := _standing(label[1])):
+    if (label := _leading_label(mask)) and (reason := _standing(label)):
         return reason
     # In "MUST accept `--old` (deprecated)", it is the flag that is deprecated.
-    tag = _TRAILING_TAG.search(mask[-90:])
+    tag = _trailing_tag(mask)
     reason = _standing(tag[1]) if tag else None
     if not tag or not reason or len(sentences(mask[: -len(tag[0])])) > 1 or "\n" in mask:
         return None  # After several sentences, it is about the last one.
@@ -156,8 +191,8 @@ def _why_tagged(mask: str) -> str | None:
 
 
 def _why_retired(mask: str) -> str | None:
-    # Most text has none of the words, and is then spared the costliest patterns.
-    if not any(map(mask.lower().__contains__, _RETIRED_WORDS)):
+    ends_retired = has_any(mask[-4:], ")]）") and has_any(mask[-140:].lower(), _RETIRED_WORDS)
+    if not (ends_retired or _opens_retired(mask)):
         return None
     found = _WITHDRAWN.search(mask) or (not stated_level(mask) and _LEFT_BEHIND.search(mask))
     return "withdrawn" if found else None
@@ -166,20 +201,26 @@ def _why_retired(mask: str) -> str | None:
 @lru_cache(maxsize=2048)
 def _title_meaning(title: str) -> Meaning | None:
     title = unnumbered(title.strip(" :："))
-    if not _NAMED_ITEM.match(title) and (meaning := meaning_of(title)):
+    if (meaning := meaning_of(title)) and not _is_named_item(title.lower()):
         # "Risk requirements" are requirements about risks.
         is_topic = meaning.certainty != "firm" and meaning.reason not in ("reference", *_STANDINGS)
-        return None if is_topic and REQUIREMENTS_TITLE.search(title) else meaning
-    label = _LEADING_LABEL.match(title)
-    meaning = _title_meaning(label[1]) if label else None
+        return None if is_topic and names_requirements(title) else meaning
+    label = _leading_label(title)
+    meaning = _title_meaning(label) if label else None
     if meaning and meaning.certainty == "firm":
         return meaning
     if formal_level(title):
         return None
-    for tag in (_LEADING_TAG.match(title), _TRAILING_TAG.search(title), _AFTER_DASH.search(title)):
+    for tag in (_leading_tag(title), _trailing_tag(title), _AFTER_DASH.search(title)):
         if tag and (reason := _standing(tag[1], doubtful=tag[1].lower() == "removed")):
             return Meaning(reason, "firm")
     return meaning
+
+
+def _is_named_item(title: str) -> bool:
+    return any(
+        title.startswith(word) and _NAME_END.match(title, len(word)) for word in _NAMED_ITEMS
+    )
 
 
 def _is_document_title(part: Part) -> bool:
@@ -193,7 +234,7 @@ def _why_headed(section: Part, part: Part) -> str | None:
         return "deferred" if is_later_version(section) else None
     # Among requirements, "Version history", "Risks" and "Metrics" are things to build.
     is_feature = meaning.reason not in ("background", "open question", *_STANDINGS) and any(
-        REQUIREMENTS_TITLE.search(above.title)
+        names_requirements(above.title)
         for above in section.lineage()[:-1]
         if not _is_document_title(above)
     )
@@ -221,7 +262,7 @@ def _between(section: Part, part: Part) -> list[Part]:
 def _why_status_section(top: Part) -> str | None:
     """Stories and decision records give their status in a first section of that name."""
     first = top.children[0] if top.children else None
-    if first and len(first.blocks) == 1 and _FIELD.match(f"{first.title}: ?"):
+    if first and len(first.blocks) == 1 and first.title.lower() in _STATUS_FIELDS:
         return _standing(_CLAUSE_END.split(plain(first.blocks[0].text).split(" by ")[0])[0])
     return None
 
@@ -237,8 +278,9 @@ def _why_opened(section: Part) -> str | None:
 @lru_cache(maxsize=2048)
 def _why_opening(paragraph: str) -> str | None:
     text = plain(paragraph)
-    if (field := _FIELD.match(text)) and not field[1]:
-        return _standing(_CLAUSE_END.split(field[2])[0])
+    name, value = _field(text)
+    if name in _STATUS_FIELDS:
+        return _standing(_CLAUSE_END.split(value)[0])
     # Without a full stop, it is a label for the list below it and not for the whole section.
     sentence = re.match(r"(.{1,120}?)(?:\.(?!\w)|。)", text)
     return _standing(sentence[1]) if sentence and not formal_level(text) else None
@@ -246,7 +288,9 @@ def _why_opening(paragraph: str) -> str | None:
 
 def is_boilerplate(text: str) -> bool:
     """The paragraph that says what MUST and SHOULD mean."""
-    return _BOILERPLATE.search(text) is not None
+    if has_any(text, ("2119", "8174", "BCP", "interpreted as")) and _CITES_KEYWORDS.search(text):
+        return True
+    return bool(_DEFINES_KEYWORD.match(text) or _LISTS_KEYWORDS.search(text))
 
 
 def is_link(block: Block) -> bool:
@@ -258,17 +302,17 @@ def is_link(block: Block) -> bool:
 
 def is_unfilled(statement: str) -> bool:
     """A template's line, such as "System MUST [capability]"."""
-    return _PLACEHOLDER.search(masked(statement)) is not None
+    if statement.startswith(("TBD", "TODO", "...", "…")):
+        return _NO_WORD.fullmatch(statement.removeprefix("TBD").removeprefix("TODO")) is not None
+    return " [" in statement and _PLACEHOLDER.search(masked(statement)) is not None
 
 
 def without_open_questions(statement: str) -> str:
-    return _UNDECIDED.sub("", statement)
+    return _UNDECIDED.sub("", statement) if "[" in statement else statement
 
 
+@lru_cache(maxsize=1024)
 def is_glossary(part: Part) -> bool:
-    return any(_is_glossary_title(above.title) for above in part.lineage())
-
-
-@lru_cache(maxsize=2048)
-def _is_glossary_title(title: str) -> bool:
-    return _GLOSSARY_TITLE.fullmatch(unnumbered(title)) is not None
+    if part.parent is None:
+        return False
+    return is_glossary(part.parent) or bool(_GLOSSARY_TITLE.fullmatch(unnumbered(part.title)))

@@ -23,8 +23,6 @@ _FIELD = lazy(
 
 
 def find(document: Document) -> list[Draft]:
-    if "~" not in document.text:
-        return []
     drafts = []
     off = list(_switched_off(document)) if "oft:off" in document.text else []
     for part in document.parts:

@@ -2,18 +2,16 @@
 
 import re
 
-from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORD
+from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORD, REQUIREMENT_WORDS
 from specdrift.specs.formats.labels import meaning_of
 from specdrift.specs.keywords import declares_keywords, formal_level, stated_level
 from specdrift.specs.markdown.document import Part
 from specdrift.specs.markdown.inline import unnumbered
-from specdrift.specs.patterns import lazy
+from specdrift.specs.patterns import has_any, lazy
 
 _VERSION_TITLE = lazy(
     rf"(?i)(?:{REQUIREMENT_WORD}\w{{0,2}} )?\(?(?:v|version )(\d+(?:\.\d+)?)\+?\)?(.*)"
 )
-_SCOPE_WORD = lazy(rf"(?i){REQUIREMENT_WORD}|features|scope|criteria")
-REQUIREMENTS_TITLE = lazy(rf"(?i){REQUIREMENT_WORD}|требовани|acceptance criteria|\bfeatures\b")
 _OPENS_REQUIREMENT = lazy(
     r"(?m)^\W{0,6}(?:(?!SC|T-|TASK|RISK|R-|RSK|KPI|ADR|US-|A-|ASM|G-|M-|SM-)"
     r"[A-Z]{2,12}(?:[-_][A-Z]{1,20}){0,4}[-_]\d|(?:N?FR|AC|RN?F)\d|UID\*|r\[\w|\w+~[\w.-]+~\d|Given\b"
@@ -31,12 +29,18 @@ def own_text(part: Part) -> str:
     return "\n".join(block.text for block in part.blocks if block.kind != "code")
 
 
+def names_requirements(title: str) -> bool:
+    return has_any(
+        title.lower(), (*REQUIREMENT_WORDS, "требовани", "acceptance criteria", "features")
+    )
+
+
 def is_marked(part: Part) -> bool:
     return _MARKER.search(f"{'#' * part.heading.depth} {part.title}\n{own_text(part)}") is not None
 
 
 def has_requirements(part: Part) -> bool:
-    if REQUIREMENTS_TITLE.search(part.title) and not meaning_of(part.title):
+    if names_requirements(part.title) and not meaning_of(part.title):
         return True
     texts = [part.title, *(block.text for block in part.blocks if block.kind != "code")]
     return any(
@@ -49,7 +53,7 @@ def has_requirements(part: Part) -> bool:
 def is_among_requirements(part: Part) -> bool:
     """A document's title speaks only for the text straight under it."""
     sections = (above for above in part.lineage() if above is part or above.heading.depth > 1)
-    return any(REQUIREMENTS_TITLE.search(section.title) for section in sections)
+    return any(names_requirements(section.title) for section in sections)
 
 
 def has_second_sign(section: Part, reason: str) -> bool:
@@ -57,7 +61,7 @@ def has_second_sign(section: Part, reason: str) -> bool:
     text = own_text(section)
     siblings = section.parent.children if section.parent else []
     # Where requirements have a section of their own, the sections beside it are something else.
-    is_beside = any(REQUIREMENTS_TITLE.search(s.title) for s in siblings if s is not section)
+    is_beside = any(names_requirements(s.title) for s in siblings if s is not section)
     if reason == "metric":
         return "`" not in text and _BUSINESS_GOAL.search(text) is not None
     if reason == "sign-off":
@@ -95,7 +99,10 @@ def is_later_version(section: Part) -> bool:
 
 
 def _scope_version(section: Part) -> int | None:
-    title = unnumbered(section.title)
-    match = _VERSION_TITLE.fullmatch(title) if "v" in title.lower() else None
-    is_scope = match and _SCOPE_WORD.search(title) and len(match[2].split()) <= 1
-    return int(match[1].partition(".")[0][:6]) if match and is_scope else None
+    title = unnumbered(section.title).lower()
+    if "v" not in title or not has_any(
+        title, (*REQUIREMENT_WORDS, "features", "scope", "criteria")
+    ):
+        return None
+    match = _VERSION_TITLE.fullmatch(title)
+    return int(match[1].partition(".")[0][:6]) if match and len(match[2].split()) <= 1 else None

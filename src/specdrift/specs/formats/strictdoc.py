@@ -17,8 +17,6 @@ _NO_REQUIREMENT = ("section", "text")
 
 
 def find(document: Document) -> list[Draft]:
-    if "**UID" not in document.text and "**MID" not in document.text:
-        return []
     return [draft for part in document.parts if part.parent and (draft := _draft(document, part))]
 
 
