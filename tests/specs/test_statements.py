@@ -205,3 +205,92 @@ def test_a_label_does_not_run_on_into_the_criteria_below_it():
 )
 def test_a_formats_own_field_gives_the_reason(text, reason):
     assert block_fates("specs/R-1.md", text)[-1].reason == reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```ts\ninterface Cart {\n  items: Item[]\n}\n```",
+        "```sql\nCREATE TABLE carts (id TEXT PRIMARY KEY);\n```",
+        "```python\nMAX_ITEMS = 50\n```",
+        '**Response:**\n\n```json\n{"code": "CART_FULL"}\n```',
+        "### Cart\n\n```\nid: string\ncount: number\n```",
+        "```text\n1. The cart is locked\n2. The card is charged\n3. The cart is emptied\n```",
+    ],
+)
+@pytest.mark.parametrize("before", [MARKED, "# Shop\n\n## Carts\n\nA cart is kept.\n\n## More\n\n"])
+def test_a_contract_that_stands_only_in_a_fence_is_checked(before, text):
+    assert block_fates("a.md", before + text)[-1].ids
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '### Example response\n\n```json\n{"code": "CART_FULL"}\n```',
+        "### API\n\n```bash\ncurl localhost/carts\n```",
+        "### Model\n\n```\nCart ── Item\n```",
+        "### Errors\n\n```py\nclass Cart:\n    def add(self):\n        return None\n```",
+    ],
+)
+def test_examples_commands_drawings_and_sketches_in_a_fence_are_not(text):
+    assert parse(MARKED + text).unmarked == ()
+
+
+def test_a_default_in_a_fence_blocks_a_change(repo):
+    schema = "### Settings\n\n```yaml\nidle_session_timeout: 30  # default: 30 minutes\n```\n"
+    repo.write({"specs/auth.md": MARKED + schema, "session.py": SESSION.format(30)})
+    repo.commit()
+    repo.write({"session.py": SESSION.format(60)})
+    repo.git("add", "-A")
+    assert repo.specdrift("check", "--staged", "--offline").returncode == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Product Vision\n\nWe delight.\n\n### Badges\n\n- A new badge is highlighted",
+        "## Executive Summary\n\nIt delights.\n\nKey features:\n\n- A new badge is highlighted",
+        "## Key Entities\n\n- **Badge**: An award. Attributes: name, icon",
+        "- Dark mode",
+        "- status: one of open and closed",
+        "**Status**: 404",
+        "**Input**: a CSV file",
+        "| Status | Meaning |\n|---|---|\n| Closed | No more edits |",
+        "| Field | Owner |\n|---|---|\n| Title of a cart | the buyer |",
+        "**Rationale**: It is slow.\n**Limit**: A cart holds 50 items.",
+    ],
+)
+def test_one_statement_stands_among_these_remarks(text):
+    [statement] = parse(MARKED + text).unmarked
+    assert statement.span.end_line == (MARKED + text).count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Problem Statement\n\nMissing features:\n\n- Nobody can export with `--csv`",
+        "## User Story 1 - Export\n\nA clerk with 20 carts wants to take them home.",
+        "## ユーザーストーリー 1\n\n**この優先度の理由**: これが中心となる機能である。",
+        "## Manual testing\n\n### Carts\n\n- Open the page and add an item",
+        "## Why a queue?\n\n- It is easier to reason about",
+        "This ensures that nobody is surprised.",
+    ],
+)
+def test_accounts_plans_and_reasons_are_no_statements(text):
+    assert parse(MARKED + text).unmarked == ()
+
+
+def test_details_under_the_title_are_left_out_whatever_the_first_one_is():
+    text = "# Auth\n\n- REQ-1: It MUST run.\n\n**Squad**: all of us\n**Date**: today\n\n## A"
+    assert parse(text).unmarked == ()
+
+
+def test_what_an_agent_adds_to_a_story_is_its_log():
+    story = f"# Story 1.1\n\n## Acceptance Criteria\n\n- AC1: {IDLE}\n\n## Dev Notes\n\nNone.\n\n"
+    added = "## Quality\n\n- The tests are very thorough\n\n## API\n\n- A token has 32 bytes"
+    assert [r.statement for r in parse(story + added).unmarked] == ["A token has 32 bytes"]
+
+
+def test_a_prose_section_of_remarks_is_no_requirement():
+    text = f"# A\n\n## Queue\n\n**Rationale**: It is simpler that way.\n\n## Expiry\n\n{IDLE}"
+    assert [r.id for r in parse(text).checked] == ["expiry"]

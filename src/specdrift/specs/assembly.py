@@ -157,7 +157,9 @@ def _requirement(
         *_quoted(document, draft.context),
         *glossary.used_by(" ".join([statement, *scenarios])),
     ]
-    text, worded = unfenced(document, own, statement)
+    text, worded = own.text, statement
+    if document.code_blocks:
+        text, worded = unfenced(document, own, statement)
     return Requirement(
         id=draft.id,
         explicit_id=draft.naming != "positional",

@@ -32,10 +32,8 @@ _FORBIDS = lazy(
     r"|\b(?:no|não|non) de[bv]e|\bne doi(?:t|vent) (?:pas|jamais)"
     r"|\b(?:darf|dürfen) [^.]{0,60}(?:nicht|kein)"
 )
-_NEGATIONS = (
-    *("must not", "shall not", "should not", "may not", "do not", "n't", "never", "forbidden"),
-    *("prohibited", "no de", "não de", "non de", "ne doi", "darf", "dürfen"),
-)
+_NEGATED_VERBS = ("t not", "l not", "d not", "y not", "do not", "no de", "non de")
+_NEGATIONS = ("n't", "never", "forbidden", "prohibited", "ão de", "ne doi", "darf", "dürfen")
 _FORBIDS_UNSPACED = (
     *("不得", "禁止", "严禁", "嚴禁", "てはならない", "てはいけない", "ないこと"),
     *("서는 안", "не долж", "НЕ ДОЛЖ"),
@@ -57,10 +55,13 @@ def strongest(levels: Iterable[Level | None]) -> Level | None:
 @lru_cache(maxsize=1024)
 def capital_level(text: str) -> Level | None:
     """The strongest keyword in capitals, outside code and quotations."""
-    if _LEVELS.keys().isdisjoint(_CAPITALS.findall(text)):
+    first = next((match for match in _CAPITALS.finditer(text) if match[0] in _LEVELS), None)
+    if first is None:
         return None
+    if _LEVELS[first[0]] == "MUST" and not has_any(text[: first.start()], '`"“'):
+        return "MUST"
     mask = masked(text)
-    level = strongest(_LEVELS.get(word) for word in _CAPITALS.findall(mask))
+    level = strongest(map(_LEVELS.get, _CAPITALS.findall(mask)))
     return "MUST" if level == "MAY" and _RESTRICTION.search(mask) else level
 
 
@@ -128,7 +129,10 @@ def _may_forbid(text: str) -> bool:
     lower = text.lower()
     if has_any(lower, _NEGATIONS) or (not text.isascii() and has_any(text, _FORBIDS_UNSPACED)):
         return True
-    return ("no " in lower or "nothing " in lower) and _may_have_keyword(lower)
+    if "no" not in lower:
+        return False
+    is_negated = "no " in lower or "nothing " in lower
+    return has_any(lower, _NEGATED_VERBS) or (is_negated and _may_have_keyword(lower))
 
 
 def is_prohibition(statement: str) -> bool:

@@ -70,7 +70,7 @@ def read_spec(document: Document, without: tuple[str, ...] = ()) -> SpecReading:
             left_out.append(found)
         else:
             has_own_id = found.naming == "written" and format in ("ids", "rfc2119")
-            found.unmarked = format != "prose" and not has_own_id
+            found.unmarked |= format != "prose" and not has_own_id
             statements.append(found)
     return SpecReading(assemble(document, format, drafts, statements), left_out)
 
@@ -90,7 +90,13 @@ def _recognise(document: Document, without: tuple[str, ...]) -> tuple[str, list[
     stated = sum(stated_level(draft.statement) is not None for draft in unlabelled)
     if stated > len(labelled):
         return "rfc2119", labelled + unlabelled
-    return ("ids", labelled) if labelled else ("prose", _find("prose", document))
+    return ("ids", labelled) if labelled else ("prose", _with_statements(document))
+
+
+def _with_statements(document: Document) -> list[Draft]:
+    """The sections of plain prose, less those that hold only remarks."""
+    sections, sweep = _find("prose", document), Sweep(document, [])
+    return [draft for draft in sections if not sweep.has_only_remarks(draft.part)] or sections
 
 
 def _find(format: str, document: Document) -> list[Draft]:

@@ -22,7 +22,10 @@ def lazy(pattern: str, flags: int = 0) -> re.Pattern[str]:
 
 def has_any(text: str, pieces: Iterable[str]) -> bool:
     """Many times quicker than a pattern, so it goes before one that most text does not match."""
-    return any(map(text.__contains__, pieces))
+    for piece in pieces:  # noqa: SIM110, as `any` takes twice as long
+        if piece in text:
+            return True
+    return False
 
 
 def word_set(text: str) -> frozenset[str]:

@@ -1,72 +1,97 @@
 """Unmarked text that states no behaviour. Each `why_…` function names what it is instead."""
 
-import re
-
+from specdrift.specs.formats.draft import Draft
 from specdrift.specs.formats.nonbinding import is_boilerplate, is_unfilled, why_item
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
-from specdrift.specs.markdown.document import Part
-from specdrift.specs.markdown.inline import plain, unnumbered
-from specdrift.specs.patterns import lazy
+from specdrift.specs.markdown.inline import plain
+from specdrift.specs.patterns import has_any, lazy, word_set
+from specdrift.specs.topics import Topic
 
 _FEWEST_WORDS = 4
 _LETTERS_A_WORD = 2  # in scripts that have no spaces
 _VALUE = lazy(r"[:=|：—] *\S*[\d`]|\d ?[A-Za-z%]|`.*[:=|—-] \w")
+_NAMES_CODE = lazy(r"`[^`]*(?<!\.md)(?<!/)`(?:\W|$)")
 _CONCRETE = lazy(r"`[^`]*(?<!\.md)(?<!/)`(?:\W|$)|(?:^|\b[a-z]+ |[:=] )\d")
+_LISTS_FEATURES = lazy(
+    r"feature|capabilit|functionalit|funcionalidad|fonctionnalit|funktionen|функци|功能|機能|기능"
+    r"|scope|\b(?:provid|support|includ|outputs|allow|enabl|offer|adds|can\b|will\b|must)"
+)
+_ATTRIBUTES = ("attributes", "fields", "includes", "contains", "属性", "字段", "欄位")
 
-_ASIDES = {
-    "rationale": lazy(
-        r"(?i)(?:rationale?|motivation|reason(?:ing)?|why(?: [\w ]{1,30})?|benefits?|pros|cons)"
-        r" ?(?:[:：.?]|$)"
-    ),
-    "example": lazy(
-        r"(?i)(?:for (?:example|instance)|e\.g)\b"
-        r"|(?:\w+ )?examples?\b[^.]{0,60}(?::|$)"
-    ),
-    "user story": lazy(
-        r"(?i)user story ?[:：]|(?:\w+: )?as an? .{1,120}\bI (?:want|need|can|would)"
-    ),
-    "details of the document": lazy(
-        r"(?i)(?:feature(?: branch)?|branch|created|(?:last )?(?:updated|modified)|date"
-        r"|input|status|authors?|editors?|owners?|version|priority|independent test"
-        r"|validates|sources?|tags|related|see also|references?|depends on|covers|needs"
-        r"|implemented (?:by|in)|actors?|defined(?: in)?"
-        r"|機能ブランチ|作成日|功能分支|创建日期) ?[:：]"
-        r"|(?-i:U?ID) ?[:：] ?`?\w+(?:[-.]\w+)+`?$|(?:p\d - |`p\d` - )ID:"
-    ),
+# Labels, as in "Rationale: …", of text that is about something other than the product's behaviour.
+_LABELS = {
+    "rationale": """rationale, rational, motivation, reasoning, benefit, benefits, pros, cons, why
+        trade-off, trade-offs, tradeoffs, design note, design rationale, alternatives considered
+        business value, user value, goal, epic goal, objective, problem
+        この優先度の理由, 理由, 目的, 优先级理由, 優先級理由, 이유
+        justificación, begründung""",
+    "user story": "user story, story, story statement",
+    "details of the document": """feature branch, last updated, last modified, independent test
+        validates, see also, reference, references, related, depends on, covers, needs, actor
+        actors, implemented by, implemented in, defined, defined in, maintainer, epic, maps to
+        traces to, traceability, story points, estimate, effort, constitution
+        機能ブランチ, 作成日, 独立テスト, 功能分支, 创建日期, 独立测试, 獨立測試
+        需求映射, 验证需求""",
+    # These also name the product's fields.
+    "field": """feature, branch, created, updated, modified, date, input, status, author, authors
+        editor, editors, owner, owners, version, priority, source, sources, tags, reason, phase
+        requirements, 機能, 状态, 版本, 日期, ステータス""",
 }
-_REMARKS = {
-    "alternative": lazy("[➕➖👍👎]"),
-    "question": lazy(r".*[?？]$"),
-    "cross-reference": lazy(
-        r"(?i)\(?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
-        r"|.{0,80}\b(?:is|are) (?:described|defined|specified|documented|listed|covered)"
-        r" (?:in|below|above)\b"
-    ),
-    "about the document": lazy(
-        r"(?i)(?:in )?(?:this|the following) (?:\w+ )?(?:document|spec|specification|section|page"
-        r"|chapter|delta|requirements|diagram|table|appendix|guide)\b|copyright\b"
-        r"|本(?:文件|文档|文檔|書|仕様書|ドキュメント)|この(?:文書|ドキュメント|仕様書)"
-        r"|(?:이|본) 문서|este documento|ce document|dieses dokument|(?:этот|данный) документ"
-    ),
+_REASONS = {
+    label.strip(): reason
+    for reason, labels in _LABELS.items()
+    for label in labels.replace("\n", ",").split(",")
 }
+_MOST_WORDS_A_DETAIL = 5
+_CODE_OR_STATUS = lazy(r"`|^ ?[1-5]\d\d(?: |$)")
+_ASIDE = lazy(
+    r"(?P<rationale>why(?: [\w ]{1,30})? ?(?:[:：.?]|$))"
+    r"|(?P<example>(?:for (?:example|instance)|e\.g)\b|(?:\w+ )?examples?\b[^.]{0,60}(?::|$))"
+    r"|(?P<user_story>(?:\w+: )?as an? .{1,120}\bi (?:want|need|can|would))"
+    r"|(?P<details_of_the_document>u?id ?[:：] ?`?\w+(?:[-.]\w+)+`?$|`?p\d`? - id:)"
+)
+_CROSS_REFERENCE = lazy(
+    r"\(?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
+    r"|.{0,80}\b(?:is|are) (?:described|defined|specified|documented|listed|covered)"
+    r" (?:in|below|above)\b"
+)
+_ABOUT_DOCUMENT = lazy(
+    r"(?:in )?(?:this|the following) (?:\w+ )?(?:document|spec|specification|section|page"
+    r"|chapter|delta|requirements|diagram|table|appendix|guide|scenarios|prd|rfc)\b"
+    r"|this \w+ (?:defines|describes|specifies) "
+)
+_OPENS_ABOUT_DOCUMENT = (
+    *("copyright ", "este documento", "ce document", "dieses dokument", "этот документ"),
+    *(
+        "данный документ",
+        "本文件",
+        "本文档",
+        "本文檔",
+        "本设计文档",
+        "本書",
+        "本仕様書",
+        "本ドキュメント",
+    ),
+    *("この文書", "このドキュメント", "この仕様書", "이 문서", "본 문서"),
+    # Kiro's preface to a design's properties.
+    *("a property is a characteristic", "properties serve as the bridge"),
+)
 # The authors' voice, the past, and what something is good for.
 _COMMENTARY = lazy(
-    r"(?i)(?:obviously|historically|previously|originally|unfortunately|ideally|in the past"
+    r"(?:obviously|historically|previously|originally|unfortunately|ideally|in the past|today"
     r"|of course|let's|imagine|think of|we (?:currently|believe|think|hope|want|chose|decided"
     r"|considered|recommend|plan)|(?:the|our) (?:goal|aim|idea|intent|purpose|motivation) (?:is|of)"
-    r"|this (?:\w+ )?(?:helps|makes it (?:easy|easier|possible)|simplifies|improves|aims"
-    r"|is (?:useful|important|because|why)))\b|これにより"
+    r"|this (?:\w+ )?(?:helps|makes|simplifies|improves|aims|ensures|allows|enables|avoids|keeps"
+    r"|prevents|reduces|lets|gives|matters|is (?:useful|important|because|why|intentional)))\b"
+    r"|これにより"
 )
-_TOPICS = {
-    "introduction": lazy(
-        r"(?i)purpose|introduction|abstract|overview|summary|background|context|scope|goals?"
-        r"|motivation|rationale|status|authors?|licen[cs]e|see also|related \w+|user story\b.*"
-    ),
-    "example": lazy(r"(?i)examples?(?::.*| \d.*)?"),
-    "describes a defect": lazy(r"(?i)current behaviou?r \(defect\)"),
-}
-_TABLE_OF_RECORDS = lazy(r"(?i)date|authors?|owners?|reviewers?|risks?|terms?|questions?|日期|日付")
+_IN_PASSING = (" this document", " would be ", " might be ", " you want ", " in the future")
+_RECORD_COLUMNS = word_set(
+    "date author authors owner owners reviewer reviewers risk risks term terms question questions"
+    " 日期 日付 リスク 风险 風險"
+)
+_CONTRACT_COLUMNS = word_set("field default method endpoint parameter permission action")
 
 
 def is_fragment(text: str) -> bool:
@@ -86,50 +111,83 @@ def _count_words(text: str) -> int:
     return len(text.split()) + unspaced // _LETTERS_A_WORD
 
 
-def why_aside(opening: str) -> str | None:
+def why_aside(opening: str, is_preamble: bool = False) -> str | None:
     """For a paragraph or item and all that it introduces, by its first words."""
-    reason = next((reason for reason, pattern in _ASIDES.items() if pattern.match(opening)), None)
+    lower = opening.lower()
+    label, colon, value = lower.replace("：", ":").partition(":")
+    # In lower case, as in "status: one of…", it is the name of a field.
+    reason = None if opening[:1].islower() else _REASONS.get(label.rstrip(" .?"))
+    if reason == "field" and colon and (is_preamble or _is_detail(label, value)):
+        reason = "details of the document"
+    elif reason in (None, "field"):
+        aside = _ASIDE.match(lower)
+        reason = aside.lastgroup.replace("_", " ") if aside and aside.lastgroup else None
     # In "Status: MUST be one of…", the label names a field of the product.
     return None if reason == "details of the document" and formal_level(opening) else reason
 
 
-def _is_commentary(statement: str) -> bool:
-    if not _COMMENTARY.match(statement):
-        return False
-    return not (stated_level(statement) or _CONCRETE.search(statement))
+def _is_detail(label: str, value: str) -> bool:
+    """Like "Status: Done", and unlike "Status: 404" or "Source: whichever feed is the newest"."""
+    is_short = 0 < len(value.split()) <= _MOST_WORDS_A_DETAIL
+    return is_short and label != "input" and not _CODE_OR_STATUS.search(value)
 
 
 def why_table(header: Block) -> str | None:
-    names = (plain(cell) for cell in header.cells)
-    return "details of the document" if any(map(_TABLE_OF_RECORDS.fullmatch, names)) else None
+    names = {plain(cell).lower() for cell in header.cells}
+    is_record = names & _RECORD_COLUMNS and not names & _CONTRACT_COLUMNS
+    return "details of the document" if is_record else None
 
 
-def why_topic(part: Part, line: int) -> str | None:
-    """For text that introduces, where only what is definite counts, or that only illustrates."""
-    if part.heading.depth <= 1:
-        opening = part.blocks[0] if part.blocks and part.children else None
-        return (
-            "introduction" if opening and not opening.marker and line <= opening.end_line else None
-        )
-    title = unnumbered(part.title)
-    return next((reason for reason, pattern in _TOPICS.items() if pattern.fullmatch(title)), None)
-
-
-def why_remark(statement: str, topic: str | None, has_lead_in: bool) -> str | None:
-    """For one sentence, item or row. `topic` is what `why_topic` said of its section."""
+def why_remark(draft: Draft, topic: Topic | None) -> str | None:
+    """For one sentence, item or row."""
+    statement = draft.statement
     if is_boilerplate(statement):
         return "defines the keywords"
     if is_unfilled(statement):
         return "unfilled template"
-    if reason := why_item(statement) or (topic if topic != "introduction" else None):
+    if reason := why_item(statement):
         return reason
+    if topic and not _counts_in(topic, draft):
+        return topic.reason
     if formal_level(statement):
         return None
-    if topic and not (_CONCRETE.search(statement) or re.match("(?i)given |when ", statement)):
-        return topic
-    if is_fragment(statement) and not (has_lead_in and len(statement.split()) > 1):
+    if is_fragment(statement) and not _is_short_item(draft):
         return "label"
-    if _is_commentary(statement):
-        return "commentary"
-    remarks = (reason for reason, pattern in _REMARKS.items() if pattern.match(statement))
-    return next(remarks, None) or why_aside(statement)
+    if draft.context and draft.context[-1].kind == "row":
+        return None  # It opens with the name of a column, which is no label.
+    return _why_worded(statement) or why_aside(statement)
+
+
+def _counts_in(topic: Topic, draft: Draft) -> bool:
+    statement, lower = draft.statement, draft.statement.lower()
+    if topic.keywords and (formal_level(statement) or lower.startswith(("given ", "when "))):
+        return True
+    if topic.sentences and _CONCRETE.search(statement):
+        return True
+    if not draft.is_item or topic.items:
+        return draft.is_item
+    caption = draft.context[-1].text if draft.context else draft.part.title
+    is_definite = _NAMES_CODE.search(statement) or has_any(lower, _ATTRIBUTES)
+    return topic.features and bool(is_definite or _LISTS_FEATURES.search(caption.lower()))
+
+
+def _is_short_item(draft: Draft) -> bool:
+    """ "Dark mode" says something in a list, and even one word does after a lead-in."""
+    if draft.context:
+        return draft.is_item or " " in draft.statement
+    return draft.is_item and _count_words(draft.statement) > 1 and not draft.statement.endswith(":")
+
+
+def _why_worded(statement: str) -> str | None:
+    lower = statement.lower().lstrip("*_")
+    if lower.startswith(tuple("➕➖👍👎")):
+        return "alternative"
+    if lower.endswith(("?", "？")):
+        return "question"
+    if lower.startswith(_OPENS_ABOUT_DOCUMENT) or _ABOUT_DOCUMENT.match(lower):
+        return "about the document"
+    if _CROSS_REFERENCE.match(lower):
+        return "cross-reference"
+    if not (has_any(lower, _IN_PASSING) or _COMMENTARY.match(lower)):
+        return None
+    return None if stated_level(statement) or _CONCRETE.search(statement) else "commentary"

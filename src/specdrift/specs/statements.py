@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
+from specdrift.specs.fences import states_contract
 from specdrift.specs.formats import ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, heading_path, opening_words
-from specdrift.specs.formats.nonbinding import is_glossary, is_link, why_section, why_title
-from specdrift.specs.keywords import capital_level, stated_level
+from specdrift.specs.formats.nonbinding import is_link, why_title
+from specdrift.specs.keywords import capital_level, formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import (
     Document,
@@ -28,12 +29,14 @@ from specdrift.specs.remarks import (
     why_aside,
     why_remark,
     why_table,
-    why_topic,
 )
+from specdrift.specs.topics import INTRODUCTION, LOG, Topic, logged_parts, topic_of
 
+_MOST_WORDS_A_CAPTION = 12
 _REFERS_BACK = lazy(r"(?:It|Its|This|That|These|Those|They|Their|Otherwise|Then|If so|If not)\b")
 _FIRST_STEP = lazy(r"(?i)\**(?:given|when)\b")
 _LATER_STEP = lazy(r"(?i)\**(when|then|and|but)\b")
+_LABELLED_LINE = lazy(r"\s*\*\*[^*]{1,60}(?:[:：]\*\*|\*\*[:：])")
 _NUMBER = lazy(r"(?:\*\*|\[)?(\d+(?:\.\d+)+|Property \d+)[.:]?(?:\*\*|\])?[.:]? ")
 
 Found = Iterator[Draft | LeftOutLines]
@@ -44,6 +47,7 @@ class Sweep:
 
     def __init__(self, document: Document, claimed: list[Draft]) -> None:
         self._document = document
+        self._logged = logged_parts(document.parts)
         self._owners: dict[int, list[Draft]] = defaultdict(list)
         self._ids = {draft.id for draft in claimed}
         self._lead_ins = {block.line for draft in claimed for block in draft.context}
@@ -53,11 +57,23 @@ class Sweep:
 
     def read(self) -> Found:
         for part in self._document.parts:
-            is_statement = _is_statement(part.title)
-            blocks = [replace(part.heading, kind="text", depth=0)] if is_statement else []
-            blocks += unfolded(self._document, part)
-            if not all(map(self._is_claimed, blocks)):
-                yield from self._in_part(part, blocks)
+            yield from self._read_part(part)
+
+    def has_only_remarks(self, part: Part) -> bool:
+        """A section that is a word or two may still be a value, so a label is no remark."""
+        reasons = set()
+        for found in self._read_part(part):
+            if isinstance(found, Draft):
+                return False
+            reasons.add(found.reason)
+        return bool(reasons - {"label"})
+
+    def _read_part(self, part: Part) -> Found:
+        is_statement = _is_statement(part.title)
+        blocks = [replace(part.heading, kind="text", depth=0)] if is_statement else []
+        blocks += unfolded(self._document, part) if part.blocks else ()
+        if not all(map(self._is_claimed, blocks)):
+            yield from self._in_part(part, blocks)
 
     def _is_claimed(self, block: Block) -> bool:
         """A paragraph is not, while a format has taken only single sentences of it."""
@@ -69,25 +85,30 @@ class Sweep:
         return block.kind != "text" or bool(block.marker) or not first[0].is_sentence
 
     def _in_part(self, part: Part, blocks: list[Block]) -> Found:
-        if reason := why_section(part) or ("glossary" if is_glossary(part) else None):
-            yield LeftOutLines(blocks[0].line, blocks[-1].end_line, reason)
+        topic = topic_of(part) or (LOG if part in self._logged else None)
+        if topic and topic.is_closed:
+            yield LeftOutLines(blocks[0].line, blocks[-1].end_line, topic.reason)
             return
-        path = heading_path(part)
         for found in self._in_blocks(part, blocks, []):
             if isinstance(found, LeftOutLines):
                 yield found
-            elif found.id in self._ids and not stated_level(found.statement):
-                yield LeftOutLines(found.line, found.end_line, "cross-reference")
-            elif reason := why_remark(
-                found.statement, why_topic(part, found.line), bool(found.context)
-            ):
+            elif reason := self._why_left_out(found, topic or _opening_topic(part, found.line)):
                 yield LeftOutLines(found.line, found.end_line, reason)
             else:
+                found.unmarked |= bool(topic and not topic.keywords)
                 if found.naming == "derived" or found.id in self._ids:
-                    found.naming = "derived"
-                    name = opening_words(found.statement) or "statement"
-                    found.id = f"{path}/{name}" if path else name
+                    path, name = heading_path(part), opening_words(found.statement) or "statement"
+                    found.id, found.naming = f"{path}/{name}" if path else name, "derived"
                 yield found
+        if topic:
+            yield LeftOutLines(blocks[0].line, blocks[-1].end_line, topic.reason)
+
+    def _why_left_out(self, draft: Draft, topic: Topic | None) -> str | None:
+        if draft.line in self._document.code_blocks and draft.level:
+            return topic.reason if topic and not topic.sentences else None
+        if draft.id in self._ids and not stated_level(draft.statement):
+            return "cross-reference"
+        return why_remark(draft, topic)
 
     def _in_blocks(self, part: Part, blocks: list[Block], lead_ins: list[Block]) -> Found:
         index = 0
@@ -110,11 +131,24 @@ class Sweep:
                 if block.marker or introduces(block) or is_fragment(block.text):
                     end = _end_of_group(blocks, index)
                 yield from self._in_text(part, block, blocks[index + 1 : end], lead_ins)
+            elif block.kind == "code":
+                yield from self._in_code(part, block, lead_ins)
             elif block.header and (reason := why_table(block.header)):
                 yield LeftOutLines(block.header.line, block.end_line, reason)
             elif block.header:
                 yield _draft(part, [block], row_wording(block), [*lead_ins, block.header])
             index = end
+
+    def _in_code(self, part: Part, block: Block, lead_ins: list[Block]) -> Found:
+        """It is unmarked even in plain prose, since a schema is often only a sketch."""
+        lead_in = plain(lead_ins[-1].text) if lead_ins else ""
+        opening_line = self._document.lines[block.line - 1]
+        titles = [above.title for above in part.lineage()[-2:] if above.heading.depth > 1]
+        if states_contract(block.text, opening_line, " ".join([*titles, lead_in])):
+            statement = f"{lead_in or part.title}\n{wording([block])}".lstrip()
+            draft = Draft("", "derived", part, block.line, block.end_line, statement, level="MUST")
+            draft.context, draft.unmarked = lead_ins, True
+            yield draft
 
     def _beside_outcome(self, part: Part, steps: list[Block], free: list[Block]) -> Found:
         """The other steps of a scenario, one of which has a keyword and is a requirement."""
@@ -126,8 +160,13 @@ class Sweep:
             yield _draft(part, [step], plain(step.text), conditions)
 
     def _in_text(self, part: Part, first: Block, below: list[Block], above: list[Block]) -> Found:
+        if not first.marker and len(fields := _split_fields(first)) > 1:
+            yield from self._in_fields(part, fields, below, above)
+            return
         opening = plain(first.text[:200])
-        if reason := why_aside(opening) or (why_title(opening) if below else None):
+        if reason := why_aside(opening, _is_preamble(part)) or (
+            why_title(opening) if below else None
+        ):
             yield LeftOutLines(first.line, last_line([first, *below]), reason)
             return
         is_whole = first.marker or ids.read_label(first.text) or _NUMBER.match(first.text)
@@ -138,6 +177,8 @@ class Sweep:
         ends_free = bool(pieces) and pieces[-1].end_line == first.end_line
         takes_list = bool(below) and ends_free and self._are_values(below)
         only_leads = introduces(first) and (below or first.line in self._lead_ins)
+        if only_leads and _says_more_than_code(first, below):
+            only_leads = False
         for piece in pieces:
             context = [*above, first] if _REFERS_BACK.match(piece.text) else above
             if piece is pieces[-1] and takes_list:
@@ -146,6 +187,21 @@ class Sweep:
                 yield _draft(part, [piece], plain(piece.text), context)
         if not takes_list:
             yield from self._in_blocks(part, below, [*above[-1:], first])
+
+    def _in_fields(
+        self, part: Part, fields: list[Block], below: list[Block], above: list[Block]
+    ) -> Found:
+        """Lines that each open with a label. Under the title, one detail gives them all away."""
+        if _is_preamble(part) and not any(formal_level(field.text) for field in fields):
+            reasons = (why_aside(plain(field.text[:200]), True) for field in fields)
+            if reason := next(filter(None, reasons), None):
+                yield LeftOutLines(fields[0].line, fields[-1].end_line, reason)
+                fields = []
+        for field in fields:
+            if not self._is_claimed(field):
+                yield from self._in_text(part, field, below if field is fields[-1] else [], above)
+        if not fields or self._is_claimed(fields[-1]):
+            yield from self._in_blocks(part, below, above)
 
     def _are_values(self, below: list[Block]) -> bool:
         """Whether they say nothing one at a time, as after "The level is one of:"."""
@@ -186,6 +242,38 @@ class Sweep:
                 yield Block("text", numbers[0], numbers[-1], "\n".join(lines))
 
 
+def _split_fields(paragraph: Block) -> list[Block]:
+    if "**" not in paragraph.text or paragraph.line == paragraph.end_line:
+        return [paragraph]
+    lines = paragraph.text.split("\n")
+    starts = [n for n, line in enumerate(lines) if not n or _LABELLED_LINE.match(line)]
+    return [
+        replace(
+            paragraph,
+            line=paragraph.line + start,
+            end_line=paragraph.line + stop - 1,
+            text="\n".join(lines[start:stop]),
+        )
+        for start, stop in pairwise([*starts, len(lines)])
+    ]
+
+
+def _says_more_than_code(lead_in: Block, below: list[Block]) -> bool:
+    """A long sentence that ends in a colon says something even without the code below it."""
+    is_code = bool(below) and all(block.kind == "code" for block in below)
+    return is_code and lead_in.text.rpartition(". ")[2].count(" ") > _MOST_WORDS_A_CAPTION
+
+
+def _is_preamble(part: Part) -> bool:
+    return part.heading.depth <= 1 and bool(part.children)
+
+
+def _opening_topic(part: Part, line: int) -> Topic | None:
+    """The first paragraph under the title of a file with sections introduces them."""
+    opening = part.blocks[0] if _is_preamble(part) and part.blocks else None
+    return INTRODUCTION if opening and not opening.marker and line <= opening.end_line else None
+
+
 def _end_of_group(blocks: list[Block], start: int) -> int:
     """A label, such as `**Risks**`, heads the list after it even without a colon."""
     end, first = extent(blocks, start, len(blocks)), blocks[start]
@@ -217,6 +305,7 @@ def _draft(
 ) -> Draft | LeftOutLines:
     first, end_line = blocks[0], last_line(blocks)
     draft = Draft("", "derived", part, first.line, end_line, text, context=context)
+    draft.is_item = bool(first.marker or first.header)
     label = ids.label_of(first) if first.header else ids.read_label(text.replace("\u2011", "-"))
     if not label or ids.names_standard(label):
         return draft

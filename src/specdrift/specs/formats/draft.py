@@ -54,6 +54,7 @@ class Draft:
     level: Level | None = None  # None: the statement's keywords decide
     why_left_out: str | None = None  # as the format's own fields say
     is_sentence: bool = False  # other sentences may share its lines
+    is_item: bool = False  # of a list or table
     unmarked: bool = False
 
 

@@ -55,6 +55,7 @@ FIRM = {
         nicht normativ, ненормативный, 非规范性, 非規範, 비규범""",
     "open question": """
         open questions, resolved questions, open issues, resolved issues, unresolved questions
+        resolved clarifications
         outstanding questions, open points, open decisions, clarifications, preguntas abiertas
         cuestiones abiertas, questões em aberto, perguntas em aberto, questions ouvertes
         offene fragen, offene punkte, открытые вопросы, 待确认问题, 待定问题, 开放问题
@@ -84,6 +85,9 @@ USUAL = {
         roadmap, nice to have, hoja de ruta, feuille de route, 路线图, ロードマップ, 로드맵""",
     "background": """
         root cause analysis, research notes, research summary, project classification, conclusion
+        business impact, market opportunity, current state analysis, design rationale
+        エグゼクティブサマリー, 执行摘要, 執行摘要, 问题定义, 問題定義
+        問題陳述, 问题陈述, 假设, 假設
         human actors, system actors, 愿景, 願景, 用户画像, ビジョン, 비전
         value proposition, user personas, problem description, current situation, pain points
         background, introduction, purpose, motivation, rationale, problem statement
@@ -101,7 +105,7 @@ USUAL = {
         risks, mitigations, risk assessment, risk analysis, risk register, known issues
         known gaps, technical debt, riesgos, mitigación, mitigaciones, riscos, mitigação
         mitigações, risques, atténuation, risiken, gegenmaßnahmen, риски, 风险, 風險, リスク
-        위험, 리스크""",
+        軽減策, 위험, 리스크""",
     "metric": """
         user success, business success, business outcomes
         success metrics, success measures, success indicators, measures of success
@@ -117,6 +121,11 @@ USUAL = {
     "task": """
         subtasks, epic list, implementation tasks, implementation plan
         implementation checklist, task breakdown, action items, next steps, rollout plan
+        implementation phases, implementation order, implementation timeline, test strategy
+        testing approach, unit tests, unit testing, integration tests, integration testing
+        test fixtures, test data, mock data, commit message conventions, 测试策略, 測試策略
+        テスト戦略, テスト方針, 테스트 전략, estrategia de pruebas, estratégia de testes
+        stratégie de test, teststrategie, стратегия тестирования
         test plan, testing strategy, próximos pasos, plan de implementación, próximos passos
         plano de implementação, prochaines étapes, nächste schritte, umsetzungsplan
         следующие шаги, план работ, 实施计划, 开发计划, 下一步, 実装計画, 次のステップ
@@ -134,12 +143,13 @@ USUAL = {
         historial de cambios, historial de revisiones, histórico de alterações
         histórico de revisões, historique des modifications, historique des révisions
         änderungshistorie, änderungsverlauf, история изменений, 变更记录, 修订记录, 修订历史
-        变更历史, 変更履歴, 改訂履歴, 변경 이력""",
+        变更历史, 变更日志, 変更履歴, 改訂履歴, 변경 이력""",
     "reference": """
         related, related docs, coverage map, fr coverage map
         acknowledgments, acknowledgements, see also, related documents, related specs
         related work, related issues, related links, related requirements, authors
-        document information, document control""",
+        document information, document control, related files, related documentation
+        扩展阅读, 相关文档, 関連ドキュメント""",
 }
 
 # These also name features and states, so they need a second sign.
@@ -160,14 +170,14 @@ DOUBTFUL = {
         kontext, zusammenfassung, обзор, цели, контекст, 概述, 概要, 目标, 目標, 개요, 목표""",
     "metric": """
         metrics, success criteria, métricas, métriques, indicateurs, kennzahlen, metriken
-        метрики, 指标, 指標, 지표""",
+        成功基準, 成功标准, 成功標準, метрики, 指标, 指標, 지표""",
     "sign-off": """
         approval, signatures, aprobación, aprobaciones, firmas, aprovação, aprovações
         assinaturas, approbation, freigabe, genehmigung, unterschriften, согласование
         утверждение, подписи, 审批, 批准, 承認, 승인, 결재""",
     "task": """
         tasks, todo, checklist, milestones, timeline, tareas, tarefas, tâches, aufgaben, задачи
-        任务, 任務, 里程碑, タスク, 작업 목록, 태스크, 할 일""",
+        testing, マイルストーン, 任务, 任務, 里程碑, タスク, 작업 목록, 태스크, 할 일""",
     "log": "status, file list, debug log, progress, estado, statut, статус, 状态, ステータス, 상태",
     # A label with one of these covers what is required, too.
     "requirements": "in scope, current, must have, constraints, compatibility",
@@ -183,6 +193,7 @@ NEUTRAL = """
     improvements, extensions, considerations, directions, plans, capabilities, possibilities
     opportunities, stories, scope, section, appendix, annex, spec, specification, document
     release, version, phase, iteration, milestone, sprint, mvp, notes, list, matrix, normative
+    decisions, immediate, additions, guidelines, 追加, 專案
     ai, development, expansion, evolution, el, la, los, las, de, del, para, en, una, un, esta
     este, estos, requisitos, requerimientos, funcionalidades, mejoras, trabajo, versión
     versiones, fase, consideraciones, sección, os, do, da, dos, das, uma, em, melhorias

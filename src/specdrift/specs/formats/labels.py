@@ -4,8 +4,8 @@ A label means something only if all of it is known: a telling phrase among words
 more. So "Deferred to a later release" is a label, and "Deferred loading" is a feature.
 """
 
+from bisect import bisect_left
 from functools import cache, lru_cache
-from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from specdrift.specs.formats import label_words
@@ -19,7 +19,6 @@ _ENDING = lazy(
     r"|(?<=[a-z]{3}s)|(?<=[а-я]{5})[аеиоыяйю]*)\b"
 )
 _LONGEST_LABEL = 120
-_MOST_WORDS_A_PHRASE = 10
 _LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 
 # firm: nothing under it binds. usual: unless it holds requirements. doubtful: may name a feature.
@@ -55,6 +54,24 @@ def _phrases() -> dict[str, Meaning | None]:
     }
 
 
+@cache
+def _sorted_phrases() -> list[str]:
+    return [*sorted(_phrases()), chr(0x10FFFF)]
+
+
+def _longest_phrase(words: list[str], start: int) -> tuple[str, int]:
+    """The phrase that opens at `start`, if any, and where it ends."""
+    phrases, run, longest = _sorted_phrases(), "", ("", start)
+    for index in range(start, len(words)):
+        run += _stem(words[index])
+        nearest = phrases[bisect_left(phrases, run)]
+        if nearest == run:
+            longest = run, index + 1
+        elif not nearest.startswith(run):
+            break
+    return longest
+
+
 @lru_cache(maxsize=2048)
 def meaning_of(label: str) -> Meaning | None:
     if not label or len(label) > _LONGEST_LABEL or "`" in label:
@@ -63,10 +80,10 @@ def meaning_of(label: str) -> Meaning | None:
     found: list[Meaning] = []
     start = 0
     while start < len(words):
-        runs = list(accumulate(map(_stem, words[start : start + _MOST_WORDS_A_PHRASE])))
-        if phrase := next(filter(phrases.__contains__, reversed(runs)), None):
+        phrase, end = _longest_phrase(words, start)
+        if phrase:
             found += filter(None, [phrases[phrase]])
-            start += runs.index(phrase) + 1
+            start = end
         elif words[start].isdecimal() or words[start] in _LETTERS:
             start += 1
         else:

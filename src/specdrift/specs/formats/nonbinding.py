@@ -57,7 +57,7 @@ _PLANNING_FIELDS = word_set(
 _NAMED_ITEMS = (*REQUIREMENT_WORDS, "feature", "user story", "story", "capability")
 _NAME_END = lazy(r" ?[:：\d]")
 _STORY = lazy(
-    r"(?i)(?:objective|goal): as an? .{1,120}\bI (?:want|need)"
+    r"(?i)(?:objective|goal): (?:as an? .{1,120}\bI (?:want|need)|.{1,60}として)"
     r"|(?:用户故事|用戶故事|ユーザーストーリー|사용자 스토리|hist[oó]ria de usu[aá]rio"
     r"|récit utilisateur|пользовательская история) ?[:：]"
 )
@@ -77,7 +77,7 @@ _UNDECIDED = lazy(r"\s?\[NEEDS[ _]CLARIFICATION[^\[\]]{0,1000}\]", re.IGNORECASE
 _GLOSSARY_TITLE = lazy(
     r"(?:glossary|definitions|terminology|terms|key (?:entities|terms)|vocabulary"
     r"|glosario|glossário|glossaire|glossar|глоссарий)(?: *[(（].*| (?:and|&|of) .*)?"
-    r"|(?:用語|术语|術語|词汇|용어).{0,20}",
+    r"|(?:[A-Z]\. )?(?:用語|术语|術語|词汇|용어).{0,20}",
     re.IGNORECASE,
 )
 
@@ -104,7 +104,11 @@ def why_section(part: Part) -> str | None:
 
 def why_item(statement: str) -> str | None:
     """For one item, row or paragraph, by a status or label in its own text."""
-    mask = masked(statement)
+    # Masking takes longer than the tests, and is needed only to confirm what they find.
+    return _why_item(statement) and _why_item(masked(statement))
+
+
+def _why_item(mask: str) -> str | None:
     if _STORY.match(mask) and not formal_level(mask):
         return "user story"
     return _why_status(mask) or _why_tagged(mask) or _why_retired(mask)
@@ -123,15 +127,13 @@ def why_standing(status: str) -> str | None:
     """For the value of a status field, where even "Inactive" is beyond doubt."""
     if reason := _standing(_CLAUSE_END.split(status)[0], doubtful=True):
         return reason
-    return (
-        "withdrawn"
-        if _opens_retired(status) and re.match(rf"(?i)\W*{_RETIRED}\b", status)
-        else None
-    )
+    is_retired = _opens_retired(status) and re.match(rf"(?i)\W*{_RETIRED}\b", status)
+    return "withdrawn" if is_retired else None
 
 
 def _opens_retired(text: str) -> bool:
-    return _NO_WORD.sub("", text[:40], 1).lower().startswith(_RETIRED_WORDS)
+    words = text if text[:1].isalpha() else _NO_WORD.sub("", text, 1)
+    return words[:20].lower().startswith(_RETIRED_WORDS)
 
 
 def _field(text: str) -> tuple[str, str]:
@@ -288,7 +290,8 @@ def _why_opening(paragraph: str) -> str | None:
 
 def is_boilerplate(text: str) -> bool:
     """The paragraph that says what MUST and SHOULD mean."""
-    if has_any(text, ("2119", "8174", "BCP", "interpreted as")) and _CITES_KEYWORDS.search(text):
+    cites = "RFC" in text or "BCP" in text or "interpreted as" in text
+    if cites and _CITES_KEYWORDS.search(text):
         return True
     return bool(_DEFINES_KEYWORD.match(text) or _LISTS_KEYWORDS.search(text))
 

@@ -12,6 +12,8 @@ from specdrift.specs.patterns import has_any, lazy
 _VERSION_TITLE = lazy(
     rf"(?i)(?:{REQUIREMENT_WORD}\w{{0,2}} )?\(?(?:v|version )(\d+(?:\.\d+)?)\+?\)?(.*)"
 )
+_REQUIREMENTS_WORDS = (*REQUIREMENT_WORDS, "требовани", "acceptance criteria", "features")
+_SCOPE_WORDS = (*REQUIREMENT_WORDS, "features", "scope", "criteria")
 _OPENS_REQUIREMENT = lazy(
     r"(?m)^\W{0,6}(?:(?!SC|T-|TASK|RISK|R-|RSK|KPI|ADR|US-|A-|ASM|G-|M-|SM-)"
     r"[A-Z]{2,12}(?:[-_][A-Z]{1,20}){0,4}[-_]\d|(?:N?FR|AC|RN?F)\d|UID\*|r\[\w|\w+~[\w.-]+~\d|Given\b"
@@ -30,9 +32,7 @@ def own_text(part: Part) -> str:
 
 
 def names_requirements(title: str) -> bool:
-    return has_any(
-        title.lower(), (*REQUIREMENT_WORDS, "требовани", "acceptance criteria", "features")
-    )
+    return has_any(title.lower(), _REQUIREMENTS_WORDS)
 
 
 def is_marked(part: Part) -> bool:
@@ -74,7 +74,9 @@ def has_second_sign(section: Part, reason: str) -> bool:
             )
         )
     if reason == "task":
-        return is_beside or _CHECKLIST.search(text) is not None
+        return is_beside or bool(
+            _CHECKLIST.search("\n".join([text, *(c.title for c in section.children)]))
+        )
     if reason == "log":
         return not section.children and len(text.split()) <= (20 if is_beside else 3)
     # An overview that names code says what the code does.
@@ -100,9 +102,7 @@ def is_later_version(section: Part) -> bool:
 
 def _scope_version(section: Part) -> int | None:
     title = unnumbered(section.title).lower()
-    if "v" not in title or not has_any(
-        title, (*REQUIREMENT_WORDS, "features", "scope", "criteria")
-    ):
+    if "v" not in title or not has_any(title, _SCOPE_WORDS):
         return None
     match = _VERSION_TITLE.fullmatch(title)
     return int(match[1].partition(".")[0][:6]) if match and len(match[2].split()) <= 1 else None
