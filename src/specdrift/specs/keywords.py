@@ -104,7 +104,9 @@ def level_of_statement(statement: str) -> Level | None:
         return None
     if "For " in statement and _PROPERTY.search(statement):
         return "MUST"
-    levels = [stated_level(s) for line in statement.split("\n") for s in sentences(line)]
+    lines = filter(None, statement.split("\n"))
+    pieces = (sentences(line) if _may_have_keyword(line) else [line] for line in lines)
+    levels = [stated_level(sentence) for line in pieces for sentence in line]
     if levels and "MUST" not in levels and levels[0] == "SHOULD":
         return "SHOULD"
     return strongest(level or "MUST" for level in levels) if any(levels) else None
@@ -112,6 +114,8 @@ def level_of_statement(statement: str) -> Level | None:
 
 def after_keyword(text: str) -> str:
     """What a sentence says from its first keyword on, or all of it."""
+    if not (_may_have_keyword(text) or capital_level(text)):
+        return text
     mask = masked(text)
     capitals = (match for match in _CAPITALS.finditer(mask) if match[0] in _LEVELS)
     keyword = next(capitals, None) or _ANY_CASE.search(mask)
@@ -139,7 +143,8 @@ def is_prohibition(statement: str) -> bool:
     """Whether any of its sentences forbids something."""
     if not _may_forbid(statement):
         return False
-    return any(forbids(s) for line in statement.split("\n") for s in sentences(line))
+    lines = filter(_may_forbid, statement.split("\n"))
+    return any(forbids(sentence) for line in lines for sentence in sentences(line))
 
 
 def declares_keywords(text: str) -> bool:

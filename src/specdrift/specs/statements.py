@@ -61,6 +61,8 @@ class Sweep:
 
     def has_only_remarks(self, part: Part) -> bool:
         """A section that is a word or two may still be a value, so a label is no remark."""
+        if not (self._topic(part) or why_aside(plain(part.blocks[0].text[:200]))):
+            return False
         reasons = set()
         for found in self._read_part(part):
             if isinstance(found, Draft):
@@ -69,11 +71,19 @@ class Sweep:
         return bool(reasons - {"label"})
 
     def _read_part(self, part: Part) -> Found:
+        end_line = part.blocks[-1].end_line if part.blocks else part.heading.end_line
+        owners = self._owners.get(part.heading.line)
+        if owners and owners[0].end_line >= end_line:
+            return
+        topic = self._topic(part)
+        if topic and topic.is_closed:
+            yield LeftOutLines(part.heading.end_line + 1, end_line, topic.reason)
+            return
         is_statement = _is_statement(part.title)
         blocks = [replace(part.heading, kind="text", depth=0)] if is_statement else []
         blocks += unfolded(self._document, part) if part.blocks else ()
         if not all(map(self._is_claimed, blocks)):
-            yield from self._in_part(part, blocks)
+            yield from self._in_part(part, blocks, topic)
 
     def _is_claimed(self, block: Block) -> bool:
         """A paragraph is not, while a format has taken only single sentences of it."""
@@ -84,11 +94,10 @@ class Sweep:
             return False
         return block.kind != "text" or bool(block.marker) or not first[0].is_sentence
 
-    def _in_part(self, part: Part, blocks: list[Block]) -> Found:
-        topic = topic_of(part) or (LOG if part in self._logged else None)
-        if topic and topic.is_closed:
-            yield LeftOutLines(blocks[0].line, blocks[-1].end_line, topic.reason)
-            return
+    def _topic(self, part: Part) -> Topic | None:
+        return topic_of(part) or (LOG if part in self._logged else None)
+
+    def _in_part(self, part: Part, blocks: list[Block], topic: Topic | None) -> Found:
         for found in self._in_blocks(part, blocks, []):
             if isinstance(found, LeftOutLines):
                 yield found

@@ -10,7 +10,7 @@ from specdrift.model.specs import Requirement, Spec
 from specdrift.specs.discovery import target_name
 from specdrift.specs.keywords import REQUIREMENT_PREFIXES, family_of
 from specdrift.specs.markdown.inline import masked
-from specdrift.specs.patterns import lazy, word_set
+from specdrift.specs.patterns import has_any, lazy, word_set
 from specdrift.text.phrases import listed
 
 Name = tuple[str, str]  # a requirement's path and ID
@@ -55,7 +55,7 @@ class MarkerFault(NamedTuple):
 
 
 def may_have_markers(text: str) -> bool:
-    return re.search(r"(?i)super[sc]edes|replaces", text) is not None
+    return has_any(text.lower(), ("supersedes", "supercedes", "replaces"))
 
 
 def markers_in(spec: Spec) -> tuple[Marker, ...]:

@@ -28,25 +28,15 @@ _RETIRED_WORDS = (
     *("canceled", "reserved", "moved", "merged", "out of scope"),
     *("废弃", "已废弃", "已删除", "廃止", "削除"),
 )
-_RETIRED = f"(?:{'|'.join(_RETIRED_WORDS)})"
 # The word must stand as a label: "Removed files MUST be listed" is a live requirement.
-_WITHDRAWN = lazy(
-    rf"^[^\w(\[（]{{0,6}}{_RETIRED}(?:[.:：;_]| ?[(—–]| - | 20\d\d|$)"
-    rf"|^\W{{0,6}}[(\[（]{_RETIRED}(?![\w-])"
-    r"|[(\[](?:withdrawn|superseded)\b[^()\[\]]{0,120}[)\]]\W{0,3}\Z",
-    re.IGNORECASE,
-)
-# These could be part of a live requirement, so they count only where no keyword is left.
-_LEFT_BEHIND = lazy(
-    rf"^\W{{0,6}}{_RETIRED} (?:by|in|into|to|as of|per|on|for) |[(\[（]{_RETIRED}[)\]）]\Z",
-    re.IGNORECASE,
-)
+_ENDS_LABEL = lazy(r"[.:：;_]| ?[(—–]| - | 20\d\d|$")
+_PREPOSITIONS = (" by ", " in ", " into ", " to ", " as of ", " per ", " on ", " for ")
+_OPENERS, _CLOSERS = "([（【", ")]）】"
 _NO_WORD = lazy(r"\W*")
 # These reasons are an item's standing, which a tag beside its name can give. The rest are topics.
 _STANDINGS = ("deferred", "out of scope", "withdrawn", "not normative")
 _LABEL_END = lazy(r"[:：(（—–]| - ")
-_LEADING_TAG = lazy(r"\W{0,4}?[(\[（【]([^()\[\]（）【】]{1,80})[)\]）】]")
-_TRAILING_TAG = lazy(r"[(\[（【]([^()\[\]（）【】]{1,80})[)\]）】]\W{0,3}\Z")
+_LONGEST_TAG = 140
 _AFTER_DASH = lazy(r"(?: [-–] |—)([^-–—]{1,60})\Z")
 _CLAUSE_END = lazy(r"[,;:，；：、—–(（]|\.(?!\d)|。| - ")
 _STATUS_FIELDS = word_set("status estado statut état статус 状态 狀態 状態 ステータス 상태")
@@ -74,12 +64,12 @@ _PLACEHOLDER = lazy(
 _LINK = lazy(r"[\d.\s*_]{0,12}\[[^\[\]]{1,300}\]\([^()]{0,500}\)[.\s*_]{0,4}")
 _UNDECIDED = lazy(r"\s?\[NEEDS[ _]CLARIFICATION[^\[\]]{0,1000}\]", re.IGNORECASE)
 
-_GLOSSARY_TITLE = lazy(
-    r"(?:glossary|definitions|terminology|terms|key (?:entities|terms)|vocabulary"
-    r"|glosario|glossário|glossaire|glossar|глоссарий)(?: *[(（].*| (?:and|&|of) .*)?"
-    r"|(?:[A-Z]\. )?(?:用語|术语|術語|词汇|용어).{0,20}",
-    re.IGNORECASE,
+_GLOSSARIES = (
+    *("glossary", "definitions", "terminology", "terms", "key entities", "key terms", "vocabulary"),
+    *("glosario", "glossário", "glossaire", "glossar", "глоссарий"),
 )
+_UNSPACED_GLOSSARIES = ("用語", "术语", "術語", "词汇", "용어")
+_AFTER_GLOSSARY = lazy(r" *[(（]| (?:and|&|of) |$")
 
 
 def why_title(title: str) -> str | None:
@@ -109,7 +99,7 @@ def why_item(statement: str) -> str | None:
 
 
 def _why_item(mask: str) -> str | None:
-    if _STORY.match(mask) and not formal_level(mask):
+    if has_any(mask[:30], ":：") and _STORY.match(mask) and not formal_level(mask):
         return "user story"
     return _why_status(mask) or _why_tagged(mask) or _why_retired(mask)
 
@@ -127,13 +117,18 @@ def why_standing(status: str) -> str | None:
     """For the value of a status field, where even "Inactive" is beyond doubt."""
     if reason := _standing(_CLAUSE_END.split(status)[0], doubtful=True):
         return reason
-    is_retired = _opens_retired(status) and re.match(rf"(?i)\W*{_RETIRED}\b", status)
-    return "withdrawn" if is_retired else None
+    retired = _split_retired(status)
+    return "withdrawn" if retired and not retired[1][:1].isalnum() else None
 
 
-def _opens_retired(text: str) -> bool:
+def _split_retired(text: str) -> tuple[str, str] | None:
+    """What comes before and after a first word such as "Removed"."""
     words = text if text[:1].isalpha() else _NO_WORD.sub("", text, 1)
-    return words[:20].lower().startswith(_RETIRED_WORDS)
+    opening = words[:40].lower()
+    if len(text) - len(words) > 7 or not opening.startswith(_RETIRED_WORDS):
+        return None
+    word = next(filter(opening.startswith, _RETIRED_WORDS))
+    return text.removesuffix(words), opening.removeprefix(word)
 
 
 def _field(text: str) -> tuple[str, str]:
@@ -148,12 +143,27 @@ def _leading_label(text: str) -> str:
     return text[: end.start()].rstrip() if end else ""
 
 
-def _leading_tag(text: str) -> re.Match[str] | None:
-    return None if set(text[:5]).isdisjoint("([（【") else _LEADING_TAG.match(text)
+def _leading_tag(text: str) -> str:
+    """What is in the brackets that open a text, after any emphasis or emoji."""
+    for start, character in enumerate(text[:5]):
+        if character in _OPENERS:
+            closer = _CLOSERS[_OPENERS.index(character)]
+            tag, is_closed, _ = text[start + 1 : _LONGEST_TAG].partition(closer)
+            return tag if is_closed else ""
+        if character.isalnum():
+            break
+    return ""
 
 
-def _trailing_tag(text: str) -> re.Match[str] | None:
-    return None if set(text[-4:]).isdisjoint(")]）】") else _TRAILING_TAG.search(text[-90:])
+def _trailing_tag(text: str) -> str:
+    for character in reversed(text[-4:]):
+        if character in _CLOSERS:
+            before = text[-_LONGEST_TAG:].rpartition(character)[0]
+            _, is_opened, tag = before.rpartition(_OPENERS[_CLOSERS.index(character)])
+            return tag if is_opened else ""
+        if character.isalnum():
+            break
+    return ""
 
 
 def _standing(label: str, doubtful: bool = False) -> str | None:
@@ -179,25 +189,35 @@ def _why_status(mask: str) -> str | None:
 
 
 def _why_tagged(mask: str) -> str | None:
-    if (tag := _leading_tag(mask)) and (reason := _standing(tag[1], doubtful=True)):
+    if (tag := _leading_tag(mask)) and (reason := _standing(tag, doubtful=True)):
         return reason
     if (label := _leading_label(mask)) and (reason := _standing(label)):
         return reason
     # In "MUST accept `--old` (deprecated)", it is the flag that is deprecated.
     tag = _trailing_tag(mask)
-    reason = _standing(tag[1]) if tag else None
-    if not tag or not reason or len(sentences(mask[: -len(tag[0])])) > 1 or "\n" in mask:
+    reason = _standing(tag) if tag else None
+    if not reason or len(sentences(mask[: mask.rindex(tag) - 1])) > 1 or "\n" in mask:
         return None  # After several sentences, it is about the last one.
-    is_remark = reason != "deferred" or (tag[1].islower() and " " not in tag[1])
+    is_remark = reason != "deferred" or (tag.islower() and " " not in tag)
     return None if is_remark and stated_level(mask) else reason
 
 
 def _why_retired(mask: str) -> str | None:
-    ends_retired = has_any(mask[-4:], ")]）") and has_any(mask[-140:].lower(), _RETIRED_WORDS)
-    if not (ends_retired or _opens_retired(mask)):
-        return None
-    found = _WITHDRAWN.search(mask) or (not stated_level(mask) and _LEFT_BEHIND.search(mask))
-    return "withdrawn" if found else None
+    tag = _trailing_tag(mask).lower()
+    if tag.startswith(("withdrawn", "superseded")):
+        return "withdrawn"
+    is_doubtful = tag in _RETIRED_WORDS
+    if retired := _split_retired(mask):
+        before, after = retired
+        if before.endswith(tuple(_OPENERS)):
+            is_label = not (after[:1].isalnum() or after.startswith(("-", "_")))
+        else:
+            is_label = _ENDS_LABEL.match(after) is not None
+        if is_label:
+            return "withdrawn"
+        is_doubtful = is_doubtful or after.startswith(_PREPOSITIONS)
+    # These could be part of a live requirement, so they count only where no keyword is left.
+    return "withdrawn" if is_doubtful and not stated_level(mask) else None
 
 
 @lru_cache(maxsize=2048)
@@ -213,8 +233,9 @@ def _title_meaning(title: str) -> Meaning | None:
         return meaning
     if formal_level(title):
         return None
-    for tag in (_leading_tag(title), _trailing_tag(title), _AFTER_DASH.search(title)):
-        if tag and (reason := _standing(tag[1], doubtful=tag[1].lower() == "removed")):
+    after_dash = _AFTER_DASH.search(title)
+    for tag in (_leading_tag(title), _trailing_tag(title), after_dash and after_dash[1]):
+        if tag and (reason := _standing(tag, doubtful=tag.lower() == "removed")):
             return Meaning(reason, "firm")
     return meaning
 
@@ -318,4 +339,10 @@ def without_open_questions(statement: str) -> str:
 def is_glossary(part: Part) -> bool:
     if part.parent is None:
         return False
-    return is_glossary(part.parent) or bool(_GLOSSARY_TITLE.fullmatch(unnumbered(part.title)))
+    title = unnumbered(part.title).lower()
+    if title.startswith(_GLOSSARIES):
+        name = next(filter(title.startswith, _GLOSSARIES))
+        if _AFTER_GLOSSARY.match(title, len(name)):
+            return True
+    is_unspaced = title.rpartition(". ")[2].startswith(_UNSPACED_GLOSSARIES) and len(title) < 25
+    return is_unspaced or is_glossary(part.parent)

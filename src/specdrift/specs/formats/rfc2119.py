@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 
 from specdrift.model.specs import Level
@@ -20,7 +21,7 @@ from specdrift.specs.markdown.document import (
     sentence_blocks,
     wording,
 )
-from specdrift.specs.markdown.inline import plain, sentence_spans, slug, unnumbered
+from specdrift.specs.markdown.inline import plain, sentences, slug, unnumbered
 from specdrift.specs.patterns import lazy
 
 LevelOf = Callable[[str], Level | None]
@@ -44,13 +45,8 @@ _LONGEST_LEAD_IN = 500
 
 def find(document: Document) -> list[Draft]:
     parts = [part for part in document.parts if not why_section(part)]
-    texts = [
-        block.text
-        for part in parts
-        for block in part.blocks
-        if block.kind in ("text", "row") and not is_boilerplate(block.text)
-    ]
-    if any(map(capital_level, texts)):
+    texts = (b.text for part in parts for b in part.blocks if b.kind in ("text", "row"))
+    if any(capital_level(text) and not is_boilerplate(text) for text in texts):
         level_of: LevelOf = formal_level
     elif _mostly_keywords(parts):
         level_of = stated_level
@@ -65,16 +61,18 @@ def find(document: Document) -> list[Draft]:
 
 def _mostly_keywords(parts: list[Part]) -> bool:
     """Lower-case keywords mark the requirements only if they are used throughout."""
-    levels = [
-        stated_level(text[start:end])
-        for part in parts
-        for block in part.blocks
-        if block.kind == "text" and not (block.marker and not stated_level(block.text))
-        for text in [block.text]
-        for start, end in sentence_spans(text)
-    ]
-    stated = sum(level is not None for level in levels)
-    return stated > 1 and 2 * stated >= len(levels)
+    levels: list[Level | None] = []
+    paragraphs = []  # without a keyword; each is a sentence at least
+    for block in (block for part in parts for block in part.blocks if block.kind == "text"):
+        if stated_level(block.text):
+            levels += [stated_level(sentence) for sentence in sentences(block.text)]
+        elif not block.marker:
+            paragraphs.append(block.text)
+    unstated = levels.count(None)
+    stated = len(levels) - unstated
+    if stated < max(2, unstated + len(paragraphs)):
+        return False
+    return stated >= unstated + sum(len(sentences(text)) for text in paragraphs)
 
 
 def _in_part(part: Part, level_of: LevelOf) -> Iterator[Draft]:
@@ -94,6 +92,7 @@ def _in_part(part: Part, level_of: LevelOf) -> Iterator[Draft]:
         yield draft
 
 
+@lru_cache(maxsize=1024)
 def _lists_requirements(part: Part) -> bool:
     """Whether its heading makes every bullet a requirement, keyword or not."""
     titles = [unnumbered(above.title) for above in part.lineage()]
@@ -121,9 +120,11 @@ def _in_blocks(
                 yield _item(part, [block], row_wording(block), lead_in, [block.header])
         elif block.kind == "text":
             end = extent(blocks, index, len(blocks)) if block.marker or introduces(block) else end
-            if not is_boilerplate(block.text) and not why_title(plain(block.text[:200])):
-                own = blocks[index:end]
-                normative = bool(block.marker and (lead_in or listed))
+            own, normative = blocks[index:end], bool(block.marker and (lead_in or listed))
+            may_require = normative or len(own) > 1 or stated_level(block.text)
+            if may_require and not (
+                is_boilerplate(block.text) or why_title(plain(block.text[:200]))
+            ):
                 yield from _in_text(part, own, level_of, lead_in, normative)
         index = end
 
@@ -137,17 +138,17 @@ def _in_text(
 ) -> Iterator[Draft]:
     first, below = blocks[0], blocks[1:]
     whole = Block("text", first.line, first.end_line, first.text.rstrip())
-    sentences = [whole] if first.marker else list(sentence_blocks(first))
-    last = plain(sentences[-1].text) if sentences else ""
+    pieces = [whole] if first.marker else list(sentence_blocks(first))
+    last = plain(pieces[-1].text) if pieces else ""
     governs = introduces(first) and _stands_apart(last, below, level_of)
     absorbed = False
-    for sentence in sentences:
-        is_last = sentence is sentences[-1]
+    for sentence in pieces:
+        is_last = sentence is pieces[-1]
         if (is_last and governs) or not (normative or level_of(sentence.text)):
             continue
         absorbed = is_last and not any(level_of(b.text) for b in below if b.kind != "code")
         own = [sentence, *below] if absorbed else [sentence]
-        paragraph = [] if sentence is sentences[0] else [first]
+        paragraph = [] if sentence is pieces[0] else [first]
         yield _item(part, own, wording(own), lead_in if first.marker else None, paragraph)
     if below and not absorbed:
         words = (f"{lead_in[1]} {last}" if lead_in else last)[-_LONGEST_LEAD_IN:]
