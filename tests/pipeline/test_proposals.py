@@ -55,6 +55,34 @@ def test_a_fact_that_the_proposal_keeps_still_binds(proposed):
     assert proposed.stage(code(20, minutes=90)).check("--staged").blocking == ["Limit"]
 
 
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "A thumbnail SHALL be cached up to 10 MB.",
+        "Clients that assume 10 MB SHALL keep working.",
+    ],
+)
+def test_a_proposal_may_say_the_old_value_of_something_else(proposed, remark):
+    proposed.commit({DELTA: f"{spec(20, 'MODIFIED Requirements')}{remark}\n"})
+    assert proposed.stage(code(20)).check("--staged").only("Limit")["reason"] == "proposal"
+    assert proposed.stage(code(999)).check("--staged").blocking == ["Limit"]
+
+
+def test_a_value_that_is_proposed_for_something_else_excuses_nothing(proposed):
+    remark = "A thumbnail SHALL be cached up to 20 MB.\n"
+    proposed.commit({DELTA: spec(10, "MODIFIED Requirements") + remark})
+    assert proposed.stage(code(20)).check("--staged").blocking == ["Limit"]
+
+
+@pytest.mark.parametrize(("before", "after"), [(10, 10), (20, 20), (20, 10), (20, 50)])
+def test_a_proposal_may_use_a_value_that_the_spec_has_elsewhere(proposed, before, after):
+    cache = "A thumbnail SHALL be cached up to {} MB.\n"
+    delta = spec(20, "MODIFIED Requirements") + cache.format(after)
+    proposed.commit({SPEC: spec() + cache.format(before), DELTA: delta})
+    assert proposed.stage(code(20)).check("--staged").only("Limit")["reason"] == "proposal"
+    assert proposed.stage(code(999)).check("--staged").blocking == ["Limit"]
+
+
 def test_the_code_may_go_back_to_the_spec(proposed):
     assert proposed.commit(code(20)).stage(code(10)).check("--staged").exit_code == 0
 
