@@ -153,7 +153,66 @@ def test_a_reworded_requirement_is_held_against_unchanged_code(app, chat):
     wrong = BROKEN | {"spec_quote": "rounded downward", "code_quote": "ROUND = ceil"}
     chat.script(answering(downward=wrong))
     assert app.check("--staged", *chat.flags).blocking == ["REQ-3"]
-    assert "upward" not in material(chat.requests[0])
+    assert "\nwas: - REQ-3: Invoices MUST be rounded upward.\n" in material(chat.requests[0])
+
+
+def test_the_old_wording_cannot_be_cited(app, chat):
+    app.stage({"specs/app.md": SPEC.replace("upward", "downward")})
+    wrong = BROKEN | {"spec_quote": "rounded upward", "code_quote": "ROUND = ceil"}
+    chat.script(answering(downward=wrong))
+    assert app.check("--staged", *chat.flags).only("REQ-3")["reason"] == "unverified"
+
+
+def test_the_old_wording_is_masked(app, chat):
+    app.commit({"specs/app.md": SPEC.replace("upward", f"with the key {SECRET}")})
+    chat.script(answering())
+    app.stage({"specs/app.md": SPEC}).check("--staged", *chat.flags)
+    assert "was: - REQ-3" in material(chat.requests[0])
+    assert SECRET not in material(chat.requests[0])
+
+
+def written_lines(request):
+    (listed,) = re.findall(r"(?s)<requirement .*?</requirement>", material(request))
+    return re.findall(r"(?m)^\+\d+\| (.*)", listed)
+
+
+OPENSPEC, DELTA = "openspec/specs/app/spec.md", "openspec/changes/more/specs/app/spec.md"
+REFUSED, LOGGED = "An expired session MUST be refused.", "A refused session MUST be logged."
+TRACED = "A refused session MUST be traced."
+
+
+def expiry(*lines, section="Requirements"):
+    return "\n".join([f"## {section}", "### Requirement: Expiry", *lines, ""])
+
+
+def test_taking_out_a_line_writes_none_and_may_still_break_it(repo, chat):
+    exception = "The session of a guest is exempt."
+    repo.commit({OPENSPEC: expiry(REFUSED, exception), "src/session.py": DRIFTED})
+    chat.script(answering(expired=BROKEN))
+    report = repo.stage({OPENSPEC: expiry(REFUSED)}).check("--staged", *chat.flags)
+    assert (report.blocking, written_lines(chat.requests[0])) == (["Expiry"], [])
+    assert f"was: {exception}" in material(chat.requests[0])
+
+
+@pytest.mark.parametrize(
+    ("before", "proposed", "after", "written"),
+    [
+        ([REFUSED], [REFUSED], [REFUSED], []),
+        ([REFUSED], [REFUSED, LOGGED], [REFUSED, LOGGED], [LOGGED]),
+        ([REFUSED, LOGGED], [REFUSED, TRACED], [REFUSED, LOGGED], [LOGGED]),
+        ([REFUSED, LOGGED], [LOGGED, TRACED], [REFUSED, LOGGED, TRACED], [REFUSED, TRACED]),
+    ],
+    ids=["merged earlier", "merged", "withdrawn", "merged in part"],
+)
+def test_closing_a_proposal_holds_old_code_to_what_did_not_bind(
+    repo, chat, before, proposed, after, written
+):
+    delta = expiry(*proposed, section="MODIFIED Requirements")
+    repo.commit({OPENSPEC: expiry(*before), DELTA: delta, "src/session.py": DRIFTED})
+    chat.script(answering(expired=BROKEN))
+    report = repo.stage({OPENSPEC: expiry(*after), DELTA: None}).check("--staged", *chat.flags)
+    assert written_lines(chat.requests[0]) == written
+    assert report.blocking == (["Expiry"] if REFUSED in written else [])
 
 
 def test_a_new_requirement_without_code_only_warns(app, chat):

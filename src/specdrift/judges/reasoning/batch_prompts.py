@@ -26,13 +26,16 @@ one no longer works.
 something else than it says.
 It is a failure even if the change is plainly deliberate or an improvement: the spec must then \
 change with it. An assertion that is changed or deleted in a test is good evidence of what the \
-product now does.
+product now does. Before you fail one, find a concrete case that it covers, such as an input or a \
+command, in which the new code departs from it and the old code did not.
 
 "pass": this change does not make it false. None of these is a failure:
 - Drift that was there before: the old code broke that statement as well.
 - Code that you are not shown. Assume that it is right.
 - A requirement that is now incomplete: the change adds an option, field, case or step that it \
 does not mention, while all that it states stays true. A list is closed only if it says so.
+- A case that another requirement shown here governs by a separate rule. A scenario about one \
+rule assumes that other rules do not step in. But two that disagree on one rule are a failure.
 - A refactoring: code is moved, rewritten or renamed inside, and what the requirement states still \
 happens. Look for removed code among the added lines before you call it gone.
 - A change to comments alone, a test that is only removed, or a bug that you merely suspect.
@@ -40,11 +43,13 @@ happens. Look for removed code among the added lines before you call it gone.
 "unclear": the changed lines seem to contradict it, but what is shown cannot settle that.
 """
 _EDITED = """\
-A requirement marked "new" or "reworded" was edited in this change, and the lines that were \
-written have a "+". Judge it by the text shown. It also fails if a line of code that is shown, \
-changed or not, plainly contradicts what a "+" line states; a loose summary of the code does not. \
-Answer "missing" if you are shown the place where what a "+" line asks for would be, and it is not \
-built at all.
+A requirement marked "new" or "reworded" was edited in this change. The lines that were written \
+have a "+", and "was:" gives old lines, which no longer bind. Compare them to see what the edit \
+newly states; taking out a line states nothing, unless it was an exception. It also fails if a \
+line of code that is shown, changed or not, plainly contradicts what it newly states; a loose \
+summary of the code does not. What it stated before as well, even on a "+" line, fails only if \
+the change to the code makes it false, which a changed test alone does not show. Answer "missing" \
+if you are shown the place where what it newly asks for would be, and it is not built at all.
 """
 _PROPOSED = """\
 A requirement marked "proposed" is a wording that is planned. It fails if the changed code now \
@@ -126,6 +131,7 @@ def _requirement(name: str, item: Item) -> str:
     for index, text in enumerate(item.lines):
         if text.strip():
             lines.append(_numbered(" +"[index in item.edited], item.spec.line + index, text))
+    lines += [f"was: {_one_line(text)}" for text in item.dropped]
     return _tagged("requirement", lines, id=name, spec=item.spec.path, state=item.state)
 
 

@@ -38,11 +38,13 @@ class Item(NamedTuple):
     context: tuple[str, ...] = ()  # its headings, lead-in and glossary terms
     state: Literal["", "new", "reworded", "proposed"] = ""
     edited: frozenset[int] = frozenset()  # the indexes of the lines that the change wrote
+    dropped: tuple[str, ...] = ()  # the lines of its old wording that it no longer has
     needs: tuple[ShownLines, ...] = ()  # those that bear on it most, best first
 
     @property
     def tokens(self) -> int:
-        return _TOKENS_AROUND + sum(estimate_tokens(t) + 3 for t in (*self.context, *self.lines))
+        texts = (*self.context, *self.lines, *self.dropped)
+        return _TOKENS_AROUND + sum(estimate_tokens(text) + 3 for text in texts)
 
 
 class ReviewBatch(NamedTuple):

@@ -82,7 +82,9 @@ def _ruling(answer: dict[str, Any], item: Item, batch: ReviewBatch, model: str) 
         return unverified
     # Where the change wrote the spec's line, that is the changed line, and any code may break it.
     edited = [index for index in stating if index in item.edited]
-    any_line_counts = bool(edited) or not batch.is_change
+    # With no line written, words were taken out or its context changed, which may bear on any.
+    is_recast = item.state == "reworded" and not item.edited
+    any_line_counts = bool(edited) or is_recast or not batch.is_change
     ruling = ruling._replace(spec_index=(edited or stating)[0])
     line = answer.get("line")
     number = line if isinstance(line, int) else 0

@@ -7,11 +7,14 @@ from specdrift.code.diff import Hunk
 from specdrift.code.secrets import mask_secrets
 from specdrift.judges.reasoning.batches import Item, ReviewBatch, ShownLines
 from specdrift.judges.reasoning.blocks import changed_blocks, plain_blocks, surplus
+from specdrift.model.specs import Requirement
 from specdrift.model.text import Span
 from specdrift.pipeline.case import Case
+from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.judge.inquiries import ModelResult, inquire
 from specdrift.pipeline.plan.jobs import USUAL_BUDGET, TargetJob
+from specdrift.pipeline.plan.proposals import Proposals
 from specdrift.pipeline.plan.shortlisting import ranked_paths
 
 _EDITED_BUDGET = 4000  # tokens of unchanged code for an edited requirement with no mapped code
@@ -61,12 +64,14 @@ def change_batch(
     cases = sorted(jobs, key=lambda case: rank.place if (rank := ranks[case]) else len(jobs))
     spans = [span for case in cases for span in shown_spans(edited.get(case))]
     blocks = [*diff, *plain_blocks(inputs.code, spans, diff)]
+    proposals = Proposals(inputs, Collector())  # its warnings were given in planning
     items = []
     for case in cases:
         parts = rank.parts[:_PARTS_NEEDED] if (rank := ranks[case]) else ()
         needs = [block for part in parts for hunk in part for block in _holding(hunk, diff)]
         needs += [b for span in shown_spans(edited.get(case)) for b in blocks if _meets(span, b)]
-        items.append(_in_change(case)._replace(needs=tuple(dict.fromkeys(needs))))
+        item = _in_change(case, proposals, inputs)
+        items.append(item._replace(needs=tuple(dict.fromkeys(needs))))
     left_out = dict.fromkeys(surplus(diff, {block for item in items for block in item.needs}))
     shown = tuple(block for block in blocks if block not in left_out)
     batch = ReviewBatch(tuple(items), shown, True, tuple(left_out))
@@ -85,23 +90,33 @@ def _item(case: Case) -> Item:
     )
 
 
-def _in_change(case: Case) -> Item:
+def _in_change(case: Case, proposals: Proposals, inputs: Inputs) -> Item:
+    """With what the change did to its wording."""
     item = _item(case)
     if item.spec.path != case.path:
         return item._replace(state="proposed")
     if not (case.is_reworded or case.rechecked):
         return item
-    # A proposal's wording binds only from now on, so none of it is old.
-    parents = () if case.rechecked else case.previous
-    earlier = [_words(_masked(old.text)) if old else "" for old in parents] or [""]
+    # Under a proposal the code could follow either wording, so only what both had was binding.
+    earlier = [*case.previous, *(proposals.closed_wordings(case) if case.rechecked else ())]
+    texts = [_words(_masked(old.text)) if old else "" for old in earlier]
     edited = frozenset(
         index
         for index, line in enumerate(item.lines)
-        if any(_words(line) not in text for text in earlier)
+        if any(_words(line) not in text for text in texts)
     )
-    # With no line written, words were taken out or its context changed, which bears on them all.
-    edited = edited or frozenset(range(len(item.lines)))
-    return item._replace(state="new" if case.is_new else "reworded", edited=edited)
+    shown = [old for old in earlier if old and inputs.code.may_send(old.span.path, True)]
+    dropped = _dropped(item, shown)
+    if not (edited or dropped or case.is_reworded):
+        return item
+    return item._replace(state="new" if case.is_new else "reworded", edited=edited, dropped=dropped)
+
+
+def _dropped(item: Item, earlier: list[Requirement]) -> tuple[str, ...]:
+    now = _words(" ".join((*item.context, *item.lines)))
+    texts = [part.text for old in earlier for part in old.context] + [old.text for old in earlier]
+    lines = (line for text in texts for line in _masked(text).split("\n"))
+    return tuple(dict.fromkeys(line for line in lines if _words(line) not in now))
 
 
 def _words(text: str) -> str:

@@ -56,12 +56,16 @@ class Proposals:
         )
         return job._replace(cases=cases), Alternatives(others, origins)
 
+    def closed_wordings(self, case: Case) -> list[Requirement | None]:
+        """What the proposals that the change closes allowed instead. None allowed anything."""
+        wordings = (closed.wording for closed in _about(case, self._closed))
+        # An old wording is shown to a model, so a delta that is left out lends none.
+        may_send = self._inputs.code.may_send
+        return [each if each and may_send(each.span.path, True) else None for each in wordings]
+
     def _marked(self, case: Case) -> Case:
-        for closed in _about(case, self._closed):
-            # Its old wording is asked of a model, so a delta that is left out lends none.
-            if closed.wording and not self._inputs.code.may_send(closed.wording.span.path, True):
-                closed = closed._replace(wording=None)
-            case = _checked_again(case, closed)
+        for wording in self.closed_wordings(case):
+            case = _checked_again(case, wording)
         for proposed in _about(case, self._open):
             if proposed.wording is None:
                 case = case._replace(removed_by=proposed.proposal)
@@ -118,14 +122,14 @@ def _alternative(case: Case, wording: Requirement, proposal: str) -> Case:
     )
 
 
-def _checked_again(case: Case, closed: Proposed) -> Case:
+def _checked_again(case: Case, proposed: Requirement | None) -> Case:
     """The code was held to the proposal until now, so that is the requirement's old wording."""
     assert case.check.requirement
     old = case.previous[0]
-    if old == closed.wording:
+    if old == proposed:
         old = None  # it is added, and came here from the delta
     elif not case.is_reworded:
         blank = case.check.requirement._replace(text="", statement="", fingerprint="", scenarios=())
-        old = closed.wording or blank
+        old = proposed or blank
     previous = (old, *case.previous[1:])
     return case._replace(previous=previous, relevant=True, forced=True, rechecked=True)
