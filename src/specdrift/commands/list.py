@@ -1,28 +1,11 @@
 """`specdrift list`"""
 
-from collections.abc import Iterator
-from itertools import groupby
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from specdrift.commands import flags, shared
-from specdrift.commands.printing import print_rows
-from specdrift.commands.sessions import open_session
 from specdrift.pipeline.options import Options
-from specdrift.reports.diagnostics import problem_rows
-from specdrift.reports.escaping import clipped
-from specdrift.reports.json_text import dumps_by_line
-from specdrift.reports.output import write
-from specdrift.reports.rows import INDENT, Row, detail, labelled
-from specdrift.text.phrases import listed, plural
-
-if TYPE_CHECKING:
-    from specdrift.pipeline.listing import Listed, RequirementList
-
-_FILES_SHOWN = 4
-_STATEMENT_CHARS = 160
-_WIDEST_ID = 32
 
 
 @shared.with_options("paths", "targets", *shared.CONFIG)
@@ -36,8 +19,6 @@ def command(
     ] = None,
 ) -> None:
     """List each requirement, how it is checked, and its code. With a PATH, those that govern it."""
-    from specdrift.pipeline.listing import list_requirements
-
     if blocks is not None:
         from specdrift.commands.block_list import show_blocks
 
@@ -45,79 +26,6 @@ def command(
             raise typer.BadParameter("--blocks takes one file, and no PATH, --target or --compact.")
         show_blocks(options, blocks, json)
         return
-    with open_session(options) as session:
-        listing = list_requirements(session, options)
-    if compact:
-        from specdrift.commands.compact_list import as_compact
+    from specdrift.commands.list_report import list_and_report
 
-        write(as_compact(listing), as_utf8=True)
-    elif json:
-        write(dumps_by_line(_document(listing)), as_utf8=True)
-    else:
-        print_rows(_rows(listing))
-    raise typer.Exit(2 if listing.errors else 0)
-
-
-def _document(listing: "RequirementList") -> dict[str, object]:
-    items = listing.requirements
-    return {
-        "schema_version": 1,
-        **listing._asdict(),
-        "requirements": [_item(item) for item in items if not item.requirement.unmarked],
-        "unmarked_statements": [_item(item) for item in items if item.requirement.unmarked],
-        "stray_sentences": [],  # part of this schema version, though each now has a check
-        "errors": [problem._asdict() for problem in listing.errors],
-    }
-
-
-def _item(item: "Listed") -> dict[str, object]:
-    return {
-        "target": item.target,
-        "id": item.requirement.id,
-        "level": item.requirement.level,
-        "text": item.requirement.text,
-        "spec": item.requirement.span._asdict(),
-        "key": item.key,
-        "how": item.how,
-        "code": item.code,
-    }
-
-
-def _rows(listing: "RequirementList") -> Iterator[Row]:
-    by_spec = groupby(listing.requirements, lambda item: (item.target, item.requirement.span.path))
-    for (target, spec), group in by_spec:
-        items = list(group)
-        yield Row(((f"{target}  ", "bold"),), spec, "cyan")
-        if not items[0].ranked:
-            yield detail(f"code: {_files(items[0].code)}", "dim")
-        width = min(_WIDEST_ID, max(len(item.requirement.id) for item in items))
-        for item in items:
-            name, level = item.requirement.id.ljust(width), item.requirement.level.ljust(6)
-            if len(name) > width:
-                yield Row((INDENT,), name, "bold")
-                name = " " * width
-            is_plain = item.requirement.unmarked and item.how == "generated"
-            how = "unmarked" if is_plain else item.how
-            lead = (INDENT, (f"{name}  ", "bold"), (f"{level}  {how:<9}  ", "dim"))
-            yield Row(lead, clipped(" ".join(item.requirement.statement.split()), _STATEMENT_CHARS))
-            if item.ranked and item.how != "retired":
-                yield Row((INDENT, INDENT), f"found in: {_files(item.code)}", "dim")
-        yield Row()
-    for key in listing.free_rubrics:
-        yield labelled("rubric", "blue", key)
-    for path in listing.unclaimed_specs:
-        yield labelled("warning", "bold yellow", f"{path} looks like a spec, and is in no target.")
-    for warning in listing.warnings:
-        yield labelled("warning", "bold yellow", warning)
-    for problem in listing.errors:
-        yield from problem_rows(problem)
-    specs = {item.requirement.span.path for item in listing.requirements}
-    unmarked = sum(item.requirement.unmarked for item in listing.requirements)
-    count = plural(len(listing.requirements) - unmarked, "requirement")
-    if unmarked:
-        count += f" and {plural(unmarked, 'unmarked statement')}"
-    yield Row((), f"{count} in {plural(len(specs), 'spec')}", "bold")
-
-
-def _files(paths: list[str]) -> str:
-    return listed(paths, _FILES_SHOWN) or "nothing"
+    raise typer.Exit(list_and_report(options, json, compact))
