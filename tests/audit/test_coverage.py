@@ -151,6 +151,96 @@ def test_what_is_there_or_is_not_meant_to_be_is_never_called_missing(repo, sente
     assert "not_found" not in statuses(item).values()
 
 
+PRODUCT = {
+    "src/app.py": """\
+        ENV_PREFIX = "SHOP_"
+        router = Router(prefix="/api")
+        db = {"host": None}
+
+        @router.get("/orders")
+        def orders(name):
+            raise Error("Cannot load the order: " + f"{name} has no valid basket")
+        """,
+    "tests/test_app.py": 'def test_it():\n    assert run("sample_tenant") != "--old-style"\n',
+    "openspec/changes/archive/2026-01-02-faster-checkout/proposal.md": "Faster.\n",
+}
+
+
+def missing(repo, spec):
+    repo.commit({**PRODUCT, "specs/a.md": spec})
+    facts = [fact for item in audit(repo)["requirements"] for fact in item["facts"]]
+    return [fact["text"] for fact in facts if fact["status"] == "not_found"]
+
+
+def test_a_promise_that_the_code_lacks_is_not_found(repo):
+    promises = {
+        "--old-style": "It MUST accept `--old-style`.",
+        "SHOP_CACHE_FOLDER": "It MUST read `SHOP_CACHE_FOLDER`.",
+        "/api/refunds": "It MUST serve `GET /api/refunds`.",
+        "refund_total": "The receipt MUST have `refund_total: int`.",
+        "OrderLocked": "It MUST raise `OrderLocked(order)`.",
+        "Your basket is empty": 'It MUST print "Your basket is empty".',
+        "45 seconds": "A payment MUST time out after 45 seconds.",
+        "429": "A busy till MUST answer with HTTP 429.",
+        "src/tills.py": "Tills MUST be defined in `src/tills.py`.",
+    }
+    spec = "".join(f"- REQ-{n}: {text}\n" for n, text in enumerate(promises.values(), 1))
+    assert missing(repo, spec) == list(promises)
+
+
+def test_what_a_spec_only_mentions_is_not_missing(repo):
+    mentions = [
+        "It MUST read `SHOP_DB_HOST`.",
+        'It MUST print "Cannot load the order: green_tea has no valid basket".',
+        'It MUST show "Cannot load the order 17".',
+        "It MUST behave as `faster-checkout` describes.",
+        'It MUST meet the "Display of empty baskets" requirement.',
+        "It MUST catch `yaml.ScannerError`.",
+        "It MUST bill `sample_tenant` monthly.",
+        "It MUST stop once `left_total > right_total`.",
+        "Keys MUST be in `snake_case`.",
+        "The page MUST fit a width of at most 480px.",
+        "An unknown method MUST give HTTP 405.",
+        "The README MUST explain `--fast-lane`.",
+        "It MUST consult `/etc/os-release`.",
+    ]
+    spec = "".join(f"- REQ-{n}: {text}\n" for n, text in enumerate(mentions, 1))
+    assert missing(repo, spec) == []
+
+
+def test_set_up_is_known_in_other_languages(repo):
+    spec = """\
+        ## Requirements
+
+        ### Requirement: 结账
+        系统 SHALL 计算总价。
+
+        #### Scenario: 会员结账
+        - **当** 顾客是 `gold_member`
+        - **那么** 返回 `discount_total`
+        """
+    assert missing(repo, spec) == ["discount_total"]
+
+
+def test_the_settings_of_other_programs_are_not_unspecified(repo):
+    source = """\
+        const port = process.env.SHOP_PORT
+        if (!process.env.TRACER_LEVEL) env.TRACER_LEVEL = "all"
+        """
+    tool = "export default { workers: process.env.RUNNER_WORKERS }\n"
+    repo.commit({"specs/a.md": SPEC, "src/app.ts": source, "runner.config.ts": tool})
+    assert [offer["name"] for offer in audit(repo)["unspecified"]] == ["SHOP_PORT"]
+
+
+def test_a_large_audit_keeps_each_fact_with_its_requirement(repo):
+    lines = "- REQ-{1}: It MUST have `field_{0}_{1}x`.\n"
+    specs = {f"specs/{s}.md": "".join(lines.format(s, n) for n in range(1, 111)) for s in "abc"}
+    repo.commit({**specs, "src/app.py": "field_c_7x = 1\n"})
+    items = audit(repo)["requirements"]
+    matched = [(r["spec"]["path"], r["id"]) for r in items if "matched" in statuses(r).values()]
+    assert (len(items), matched) == (330, [("specs/c.md", "REQ-7")])
+
+
 def test_a_command_is_not_named_after_the_flag_before_it(repo):
     source = """\
         use clap::Subcommand;

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from http import HTTPStatus
 from itertools import chain, islice
@@ -18,8 +18,11 @@ from specdrift.code.files import (
     searchable,
 )
 from specdrift.code.literals.values import HOLE
-from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.code.parsed.file import Site
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
+from specdrift.coverage.promises import is_promised
+from specdrift.coverage.sites import FILES_TO_SEARCH, first_match, sites_of
+from specdrift.coverage.traces import Traces
 from specdrift.judges.facts.change.product import product_files
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.judge import read_all
@@ -27,16 +30,14 @@ from specdrift.judges.facts.link.if_replaced import score_if_replaced
 from specdrift.judges.facts.link.scores import BLOCKS
 from specdrift.judges.facts.matching import match
 from specdrift.judges.facts.named.settings import Settings
-from specdrift.judges.facts.occurrences import anchors, identifiers, occurrences, occurrences_in
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.judges.facts.wanted import may_be_found, must_be_found
+from specdrift.judges.facts.wanted import may_be_found
 from specdrift.model.coverage import AuditedFact
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Span
 from specdrift.text.words import stems
 
 _MOST_SITES = 12  # that are weighed for one fact; the likeliest files come first
-_FILES_TO_SEARCH = 6
 _LINES_AROUND = 3
 _SHORTEST_PIECE = 4
 # Other Markdown, such as a prompt or a template, may be a part of the product.
@@ -72,9 +73,12 @@ class FactFinder:
             places = (self._place(claim, fact, settings, beside) for fact in tried)
             if place := next(filter(None, places), None):
                 found.append(AuditedFact(written, "matched", line, *place))
-            elif must_be_found(claim, facts[0]):
+            elif self._is_missing(claim, facts[0]):
                 found.append(AuditedFact(written, "not_found", line))
         return found
+
+    def _is_missing(self, claim: ParsedClaim, fact: Fact) -> bool:
+        return is_promised(claim, fact) and not self._traces.explain(fact)
 
     def _in(self, paths: Sequence[str]) -> Settings:
         return Settings(FileSet(self._parsed, product_files(self._code, None, paths) or paths))
@@ -86,11 +90,8 @@ class FactFinder:
         for site in settings.named_by(claim, fact):
             if match(fact, site):
                 return _span(site), True
-        sites = _sites(claim, fact, settings.file_set, beside)
-        if fact.kind in ("name", "flag") and not fact.prose:
-            sites = chain(sites, identifiers(fact, settings.file_set, beside))
         weak = None
-        for site in islice(sites, _MOST_SITES):
+        for site in islice(sites_of(claim, fact, settings.file_set, beside), _MOST_SITES):
             if score_if_replaced(claim, fact, site) >= BLOCKS:
                 return _span(site), fact.distinct or not site.is_name
             if weak is None and _is_about(claim, fact, site):
@@ -107,7 +108,7 @@ class FactFinder:
         if name is None:
             return None
         pattern = rf"(?i)status\w*\W{{0,2}}{name.replace('_', '_?')}\b"
-        return _first_match(pattern, file_set.likeliest(["status", name], "", _FILES_TO_SEARCH))
+        return first_match(pattern, name, file_set.likeliest(["status", name], "", FILES_TO_SEARCH))
 
     def _as_file(self, fact: Fact) -> Span | None:
         """A spec may name a file or folder of the repository itself."""
@@ -123,14 +124,20 @@ class FactFinder:
         if len(piece) < _SHORTEST_PIECE and piece != fact.text:
             return None
         pattern = rf"(?i)(?<![a-z\d]){re.escape(piece)}(?![a-z\d])"
-        files = (file_set.likeliest([piece], "", _FILES_TO_SEARCH) for file_set in file_sets)
-        return _first_match(pattern, chain.from_iterable(files))
+        files = (file_set.likeliest([piece], "", FILES_TO_SEARCH) for file_set in file_sets)
+        return first_match(pattern, piece, chain.from_iterable(files))
 
     def _file_sets(self, claim: ParsedClaim, settings: Settings) -> list[FileSet]:
         """A value in a test shows nothing of the product, unless the requirement is about tests."""
         file_sets = [settings.file_set] if claim.mapped else [settings.file_set, self._unsearched]
         is_about_tests = re.search(r"(?i)\btest(s|ing)?\b", claim.requirement.statement)
         return [*file_sets, self._tests] if is_about_tests else file_sets
+
+    @cached_property
+    def _traces(self) -> Traces:
+        snapshot = self._code.snapshot
+        product = [*searchable(snapshot.paths), *self._unsearched.paths]
+        return Traces(snapshot, product, [path for path in snapshot.paths if is_test(path)])
 
     @cached_property
     def _tests(self) -> FileSet:
@@ -155,23 +162,6 @@ class FactFinder:
             if is_source(path):
                 found.setdefault(PurePosixPath(path).stem, path)  # a module's name
         return found
-
-
-def _sites(claim: ParsedClaim, fact: Fact, file_set: FileSet, beside: str) -> Iterator[Site]:
-    """A few files for each fact, so that the work grows only with the number of facts."""
-    if fact.kind == "number":
-        return occurrences(claim, fact, file_set, beside)
-    # Where some file has the text whole, those that share only a word of it need no reading.
-    needles = [fact.text] if file_set.has(fact.text) else anchors(fact)
-    return occurrences_in(fact, file_set.likeliest(needles, beside, _FILES_TO_SEARCH))
-
-
-def _first_match(pattern: str, files: Iterable[ParsedFile]) -> Span | None:
-    for file in files:
-        if found := re.search(pattern, file.code):
-            line = file.line_at(found.start())
-            return Span(file.path, line, line)
-    return None
 
 
 def _runs_of(parts: list[str]) -> Iterator[str]:

@@ -12,6 +12,7 @@ from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.plan.jobs import TargetJob
 
 _FILES_OF_CODE = 5  # of those that were ranked, as against mapped
+_MANY_REQUIREMENTS = 200  # and so worth the other cores
 
 
 class Traced(NamedTuple):
@@ -43,6 +44,7 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob]) -> Survey:
     from specdrift.coverage.facts import FactFinder
     from specdrift.coverage.surface import unmentioned
     from specdrift.pipeline.new_surface import SpecWords
+    from specdrift.pipeline.parallel import spread
 
     words = SpecWords(inputs)
     cited = find_citations(inputs.code, list(_readable(inputs, words.spec_paths)))
@@ -54,8 +56,8 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob]) -> Survey:
             lengths[path] = _line_count(inputs, path)
         return Span(path, 1, lengths[path])
 
-    traced = {}
-    for job in jobs:
+    def trace(job: TargetJob) -> dict[str, Traced]:
+        traced = {}
         files, is_mapped = job.files_by_key(), job.target.is_mapped
         for case in job.cases:
             if requirement := case.check.requirement:
@@ -64,6 +66,15 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob]) -> Survey:
                 facts = finder.find(requirement, job.code_paths, is_mapped, next(iter(own), ""))
                 code = [*cited.code.get(name, ()), *map(whole, own)]
                 traced[case.check.key] = Traced(facts, cited.tests.get(name, []), code)
+        return traced
+
+    # The first target builds the index and reads the files, which the workers then share.
+    by_job = list(map(trace, jobs[:1]))
+    if sum(len(job.cases) for job in jobs[1:]) > _MANY_REQUIREMENTS:
+        by_job += spread(inputs.session, trace, jobs[1:])
+    else:
+        by_job += map(trace, jobs[1:])
+    traced = {key: found for own in by_job for key, found in own.items()}
     return Survey(traced, unmentioned(inputs, jobs, words), cited.strays)
 
 
