@@ -208,6 +208,14 @@ def test_what_a_spec_only_mentions_is_not_missing(repo):
     assert missing(repo, spec) == []
 
 
+def test_a_flag_is_found_though_its_word_is_in_many_files(repo):
+    others = {f"a/m{n}.go": "package a\n\nfunc open(file int) {}\n" for n in range(50)}
+    source = 'package z\n\nfunc init() { cmd.Flags().String("file", "", "Where to write") }\n'
+    repo.commit({"specs/a.md": "- REQ-1: It MUST open `--file`.\n", **others, "z/z.go": source})
+    [item] = audit(repo)["requirements"]
+    assert statuses(item) == {"--file": "matched"}
+
+
 def test_set_up_is_known_in_other_languages(repo):
     spec = """\
         ## Requirements

@@ -166,6 +166,8 @@ def _is_setting(fact: Fact, mention: _Mention) -> bool:
         return fact.number not in _USUAL_STATUSES
     if fact.unit.dimension == "screen" or not re.search(r"\d", fact.written):
         return False
+    if mention.before.strip() == "(":
+        return False  # the number of a step
     if fact.role or re.fullmatch(_KEY, fact.key):
         return True
     is_measure = fact.unit.dimension in ("time", "size") or fact.bound

@@ -44,7 +44,10 @@ def _values(fact: Fact, file_set: FileSet, beside: str) -> Iterator[Site]:
     # Code may build a path or a message from parts, even so.
     is_one_piece = is_whole and fact.kind in ("name", "flag")
     parts = anchors(fact)
-    for file in file_set.likeliest([fact.text] if is_whole else parts, beside, FILES_TO_SEARCH):
+    needles = [fact.text] if is_whole else parts
+    if fact.kind == "flag":  # its word may be in every file, and in quotes only where it is defined
+        needles = [*needles, f'"{fact.text}"', f"'{fact.text}'"]
+    for file in file_set.likeliest(needles, beside, FILES_TO_SEARCH):
         words = _SquashedCode.of(file)
         if is_one_piece:
             lines = words.lines_with_word(squash(fact.text))
@@ -66,12 +69,12 @@ def _holds(fact: Fact, site: Site) -> bool:
 def _identifiers(name: str, file: ParsedFile) -> Iterator[Site]:
     """The name in any style, outside strings and other than as a local variable."""
     for line in _SquashedCode.of(file).lines_with_word(name):
-        for word in re.finditer(r"\w+(?:-\w+)*", file.lines[line - 1]):
-            if squash(word[0]) == name:
-                start = file.starts[line - 1] + word.start()
-                is_quoted = any(site.quotes(start) for site in file.sites(line, line))
-                if not is_quoted and not is_local(site := file.name_at(start, word[0])):
-                    yield site
+        pattern = rf"(?i)(?<!\w)_*{'[-_]?'.join(map(re.escape, name))}(?!\w)"
+        for word in re.finditer(pattern, file.lines[line - 1]):
+            start = file.starts[line - 1] + word.start()
+            is_quoted = any(site.quotes(start) for site in file.sites(line, line))
+            if not is_quoted and not is_local(site := file.name_at(start, word[0])):
+                yield site
 
 
 class _SquashedCode:

@@ -28,7 +28,7 @@ class Traces:
             return False
         if fact.kind == "flag":
             # A test may name a flag to show that it is refused.
-            return _has(self._product, f'"{fact.text}"') or _has(self._product, f"'{fact.text}'")
+            return self._defines_flag(fact.text)
         if fact.kind == "path" and fact.text.startswith("/"):
             return self._is_joined_route(fact.text)
         # What only a test or a comment has is a sample, a library's, or put together at run time.
@@ -40,6 +40,12 @@ class Traces:
         if fact.text.isupper():
             return self._has_prefix_added(fact.text)
         return self._is_document(fact.written) or self._is_from_a_library(fact.written)
+
+    def _defines_flag(self, flag: str) -> bool:
+        """In any file, though a common word has too many for each to be parsed."""
+        name = re.escape(flag.lstrip("-").lower())
+        pattern = rf"""["']--{name}["' =]|flags?\b[^\n"']{{0,60}}["']{name}["']"""
+        return re.search(pattern.encode(), self._product) is not None
 
     def _is_joined_route(self, route: str) -> bool:
         """From the prefixes of routers, or from the names of folders."""
