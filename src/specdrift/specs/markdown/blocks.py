@@ -63,7 +63,7 @@ class Block:
 
 
 def front_matter(text: str) -> str:
-    match = _FRONT_MATTER.match(text)
+    match = text.startswith(("---", "+++")) and _FRONT_MATTER.match(text)
     return match[0] if match else ""
 
 
@@ -73,7 +73,8 @@ def read_blocks(path: str, text: str) -> list[Block]:
     source = "\n" * skipped.count("\n") + text[len(skipped) :]
     for character, replacement in _INVISIBLE.items():
         source = source.replace(character, replacement)
-    source = _LABELLED_CLOSER.sub(r"\1", source)
+    if "```" in source:
+        source = _LABELLED_CLOSER.sub(r"\1", source)
     parser = _parser(mdx, tuple(rule for rule, sign in _SIGNS.items() if sign.search(source)))
     tokens: list[Token] = []
     parser.block.parse(source, parser, {"path": path}, tokens)
@@ -220,4 +221,4 @@ def _without_comments(text: str) -> str:
 def _is_machinery(block: Block, mdx: bool) -> bool:
     if mdx and not block.depth and block.text.startswith(("import ", "export ")):
         return True
-    return not block.text.strip() or _NOT_PROSE.match(block.text) is not None
+    return not block.text.strip() or ("]:" in block.text and bool(_NOT_PROSE.match(block.text)))

@@ -55,7 +55,8 @@ class Document:
                 continue
             while current.parent and current.heading.depth >= block.depth:
                 current = current.parent
-            title = without_trailing_tags(plain(_ANCHOR.sub("", block.text)))
+            title = _ANCHOR.sub("", block.text) if "{" in block.text else block.text
+            title = without_trailing_tags(plain(title))
             current.children.append(Part(block, title, current))
             current = current.children[-1]
         self.parts = list(self.root.walk())
@@ -79,7 +80,10 @@ class Document:
         """
         blocks = []
         for block in part.blocks:
-            lines = block.text.split("\n") if block.kind == "text" else []
+            if block.kind != "text" or "\n" not in block.text:
+                blocks.append(block)
+                continue
+            lines = block.text.split("\n")
             cuts = [n for n in range(1, len(lines)) if opens(lines[n].lstrip(), lines[n - 1])]
             if not cuts:
                 blocks.append(block)
@@ -96,7 +100,10 @@ class Document:
 
 
 def last_line(blocks: Sequence[Block]) -> int:
-    return next((b for b in reversed(blocks) if b.kind != "rule"), blocks[0]).end_line
+    for block in reversed(blocks):
+        if block.kind != "rule":
+            return block.end_line
+    return blocks[0].end_line
 
 
 def marked_runs(

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from textwrap import dedent
 
 from specdrift.model.text import Excerpt
 from specdrift.specs.markdown.blocks import Block, read_blocks
 from specdrift.specs.markdown.document import Document, Part
-from specdrift.specs.patterns import lazy
+from specdrift.specs.patterns import has_any, lazy
 
 _ADMONITION = lazy(r"(?:!!!|\?\?\?\+?) +[\w-]+.*|\[![A-Za-z]+\][+-]?")
 _TAG_LINE = lazy(r"\s*<(?!pre|code)[A-Za-z][^<>]*>(?:[^<>]*</\w+>)?\s*")
@@ -29,6 +28,8 @@ _HTML_CELL = lazy(r"(?is)<t([dh])\b[^<>]*>(.*?)</t[dh]>")
 def _holds_criteria(document: Document, block: Block) -> bool:
     """Whether a code block is a fence round Gherkin or criteria in words."""
     code = block.text
+    if not has_any(code, ("THEN ", "Then ", "SHALL ", "MUST ", "SHOULD ")):
+        return False
     if not _PROSE_FENCE.fullmatch(document.lines[block.line - 1]) or not _OUTCOME.search(code):
         return False
     is_example = "example" in _line_above(document, block).lower()
@@ -46,7 +47,7 @@ def unfenced(document: Document, own: Excerpt, statement: str) -> tuple[str, str
                 lines[index] = "" if _PROSE_FENCE.fullmatch(lines[index]) else lines[index]
         elif not _is_wrapped(document, block):
             continue
-        statement = statement.replace(f"```\n{block.text}\n```", dedent(block.text))
+        statement = statement.replace(f"```\n{block.text}\n```", _dedented(block))
     return "\n".join(lines), statement
 
 
@@ -62,7 +63,8 @@ def unfolded(document: Document, part: Part) -> list[Block]:
 
 
 def _unfold(document: Document, block: Block) -> Iterator[Block]:
-    if block.kind == "text" and (opening := _ADMONITION.match(block.text)):
+    may_open = block.kind == "text" and block.text.startswith(("!!!", "???", "[!"))
+    if may_open and (opening := _ADMONITION.match(block.text)):
         if rest := block.text[opening.end() :].strip():
             yield replace(block, line=block.end_line - rest.count("\n"), text=rest)
     elif block.kind != "code":
@@ -71,11 +73,17 @@ def _unfold(document: Document, block: Block) -> Iterator[Block]:
         yield from _criteria(block, block.line + 1)
     elif _is_wrapped(document, block):
         shift = block.line - 1
-        for inner in read_blocks(document.path, dedent(block.text)):
+        for inner in read_blocks(document.path, _dedented(block)):
             inner.line, inner.end_line = inner.line + shift, inner.end_line + shift
             yield inner
     else:
         yield block
+
+
+def _dedented(block: Block) -> str:
+    from textwrap import dedent  # it takes a millisecond, and few specs need it
+
+    return dedent(block.text)
 
 
 def _line_above(document: Document, block: Block) -> str:

@@ -99,8 +99,19 @@ def sentences(text: str) -> list[str]:
 
 def slug(text: str) -> str:
     """Lower-case words joined by hyphens, in any script."""
-    spaced = "".join(c if c.isalnum() or _is_mark(c) else " " for c in text.replace("'", ""))
-    return "-".join(spaced.lower().split())
+    return "-".join(text.translate(_slug_characters).lower().split())
+
+
+class _SlugCharacters(dict[int, str]):
+    """What a slug makes of each character, worked out when it is first met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        self[code] = character if character.isalnum() or _is_mark(character) else " "
+        return self[code]
+
+
+_slug_characters = _SlugCharacters({ord("'"): ""})
 
 
 def _is_mark(character: str) -> bool:

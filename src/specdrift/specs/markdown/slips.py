@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from specdrift.model.specs import Slip
 from specdrift.specs.markdown.blocks import HIDDEN, Block
 from specdrift.specs.markdown.document import Document
-from specdrift.specs.patterns import lazy
+from specdrift.specs.patterns import has_any, lazy
 
 _FENCE = lazy(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})(.*)")
 _HIDING = lazy(rf"(?m)^[ \t>]*({'|'.join(HIDDEN).replace('*', '[*]')})")
 
 
 def find_slips(document: Document) -> tuple[Slip, ...]:
-    blocks = [block for part in document.parts for block in part.blocks]
     fences = (_open_fence(document, block) for block in document.code_blocks.values())
-    return tuple(sorted([*filter(None, fences), *_open_comments(document, blocks)]))
+    return tuple(sorted([*filter(None, fences), *_open_comments(document)]))
 
 
 def _open_fence(document: Document, block: Block) -> Slip | None:
@@ -29,7 +28,10 @@ def _open_fence(document: Document, block: Block) -> Slip | None:
     return None if is_closed else Slip(block.line, block.end_line, "code fence")
 
 
-def _open_comments(document: Document, blocks: list[Block]) -> Iterator[Slip]:
+def _open_comments(document: Document) -> Iterator[Slip]:
+    if not has_any(document.text, HIDDEN):
+        return
+    blocks = [block for part in document.parts for block in part.blocks]
     text, line, counted, end = document.text, 1, 0, 0
     shown: set[int] | None = None
     for match in _HIDING.finditer(text):
