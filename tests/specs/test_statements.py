@@ -252,6 +252,7 @@ def test_a_default_in_a_fence_blocks_a_change(repo):
         "## Executive Summary\n\nIt delights.\n\nKey features:\n\n- A new badge is highlighted",
         "## Key Entities\n\n- **Badge**: An award. Attributes: name, icon",
         "- Dark mode",
+        "## Goals\n\nWe aim high.\n\n- Detect routes that were added by hand",
         "- status: one of open and closed",
         "**Status**: 404",
         "**Input**: a CSV file",
@@ -273,6 +274,7 @@ def test_one_statement_stands_among_these_remarks(text):
         "## ユーザーストーリー 1\n\n**この優先度の理由**: これが中心となる機能である。",
         "## Manual testing\n\n### Carts\n\n- Open the page and add an item",
         "## Why a queue?\n\n- It is easier to reason about",
+        "| Feature | Start date | Status |\n|---|---|---|\n| Saved carts | 2025-01-01 | Done |",
         "This ensures that nobody is surprised.",
     ],
 )

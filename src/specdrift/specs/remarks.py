@@ -134,7 +134,8 @@ def _is_detail(label: str, value: str) -> bool:
 
 def why_table(header: Block) -> str | None:
     names = {plain(cell).lower() for cell in header.cells}
-    is_record = names & _RECORD_COLUMNS and not names & _CONTRACT_COLUMNS
+    is_dated = "status" in names and any(name.endswith(" date") for name in names)
+    is_record = (is_dated or names & _RECORD_COLUMNS) and not names & _CONTRACT_COLUMNS
     return "details of the document" if is_record else None
 
 

@@ -29,7 +29,7 @@ _SUMMARIES = _VISIONS | word_set(
     "summary overview introduc purpose goal objective assumption resum 概述 概要 简介 개요"
 )
 _TESTING = lazy(
-    r"testing\b|(?:unit|integration|e2e|end-to-end|manual|property-based|performance"
+    r"testing\b(?! scenarios)|(?:unit|integration|e2e|end-to-end|manual|property-based|performance"
     r"|component|regression) test|test (?:coverage|execution|plan|organi[sz]ation)"
 )
 _REASONING = word_set("rationale trade-off tradeoff 取捨 取舍 权衡")
@@ -89,6 +89,8 @@ def topic_of(part: Part) -> Topic | None:
         return Topic("rationale", keywords=True)
     if _TESTING.match(title) or (part.parent and topic_of(part.parent) is _TEST_PLAN):
         return _TEST_PLAN
+    if title in ("goals", "objectives"):
+        return INTRODUCTION._replace(items=True)
     meaning = meaning_of(title)
     introduces = title in _INTRODUCTIONS or (meaning and meaning.reason == "background")
     return INTRODUCTION if introduces else None

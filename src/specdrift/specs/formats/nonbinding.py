@@ -29,7 +29,7 @@ _RETIRED_WORDS = (
     *("废弃", "已废弃", "已删除", "廃止", "削除"),
 )
 # The word must stand as a label: "Removed files MUST be listed" is a live requirement.
-_ENDS_LABEL = lazy(r"[.:：;_]| ?[(—–]| - | 20\d\d|$")
+_ENDS_LABEL = lazy(r"[.:：;_\n]| ?[(—–]| - | 20\d\d|$")
 _PREPOSITIONS = (" by ", " in ", " into ", " to ", " as of ", " per ", " on ", " for ")
 _OPENERS, _CLOSERS = "([（【", ")]）】"
 _NO_WORD = lazy(r"\W*")
