@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby, pairwise
 
 from specdrift.specs.fences import states_contract
@@ -80,7 +79,7 @@ class Sweep:
             yield LeftOutLines(part.heading.end_line + 1, end_line, topic.reason)
             return
         is_statement = _is_statement(part.title)
-        blocks = [replace(part.heading, kind="text", depth=0)] if is_statement else []
+        blocks = [part.heading.with_(kind="text", depth=0)] if is_statement else []
         blocks += unfolded(self._document, part) if part.blocks else ()
         if not all(map(self._is_claimed, blocks)):
             yield from self._in_part(part, blocks, topic)
@@ -257,8 +256,7 @@ def _split_fields(paragraph: Block) -> list[Block]:
     lines = paragraph.text.split("\n")
     starts = [n for n, line in enumerate(lines) if not n or _LABELLED_LINE.match(line)]
     return [
-        replace(
-            paragraph,
+        paragraph.with_(
             line=paragraph.line + start,
             end_line=paragraph.line + stop - 1,
             text="\n".join(lines[start:stop]),

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -39,23 +38,39 @@ _WORDS_IN_ID = 3
 _MOST_SPACES_IN_LABEL = 10
 
 
-@dataclass(slots=True)
 class Draft:
-    id: str
-    # A derived ID comes from headings and words, so it too survives most edits.
-    naming: Literal["written", "derived", "positional"]
-    part: Part
-    line: int
-    end_line: int
-    statement: str
-    scenarios: Sequence[Sequence[Block]] = ()
-    context: Sequence[Block] = ()
-    tags: Sequence[str] = ()
-    level: Level | None = None  # None: the statement's keywords decide
-    why_left_out: str | None = None  # as the format's own fields say
-    is_sentence: bool = False  # other sentences may share its lines
-    is_item: bool = False  # of a list or table
-    unmarked: bool = False
+    def __init__(
+        self,
+        id: str,
+        # A derived ID comes from headings and words, so it too survives most edits.
+        naming: Literal["written", "derived", "positional"],
+        part: Part,
+        line: int,
+        end_line: int,
+        statement: str,
+        scenarios: Sequence[Sequence[Block]] = (),
+        context: Sequence[Block] = (),
+        tags: Sequence[str] = (),
+        level: Level | None = None,  # None: the statement's keywords decide
+        why_left_out: str | None = None,  # as the format's own fields say
+        is_sentence: bool = False,  # other sentences may share its lines
+        is_item: bool = False,  # of a list or table
+        unmarked: bool = False,
+    ) -> None:
+        self.id = id
+        self.naming = naming
+        self.part = part
+        self.line = line
+        self.end_line = end_line
+        self.statement = statement
+        self.scenarios = scenarios
+        self.context = context
+        self.tags = tags
+        self.level = level
+        self.why_left_out = why_left_out
+        self.is_sentence = is_sentence
+        self.is_item = is_item
+        self.unmarked = unmarked
 
 
 class LeftOutLines(NamedTuple):

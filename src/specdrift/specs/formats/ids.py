@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import filterfalse, pairwise
 from typing import NamedTuple
@@ -230,10 +229,10 @@ def _in_blocks(part: Part, blocks: list[Block], labels: dict[int, Label]) -> Ite
         if block.header:
             cells = list(block.cells)
             cells[_id_column(block.header)] = label.rest
-            draft.statement = row_wording(replace(block, cells=tuple(cells)))
+            draft.statement = row_wording(block.with_(cells=tuple(cells)))
             draft.context = [block.header]
         else:
-            own = [replace(block, text=label.rest), *blocks[start + 1 : _end(blocks, start, stop)]]
+            own = [block.with_(text=label.rest), *blocks[start + 1 : _end(blocks, start, stop)]]
             body = split_body(own[1:])
             draft.end_line, draft.scenarios = last_line(own), body.scenarios
             draft.statement = wording([own[0], *body.stated]).lstrip(":：–— ")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -107,5 +106,5 @@ def _items(part: Part, blocks: list[Block]) -> Iterator[_Criterion]:
         while end < stop and blocks[end].depth:
             end += 1
         if number:
-            first = replace(first, text=first.text[number.end() :])
+            first = first.with_(text=first.text[number.end() :])
         yield _Criterion(part, number[1] if number else "", [first, *blocks[start + 1 : end]])

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from specdrift.specs.formats.draft import Draft
 from specdrift.specs.markdown.blocks import Block
@@ -57,7 +56,7 @@ def _switched_off(document: Document) -> Iterator[tuple[int, int]]:
 
 def _unmarked(block: Block) -> Block:
     """An ID in a list refers to another item, so it must not open one."""
-    return replace(block, text=f" {block.text}") if block.depth else block
+    return block.with_(text=f" {block.text}") if block.depth else block
 
 
 def _draft(name: str, part: Part, blocks: list[Block], titled: bool) -> Draft:
@@ -66,15 +65,15 @@ def _draft(name: str, part: Part, blocks: list[Block], titled: bool) -> Draft:
     for block in blocks:
         if block.kind == "text" and not block.depth:
             if label := _FIELD.match(block.text):
-                current, block = label[1].lower(), replace(block, text=block.text[label.end() :])
+                current, block = label[1].lower(), block.with_(text=block.text[label.end() :])
             elif current in ("status", "needs", "covers", "depends", "tags"):
                 current = "description"
         if current == "status" and fields[current]:
             current = "description"
         if current == "status" and "\n" in block.text:
             status, _, rest = block.text.partition("\n")
-            fields["description"].append(replace(block, text=rest))
-            block = replace(block, text=status)
+            fields["description"].append(block.with_(text=rest))
+            block = block.with_(text=status)
         fields[current].append(block)
     line = part.heading.line if titled and part.parent else blocks[0].line
     statement = wording(fields["description"]) or part.title

@@ -1,7 +1,6 @@
 """StrictDoc's Markdown: a heading, then fields such as `**UID**:` and `**Statement**:`."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 from specdrift.specs.formats.draft import Draft, heading_path
 from specdrift.specs.formats.nonbinding import why_standing
@@ -45,7 +44,7 @@ def _fields(blocks: list[Block]) -> dict[str, list[Block]]:
             current, value = label[1].lower(), block.text[label.end() :]
             # The facts judge finds a statement in the text by its opening, so this label stays.
             if current != "statement" or not value:
-                block = replace(block, text=value)
+                block = block.with_(text=value)
         elif current not in _LONG_FIELDS and not (block.depth and current == "relations"):
             current = ""
         fields[current].append(block)

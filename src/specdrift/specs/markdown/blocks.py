@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
@@ -48,18 +47,31 @@ _READ_TOKENS = word_set(
 _CHECKBOX = lazy(r"\[[ xX-]\]\s+")
 
 
-@dataclass(slots=True)
 class Block:
-    kind: Literal["heading", "text", "row", "code", "rule"]
-    line: int
-    end_line: int
-    text: str = ""  # a line for each line, without list and quote markers or comments
-    depth: int = 0  # a heading's level, or else how many list items it is in
-    marker: str = ""  # such as "-" or "2.", if it opens a list item
-    quote: int = 0  # the first line of the blockquote that it is in
-    cells: tuple[str, ...] = ()
-    header: "Block | None" = None  # of a table's body row
-    is_ticked: bool = False  # it opens with `[x]`
+    def __init__(
+        self,
+        kind: Literal["heading", "text", "row", "code", "rule"],
+        line: int,
+        end_line: int,
+        text: str = "",
+        depth: int = 0,
+        marker: str = "",
+        cells: tuple[str, ...] = (),
+        header: "Block | None" = None,
+    ) -> None:
+        self.kind, self.line, self.end_line = kind, line, end_line
+        self.text = text  # a line for each line, without list and quote markers or comments
+        self.depth = depth  # a heading's level, or else how many list items it is in
+        self.marker = marker  # such as "-" or "2.", if it opens a list item
+        self.cells = cells
+        self.header = header  # of a table's body row
+        self.quote = 0  # the first line of the blockquote that it is in
+        self.is_ticked = False  # it opens with `[x]`
+
+    def with_(self, **changes: object) -> "Block":
+        copy = object.__new__(Block)
+        vars(copy).update(vars(self), **changes)
+        return copy
 
 
 def front_matter(text: str) -> str:

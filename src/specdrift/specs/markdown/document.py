@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from specdrift.model.text import Excerpt, Span
@@ -16,15 +15,13 @@ _LONGEST_COLUMN_NAME = 80  # it is repeated for every row
 _ANCHOR = lazy(r"\{[#:][^{}]{1,200}\}$")
 
 
-@dataclass(slots=True, eq=False)
 class Part:
     """A heading with the blocks up to the next one. The root has an empty heading of level 0."""
 
-    heading: Block
-    title: str = ""
-    parent: "Part | None" = None
-    blocks: list[Block] = field(default_factory=list)
-    children: "list[Part]" = field(default_factory=list)
+    def __init__(self, heading: Block, title: str = "", parent: "Part | None" = None) -> None:
+        self.heading, self.title, self.parent = heading, title, parent
+        self.blocks: list[Block] = []
+        self.children: list[Part] = []
 
     def lineage(self) -> "list[Part]":
         """The headings down to this one, outermost first."""
@@ -91,7 +88,7 @@ class Document:
             for start, end in pairwise([0, *cuts, len(lines)]):
                 text = "\n".join(lines[start:end]).lstrip(" \t")
                 line = block.line + start
-                piece = replace(block, line=line, end_line=block.line + end - 1, text=text)
+                piece = block.with_(line=line, end_line=block.line + end - 1, text=text)
                 if start:
                     indented = self.lines[line - 1].startswith((" ", "\t", ">"))
                     piece.marker, piece.depth = "", block.depth if indented else 0
@@ -116,7 +113,7 @@ def marked_runs(
         if block.kind == "text" and (match := marker.match(block.text))
     }
     for start, stop in pairwise([*found, len(blocks)]):
-        first = replace(blocks[start], text=blocks[start].text[found[start].end() :])
+        first = blocks[start].with_(text=blocks[start].text[found[start].end() :])
         yield found[start], [first, *blocks[start + 1 : stop]]
 
 

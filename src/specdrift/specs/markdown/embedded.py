@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from specdrift.model.text import Excerpt
@@ -66,7 +65,7 @@ def _unfold(document: Document, block: Block) -> Iterator[Block]:
     may_open = block.kind == "text" and block.text.startswith(("!!!", "???", "[!"))
     if may_open and (opening := _ADMONITION.match(block.text)):
         if rest := block.text[opening.end() :].strip():
-            yield replace(block, line=block.end_line - rest.count("\n"), text=rest)
+            yield block.with_(line=block.end_line - rest.count("\n"), text=rest)
     elif block.kind != "code":
         yield block
     elif _holds_criteria(document, block):
