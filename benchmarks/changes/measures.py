@@ -103,6 +103,9 @@ def accepted(scene):
     yield from (Count("blocked"), Count("resolved", not left))
     yield from (line for line in output.splitlines() if line.startswith(("+", "-")))
     yield from (f"still blocked on {blame(check)}" for check in left)
+    if left:
+        scene.output("accept", *flags, "--yes", "--retire")
+        yield Count("resolved_by_retiring", not blocking(scene.report("check", *flags)))
 
 
 def complete(scene):

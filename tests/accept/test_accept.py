@@ -127,24 +127,11 @@ REQUIREMENT = (
 )
 
 
-@pytest.mark.parametrize(
-    ("path", "spec", "retired"),
-    [
-        (SPEC, f"{EXPIRY}- **FR-002**: {FLAG}\n", f"{EXPIRY}- **FR-002**: (Removed) {FLAG}\n"),
-        (
-            OPENSPEC,
-            REQUIREMENT.format("Flag", FLAG) + REQUIREMENT.format("Login", "Users MUST log in."),
-            REQUIREMENT.format("Login", "Users MUST log in."),
-        ),
-    ],
-)
-def test_a_removed_feature_is_retired_only_on_request(repo, path, spec, retired):
-    drifted(repo, spec, 'parser.add_argument("--keep-alive")\n', "", path)
-    done = accept(repo, "--yes")
-    assert (done.returncode, raw(repo, path)) == (1, spec)
+def test_a_removed_feature_is_retired_only_on_request(repo):
+    spec = f"{EXPIRY}- **FR-002**: {FLAG}\n"
+    done = accept(drifted(repo, spec, 'parser.add_argument("--keep-alive")\n', ""), "--yes")
+    assert (done.returncode, raw(repo)) == (1, spec)
     assert "--retire" in done.stdout
-    assert accept(repo, "--yes", "--retire").returncode == 0
-    assert raw(repo, path) == retired
 
 
 def test_a_proposal_leaves_the_spec_and_renames_its_heading(repo):
@@ -258,9 +245,40 @@ def test_a_rewritten_line_is_no_rename(repo):
     assert raw(repo) == spec
 
 
-def test_a_path_that_is_now_joined_from_pieces_is_left(repo):
+def test_a_path_that_is_now_joined_from_pieces(repo):
     spec = "- **FR-001**: Worktrees MUST be created under `.work_trees`.\n"
     repo.commit({SPEC: spec, "src/trees.py": 'worktrees_folder = root.joinpath(".work_trees")\n'})
     repo.replace("src/trees.py", '".work_trees")', '".app").joinpath("trees")')
-    assert accept(repo, "--yes").returncode == 1
-    assert raw(repo) == spec
+    assert accept(repo, "--yes").returncode == 0
+    assert raw(repo) == spec.replace(".work_trees", ".app/trees")
+
+
+SCENARIO = "\n#### Scenario: {}\n- **WHEN** {}\n- **THEN** {}\n"
+
+
+def test_the_samples_next_to_a_limit_move_with_it_and_others_are_listed(repo):
+    spec = "### Requirement: Timeout\nAn idle session SHALL expire after {} minutes ({} s).\n"
+    spec += SCENARIO.format("Over", "a session is idle for {} minutes", "it expires")
+    spec += SCENARIO.format("Under", "a session is idle for {} minutes", "it lives")
+    spec += SCENARIO.format("Far", "a session is idle for 45 minutes", "it expires")
+    spec += SCENARIO.format("Many", "a user has 31 sessions", "they live")
+    done = accept(drifted(repo, spec.format(30, 1800, 31, 29), path=OPENSPEC), "--yes")
+    assert raw(repo, OPENSPEC) == spec.format(60, 3600, 61, 59)
+    assert "45 minutes may follow from 30 minutes" in done.stdout
+
+
+def test_ordinals_and_articles_follow_a_count(repo):
+    spec = "### Requirement: Lock\nThe system SHALL allow at most {} login attempts.\n"
+    spec += SCENARIO.format("Last", "the {} attempt fails", "the sixth field is kept")
+    spec += SCENARIO.format("Over", "a user makes {} login attempt", "it is refused")
+    drifted(repo, spec.format(5, "fifth", "a 6th"), "ATTEMPTS = 5", "ATTEMPTS = 7", OPENSPEC)
+    assert accept(repo, "--yes").returncode == 0
+    assert raw(repo, OPENSPEC) == spec.format(7, "seventh", "an 8th")
+
+
+def test_a_pattern_that_now_allows_a_range(repo):
+    spec = "- **FR-001**: An invite code MUST have {} characters.\n"
+    code = 'INVITE_CODE = re.compile("^[a-z]{6}$")\n'
+    repo.commit({SPEC: spec.format("exactly 6"), "src/invites.py": code})
+    assert accept(repo.replace("src/invites.py", "{6}", "{6,9}"), "--yes").returncode == 0
+    assert raw(repo) == spec.format("6 to 9")

@@ -3,9 +3,10 @@
 import json
 from collections.abc import Sequence
 
-from specdrift.accept.files import edited, line_end_of, lines_of, requirements_in
+from specdrift.accept.files import edited, line_end_of, lines_of, parsed
 from specdrift.accept.rewrites import Leftover
 from specdrift.code.secrets import MASK
+from specdrift.judges.facts.stated.losses import lost_values
 from specdrift.judges.reasoning.batch_prompts import BatchPrompt
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
@@ -44,7 +45,8 @@ def drafts(inputs: Inputs, verdicts: Sequence[Verdict]) -> list[SpecEdit | Lefto
     if refusal := spending_limit(inputs).refusal(price):
         return [_undrafted(requirement, refusal.message) for requirement in prompts]
     replies = take_replies(list(prompts.values()), settings) if prompts else {}
-    return [_edit(inputs, requirement, replies[prompt]) for requirement, prompt in prompts.items()]
+    lost = {v.check.requirement: {each.fact for each in v.facts.findings} for v in verdicts}
+    return [_edit(inputs, each, replies[prompt], lost[each]) for each, prompt in prompts.items()]
 
 
 def _prompt(inputs: Inputs, requirement: Requirement, verdict: Verdict) -> BatchPrompt:
@@ -62,7 +64,9 @@ def _prompt(inputs: Inputs, requirement: Requirement, verdict: Verdict) -> Batch
     return BatchPrompt(_TASK, json.dumps(material, ensure_ascii=False, indent=1))
 
 
-def _edit(inputs: Inputs, requirement: Requirement, reply: str | Problem) -> SpecEdit | Leftover:
+def _edit(
+    inputs: Inputs, requirement: Requirement, reply: str | Problem, lost: set[str]
+) -> SpecEdit | Leftover:
     if isinstance(reply, Problem):
         return _undrafted(requirement, reply.message)
     path, first, last = requirement.span
@@ -74,10 +78,13 @@ def _edit(inputs: Inputs, requirement: Requirement, reply: str | Problem) -> Spe
     if MASK in requirement.text + wording:
         return _undrafted(requirement, "it holds a secret, which the reasoner did not see")
     edit = SpecEdit(path, first, 0, old, line_end_of(text).join(wording.splitlines()))
-    before, after = (requirements_in(path, each) for each in (text, edited(text, [edit])))
+    before, after = (parsed(path, each).requirements for each in (text, edited(text, [edit])))
     others = {each.fingerprint for each in before if each.id != requirement.id}
     if _outline(before) != _outline(after) or not others <= {each.fingerprint for each in after}:
         return _undrafted(requirement, "the reasoner changed an ID, a level or another requirement")
+    drafted = next((each for each in after if each.span.line == first), None)
+    if drafted and (dropped := sorted(set(lost_values(requirement, drafted)) - lost)):
+        return _undrafted(requirement, f"the reasoner dropped {dropped[0]}, which is not in doubt")
     return edit
 
 

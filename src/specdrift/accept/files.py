@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from specdrift.model.specs import Requirement, SpecEdit
+from specdrift.model.specs import Spec, SpecEdit
 from specdrift.repo.snapshot import decode_document
 from specdrift.specs.parse import parse_spec
 
@@ -20,8 +20,14 @@ def line_end_of(text: str) -> str:
     return found[0] if found else "\n"
 
 
-def requirements_in(path: str, text: str) -> tuple[Requirement, ...]:
-    return parse_spec(path, decode_document(path, text.encode())).requirements
+def parsed(path: str, text: str) -> Spec:
+    return parse_spec(path, decode_document(path, text.encode()))
+
+
+def edit_at(path: str, first: int, text: str, start: int, end: int, new: str) -> SpecEdit:
+    """By offsets into `text`, which starts on the line `first`."""
+    above = lines_of(text[:start] + ".")
+    return SpecEdit(path, first + len(above) - 1, len(above[-1]) - 1, text[start:end], new)
 
 
 def placed(edit: SpecEdit, text: str) -> SpecEdit | None:

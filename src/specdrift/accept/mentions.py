@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from specdrift.accept.names import as_written
-from specdrift.accept.swaps import Swap
+from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.matching import match
 from specdrift.judges.facts.stated.facts import Fact
@@ -15,6 +16,7 @@ from specdrift.judges.facts.stated.sentences import sentences
 from specdrift.judges.facts.stated.typography import as_typed
 from specdrift.model.specs import Requirement, Spec
 from specdrift.model.text import Span
+from specdrift.text.words import STOP_WORDS, stems
 
 
 class Mention(NamedTuple):
@@ -29,6 +31,13 @@ class Mention(NamedTuple):
     def place(self) -> tuple[str, int, int]:
         return self.path, self.line, self.column
 
+    @property
+    def counted(self) -> list[str]:
+        """The stems of what a number counts: "failed attempts", in "5 failed attempts in a row"."""
+        phrase = re.match(r"[^\s-]+((?:[ -][^\W\d_]+){1,4})", self.text[self.column :])
+        words = re.split("[ -]", phrase[1][1:].lower()) if phrase else []
+        return list(stems(" ".join(takewhile(lambda word: word not in STOP_WORDS, words))))
+
 
 class Mentions:
     """Those of one spec."""
@@ -36,36 +45,33 @@ class Mentions:
     def __init__(self, spec: Spec, mapped: bool) -> None:
         self.spec = spec
         self._mapped = mapped
-        self._lines = spec.text.split("\n")
+        self.lines = spec.text.split("\n")
         self._read: dict[Requirement, list[Mention]] = {}
 
-    def of(self, swap: Swap) -> Iterator[Mention]:
-        return self._numbers(swap) if swap.fact.kind == "number" else self._texts(swap)
-
-    def _numbers(self, swap: Swap) -> Iterator[Mention]:
-        for mention in self._all_numbers:
-            if mention.fact and match(mention.fact, swap.old):
-                yield mention
+    def of(self, fact: Fact, old: Site) -> Iterator[Mention]:
+        if fact.kind != "number":
+            return self.of_text(fact)
+        return (each for each in self.numbers if each.fact and match(each.fact, old))
 
     @cached_property
-    def _all_numbers(self) -> list[Mention]:
-        mentions = (m for line in range(1, len(self._lines) + 1) for m in self._facts_on(line))
+    def numbers(self) -> list[Mention]:
+        mentions = (m for line in range(1, len(self.lines) + 1) for m in self._facts_on(line))
         return [m for m in mentions if m.fact and m.fact.kind == "number"]
 
-    def _texts(self, swap: Swap) -> Iterator[Mention]:
-        written = as_written(swap.fact)
+    def of_text(self, fact: Fact) -> Iterator[Mention]:
+        written = as_written(fact)
         # Not as a part of a longer name, such as `--dry-run-all` or `config.toml.bak`.
         start = r"(?<![A-Za-z\d_-])" if re.match(r"[\w-]", written) else ""
         end = r"(?![A-Za-z\d_]|-\w)" if re.search(r"\w$", written) else ""
-        end += r"(?!\.\w)" if swap.fact.kind == "path" else ""
+        end += r"(?!\.\w)" if fact.kind == "path" else ""
         pattern = re.compile(start + re.escape(written) + end)
-        for line, text in enumerate(self._lines, 1):
+        for line, text in enumerate(self.lines, 1):
             for found in pattern.finditer(as_typed(text)):
                 stated = [
                     mention
                     for mention in self._facts_on(line)
                     if mention.fact
-                    and mention.fact.text.casefold() == swap.fact.text.casefold()
+                    and mention.fact.text.casefold() == fact.text.casefold()
                     and 0 <= found.start() - mention.column <= len(mention.fact.written) + 2
                 ]
                 if stated:
@@ -91,7 +97,7 @@ class Mentions:
         return next(iter(self._owners.get(line, ())), None)
 
     def _alone(self, line: int) -> Requirement:
-        text, span = self._lines[line - 1], Span(self.spec.path, line, line)
+        text, span = self.lines[line - 1], Span(self.spec.path, line, line)
         sections = [section for section in self.spec.sections if section.span.overlaps(span)]
         headings = max((section.headings for section in sections), key=len, default=())
         return Requirement("", False, "MAY", span, text, text, "", headings)
@@ -111,7 +117,7 @@ class Mentions:
             offset = starts[fact.statement] + fact.offset
             column = offset - requirement.text.rfind("\n", 0, offset) - 1
             line = requirement.span.line + fact.line
-            text = self._lines[line - 1] if line <= len(self._lines) else ""
+            text = self.lines[line - 1] if line <= len(self.lines) else ""
             shift = text.find(requirement.text.split("\n")[fact.line])
             if shift >= 0:
                 yield Mention(self.spec.path, line, shift + column, text, claim, fact)

@@ -14,16 +14,33 @@ _SMALLER = {"week": "day", "day": "hour", "hour": "minute", "minute": "second"}
 _NOUN = r" (time|attempt|retry|retrie|item|file|line|request|result|error|user|character)(s?)\b"
 
 
-def renumbered(fact: Fact, text: str, old: Site, new: Site) -> tuple[str, str] | None:
-    """The start of `text`, where the fact is written, and what to put there."""
-    found, scale = NUMBER.match(text), scale_of(fact, old)
-    if fact.prose or not (found and scale and old.amount and new.amount):
+_SPELLED_ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
+_ORDINALS = _SPELLED_ORDINAL.split("|")
+ORDINAL = rf"(?i)(?<![\w-])(?:\d+(?:st|nd|rd|th)|{_SPELLED_ORDINAL})\b"
+
+
+def renumbered(
+    fact: Fact, text: str, old: Site, new: Site, step: int = 0
+) -> tuple[str, str] | None:
+    """The start of `text`, where the fact is written, and what to put there.
+
+    `step` is how far the fact is from the code's value, and is to stay.
+    """
+    found, limit = NUMBER.match(text), fact._replace(number=fact.number - step)
+    if fact.prose:
         return None
-    if is_file_mode(fact, old) or re.fullmatch(r"0o?[0-7]{3}", found[0]):
+    if found and (is_file_mode(fact, old) or re.fullmatch(r"0o?[0-7]{3}", found[0])):
         mode = re.fullmatch(r"0?o?([0-7]{3})", new.written)
         return (found[0], found[0][:-3] + mode[1]) if mode else None
-    number = _in_stated_unit(fact, scale, old, new)
-    if number is None or number == fact.number:
+    number = new_number(limit, old, new)
+    if number is None:
+        return _widened(found[0], fact, new) if found and not step else None
+    number += step
+    if number == fact.number or (step and number < 1):
+        return None
+    if re.fullmatch(ORDINAL, fact.written):
+        return fact.written, _ordinal(int(number), fact.written)
+    if found is None:
         return None
     if fact.role == "status":
         return _status(found[0], text[found.end() :], int(fact.number), int(number))
@@ -36,8 +53,11 @@ def renumbered(fact: Fact, text: str, old: Site, new: Site) -> tuple[str, str] |
     return _with_unit(written, rest, round(number, 9), fact.unit)
 
 
-def _in_stated_unit(fact: Fact, scale: float, old: Site, new: Site) -> float | None:
-    assert old.amount and new.amount
+def new_number(fact: Fact, old: Site, new: Site) -> float | None:
+    """In the unit of the fact."""
+    scale = scale_of(fact, old)
+    if not (scale and old.amount and new.amount):
+        return None
     then, now = held_unit(old), held_unit(new)
     value = new.amount.value
     if then != now:
@@ -50,6 +70,45 @@ def _in_stated_unit(fact: Fact, scale: float, old: Site, new: Site) -> float | N
         return -value / scale  # 30 days ago
     # "At most 10" may be `< 11`.
     return round(fact.number + (value - old.amount.value) / scale, 9)
+
+
+def _widened(written: str, fact: Fact, new: Site) -> tuple[str, str] | None:
+    """A pattern's `{7}` became `{7,8}`."""
+    repeats = re.findall(r"\{(\d+),(\d+)\}", new.written)
+    if new.use.role != "pattern" or fact.bound or fact.unit.value != 1 or len(repeats) != 1:
+        return None
+    ends = [_spelled(int(end), written) or end for end in repeats[0]]
+    return written, " to ".join(ends)
+
+
+def recounted(written: str, then: int, now: int) -> str | None:
+    """The "three" of "three states", where they are fewer now."""
+    is_count = written.lower() in (str(then), _WORDS.get(then))
+    return _spelled(now, written) if is_count and now > 1 else None
+
+
+def ordinal_value(written: str) -> int:
+    return int(written[:-2]) if written[0].isdigit() else _ORDINALS.index(written.lower()) + 1
+
+
+def _ordinal(number: int, like: str) -> str:
+    if like[0].isalpha() and number <= len(_ORDINALS):
+        word = _ORDINALS[number - 1]
+        return word.capitalize() if like[0].isupper() else word
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def with_lead(before: str, old: str, new: str) -> tuple[str, str]:
+    """The word before a number, and what it must become: "an 8", and no "exactly" for a range."""
+    if " to " in new and " to " not in old and before.endswith("exactly "):
+        return "exactly ", ""
+    article = re.search(r"(?<![\w-])([Aa])n?( [`*]*)$", before)
+    if article is None:
+        return "", ""
+    is_vowel = re.match(r"(?i)8|1[18](?:,?\d{3})*(?!\d)|e(?:ight|leven)", new)
+    lead = article[1] + "n" * bool(is_vowel) + article[2]
+    return ("", "") if lead == article[0] else (article[0], lead)
 
 
 def _status(written: str, rest: str, old: int, new: int) -> tuple[str, str] | None:

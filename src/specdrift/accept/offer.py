@@ -1,18 +1,17 @@
 """What `accept` would do about the drift that a check finds."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from specdrift.accept.deltas import as_proposal, is_openspec
 from specdrift.accept.drafts import drafts
 from specdrift.accept.files import edited, overlap
-from specdrift.accept.retiring import retirement
+from specdrift.accept.retiring import Retirement, retirements
 from specdrift.accept.rewrites import Leftover, rewrites
 from specdrift.accept.writing import NewText
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Result, Verdict
-from specdrift.model.specs import Requirement, SpecEdit
+from specdrift.model.specs import SpecEdit
 from specdrift.pipeline.inputs import Inputs, read_inputs
 from specdrift.pipeline.options import Detail, Options
 from specdrift.pipeline.run import check
@@ -23,13 +22,13 @@ class Acceptance(NamedTuple):
     inputs: Inputs
     drift: list[Verdict]
     edits: list[SpecEdit]
-    retirements: dict[Requirement, SpecEdit]
+    retirements: list[Retirement]
     leftovers: list[Leftover]
 
 
 def offer(session: Session, options: Options) -> Acceptance:
     runs = _runs(session, options)
-    found = Acceptance(runs[0][0], [], [], {}, [])
+    found = Acceptance(runs[0][0], [], [], [], [])
     for inputs, result in runs:
         known = {verdict.check.key for verdict in found.drift}
         drift = _drift(result, options)
@@ -38,11 +37,9 @@ def offer(session: Session, options: Options) -> Acceptance:
         found.edits.extend(apart_from(found.edits, (e for own in edits.values() for e in own)))
         found.leftovers.extend(leftovers)
     for verdict in found.drift:
-        requirement = verdict.check.requirement
-        if requirement and _is_gone(verdict):
-            text = found.inputs.snapshot.read(requirement.span.path).decode()
-            if edit := retirement(requirement, text):
-                found.retirements[requirement] = edit
+        # What can be brought up to date is not gone.
+        if not is_edited(verdict, found.edits):
+            found.retirements.extend(retirements(verdict, found.inputs))
     return found
 
 
@@ -74,19 +71,6 @@ def _drift(result: Result, options: Options) -> list[Verdict]:
     return [v for v in result.verdicts if v.blocking or v.reason in reasons]
 
 
-def _is_gone(verdict: Verdict) -> bool:
-    findings = [finding for finding in verdict.facts.findings if finding.certain]
-    if not verdict.successor and any(finding.found for finding in findings):
-        return False  # the code still has it, with another value
-    if verdict.successor or any(finding.fact == "feature" for finding in findings):
-        return True
-    # One lost name among several calls for new wording, and not for retirement.
-    lost = [f for f in findings if f.message.endswith("no longer has it")]
-    is_stated = any(finding.fact in verdict.check.title for finding in lost)
-    quoted = re.findall(r"`([^`]+)`", verdict.check.title)
-    return is_stated and all(any(f.fact in text for f in lost) for text in quoted)
-
-
 def is_edited(verdict: Verdict, edits: Sequence[SpecEdit]) -> bool:
     span = verdict.check.spec
     return span is not None and any(
@@ -95,18 +79,19 @@ def is_edited(verdict: Verdict, edits: Sequence[SpecEdit]) -> bool:
 
 
 def chosen_edits(
-    found: Acceptance, retirements: Sequence[SpecEdit]
+    found: Acceptance, retired: Sequence[SpecEdit], may_draft: bool
 ) -> tuple[list[SpecEdit], list[Leftover]]:
     """Retirements, then new values, and a reasoner's drafts for what neither touches."""
-    edits = [*retirements, *apart_from(retirements, found.edits)]
+    edits = [*retired, *apart_from(retired, found.edits)]
     leftovers = list(found.leftovers)
+    offered = {each.requirement for each in found.retirements}
     untouched = [
         verdict
         for verdict in found.drift
-        if not (is_edited(verdict, edits) or verdict.check.requirement in found.retirements)
+        if not (is_edited(verdict, edits) or verdict.check.requirement in offered)
         and verdict.status != "unjudged"
     ]
-    for draft in drafts(found.inputs, untouched):
+    for draft in drafts(found.inputs, untouched if may_draft else []):
         if isinstance(draft, Leftover):
             leftovers.append(draft)
         else:
@@ -133,6 +118,8 @@ def new_texts(inputs: Inputs, edits: Sequence[SpecEdit], proposal: str | None) -
 def with_edits(session: Session, options: Options, result: Result) -> Result:
     """For the reports that carry the edit."""
     drift = [verdict for verdict in result.verdicts if verdict.reason == "fact"]
-    edits = rewrites(read_inputs(session, options), drift).edits
+    found = rewrites(read_inputs(session, options), drift).edits
+    # A report shows an edit within one line.
+    edits = {key: own for key, own in found.items() if all(edit.whole_line for edit in own)}
     verdicts = (v._replace(edits=tuple(edits.get(v.check.key, ()))) for v in result.verdicts)
     return result._replace(verdicts=tuple(verdicts))

@@ -2,46 +2,166 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from specdrift.accept.files import edited, line_end_of, lines_of, requirements_in
-from specdrift.model.specs import Requirement, SpecEdit
+from specdrift.accept.files import edit_at, edited, line_end_of, lines_of, parsed
+from specdrift.accept.losses import deleted
+from specdrift.judges.facts.judge import FactsJudge
+from specdrift.model.evidence import Finding
+from specdrift.model.results import Verdict
+from specdrift.model.specs import Requirement, Spec, SpecEdit
+from specdrift.model.text import Span
+from specdrift.pipeline.inputs import Inputs
+from specdrift.specs.keywords import formal_level
+from specdrift.specs.markdown.inline import sentences
 
-# What comes before a statement: list markers, a checkbox, an ID.
-_LEAD = r"[ \t>]*(?:#{1,6} +|[-*+] +(?:\[.\] )?|\d+(?:\.\d+)*[.)] +|\| *)?"
-_STATUS = r"(?i)(\W*status\W*:[* ]*)(\w+)"
+# What comes before a statement: list markers, a checkbox, an anchor.
+_LEAD = r"[ \t>]*(?:#{1,6} +|[-*+] +(?:\[.\] )?|\d+(?:\.\d+)*[.)]? +|\| *)?(?:<a [^<>]*></a> *)?"
+_STATUS = r"(?i)(\W*status\W*:[*_ ]*)(\w+(?: \w+)*)"
+_STEP = r"(?i)\W*(given|when|then|and)\b"
 
 
-def retirement(requirement: Requirement, text: str) -> SpecEdit | None:
+class Retirement(NamedTuple):
+    requirement: Requirement
+    edit: SpecEdit
+    part: str = ""  # "scenario" or "step", where the rest of the requirement stays
+
+
+def retirements(verdict: Verdict, inputs: Inputs) -> list[Retirement]:
+    requirement = verdict.check.requirement
+    if requirement is None:
+        return []
+    text = inputs.snapshot.read(requirement.span.path).decode()
+    parts = list(_dead_parts(verdict, requirement, lines_of(text)))
+    scenarios = sum(each.part == "scenario" for each in parts)
+    has_no_use = 0 < scenarios == len(requirement.scenarios)
+    if not (verdict.successor or has_no_use or _is_gone(verdict, requirement)):
+        return parts
+    if not verdict.successor and _is_cited(requirement, inputs):
+        return []
+    edit = _ending(requirement, text)
+    return [Retirement(requirement, edit)] if edit else []
+
+
+def _is_gone(verdict: Verdict, requirement: Requirement) -> bool:
+    """One that still holds in part calls for new wording."""
+    findings = verdict.facts.findings
+    if verdict.facts.agreed or any(
+        each.certain and "code now" in each.message for each in findings
+    ):
+        return False
+    if any(finding.certain and finding.fact == "feature" for finding in findings):
+        return True
+    lost = deleted(verdict)
+    demands = [each for each in sentences(requirement.statement) if formal_level(each)]
+    return all(_is_only_about(each, lost) for each in demands or [requirement.statement])
+
+
+def _is_only_about(text: str, lost: list[Finding]) -> bool:
+    def has_lost(part: str) -> bool:
+        return any(finding.fact in part for finding in lost)
+
+    return has_lost(text) and all(map(has_lost, re.findall(r"`([^`]+)`", text)))
+
+
+def _is_cited(requirement: Requirement, inputs: Inputs) -> bool:
+    """By a tag of tracey or OpenFastTrace. An ID such as FR-001 may be another spec's."""
+    name = requirement.id
+    if not requirement.explicit_id or not re.fullmatch(r"[a-z]\S*[.~]\S+", name):
+        return False
+    tag = rf"[ >]{re.escape(name)}(?:[+~]\d+)?\]"
+    paths = [path for path in inputs.snapshot.paths if not path.endswith(".md")]
+    code = FactsJudge(inputs.code, None).settings(paths).file_set
+    return code.has(name) and any(
+        re.search(tag, file.source.text) for file in code.likeliest([name], "")
+    )
+
+
+def _dead_parts(
+    verdict: Verdict, requirement: Requirement, lines: list[str]
+) -> Iterator[Retirement]:
+    """A scenario that starts from something deleted, or a further outcome that is about it."""
+    lost = deleted(verdict)
+    for path, first, last in (scenario.span for scenario in requirement.scenarios):
+        own = lines[first - 1 : last]
+        steps = {
+            n: step[1].lower() for n, line in enumerate(own) if (step := re.match(_STEP, line))
+        }
+        then = next((n for n, word in steps.items() if word == "then"), 0)
+        dead = [
+            n
+            for n in steps
+            if _is_only_about(own[n], lost) and not re.search(r"(?i)\bnot?\b", own[n])
+        ]
+        if any(n < then for n in dead):
+            yield Retirement(requirement, _deletion(Span(path, first, last), lines), "scenario")
+            continue
+        for n in dead:
+            if steps[n] == "and" and (n + 1 in steps or n + 1 == len(own)):
+                yield Retirement(requirement, SpecEdit(path, first + n, 0, own[n], ""), "step")
+
+
+def _deletion(span: Span, lines: list[str]) -> SpecEdit:
+    """With the blank line after it."""
+    gap = [line for line in lines[span.end_line : span.end_line + 1] if not line.strip()]
+    return SpecEdit(
+        span.path, span.line, 0, "".join(lines[span.line - 1 : span.end_line] + gap), ""
+    )
+
+
+def _ending(requirement: Requirement, text: str) -> SpecEdit | None:
     """The first way that ends this requirement and leaves every other as it was."""
-    path = requirement.span.path
-    before = _requirements(path, text)
-    others = [each for each in before if each[0] != requirement.id]
-    for edit in _ways(requirement, text) if len(others) < len(before) else ():
-        if _requirements(path, edited(text, [edit])) == others:
+    spec = parsed(requirement.span.path, text)
+    others = _outline(spec, without=requirement.id)
+    for edit in _ways(requirement, spec.format, text) if others != _outline(spec) else ():
+        if _outline(parsed(spec.path, edited(text, [edit]))) == others:
             return edit
     return None
 
 
-def _requirements(path: str, text: str) -> list[tuple[str, str]]:
-    return [(each.id, each.fingerprint) for each in requirements_in(path, text)]
+def _outline(spec: Spec, without: str = "") -> list[tuple[str, str]]:
+    """Kiro's numbers are not written as IDs, but tasks and tests cite them."""
+    has_numbers = spec.format == "kiro"
+    return [
+        (each.id if each.explicit_id or has_numbers else "", each.statement)
+        for each in spec.checked
+        if each.id != without
+    ]
 
 
-def _ways(requirement: Requirement, text: str) -> Iterator[SpecEdit]:
+def _ways(requirement: Requirement, format: str, text: str) -> Iterator[SpecEdit]:
     path, first, last = requirement.span
-    lines = lines_of(text)
-    own = lines[first - 1 : last]
-    if re.match(r"#+ +Requirement:", own[0]):
-        # OpenSpec keeps no retired requirements: archiving a removal deletes it.
-        gap = [line for line in lines[last : last + 1] if not line.strip()]
-        yield SpecEdit(path, first, 0, "".join(own + gap), "")
-    if tag := re.match(r"[> ]*\w+\[[^\]]+(?=\])", own[0]):
-        yield SpecEdit(path, first, tag.end(), "]", " status=deprecated]")
-    for number, line in enumerate(own, first):
-        if status := re.match(_STATUS, line):
-            yield SpecEdit(path, number, status.start(2), status[2], "Deprecated")
+    lines, end = lines_of(text), line_end_of(text)
+    own = dict(enumerate(lines[first - 1 : last], first))
+
+    def replacing(pattern: str, new: str, among: dict[int, str]) -> Iterator[SpecEdit]:
+        for number, line in among.items():
+            if found := re.match(pattern, line):
+                yield SpecEdit(path, number, found.start(2), found[2], new)
+
+    if format == "openspec" and not requirement.unmarked:
+        # It keeps no retired requirements: archiving a removal deletes it.
+        yield _deletion(requirement.span, lines)
+    if format == "doorstop":
+        yield from replacing(r"(active:[ '\"]*)(\w+)", "false", dict(enumerate(lines[:first], 1)))
+        yield SpecEdit(path, 2, 0, "", f"active: false{end}")
+    if format == "tracey":
+        yield from replacing(r"([> ]*\w+\[[^\]]* status=)([^\s\]]+)", "removed", own)
+        yield from replacing(r"([> ]*\w+\[[^\]]+)(\])", " status=removed]", own)
+    if format == "openfasttrace":
+        # It has no other status for an item that is over.
+        yield from replacing(_STATUS, "rejected", own)
+        yield from replacing(r"(`?\w+~\S+~\d+.*?)()\r?$", f"{end}Status: rejected", own)
+    yield from replacing(_STATUS, "Deprecated", own)
+    if format == "strictdoc":
+        field = rf" \{end}**Status**: Deprecated"
+        yield from replacing(r"(\*\*[UM]ID\W+[^\s\\]+)()", field, own)
+    # A sentence that shares its paragraph has no name to keep, and a label would be misread.
+    words = r"[\s>]+".join(map(re.escape, requirement.statement.split()))
+    block = "".join(own.values())
+    shared = re.search(rf"{words} +(?=\w)|(?<=[.!?]) +{words}", block)
+    if shared and format in ("rfc2119", "prose") and requirement.id not in block:
+        yield edit_at(path, first, block, *shared.span(), "")
     name = rf"(?:[*`\[]*{re.escape(requirement.id)}[*`\]:.]* +(?:\| *)?)?"
-    lead = re.match(_LEAD + name, own[0])
-    assert lead
-    yield SpecEdit(path, first, lead.end(), "", "(Removed) ")
-    end = line_end_of(text)
-    yield SpecEdit(path, first, len(own[0].rstrip("\r\n")), "", f"{end}Status: Deprecated")
+    yield from replacing(rf"({_LEAD}{name})()", "(Removed) ", {first: own[first]})
+    yield SpecEdit(path, first, len(own[first].rstrip("\r\n")), "", f"{end}Status: Deprecated")

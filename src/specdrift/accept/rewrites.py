@@ -5,14 +5,18 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from specdrift.accept.derived import derived
 from specdrift.accept.files import overlap, placed
+from specdrift.accept.losses import deleted
+from specdrift.accept.members import without_member
 from specdrift.accept.mentions import Mention, Mentions
 from specdrift.accept.names import as_written, renamed
-from specdrift.accept.numbers import renumbered
-from specdrift.accept.sameness import Subject
+from specdrift.accept.numbers import renumbered, with_lead
+from specdrift.accept.sameness import Subject, is_past
 from specdrift.accept.swaps import Swap, Swaps
 from specdrift.judges.facts.judge import FactsJudge
 from specdrift.judges.facts.occurrences import occurrences
+from specdrift.judges.facts.stated.reader import read_requirement
 from specdrift.judges.facts.stated.typography import as_typed
 from specdrift.model.evidence import Finding
 from specdrift.model.results import Verdict
@@ -30,6 +34,7 @@ class Leftover(NamedTuple):
     path: str
     line: int
     why: str
+    column: int = -1
 
 
 class Rewrites(NamedTuple):
@@ -49,13 +54,17 @@ def rewrites(inputs: Inputs, verdicts: Sequence[Verdict]) -> Rewrites:
     for drift in sorted(_drifts(inputs, verdicts), key=lambda drift: -drift.finding.score):
         groups.setdefault(drift.swap.identity, []).append(drift)
     specs, found = _Specs(inputs), Rewrites({}, [])
+    outcomes = [
+        (group[0].key, each) for group in groups.values() for each in specs.rewritten(group)
+    ]
+    outcomes += [(v.check.key, each) for v in verdicts for each in specs.shortened(v)]
     wanted: dict[SpecEdit, str] = {}
-    for group in groups.values():
-        for outcome in specs.rewritten(group):
-            if isinstance(outcome, Leftover):
-                found.leftovers.append(outcome)
-            else:
-                wanted.setdefault(outcome, group[0].key)
+    for key, outcome in outcomes:
+        if isinstance(outcome, SpecEdit):
+            wanted.setdefault(outcome, key)
+    for _, outcome in outcomes:
+        if isinstance(outcome, Leftover) and not any(_covers(edit, outcome) for edit in wanted):
+            found.leftovers.append(outcome)
     for edit, key in wanted.items():
         clashes = [other for other in wanted if other != edit and overlap(edit, other)]
         if any(_includes(other, edit) for other in clashes):
@@ -66,6 +75,11 @@ def rewrites(inputs: Inputs, verdicts: Sequence[Verdict]) -> Rewrites:
         else:
             found.edits.setdefault(key, []).append(edit)
     return found
+
+
+def _covers(edit: SpecEdit, leftover: Leftover) -> bool:
+    place = SpecEdit(leftover.path, leftover.line, leftover.column, "", "")
+    return leftover.column >= 0 and overlap(edit, place)
 
 
 def _includes(whole: SpecEdit, part: SpecEdit) -> bool:
@@ -121,22 +135,55 @@ class _Specs:
         """The surest drift of the group says what its value is about."""
         swap = group[0].swap
         subject = Subject(swap)
-        blocked = {
-            (d.swap.claim.requirement.span, d.swap.fact.line, d.swap.fact.offset) for d in group
-        }
         for mentions, jobs in self._mentions:
-            is_covered = any(swap.new.file.path in job.code_paths for job in jobs)
-            for mention in mentions.of(swap):
-                fact, span = mention.fact, mention.claim.requirement.span
-                is_blocked = fact is not None and (span, fact.line, fact.offset) in blocked
-                sameness = subject.compare(mention, is_blocked)
-                if sameness == "other" or self._is_retired(mention):
-                    continue
-                if sameness == "same" and (is_covered or is_blocked or self._is_near(jobs, swap)):
-                    yield self._edit(mention, swap)
-                else:
-                    written = (fact or swap.fact).written
-                    yield Leftover(*mention.place[:2], f"{written} may mean something else here")
+            same, doubtful = self._sorted(group, subject, mentions, jobs)
+            yield from (self._edit(mention, swap) for mention in same)
+            for mention in doubtful:
+                written = (mention.fact or swap.fact).written
+                yield _left(mention, f"{written} may mean something else here")
+            for mention, step in derived(swap, subject, mentions, same):
+                why = f"{(mention.fact or swap.fact).written} may follow from {swap.fact.written}"
+                yield _left(mention, why) if step is None else self._edit(mention, swap, step)
+
+    def _sorted(
+        self, group: list[_Drift], subject: Subject, mentions: Mentions, jobs: list[TargetJob]
+    ) -> tuple[list[Mention], list[Mention]]:
+        """One spec's mentions of the thing that changed, and those that may be of it."""
+        swap = group[0].swap
+        swaps = (drift.swap for drift in group)
+        blocked = {(s.claim.requirement.span, s.fact.line, s.fact.offset) for s in swaps}
+        is_covered = any(swap.new.file.path in job.code_paths for job in jobs)
+        same, unsure = [], []
+        for mention in mentions.of(swap.fact, swap.old):
+            if self._is_retired(mention):
+                continue
+            fact, span = mention.fact, mention.claim.requirement.span
+            is_blocked = fact is not None and (span, fact.line, fact.offset) in blocked
+            sameness = subject.compare(mention, is_blocked)
+            if sameness == "same" and (is_covered or is_blocked or self._is_near(jobs, swap)):
+                same.append(mention)
+            else:
+                unsure.append((mention, sameness))
+        repeats = [m for m, _ in unsure if any(subject.repeats(m, other) for other in same)]
+        doubtful = [m for m, sameness in unsure if sameness != "other" and m not in repeats]
+        return same + repeats, doubtful
+
+    def shortened(self, verdict: Verdict) -> Iterator[SpecEdit | Leftover]:
+        """The lists of one requirement, without the members that were deleted."""
+        requirement, lost = verdict.check.requirement, {each.fact for each in deleted(verdict)}
+        if not (requirement and lost) or verdict.successor:
+            return
+        path, first, last = requirement.span
+        mentions, text = Mentions(self._inputs.spec(path), False), self._text(path)
+        for fact in read_requirement(requirement).facts:
+            if fact.written not in lost or fact.kind == "number":
+                continue
+            for mention in mentions.of_text(fact):
+                if first <= mention.line <= last and not is_past(mention):
+                    yield from without_member(mention, text, lost)
+
+    def _text(self, path: str) -> str:
+        return self._inputs.snapshot.read(path).decode()
 
     def _is_near(self, jobs: list[TargetJob], swap: Swap) -> bool:
         """A spec of other code in the same project, which does not have the value itself."""
@@ -151,19 +198,27 @@ class _Specs:
         retired = retirement_in(self._inputs, self._inputs.snapshot).successors
         return (mention.path, mention.claim.requirement.id) in retired
 
-    def _edit(self, mention: Mention, swap: Swap) -> SpecEdit | Leftover:
+    def _edit(self, mention: Mention, swap: Swap, step: int = 0) -> SpecEdit | Leftover:
         path, line, column = mention.place
         fact, rest = mention.fact or swap.fact, mention.text[column:]
         if fact.kind == "number":
-            change = renumbered(fact, as_typed(rest), swap.old, swap.new)
+            change = renumbered(fact, as_typed(rest), swap.old, swap.new, step)
         else:
             new = renamed(swap.fact, swap.old, swap.new)
             change = (as_written(swap.fact), new) if new else None
         if change is None:
-            return Leftover(path, line, f"{fact.written} has no plain replacement")
-        edit = SpecEdit(path, line, column, *_in_own_spaces(rest, *change), mention.text)
-        real = placed(_trimmed(edit), self._inputs.snapshot.read(path).decode())
-        return real or Leftover(path, line, f"{fact.written} cannot be placed in this line")
+            return _left(mention, f"{fact.written} has no plain replacement")
+        old, new = _in_own_spaces(rest, *change)
+        lead = with_lead(mention.text[:column], old, new) if fact.kind == "number" else ("", "")
+        edit = SpecEdit(
+            path, line, column - len(lead[0]), lead[0] + old, lead[1] + new, mention.text
+        )
+        real = placed(_trimmed(edit), self._text(path))
+        return real or _left(mention, f"{fact.written} cannot be placed in this line")
+
+
+def _left(mention: Mention, why: str) -> Leftover:
+    return Leftover(mention.path, mention.line, why, mention.column)
 
 
 def _in_own_spaces(text: str, old: str, new: str) -> tuple[str, str]:

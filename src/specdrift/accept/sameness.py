@@ -9,6 +9,7 @@ from specdrift.accept.mentions import Mention
 from specdrift.accept.names import as_written
 from specdrift.accept.swaps import Swap
 from specdrift.code.literals.units import UNITS
+from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.if_replaced import score_if_replaced
@@ -24,13 +25,15 @@ from specdrift.text.words import COMMON, QUALIFIERS, stems
 Sameness = Literal["same", "doubtful", "other"]
 
 _RIVALS = 40
+_NEAR = 50  # characters
 _UNIT_STEMS = frozenset(stems(" ".join(UNITS)))
 # A sentence about the past is still true of the old value.
 _PAST = re.compile(
     r"(?i)~~|\b(?:previous(?:ly)?|formerly|originally|used to|no longer|legacy|deprecated|renamed"
-    r"|(?:raised|lowered|changed|increased|reduced|up|down|migrat\w+) from|was|instead of"
+    r"|(?:raised|lowered|changed|increased|reduced|up|down|migrat\w+) from|instead of"
     r"|old)\b|^\W*(?:input|q)\W*:"
 )
+_DECLARES = re.compile(r"(?i)\b(?:provide|define|declare|expose|export)s?\b[^.,;]{0,60}$")
 _HISTORY = re.compile(r"(?i)change ?log|history|clarifications|alternatives|out of scope")
 
 
@@ -49,13 +52,21 @@ class Subject:
             return "other"
         if fact and _is_an_input(mention, fact) and not self._is_gone:
             return "doubtful" if is_own or is_blocked or fact.distinct else "other"
+        if self._is_still_declared and _DECLARES.search(mention.text, 0, mention.column):
+            return "doubtful"  # only a use of it changed
         if is_own and fact and _position(fact) == _position(swap.fact):
             return "same"
         sameness = self._by_meaning(mention, is_own, is_blocked)
-        is_past = _PAST.search(mention.text) or _HISTORY.search(
-            " ".join(claim.requirement.headings)
+        return (
+            "doubtful" if sameness == "same" and is_past(mention) and not is_blocked else sameness
         )
-        return "doubtful" if sameness == "same" and is_past and not is_blocked else sameness
+
+    def repeats(self, mention: Mention, same: Mention) -> bool:
+        """Whether it says again what another mention in its spec says of the thing that changed."""
+        if not mention.fact or mention.fact.kind != "number" or is_past(mention):
+            return False
+        is_same_phrase = len(mention.counted) > 2 and mention.counted == same.counted
+        return is_same_phrase and self._lead(mention.claim, mention.fact) >= 0
 
     def _by_meaning(self, mention: Mention, is_own: bool, is_blocked: bool) -> Sameness:
         swap, fact, claim = self._swap, mention.fact, mention.claim
@@ -131,6 +142,14 @@ class Subject:
         return not echoes(site, self._swap.old)
 
     @cached_property
+    def _is_still_declared(self) -> bool:
+        _, fact, old, new, code = self._swap
+        if fact.kind != "name" or not old.is_name or declares(old):
+            return False
+        named = identifiers(fact, code, new.file.path)
+        return any(site.text == old.text and declares(site) for site in named)
+
+    @cached_property
     def _is_gone(self) -> bool:
         claim, fact, _, new, code = self._swap
         # A word that its file still has, if only in help text, may still be a choice.
@@ -141,6 +160,14 @@ class Subject:
             named = identifiers(fact, code, new.file.path)
             left = chain(left, (site for site in named if site.text == fact.text))
         return not any(map(self._is_rival, left))
+
+
+def is_past(mention: Mention) -> bool:
+    near = mention.text[max(0, mention.column - _NEAR) : mention.column + _NEAR]
+    headings = " ".join(mention.claim.requirement.headings)
+    return bool(
+        _PAST.search(mention.text) or re.search(r"(?i)\bwas\b", near) or _HISTORY.search(headings)
+    )
 
 
 def _is_a_reference(mention: Mention) -> bool:

@@ -65,6 +65,8 @@ class Swaps:
             return None
         fact, event = link.cause
         old, new = event.old, event.new
+        if new and _is_in_more_pieces(old, new):
+            return self._of_pieces(link.claim, fact, old, new)
         if new is None or event.kind in ("removed", "turned") or _are_strangers(old, new):
             return None
         if event.kind == "overridden" and new.amount:
@@ -75,6 +77,14 @@ class Swaps:
             fact = next(exact, fact)
         code = self._judge.settings(self._job.code_paths).file_set
         return Swap(link.claim, fact, old, new, code)
+
+    def _of_pieces(self, claim: ParsedClaim, fact: Fact, old: Site, new: Site) -> Swap | None:
+        """A path that is now joined from more strings than it was."""
+        then, now = _pieces(old), _pieces(new)
+        if not then or len(now) - len(then) != _strings_beside(new) - _strings_beside(old):
+            return None
+        old, new = old._replace(text="/".join(then)), new._replace(text="/".join(now))
+        return Swap(claim, fact, old, new, self._judge.settings(self._job.code_paths).file_set)
 
     def _of_setting(self, requirement: Requirement, finding: Finding) -> Swap | None:
         job, settings = self._job, self._judge.settings(self._job.code_paths)
@@ -102,15 +112,31 @@ def _are_strangers(old: Site, new: Site) -> bool:
         is_alike = not set(stems(old.text or "")).isdisjoint(stems(new.text or ""))
         is_wire_name = old.start == new.start and old.file is new.file
         return not (is_alike or is_wire_name or _shape(old) == _shape(new))
-    if old.text and not (old.amount or new.is_name) and _strings_beside(new) > _strings_beside(old):
-        return True  # the new value may be in pieces, as a joined path is
     names = [set(stems(site.use.label)) - COMMON for site in (old, new)]
     are_settings = old.amount and new.amount and old.use.whole and new.use.whole
     return bool(are_settings) and all(names) and names[0].isdisjoint(names[1])
 
 
+def _is_in_more_pieces(old: Site, new: Site) -> bool:
+    are_strings = old.text and not (old.amount or old.is_name or new.is_name)
+    return bool(are_strings) and _strings_beside(new) > _strings_beside(old)
+
+
 def _strings_beside(site: Site) -> int:
     return sum(other.text is not None for other in site.file.sites(site.line, site.line))
+
+
+def _pieces(site: Site) -> list[str]:
+    """Its text, and that of the strings which are joined on to it as a path."""
+    code, pieces, end = site.file.code, [site.text] if site.text else [], site.end
+    call = code[site.file.starts[site.line - 1] : site.start].rpartition("(")[0]
+    comma = "|," if re.search(r"(?i)(?:join|path|resolve|combine)\w*$", call) else ""
+    joint = rf" *(?:/|\)\.(?:join|joinpath|resolve)\({comma}) *"
+    for other in site.file.sites(site.line, site.line):
+        if other.text and other.start >= end and re.fullmatch(joint, code[end : other.start]):
+            pieces.append(other.text)
+            end = other.end
+    return pieces
 
 
 def _shape(site: Site) -> str:

@@ -58,7 +58,10 @@ def command(
         if not found.drift:
             say("There is nothing to accept: no check found drift.")
             return
-        edits, leftovers = chosen_edits(found, _retirements(found, retire, asks))
+        # A model's wording is written unread only where this very command asks for that.
+        reasoner = options.reasoner
+        may_draft = not yes or any((reasoner.agent, reasoner.url, reasoner.model, reasoner.command))
+        edits, leftovers = chosen_edits(found, _retirements(found, retire, asks), may_draft)
         texts = new_texts(found.inputs, edits, proposal)
         _show(texts)
         _list_leftovers(leftovers)
@@ -85,10 +88,11 @@ def command(
 
 def _retirements(found: "Acceptance", retire: bool, asks: bool) -> list[SpecEdit]:
     chosen = []
-    for requirement, edit in found.retirements.items():
-        name = printable(f"{requirement.id} ({place(requirement.span)})")
+    for requirement, edit, part in found.retirements:
+        name = f"{requirement.id} ({place(requirement.span)})"
+        name = printable(f"the {part} on line {edit.line} of {name}" if part else name)
         if asks and not retire:
-            say(printable(requirement.statement))
+            say(printable(edit.old.strip() if part else requirement.statement))
         if retire or (asks and typer.confirm(f"The code for {name} is gone. Retire it?")):
             chosen.append(edit)
         elif not asks:
@@ -112,8 +116,11 @@ def _show(texts: list["NewText"]) -> None:
 def _list_leftovers(leftovers: list["Leftover"]) -> None:
     if leftovers:
         say("Left as it is, for you to read:")
-    for path, line, why in leftovers:
-        say(printable(f"  {path}:{line}: {why}"))
+    lines: dict[tuple[str, str], list[str]] = {}
+    for path, line, why, _ in leftovers:
+        lines.setdefault((path, why), []).append(str(line))
+    for (path, why), own in lines.items():
+        say(printable(f"  {path}:{', '.join(dict.fromkeys(own))}: {why}"))
 
 
 def _list_drift(verdicts: list[Verdict]) -> None:

@@ -1,0 +1,107 @@
+"""Numbers that follow from a changed one, such as the 31 minutes that test a limit of 30."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from specdrift.accept.mentions import Mention, Mentions
+from specdrift.accept.numbers import ORDINAL, new_number, ordinal_value
+from specdrift.accept.sameness import Subject
+from specdrift.accept.swaps import Swap
+from specdrift.judges.facts.matching import match
+from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.stated.quantities import quantities
+from specdrift.judges.facts.stated.typography import as_typed
+
+# How far the mention is from the old value, and stays from the new. None where that is unsure.
+Derived = tuple[Mention, int | None]
+
+_SMALLEST = 3  # any number is next to 1 or 2 by chance
+
+
+def derived(
+    swap: Swap, subject: Subject, mentions: Mentions, rewritten: Sequence[Mention]
+) -> Iterator[Derived]:
+    """`rewritten` are the mentions of the old value, in that spec, which get the new one."""
+    if swap.fact.kind != "number" or swap.fact.role in ("exit", "status"):
+        return
+    sources = [each for each in rewritten if each.fact]
+    for mention in mentions.numbers if sources else ():
+        if mention.fact and not match(mention.fact, swap.old):
+            yield from _of_number(mention, sources, swap, subject)
+    for source in sources:
+        yield from _restatement(source, swap)
+        yield from _ordinals(source, mentions)
+
+
+def _of_number(
+    mention: Mention, sources: Sequence[Mention], swap: Swap, subject: Subject
+) -> Iterator[Derived]:
+    own = [each for each in sources if each.claim.requirement == mention.claim.requirement]
+    if any(_is_worked_out(mention, source) for source in own):
+        yield mention, None
+    fact = mention.fact
+    alike = [source for source in own or sources if _measures_the_same(mention, source)]
+    if not (fact and alike and _is_a_sample(mention, fact)):
+        return
+    limit = alike[0].fact
+    assert limit
+    scale = limit.unit.value / fact.unit.value
+    then, now = limit.number * scale, (new_number(limit, swap.old, swap.new) or 0) * scale
+    as_limit = mention._replace(fact=fact._replace(number=then))
+    if not own and subject.compare(as_limit, is_blocked=False) != "same":
+        return
+    # The requirement may state it, or the old value, of something else as well.
+    stated = [f for f in mention.claim.facts if not _is_a_sample(mention, f)]
+    others = [f for f in stated if f.number == fact.number or match(f, swap.old)]
+    is_plain = all(any(f == source.fact for source in own) for f in others)
+    if abs(fact.number - then) == 1 and then >= _SMALLEST:
+        yield mention, int(fact.number - then) if is_plain else None
+    elif min(then, now) <= fact.number <= max(then, now):
+        yield mention, None  # it is on the other side of the limit now
+
+
+def _is_a_sample(mention: Mention, fact: Fact) -> bool:
+    return mention.claim.stated.statements[fact.statement].supposes
+
+
+def _measures_the_same(mention: Mention, source: Mention) -> bool:
+    assert mention.fact and source.fact
+    dimension = mention.fact.unit.dimension
+    if dimension or source.fact.unit.dimension:
+        return dimension == source.fact.unit.dimension
+    return bool(source.counted) and mention.counted[-1:] == source.counted[-1:]
+
+
+def _is_worked_out(mention: Mention, source: Mention) -> bool:
+    """As the 60 is in "20 ticks (about 60 s)" and in "(default 20, ~60 s)"."""
+    assert mention.fact and source.fact
+    between = mention.text[source.column : mention.column]
+    is_aside = re.fullmatch(r"[^()]{1,30}\([^()]{0,20}|[^,]{1,20}, (?:[~≈=]|about )", between)
+    small, large = sorted((mention.fact.number, source.fact.number))
+    is_related = small > 1 and (large % small == 0 or large - small == 1)
+    return mention.line == source.line and bool(is_aside) and is_related
+
+
+def _restatement(source: Mention, swap: Swap) -> Iterator[Derived]:
+    """The same value in another unit, as in "30 minutes (1800 s)"."""
+    assert source.fact
+    end = source.column + len(source.fact.written)
+    gap = re.match(r"[`*]* ?(?:\(|=) ?(?:i\.e\.,? |or )?[`*]*", source.text[end:])
+    if gap:
+        column = end + gap.end()
+        fact = next(quantities(as_typed(source.text[column:])), None)
+        if fact and fact.offset == 0 and fact.unit != source.fact.unit and match(fact, swap.old):
+            yield source._replace(column=column, fact=fact), 0
+
+
+def _ordinals(source: Mention, mentions: Mentions) -> Iterator[Derived]:
+    """The fifth and the sixth attempt, where five are allowed."""
+    limit, (_, first, last) = source.fact, source.claim.requirement.span
+    if not limit or limit.unit.dimension or limit.number < _SMALLEST or not source.counted:
+        return
+    for line, text in enumerate(mentions.lines[first - 1 : last], first):
+        for found in re.finditer(ORDINAL, text):
+            fact = limit._replace(written=found[0], number=ordinal_value(found[0]))
+            mention = source._replace(line=line, column=found.start(), text=text, fact=fact)
+            if fact.number - limit.number in (0, 1) and source.counted[-1] in mention.counted:
+                yield mention, int(fact.number - limit.number)
