@@ -282,3 +282,15 @@ def test_a_pattern_that_now_allows_a_range(repo):
     repo.commit({SPEC: spec.format("exactly 6"), "src/invites.py": code})
     assert accept(repo.replace("src/invites.py", "{6}", "{6,9}"), "--yes").returncode == 0
     assert raw(repo) == spec.format("6 to 9")
+
+
+def test_other_numbers_that_are_laid_to_the_same_setting_stay(repo):
+    spec = "\x1b[32m" + EXPIRY.replace("\n", "\x1b[0m\n")
+    accept(drifted(repo, spec), "--yes")
+    assert raw(repo) == spec.replace("30", "60")
+
+
+def test_a_restatement_after_a_no_break_space(repo):
+    spec = EXPIRY.replace("30 minutes", "{} minutes\u00a0({} s)")
+    accept(drifted(repo, spec.format(30, 1800)), "--yes")
+    assert raw(repo) == spec.format(60, 3600)

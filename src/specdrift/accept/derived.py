@@ -85,11 +85,11 @@ def _is_worked_out(mention: Mention, source: Mention) -> bool:
 def _restatement(source: Mention, swap: Swap) -> Iterator[Derived]:
     """The same value in another unit, as in "30 minutes (1800 s)"."""
     assert source.fact
-    end = source.column + len(source.fact.written)
-    gap = re.match(r"[`*]* ?(?:\(|=) ?(?:i\.e\.,? |or )?[`*]*", source.text[end:])
+    text, end = as_typed(source.text), source.column + len(source.fact.written)
+    gap = re.match(r"[`*]* ?(?:\(|=) ?(?:i\.e\.,? |or )?[`*]*", text[end:])
     if gap:
         column = end + gap.end()
-        fact = next(quantities(as_typed(source.text[column:])), None)
+        fact = next(quantities(text[column:]), None)
         if fact and fact.offset == 0 and fact.unit != source.fact.unit and match(fact, swap.old):
             yield source._replace(column=column, fact=fact), 0
 

@@ -99,9 +99,21 @@ def _drifts(inputs: Inputs, verdicts: Sequence[Verdict]) -> Iterator[_Drift]:
         swaps = Swaps(job, judge)
         for verdict in (by_key[c.check.key] for c in job.cases if c.check.key in by_key):
             requirement = verdict.check.requirement
-            for finding in _accepted(verdict):
-                if requirement and (swap := swaps.behind(requirement, finding)):
-                    yield _Drift(verdict.check.key, finding, swap)
+            drifts = [
+                _Drift(verdict.check.key, finding, swap)
+                for finding in _accepted(verdict)
+                if requirement and (swap := swaps.behind(requirement, finding))
+            ]
+            yield from (drift for drift in drifts if not _is_a_guess(drift.swap, drifts))
+
+
+def _is_a_guess(swap: Swap, drifts: Sequence[_Drift]) -> bool:
+    """Of several numbers that are laid to one setting, only the one that it had is about it."""
+    was_in_the_code = swap.old.file is not swap.new.file
+    return not was_in_the_code and any(
+        other.identity[:-1] == swap.identity[:-1] and other.old.amount != swap.old.amount
+        for other in (drift.swap for drift in drifts)
+    )
 
 
 def _accepted(verdict: Verdict) -> list[Finding]:
