@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from specdrift.model import build
+from specdrift.model import VERSION, build
 from specdrift.model.build import build_of
 
 
@@ -50,3 +50,15 @@ def test_an_untouched_install_is_not_read_again(site, monkeypatch):
     first = named(site)
     monkeypatch.delattr(build, "_content_digest")
     assert named(site) == first
+
+
+def test_an_install_is_named_by_what_its_installer_recorded(site, monkeypatch):
+    record = site / f"ours-{VERSION}.dist-info/RECORD"
+    record.parent.mkdir()
+    monkeypatch.delattr(build, "_files")
+    record.write_text("ours/gate.py,sha256=a,14\n../bin/ours,sha256=b,9\n")
+    first = named(site)
+    record.write_text("../bin/ours,sha256=c,7\nours/__pycache__/gate.pyc,,\nours/gate.py,sha256=a,14\n")
+    assert named(site) == first
+    record.write_text("ours/gate.py,sha256=d,14\n")
+    assert named(site) != first

@@ -1,5 +1,6 @@
 """`specdrift.check`, for programs."""
 
+import gc
 import os
 from collections.abc import Iterable
 from typing import Any
@@ -51,6 +52,9 @@ def check(
     except Exception as error:
         scope: Scope = "staged" if staged else "full" if diff is None else "diff"
         return Result(scope, errors=(as_problem(error),))
+    finally:
+        # A run's objects refer to each other. Only the young are swept, whatever the host holds.
+        gc.collect(1)
 
 
 def _checked(name: str, value: Any) -> Any:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 
+from specdrift.model import VERSION
 from specdrift.model.text import digest
 
 # Those whose output the cache holds, spelled as in the names of their `.dist-info` folders.
@@ -19,12 +20,32 @@ def this_build() -> str:
 
 
 def build_of(package: str, import_path: Iterable[str]) -> str:
-    """A digest of the package's files and its libraries' versions, wherever they are installed.
+    """A digest of the package's files and its libraries' versions, wherever they are installed."""
+    folders = list(filter(os.path.isdir, import_path))
+    if hashes := _recorded_hashes(package):
+        return digest(sys.version_info[:2], hashes, _library_versions(folders))
+    return _build_of_checkout(package, folders)
 
-    Reading every file would slow every commit, so the digest is noted beside the bytecode, and
-    serves until a file is touched or a library is installed.
+
+def _recorded_hashes(package: str) -> str:
+    """The installer's own hashes of the package's files. Empty for a checkout."""
+    site, name = os.path.split(package)
+    try:
+        with open(os.path.join(site, f"{name}-{VERSION}.dist-info", "RECORD"), "rb") as file:
+            rows = file.read().splitlines()
+    except OSError:
+        return ""
+    ours = name.encode() + b"/"
+    hashed = sorted([row for row in rows if row.startswith(ours) and not row.endswith(b",,")])
+    return blake2b(b"".join(hashed)).hexdigest() if hashed else ""
+
+
+def _build_of_checkout(package: str, folders: list[str]) -> str:
+    """Reading every file would slow every commit, so the digest is noted beside the bytecode.
+
+    It serves until a file is touched or a library is installed.
     """
-    files, folders = _files(package), list(filter(os.path.isdir, import_path))
+    files = _files(package)
     stats = [*(file.stat() for file in files), *map(os.stat, folders)]
     # No copy or archive preserves the change time. Windows has none, hence the other two.
     stamp = str(hash(tuple((s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in stats)))

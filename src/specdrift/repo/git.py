@@ -113,7 +113,8 @@ class Git:
 
     def start_ahead(self, *calls: tuple[str, ...]) -> None:
         """Set git to work on what `start` will be asked for, while we are still loading."""
-        self._ahead = {args: self.start(*args) for args in (*calls, _DIRECTORIES)}
+        directories = () if self._plain_directory else (_DIRECTORIES,)
+        self._ahead = {args: self.start(*args) for args in (*calls, *directories)}
 
     def start(self, *args: str) -> Call:
         if args in self._ahead:
@@ -134,7 +135,19 @@ class Git:
         return version
 
     @cached_property
+    def _plain_directory(self) -> str | None:
+        """`.git`, where nothing says to look elsewhere. Asking git costs a process."""
+        directory = os.path.join(self.root, ".git")
+        is_redirected = self.env.get("GIT_DIR", directory) != directory or (
+            "GIT_COMMON_DIR" in self.env or os.path.exists(os.path.join(directory, "commondir"))
+        )
+        has_head = os.path.isfile(os.path.join(directory, "HEAD"))
+        return directory if has_head and not is_redirected else None
+
+    @cached_property
     def _directories(self) -> list[str]:
+        if self._plain_directory:
+            return [self._plain_directory] * 2
         listed = self.text(*_DIRECTORIES)
         return [os.path.join(self.root, name) for name in listed.split("\n")]
 
