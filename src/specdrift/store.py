@@ -52,6 +52,10 @@ class Store:
     def get(self, key: str) -> Any:
         return self.get_many([key]).get(key)
 
+    def get_new(self, key: str) -> Any:
+        """What was put or added since the last flush. It costs no query."""
+        return self.get(key) if key in self._pending else None
+
     def get_many(self, keys: Iterable[str]) -> dict[str, Any]:
         wanted = list(keys)
         blobs = {key: self._pending[key] for key in wanted if key in self._pending}

@@ -78,6 +78,13 @@ class Codebase:
                 found[path] = error
         return found
 
+    def unparsed(self, paths: Iterable[str]) -> list[str]:
+        """Those of which the store knows nothing yet."""
+        present = (path for path in paths if path in self.snapshot)
+        keys = {memo_keys(*self._key(path))["definitions"]: path for path in present}
+        known = self.store.get_many(keys)
+        return [path for key, path in keys.items() if key not in known]
+
     def source(self, path: str) -> Source:
         if path not in self.snapshot:
             raise Unreadable(path, "no such file")

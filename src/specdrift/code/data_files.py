@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from specdrift.code.codebase import Codebase
 from specdrift.code.files import is_config
-from specdrift.repo.snapshot import Unreadable
+from specdrift.repo.snapshot import MAX_FILE_BYTES
 from specdrift.store import memo_key
 
 MAX_CONFIG_BYTES = 256 * 1024
-_FILES_PER_READ = 64
 
 
 def without_data(code: Codebase, paths: Sequence[str]) -> list[str]:
@@ -18,13 +17,9 @@ def without_data(code: Codebase, paths: Sequence[str]) -> list[str]:
     keys = {path: prefix + snapshot.digest(path) for path in configs}
     known = code.store.get_many(keys.values())
     new = [path for path, key in keys.items() if key not in known]
-    for start in range(0, len(new), _FILES_PER_READ):
-        snapshot.prefetch(batch := new[start : start + _FILES_PER_READ])
-        for path in batch:
-            try:
-                known[keys[path]] = len(snapshot.read(path)) > MAX_CONFIG_BYTES
-            except Unreadable:
-                continue  # kept, so that the report names it
-            code.store.put(keys[path], known[keys[path]])
+    for path, size in snapshot.sizes(new).items():
+        # What is too large to be read at all is kept, so that the report names it.
+        known[keys[path]] = MAX_CONFIG_BYTES < size <= MAX_FILE_BYTES
+        code.store.put(keys[path], known[keys[path]])
     data = {path for path, key in keys.items() if known.get(key)}
     return [path for path in paths if path not in data]

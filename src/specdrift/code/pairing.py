@@ -1,7 +1,6 @@
 """What to compare with what: a file with its other version, and a definition with where it went."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from specdrift.code.codebase import Codebase
@@ -52,6 +51,7 @@ class Pairing:
         pairs = (FilePair(old, new) for new, old in renames.items())
         self._renamed = {path: pair for pair in pairs if group.issuperset(pair) for path in pair}
         self._unpaired: dict[FilePair, tuple[set[str], set[str]]] = {}
+        self._word_indexes: dict[int, dict[str, list[str]]] = {}
         self._moves: dict[str, FilePair | None] = {}
 
     def versions(self, path: str) -> FilePair:
@@ -76,7 +76,8 @@ class Pairing:
         """Its own name must be enough to follow it, or else that with its class's."""
         if name not in self._moves:
             self._moves[name] = None
-            left, came = self._holders(name, _BEFORE), self._holders(name, _AFTER)
+            left = self._holders(name, _BEFORE)
+            came = self._holders(name, _AFTER) if left else []
             if len(left) > 1 or len(came) > 1:
                 left = [held for held in left if held.name == name]
                 came = [held for held in came if held.name == name]
@@ -87,7 +88,7 @@ class Pairing:
     def _holders(self, name: str, side: int) -> list[_Held]:
         """Those that lost it, or gained it. Only files that have the word are parsed."""
         own_name = name.rpartition(".")[2]
-        paths = self._word_indexes[side].get(own_name, [])
+        paths = self._word_index(side).get(own_name, [])
         return [
             _Held(files, other)
             for files in map(self.versions, paths if len(paths) <= _MAX_HOLDERS else ())
@@ -95,9 +96,10 @@ class Pairing:
             if other.rpartition(".")[2] == own_name
         ]
 
-    @cached_property
-    def _word_indexes(self) -> list[dict[str, list[str]]]:
-        return [word_index(code.snapshot, self._paths) for code in self._sides]
+    def _word_index(self, side: int) -> dict[str, list[str]]:
+        if side not in self._word_indexes:
+            self._word_indexes[side] = word_index(self._sides[side].snapshot, self._paths)
+        return self._word_indexes[side]
 
     def _is_move(self, left: _Held, came: _Held) -> bool:
         """Two programs may each have a `main`. A constant has little but its name."""

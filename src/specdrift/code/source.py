@@ -161,10 +161,11 @@ class Source:
         return find_definitions(self.code, self.language, self._parse(self.text, self.path))
 
     def _memo(self, part: str, compute: Callable[[], T]) -> T:
-        value: T | None = self._cached.get(self._keys[part])
+        key = self._keys[part]
+        value: T | None = self._cached[key] if key in self._cached else self._store.get_new(key)
         if value is None:
             value = compute()
-            self._store.put(self._keys[part], value)
+            self._store.put(key, value)
         return value
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from specdrift.config.loading import load_projects, upward
+from specdrift.config.loading import CONFIG_NAMES, load_projects, upward
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.settings import Project
 from specdrift.pipeline.options import Options
@@ -46,7 +46,8 @@ class Configs:
             return self.projects_in(snapshot, self._options.python_config)
 
         # With nothing cached, loading the config's validator is a third of a run.
-        if self._session.store.is_blank():
+        places = (folder + name for folder in self.folders_upward for name in CONFIG_NAMES)
+        if self._session.store.is_blank() and any(path in self._view.after for path in places):
             from specdrift.pipeline.parallel import while_importing
 
             projects = while_importing(self._session, load, self._view.after, _NEEDED_LATER)

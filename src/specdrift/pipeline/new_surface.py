@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import cached_property
 
 from specdrift.code.files import is_source, is_test, is_vendored
-from specdrift.code.surface.frameworks import HINTS
 from specdrift.code.surface.offers import Offer, surface_of
 from specdrift.code.word_index import raw_texts
 from specdrift.judges.facts.change.product import is_incidental
@@ -62,11 +61,9 @@ def _new_offers(inputs: Inputs, paths: Sequence[str]) -> list[Offer]:
     change = inputs.changes[0]
     new = []
     for path in filter(may_offer, paths):
-        source = change.sources(path)[1]
-        if source and any(hint in source.text for hint in HINTS):
-            added = {line for hunk in change.hunks([path]) for line in hunk.new.numbers}
-            offers = surface_of(inputs.code, path) if added else []
-            new += [offer for offer in offers if offer.location.span.line in added]
+        added = {line for hunk in change.hunks([path]) for line in hunk.new.numbers}
+        offers = surface_of(inputs.code, path) if added else []
+        new += [offer for offer in offers if offer.location.span.line in added]
     for change in inputs.changes if new else ():
         # In a merge, a file that is as this parent had it is among our paths but not its own.
         compared = list(filter(may_offer, {*change.paths, *paths}))

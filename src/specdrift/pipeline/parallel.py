@@ -15,6 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from typing import BinaryIO, TypeVar
 
+from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.session import Session
 
 Item = TypeVar("Item")
@@ -22,6 +23,7 @@ Outcome = TypeVar("Outcome")
 
 # Each worker has a share of the memory too.
 _MOST_WORKERS = 4
+_MOST_BATCHES = 256
 
 
 def spread(
@@ -29,8 +31,7 @@ def spread(
 ) -> list[Outcome]:
     """`work` done on each item."""
     count = min(usable_cores(session), len(items))
-    # Neighbours tend to share files, so each share is one stretch.
-    shares = [items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)]
+    shares = [_share(items, number, count) for number in range(count)]
     with ExitStack() as workers:
         pipes = [workers.enter_context(_worker(session, work, share)) for share in shares[1:]]
         outcomes = [work(item) for share in shares[:1] for item in share]
@@ -39,24 +40,39 @@ def spread(
     return outcomes
 
 
-@contextmanager
-def caching_ahead(session: Session, work: Callable[[], object]) -> Iterator[Callable[[], None]]:
-    """Do `work` on another core, only for what it memoises. Yields a function that waits for that.
+def cache_ahead(
+    session: Session, tasks: Sequence[Callable[[], object]], modules: Sequence[str]
+) -> None:
+    """Do `tasks`, only for what they memoise. This core joins in once it has imported `modules`.
 
-    A failure is left for this process to meet, when it finds nothing cached and does the work.
+    A failure is left for the stage that finds nothing cached, and does the work itself.
     """
+    # The queue is a pipe that holds a byte for each batch, so each goes to the first free core.
+    count = min(len(tasks), _MOST_BATCHES)
+    queue, filling = os.pipe()
+    os.write(filling, bytes(range(count)))
+    os.close(filling)
 
-    def entries(_: None) -> dict[str, bytes]:
-        work()
+    def take_tasks() -> None:
+        while os.getppid() in owners and (taken := os.read(queue, 1)):
+            for task in _share(tasks, taken[0], count):
+                with suppress(SpecdriftError):
+                    task()
+
+    def new_entries(_: None) -> dict[str, bytes]:
+        take_tasks()
         return session.store.take_new()
 
-    with _worker(session, entries, [None]) as pipe:
-
-        def wait() -> None:
-            for new in _collect(pipe, lambda _: dict[str, bytes](), [None]):
-                session.store.add(new)
-
-        yield wait
+    owners = os.getpid(), os.getppid()
+    with ExitStack() as stack:
+        stack.callback(os.close, queue)
+        others = range(min(usable_cores(session) - 1, count))
+        pipes = [stack.enter_context(_worker(session, new_entries, [None])) for _ in others]
+        for module in modules:
+            import_module(module)
+        take_tasks()
+        for pipe in pipes:
+            session.store.add(_collect(pipe, lambda _: dict[str, bytes](), [None])[0])
 
 
 def while_importing(
@@ -79,12 +95,17 @@ def usable_cores(session: Session) -> int:
     return min(len(os.sched_getaffinity(0)), _MOST_WORKERS)
 
 
+def _share(items: Sequence[Item], number: int, count: int) -> Sequence[Item]:
+    """Neighbours tend to share files, so each share is one stretch."""
+    return items[len(items) * number // count : len(items) * (number + 1) // count]
+
+
 @contextmanager
 def _worker(
     session: Session, work: Callable[[Item], Outcome], share: Sequence[Item]
 ) -> Iterator[BinaryIO | None]:
     """The pipe that its outcomes arrive on, or None if the system has no process to spare."""
-    session.close()
+    session.store.close()  # a connection must not be open across a fork
     reading, writing = os.pipe()
     parent = os.getpid()
     try:
@@ -94,6 +115,7 @@ def _worker(
     if pid == 0:
         try:
             os.close(reading)
+            session.git.disown()
             outcomes = [work(item) for item in share if os.getppid() == parent]
             session.close()
             with os.fdopen(writing, "wb") as pipe:

@@ -3,9 +3,10 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain, islice, repeat
 from typing import IO, cast
 
 from specdrift.model.problems import SpecdriftError
@@ -170,6 +171,14 @@ class Git:
             hint = "A partial clone must be able to reach its remote. Otherwise run `git fsck`."
             raise SpecdriftError("git", "git could not read a file's content.", hint) from None
 
+    def sizes(self, names: Sequence[str]) -> list[int]:
+        """In bytes, without reading the objects. 0 for one that git lacks."""
+        call = Call(self, ("cat-file", "--batch-check=%(objectsize)"), subprocess.PIPE)
+        self._calls.append(call)
+        listed, _ = call.process.communicate("".join(f"{name}\n" for name in names).encode())
+        lines = chain(listed.splitlines(), repeat(b""))
+        return [int(line) if line.isdigit() else 0 for line in islice(lines, len(names))]
+
     def start_reader(self) -> Call:
         """The process that serves `read_objects`. Started early, it is ready when first asked."""
         if self._reader is None:
@@ -193,6 +202,10 @@ class Git:
     def close(self) -> None:
         for call in self._calls:
             call.stop()
+        self.disown()
+
+    def disown(self) -> None:
+        """Forget the running calls, as a fork must: they are its parent's."""
         self._calls, self._ahead, self._reader = [], {}, None
 
 

@@ -3,7 +3,8 @@
 import hashlib
 import os
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from specdrift.model.problems import SpecdriftError
@@ -17,6 +18,7 @@ ON_DISK = "disk"
 IN_MEMORY = "memory"
 FILE, SYMLINK, SUBMODULE = "100644", "120000", "160000"
 _SPLICES_WORTH_A_SORT = 2000
+_READS_WORTH_A_CALL = 8
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1"
 
 
@@ -98,6 +100,18 @@ class Snapshot:
         ids -= {ON_DISK, IN_MEMORY, *self._fetched}
         if ids:
             self._fetched.update(self.git.read_objects(ids, MAX_FILE_BYTES))
+
+    def sizes(self, paths: Sequence[str]) -> dict[str, int]:
+        """Of those of these files that can be read."""
+        ids = {path: self._present(path)[7:] for path in paths}
+        in_git = [path for path in paths if ids[path] not in (ON_DISK, IN_MEMORY)]
+        found = {}
+        if len(in_git) > _READS_WORTH_A_CALL:
+            found = dict(zip(in_git, self.git.sizes([ids[path] for path in in_git]), strict=True))
+        for path in paths:
+            with suppress(Unreadable):
+                found[path] = found.get(path) or len(self.read(path))
+        return found
 
     def read(self, path: str) -> bytes:
         mode, object_id = self._present(path).split(" ")

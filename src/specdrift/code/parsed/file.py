@@ -15,6 +15,7 @@ from specdrift.code.literals.values import Use, numbers_in
 from specdrift.code.secrets import MASK
 from specdrift.code.source import Definition, Source
 from specdrift.text.offsets import Range
+from specdrift.text.words import squash
 
 if TYPE_CHECKING:
     from specdrift.code.literals.lines import LineReader
@@ -141,6 +142,21 @@ class ParsedFile:
             edges = code[found - 1 : found] + code[found + len(name) : found + len(name) + 1]
             if not any(edge.isalnum() or edge == "_" for edge in edges):
                 yield found
+
+    def lines_with(self, needle: str) -> Iterator[int]:
+        """Those that have it, in any case and whatever the hyphens and underscores."""
+        text, line, start = self._squashed, 1, 0
+        for _ in range(MAX_SITES if needle else 0):
+            if (found := text.find(needle, start)) < 0:
+                return
+            line += text.count("\n", start, found)
+            yield line
+            if (start := text.find("\n", found)) < 0:
+                return
+
+    @cached_property
+    def _squashed(self) -> str:
+        return squash(self.code)
 
     def sites_at(self, offsets: Iterable[int]) -> list[Site]:
         """The values on the lines that these offsets are on."""

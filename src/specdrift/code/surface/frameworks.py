@@ -157,7 +157,6 @@ BODIES = (
         _PROPERTY,
     ),
 )
-HINTS = frozenset(hint for row in (*CALLS, *BODIES) for hint in row.hints.split())
 
 # The system and the tools set these, and the product only reads them.
 AMBIENT = (

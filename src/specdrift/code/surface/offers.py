@@ -8,13 +8,13 @@ from specdrift.code.codebase import Codebase
 from specdrift.code.files import is_source
 from specdrift.code.parsed.file import ParsedFile
 from specdrift.code.parsed.file_set import ParsedFiles
-from specdrift.code.surface.frameworks import AMBIENT, BODIES, CALLS, HINTS, MemberType
-from specdrift.code.surface.outline import outline, with_annotations
+from specdrift.code.surface.frameworks import AMBIENT, BODIES, CALLS, MemberType
+from specdrift.code.surface.outline import lines_under, with_annotations
 from specdrift.model.evidence import Location, SurfaceKind
 from specdrift.model.text import Span
 from specdrift.text.words import split
 
-_TYPE = r"\b(?:class|struct|enum|interface|type|record)\b|z\.object"
+_TYPE_WORDS = ("class", "struct", "enum", "interface", "type", "record", "z.object")
 _RENAMED = r"""(?:\b(?:rename|alias|long|name) ?= ?|Json(?:Property|PropertyName)\()["']([\w-]+)"""
 _HIDDEN = r"\bskip\b|\bflatten\b|JsonIgnore|\bhide = true|exclude=True"
 _SEPARATORS = {"snake_case": "_", "kebab-case": "-", "lowercase": ""}
@@ -40,7 +40,7 @@ class _Mark(NamedTuple):
 def surface_of(code: Codebase, path: str) -> list[Offer]:
     """Each name once for its owner, in the order of the file. Tests are the caller's to omit."""
     file = ParsedFiles(code).get(path) if is_source(path) and path in code.snapshot else None
-    if file is None or not any(hint in file.source.text for hint in HINTS):
+    if file is None:
         return []
     key = ("surface", code.content(path), path.rpartition(".")[2])
     found: dict[object, Offer] = {}
@@ -82,17 +82,20 @@ def _in_calls(file: ParsedFile) -> Iterator[_Mark]:
 
 def _in_bodies(file: ParsedFile) -> Iterator[_Mark]:
     rows = [row for row in BODIES if _has_hint(file, row.hints)]
-    under = outline(file) if rows else {}
-    for owner, lines in under.items():
-        if not owner or not re.search(_TYPE, file.lines[owner - 1]):
-            continue
+    for owner in _type_lines(file) if rows else ():
         heading = with_annotations(file, owner)
         if row := next((row for row in rows if re.search(row.heading, heading)), None):
+            lines = lines_under(file, owner)
             yield from _members(file, row, owner, lines)
             if row.kind == "command":  # clap declares a command's flags inside its variant
                 flags = row._replace(kind="flag", member=r"(\w+): ")
                 for line in lines:
-                    yield from _members(file, flags, line, under.get(line, []))
+                    yield from _members(file, flags, line, lines_under(file, line))
+
+
+def _type_lines(file: ParsedFile) -> list[int]:
+    lines = {line for word in _TYPE_WORDS for line in map(file.line_at, file.uses_of(word))}
+    return sorted(lines)
 
 
 def _members(file: ParsedFile, row: MemberType, owner: int, lines: list[int]) -> Iterator[_Mark]:

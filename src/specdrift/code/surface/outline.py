@@ -1,25 +1,39 @@
 """Which lines stand side by side, going by their indentation."""
 
-from collections import defaultdict
-
 from specdrift.code.parsed.file import ParsedFile
 
 _ANNOTATION_STARTS = ("@", "#[", "[")
 
 
-def outline(file: ParsedFile) -> dict[int, list[int]]:
-    """The lines right under each line that has any. Those of the top level are under 0."""
-    under = defaultdict(list)
-    around = [(-1, 0)]
-    for number, line in enumerate(file.lines, 1):
-        text = line.lstrip()
-        if text and text.rstrip() != "{":  # a brace on its own line leaves the heading in charge
-            indent = len(line) - len(text)
-            while around[-1][0] >= indent:
-                around.pop()
-            under[around[-1][1]].append(number)
-            around.append((indent, number))
-    return dict(under)
+def lines_under(file: ParsedFile, owner: int) -> list[int]:
+    """Those right under a line, and not under one of them. The top level is under 0."""
+    outer = _indent(file.lines[owner - 1]) if owner else -1
+    found, depth = [], None
+    for number in range(owner + 1, len(file.lines) + 1):
+        if (indent := _indent(file.lines[number - 1])) is None:
+            continue
+        if outer is None or indent <= outer:
+            break
+        if depth is None or indent <= depth:
+            found.append(number)
+            depth = indent
+    return found
+
+
+def owner_of(file: ParsedFile, line: int) -> int:
+    """The line that it is right under, or 0."""
+    depth = _indent(file.lines[line - 1])
+    for number in range(line - 1, 0, -1) if depth else ():
+        indent = _indent(file.lines[number - 1])
+        if depth and indent is not None and indent < depth:
+            return number
+    return 0
+
+
+def _indent(line: str) -> int | None:
+    """None for a blank line, and for a brace on its own, which leaves its heading in charge."""
+    text = line.lstrip()
+    return len(line) - len(text) if text and text.rstrip() != "{" else None
 
 
 def with_annotations(file: ParsedFile, line: int) -> str:

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from typing import NamedTuple
 
 from specdrift.code.parsed.file import ParsedFile
-from specdrift.code.surface.outline import outline
+from specdrift.code.surface.outline import lines_under, owner_of
 from specdrift.text.words import squash
 
 _NAME = r"[A-Za-z][\w-]*"
@@ -32,11 +32,13 @@ _INLINE = (
     r"[\[{][^\[\]{},\n]*,[^\[\]{}\n]*[\]}]"
     rf"|\((?:{_STRING},? ?){{2,}}\)|(?:{_STRING} \| )+{_STRING}"
 )
+_INLINE_STARTS = tuple("[{(\"'`")
 # A call that announces an event by its name.
 _EMITS = (
     r"\b(_?(?:emit|publish|dispatch|broadcast|track|log|audit|\w+(?:_e|E)vent))"
     r"""\(\s*["']([A-Za-z][\w.:-]*\w)["']\s*[,)]"""
 )
+_EMIT_WORDS = ("emit", "publish", "dispatch", "broadcast", "track", "log", "audit", "vent")
 _STATEMENTS = frozenset(("return", "break", "continue", "pass", "else", "default", "end", "self"))
 # Imports and the parameters of a function are no set that users see.
 _SIGNATURE = r"\b(?:def|fn|func|function|import|use)\b[^{]*\($|^\s*(?:import|use|from)\b"
@@ -57,24 +59,23 @@ def member_key(name: str) -> str:
     return squash(name).replace(" ", "")
 
 
-def may_add_a_member(line: str) -> bool:
-    text = line.strip()
-    return _member_in(text) is not None or re.search(_INLINE, text) is not None
-
-
 def may_emit(text: str) -> bool:
-    return re.search(_EMITS, text) is not None
+    return any(word in text for word in _EMIT_WORDS) and re.search(_EMITS, text) is not None
 
 
-def sets_on(file: ParsedFile, lines: Set[int]) -> list[NameSet]:
-    """Those with a member on one of these lines."""
-    blocks = (
-        (owner, under) for owner, under in outline(file).items() if not lines.isdisjoint(under)
-    )
-    sets = [
-        *(each for block in blocks for each in _in_block(file, *block)),
-        *_in_lines(file, lines),
-    ]
+def sets_on(file: ParsedFile, lines: Set[int], is_wanted: Callable[[str], bool]) -> list[NameSet]:
+    """Those with a member on one of these lines. `is_wanted` is asked first, of a set's text."""
+    sets: list[NameSet] = []
+    seen: set[int] = set()
+    for line in sorted(lines):
+        text = file.lines[line - 1].strip()
+        if line not in seen and text and not text.endswith("("):
+            owner = owner_of(file, line)
+            seen.update(under := lines_under(file, owner))
+            if is_wanted("\n".join([file.lines[number - 1] for number in under])):
+                sets += _in_block(file, owner, under)
+        if ("," in text or "|" in text) and is_wanted(text):
+            sets += _in_line(file, line)
     return [
         each
         for each in sets
@@ -82,12 +83,15 @@ def sets_on(file: ParsedFile, lines: Set[int]) -> list[NameSet]:
     ]
 
 
-def sets_under(file: ParsedFile, headings: Set[str]) -> list[NameSet]:
-    """Those that open with one of these."""
-    blocks = (block for block in outline(file).items() if _heading(file, block[0]) in headings)
-    inline = (each for each in _in_lines(file) if each.heading in headings)
-    sets = [*(each for block in blocks for each in _in_block(file, *block)), *inline]
-    return [each for each in sets if len(each.members) > 1]
+def sets_under(file: ParsedFile, heading: str) -> list[NameSet]:
+    """Those that open with it. An empty one stands for the top level, and for a bare list."""
+    sets = [] if heading else _in_block(file, 0, lines_under(file, 0))
+    for number, line in enumerate(map(str.strip, file.lines), 1):
+        if heading and line == heading:
+            sets += _in_block(file, number, lines_under(file, number))
+        elif line.startswith(heading or _INLINE_STARTS):
+            sets += _in_line(file, number)
+    return [each for each in sets if len(each.members) > 1 and each.heading == heading]
 
 
 def events_in(file: ParsedFile) -> Iterator[tuple[str, Member]]:
@@ -121,12 +125,10 @@ def _in_block(file: ParsedFile, owner: int, lines: list[int]) -> list[NameSet]:
     return [NameSet(heading, members) for members in by_shape.values()]
 
 
-def _in_lines(file: ParsedFile, lines: Set[int] | None = None) -> Iterator[NameSet]:
-    for found in file.matches(_INLINE):
-        line = file.line_at(found.start())
-        if lines is not None and line not in lines:
-            continue
-        heading = file.code[file.starts[line - 1] : found.start()].strip()
+def _in_line(file: ParsedFile, line: int) -> Iterator[NameSet]:
+    text = file.lines[line - 1]
+    for found in re.finditer(_INLINE, text):
+        heading = text[: found.start()].strip()
         if not re.search(_SIGNATURE, heading):
             items = (re.match(rf"\W*?{_ITEM}", item) for item in re.split("[,|]", found[0]))
             names = [item[item.lastindex or 0] for item in items if item]

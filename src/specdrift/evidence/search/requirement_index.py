@@ -28,7 +28,7 @@ class RequirementIndex:
 
     def __init__(self, requirements: Sequence[Requirement], store: Store) -> None:
         by_spec = [list(own) for _, own in groupby(requirements, lambda r: r.span.path)]
-        keys = [memo_key("requirement terms", _wording(own)) for own in by_spec]
+        keys = list(map(_key, by_spec))
         packed, lengths = store.memo(
             ("requirement index", keys), lambda: _merged(by_spec, keys, store)
         )
@@ -64,10 +64,17 @@ class RequirementIndex:
         return log(1 + (self.size - holders + 0.5) / (holders + 0.5))
 
 
-def _wording(requirements: list[Requirement]) -> str:
+def postings_of(requirements: Sequence[Requirement], store: Store) -> Postings:
+    """Those of one spec, which are put in the store."""
+    postings = _of_spec(requirements)
+    store.put(_key(requirements), postings)
+    return postings
+
+
+def _key(requirements: Sequence[Requirement]) -> str:
     """Names all that is indexed of one spec's requirements."""
     names = (f"{r.fingerprint} {r.id} {r.headings[-1:]}" for r in requirements)
-    return "\n".join([requirements[0].span.path, *names])
+    return memo_key("requirement terms", "\n".join([requirements[0].span.path, *names]))
 
 
 def _merged(by_spec: list[list[Requirement]], keys: list[str], store: Store) -> Postings:
@@ -77,8 +84,7 @@ def _merged(by_spec: list[list[Requirement]], keys: list[str], store: Store) -> 
     lengths: list[int] = []
     for key, requirements in zip(keys, by_spec, strict=True):
         if key not in cached:
-            cached[key] = _of_spec(requirements)
-            store.put(key, cached[key])
+            cached[key] = postings_of(requirements, store)
         first = len(lengths) << _NUMBER_SHIFT
         postings += map(first.__add__, memoryview(cached[key].packed).cast("Q"))
         lengths += cached[key].lengths
@@ -86,7 +92,7 @@ def _merged(by_spec: list[list[Requirement]], keys: list[str], store: Store) -> 
     return Postings(array("Q", postings).tobytes(), tuple(lengths))
 
 
-def _of_spec(requirements: list[Requirement]) -> Postings:
+def _of_spec(requirements: Sequence[Requirement]) -> Postings:
     in_path = terms.counted(terms.path_words(requirements[0].span.path, folders=1))
     postings, lengths = [], []
     for number, requirement in enumerate(requirements):

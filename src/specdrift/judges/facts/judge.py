@@ -26,6 +26,7 @@ from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.specs import Requirement
 from specdrift.store import Store, memo_key
+from specdrift.text.words import STOP_WORDS, squash
 
 _UNREAD = StatedFacts((), (), (), english=True)
 
@@ -72,11 +73,12 @@ class FactsJudge:
         """A report for each claim of one target, whose code is `paths`."""
         parsed, code = self._prepared(claims, paths, mapped)
         reports = _reports(parsed, code)
-        if not code.change or not any(hunk.new.lines for hunk in code.change.hunks):
+        listed = [claim for claim in parsed if mapped or claim.place is not None]
+        if not (listed and code.change and any(hunk.new.lines for hunk in code.change.hunks)):
             return reports
         from specdrift.judges.facts.lists.unlisted import unlisted
 
-        added = unlisted(parsed, code.change, self._store)
+        added = unlisted(listed, code.change, self._store)
         return [
             report._replace(findings=(*report.findings, *added.get(claim, ())))
             for claim, report in zip(parsed, reports, strict=True)
@@ -107,14 +109,24 @@ class FactsJudge:
     def _is_near(self, claim: Claim) -> bool:
         """A large change shares some value with most of a repository's requirements, by chance."""
         now, _, place, is_wanted = claim
-        if self._change is None or self._change.is_small or is_wanted or place is not None:
+        if self._change is None or is_wanted or place is not None or claim.is_reworded:
             return True
-        return claim.is_reworded or may_name(now.text, self._added_settings)
+        return may_name(now.text, self._subjects)
 
     @cached_property
-    def _added_settings(self) -> list[list[str]]:
-        assert self._change
-        return subjects_of_settings(hunk.new.text for hunk in self._change.additions)
+    def _subjects(self) -> list[list[str]]:
+        """The settings that the change assigns and, if it is small, each word that it loses."""
+        change = self._change
+        assert change
+        hunks = change.hunks(change.product_paths) if change.is_small else []
+        lost = {
+            token.lower()
+            for hunk in hunks
+            for token in hunk.lost_tokens
+            if token.isalnum() or "_" in token
+        }
+        settings = subjects_of_settings(hunk.new.text for hunk in change.additions)
+        return settings + [[word] for word in lost - STOP_WORDS if squash(word)[1:].isalnum()]
 
     def _read(self, paths: Sequence[str]) -> _TargetCode:
         files = self._files

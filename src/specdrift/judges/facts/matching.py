@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 from specdrift.code.literals.folding import status_named
-from specdrift.code.literals.units import Amount, equal, numeral, scales, unit_in
+from specdrift.code.literals.units import UNITS, Amount, equal, numeral, scales, unit_in
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.stated.facts import Fact
@@ -80,6 +80,19 @@ def number_keys(fact: Fact, sample: Site) -> list[str]:
     if re.fullmatch(r"0?[0-7]{3}", fact.written):
         wanted += [int(fact.written, 8), int(fact.written)]
     return list(dict.fromkeys(numeral(abs(number)) for number in wanted))
+
+
+def spellings(fact: Fact) -> set[str]:
+    """Each number that code may write for the stated one, in whatever unit."""
+    stated = fact.unit if fact.unit.dimension else unit_in(fact.key) or fact.unit
+    units = {unit for unit in UNITS.values() if unit.dimension == stated.dimension}
+    ratios = {1, *(scale for unit in units for scale in scales(stated, unit))}
+    wanted = [fact.number * ratio for ratio in (ratios if units else (1, 1e-3, 1e3))]
+    if fact.bound:
+        wanted += [fact.number + 1, fact.number - 1]
+    if re.fullmatch(r"0?[0-7]{3}", fact.written):
+        wanted += [int(fact.written, 8), int(fact.written)]
+    return {numeral(abs(number)) for number in wanted}
 
 
 def found_at(fact: Fact, site: Site) -> str:

@@ -2,16 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
 
+from specdrift.code.literals.folding import fold
+from specdrift.code.literals.units import numeral
+from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.declarations import is_local
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet
 from specdrift.judges.facts.claims import ParsedClaim
-from specdrift.judges.facts.matching import Match, match, number_key, number_keys, unit_key
+from specdrift.judges.facts.matching import Match, match, spellings
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import squash
 
 _FILES_FOR_A_NUMBER = 16
+_NUMBER = r"\d(?<!\w\d)\w*(?:\.\d\w*)?(?: *(?:\*\*?|<<) *\d\w*)*"
+_MOST_NEEDLES = 5
 
 
 def occurrences(
@@ -22,41 +29,48 @@ def occurrences(
         words = [*fact.near, *claim.stated.statements[fact.statement].words, f"{fact.number:g}"]
         files = file_set.likeliest(words, beside, _FILES_FOR_A_NUMBER)
     else:
-        files = file_set.likeliest([fact.text, *anchors(fact)], beside)
+        files = file_set.likeliest([fact.text, *needles(fact)], beside)
     return occurrences_in(fact, files)
 
 
 def occurrences_in(fact: Fact, files: Iterable[ParsedFile]) -> Iterator[Site]:
     for file in files:
-        if fact.kind == "number":
-            sites = _possible_numbers(fact, file)
-        else:
-            pattern = "|".join(map(re.escape, anchors(fact)))
-            sites = file.sites_at(found.start() for found in file.matches(f"(?i){pattern}"))
-        yield from (site for site in sites if match(fact, site) > Match.MENTION)
+        lines = (
+            _lines_for_number(fact, file) if fact.kind == "number" else _lines_for_text(fact, file)
+        )
+        seen = set()
+        for whole in (site for line in lines for site in file.sites(line, line)):
+            if whole.start not in seen:
+                seen.add(whole.start)
+                sites = (whole, *whole.embedded()) if fact.kind == "number" else (whole,)
+                yield from (site for site in sites if match(fact, site) > Match.MENTION)
 
 
-def _possible_numbers(fact: Fact, file: ParsedFile) -> list[Site]:
-    if _index_numbers not in file.derived:
-        file.derived[_index_numbers] = _index_numbers(file)
-    found = [
-        site
-        for sample, by_value in file.derived[_index_numbers].values()
-        for key in number_keys(fact, sample)
-        for site in by_value.get(key, ())
-    ]
-    return sorted(found, key=lambda site: site.start)
+def _lines_for_text(fact: Fact, file: ParsedFile) -> list[int]:
+    return sorted({line for needle in needles(fact) for line in file.lines_with(needle)})
 
 
-def _index_numbers(file: ParsedFile) -> dict[object, tuple[Site, dict[str, list[Site]]]]:
-    """For each unit: a site that has it, and the sites by their number."""
-    index: dict[object, tuple[Site, dict[str, list[Site]]]] = {}
-    for whole in file.sites_at(found.start() for found in file.matches(r"\b\d")):
-        for site in (whole, *whole.embedded()):
-            if site.amount:
-                _, by_value = index.setdefault(unit_key(site), (site, {}))
-                by_value.setdefault(number_key(site), []).append(site)
-    return index
+def _lines_for_number(fact: Fact, file: ParsedFile) -> list[int]:
+    """Those with the number in any unit. Told from the text, so that most files need no tree."""
+    if _lines_by_number not in file.derived:
+        file.derived[_lines_by_number] = _lines_by_number(file)
+    by_number = file.derived[_lines_by_number]
+    return sorted({line for key in spellings(fact) for line in by_number.get(key, ())})
+
+
+def _lines_by_number(file: ParsedFile) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for written in file.matches(_NUMBER):
+        for key in _values_of(written[0]):
+            found.setdefault(key, []).append(file.line_at(written.start()))
+    return found
+
+
+@lru_cache(maxsize=1 << 12)
+def _values_of(written: str) -> set[str]:
+    """What it comes to and, as "30s" or `30 * 60 * SECOND` may be meant, its first number."""
+    first = re.split(r"[^\d.]", written.replace("_", ""))[0]
+    return {numeral(amount.value) for text in (written, first) if (amount := fold(text))}
 
 
 def identifiers(fact: Fact, file_set: FileSet, beside: str = "") -> Iterator[Site]:
@@ -64,16 +78,35 @@ def identifiers(fact: Fact, file_set: FileSet, beside: str = "") -> Iterator[Sit
     name = squash(fact.text)
     pattern = rf"(?i)(?<!\w)_*{'[-_]?'.join(map(re.escape, name))}(?!\w)"
     for file in file_set.likeliest([name], beside):
-        for found in file.matches(pattern):
-            line = file.line_at(found.start())
-            is_quoted = any(site.quotes(found.start()) for site in file.sites(line, line))
-            if not is_quoted and not is_local(site := file.name_at(found.start(), found[0])):
-                yield site
+        for line in file.lines_with(name):
+            for found in re.compile(pattern).finditer(file.code, *file.starts[line - 1 : line + 1]):
+                is_quoted = any(site.quotes(found.start()) for site in file.sites(line, line))
+                if not is_quoted and not is_local(site := file.name_at(found.start(), found[0])):
+                    yield site
 
 
 def echoes(site: Site, original: Site) -> bool:
     """A config file that has a name or a value does not show that the source still does."""
     return site.file.is_config and not original.file.is_config
+
+
+@lru_cache(maxsize=1 << 12)
+def needles(fact: Fact) -> list[str]:
+    """Squashed text, of which a string or a name that holds the fact has at least one."""
+    text = squash(fact.text)
+    if fact.kind == "message":
+        # Any one pair of words may be cut by a placeholder, an escape or a line break.
+        words = list(re.finditer(r"[^\W\d]+", text))
+        pairs = [text[first.start() : second.end()] for first, second in pairwise(words)]
+        found = [pair for pair in pairs if pair.count(" ") == 1 and pair.replace(" ", "").isalpha()]
+        found = found if len(found) > 1 else list(map(squash, anchors(fact)))
+    elif fact.kind == "path":
+        found = [part for part in re.split(rf"[/~*{HOLE}]|:\w*", text) if part.strip(".")]
+    elif len(parts := re.split(f"[.:{HOLE}]", text)) > 1 or len(text) < 8:
+        found = [max(parts, key=len) or text]
+    else:  # a template may give either end
+        found = [text[: len(text) * 2 // 3], text[len(text) // 3 :]]
+    return sorted(found, key=len, reverse=True)[:_MOST_NEEDLES]
 
 
 def anchors(fact: Fact) -> list[str]:

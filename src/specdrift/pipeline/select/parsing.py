@@ -1,31 +1,58 @@
-"""Loading the specs of many targets at once."""
+"""Parsing, on every core, the specs and changed files that a run is about to read."""
 
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.targets import ResolvedTarget
 
-# With fewer to parse, a fork costs more than it saves.
-_WORTH_A_FORK = 6
+_SPECS_WORTH_A_FORK = 6
+_MOST_SOURCES = 2000  # their text is held until it is read
 
 
-def load_specs(inputs: Inputs, targets: list[ResolvedTarget]) -> None:
-    """It only saves time: a spec that fails here is read again by the stage that reports it."""
+def parse_ahead(inputs: Inputs, targets: list[ResolvedTarget], modules: Sequence[str]) -> None:
+    """It only saves time. `modules` are those that the caller will import next."""
     session, snapshot = inputs.session, inputs.snapshot
     paths = dict.fromkeys(path for target in targets for path in target.spec_paths(snapshot))
-    unparsed = session.unparsed(paths, snapshot)
-    if len(unparsed) < _WORTH_A_FORK or not session.may_fork:
+    specs = session.unparsed(paths, snapshot)
+    sources = _unparsed_sources(inputs) if session.may_fork else []
+    if len(specs) < _SPECS_WORTH_A_FORK and not sources:
         return
-    from specdrift.pipeline.parallel import caching_ahead, usable_cores
+    from specdrift.pipeline.parallel import cache_ahead, usable_cores
 
-    def parse(some: list[str]) -> None:
-        snapshot.prefetch(some)
-        for path in some:
-            with suppress(SpecdriftError):
-                inputs.spec(path)
-
+    snapshot.prefetch(specs)
     if usable_cores(session) > 1:
-        with caching_ahead(session, lambda: parse(unparsed[::2])) as wait:
-            parse(unparsed[1::2])
-            wait()
+        tasks: list[Callable[[], None]] = [partial(_parse_spec, inputs, path) for path in specs]
+        for change in inputs.changes[:1] if sources else ():
+            change.among(sources)  # which reads them, so that no worker needs a git of its own
+        tasks += [partial(_parse_source, inputs, path) for path in sources]
+        cache_ahead(session, tasks, modules)
+
+
+def _unparsed_sources(inputs: Inputs) -> list[str]:
+    """None where one file changed, or where the other core is wanted for a model's client."""
+    if len(inputs.changed_paths) < 2 or any(map(inputs.models.uses_system_one, inputs.projects)):
+        return []
+    from specdrift.code.files import is_source, is_vendored
+
+    paths = [path for path in inputs.changed_paths if is_source(path) and not is_vendored(path)]
+    return inputs.code.unparsed(paths[:_MOST_SOURCES])
+
+
+def _parse_spec(inputs: Inputs, path: str) -> None:
+    spec = inputs.spec(path)
+    if inputs.befores and spec.checked:
+        from specdrift.evidence.search.requirement_index import postings_of
+
+        postings_of(spec.checked, inputs.store)
+
+
+def _parse_source(inputs: Inputs, path: str) -> None:
+    from specdrift.code.files import is_test
+
+    for source in filter(None, inputs.changes[0].sources(path)):
+        _ = source.definitions
+    if not is_test(path):
+        from specdrift.code.surface.offers import surface_of
+
+        surface_of(inputs.code, path)

@@ -1,6 +1,6 @@
 """The targets and files that a run concerns. Most commits end here, so it imports little."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.model.globs import Globs
@@ -41,7 +41,8 @@ class Selected(NamedTuple):
         return not self.targets and not self.files
 
 
-def select(inputs: Inputs) -> Selected:
+def select(inputs: Inputs, modules: Sequence[str] = ()) -> Selected:
+    """`modules` are those of the later stages, to import while another core parses."""
     notes, configs, named = Collector(), ConfigChange(inputs), None
     if inputs.options.paths:
         from specdrift.pipeline.select.named_paths import named_paths
@@ -51,9 +52,9 @@ def select(inputs: Inputs) -> Selected:
     edits_checks = _edits_checks(inputs, configs)
     concerned = _concerned_targets(inputs, configs, named, edits_checks)
     if concerned:
-        from specdrift.pipeline.select.parsing import load_specs
+        from specdrift.pipeline.select.parsing import parse_ahead
 
-        load_specs(inputs, concerned)
+        parse_ahead(inputs, concerned, modules)
     targets = [t for t in concerned if holds_a_spec(inputs, t, inputs.snapshot, notes)]
     files = ruled_files(inputs, configs, named)
     notes.warn(*linked_specs(inputs))

@@ -18,7 +18,7 @@ from specdrift.judges.facts.change.hunks import ParsedHunk, side_on
 from specdrift.judges.facts.change.records import WithoutRecords
 from specdrift.judges.facts.change.removals import Removal, only_deletes, removals_in
 from specdrift.judges.facts.change.revisions import LostName, Revision, names_lost_in, revisions_in
-from specdrift.judges.facts.occurrences import anchors
+from specdrift.judges.facts.occurrences import needles
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import pieces, squash, stems
 
@@ -187,7 +187,7 @@ class TargetChange:
 
     def hunks_with(self, fact: Fact) -> list[ParsedHunk]:
         """Those whose old lines may hold the fact, told from their text so that few are parsed."""
-        words = [word.lower() for word in anchors(fact)]
+        words = needles(fact)
         for word in words:
             if word not in self._holders:
                 texts = self._old_texts if word in self._old_text else ()
@@ -196,7 +196,7 @@ class TargetChange:
 
     @cached_property
     def _old_texts(self) -> list[tuple[ParsedHunk, str]]:
-        return [(hunk, hunk.old.text.lower()) for hunk in self.hunks if hunk.old.lines]
+        return [(hunk, squash(hunk.old.text)) for hunk in self.hunks if hunk.old.lines]
 
     @cached_property
     def _old_text(self) -> str:

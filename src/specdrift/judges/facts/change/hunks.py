@@ -24,18 +24,19 @@ class Atom(NamedTuple):
     site: Site | None = None
 
 
-class ParsedSide(NamedTuple):
+class ParsedSide:
     """A run of lines, which may be empty. `line` is where it starts or would have started."""
 
-    file: ParsedFile | None
-    line: int
-    lines: tuple[int, ...] = ()
+    def __init__(self, file: ParsedFile | None, line: int, lines: tuple[int, ...] = ()) -> None:
+        self.file = file
+        self.line = line
+        self.lines = lines
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "\n".join(self.file.lines[line - 1] for line in self.lines) if self.file else ""
 
-    @property
+    @cached_property
     def tokens(self) -> list[str]:
         return tokens(self.text)
 
@@ -74,10 +75,6 @@ class ParsedHunk:
         old, new = self.old.atoms(), self.new.atoms()
         runs = differences([atom.key for atom in old], [atom.key for atom in new])
         return [(old[gone], new[come]) for gone, come in runs]
-
-    @cached_property
-    def texts(self) -> tuple[str, str]:
-        return self.old.text, self.new.text
 
     @cached_property
     def keeps_its_length(self) -> bool:

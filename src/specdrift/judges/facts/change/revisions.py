@@ -100,7 +100,7 @@ def _reference(file: ParsedFile | None, atoms: list[Atom]) -> list[Site]:
 
 def _closed_the_gap(new: Site, hunk: ParsedHunk) -> bool:
     """Whether it is the next item of a list that lost one."""
-    before, after = hunk.texts
+    before, after = hunk.old.text, hunk.new.text
     return not hunk.keeps_its_length and before.count(new.written) >= after.count(new.written)
 
 

@@ -11,7 +11,6 @@ from specdrift.code.surface.sets import (
     Member,
     NameSet,
     events_in,
-    may_add_a_member,
     may_emit,
     member_key,
     sets_on,
@@ -24,6 +23,7 @@ from specdrift.judges.facts.lists.reader import ListedSet, lists_in
 from specdrift.model.evidence import Finding, Location
 from specdrift.model.text import Span
 from specdrift.store import Store
+from specdrift.text.words import squash
 
 # A list is a set's if most of the list is in the set, and most of the set is in the list.
 _OF_THE_LIST = 0.6
@@ -42,16 +42,17 @@ class _Growth(NamedTuple):
 def unlisted(
     claims: Sequence[ParsedClaim], change: TargetChange, store: Store
 ) -> dict[ParsedClaim, list[Finding]]:
-    growths = [*_growths(change), *_new_events(change)]
+    requirements = [claim.requirement for claim in claims]
+    texts = [requirement.text for requirement in requirements]
+    lists = store.memo(("listed sets", texts), lambda: list(map(lists_in, requirements)))
+    keys = {key for own in lists for listed in own for key in listed.lines}
+    growths = [*_growths(change, keys), *_new_events(change)] if keys else []
     if not growths:
         return {}
     holders = defaultdict(list)
     for number, growth in enumerate(growths):
         for key in growth.old:
             holders[key].append(number)
-    requirements = [claim.requirement for claim in claims]
-    texts = [requirement.text for requirement in requirements]
-    lists = store.memo(("listed sets", texts), lambda: list(map(lists_in, requirements)))
     edited = "\n".join(claim.requirement.text for claim in claims if claim.reworded)
     return {
         claim: list(islice(_findings(claim, own, growths, holders, edited), _MOST_FINDINGS))
@@ -111,15 +112,20 @@ def _finding(claim: ParsedClaim, listed: ListedSet, growth: _Growth, member: Mem
     return Finding(False, f"list {first}", message, spec_line, at, unlisted=True)
 
 
-def _growths(change: TargetChange) -> Iterator[_Growth]:
+def _growths(change: TargetChange, keys: set[str]) -> Iterator[_Growth]:
+    """Only of the sets that have at least two of these."""
+
+    def is_wanted(text: str) -> bool:
+        words = re.findall(r"\w+", squash(text)) + re.findall(r"[\w./:]+", squash(text))
+        return len(keys.intersection(words)) > 1
+
     added: dict[tuple[ParsedFile, ParsedFile], set[int]] = defaultdict(set)
     for hunk in change.hunks:
         old, new = hunk.old.file, hunk.new.file
         if old and new and not is_incidental(new.path):
             added[old, new].update(hunk.new.lines)
     for (old, new), lines in added.items():
-        if any(may_add_a_member(new.lines[line - 1]) for line in lines):
-            yield from _grown(old, new, lines)
+        yield from _grown(old, new, sets_on(new, lines, is_wanted), lines)
 
 
 def _new_events(change: TargetChange) -> Iterator[_Growth]:
@@ -141,9 +147,11 @@ def _new_events(change: TargetChange) -> Iterator[_Growth]:
                 yield _Growth(file, known[function], [event])
 
 
-def _grown(old: ParsedFile, new: ParsedFile, lines: set[int]) -> Iterator[_Growth]:
-    touched = sets_on(new, lines)
-    earlier = sets_under(old, {now.heading for now in touched}) if touched else []
+def _grown(
+    old: ParsedFile, new: ParsedFile, touched: list[NameSet], lines: set[int]
+) -> Iterator[_Growth]:
+    headings = dict.fromkeys(now.heading for now in touched)
+    earlier = [each for heading in headings for each in sets_under(old, heading)]
     holders = defaultdict(list)
     for number, before in enumerate(earlier):
         for key in before.members:
