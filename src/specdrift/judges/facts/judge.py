@@ -73,12 +73,11 @@ class FactsJudge:
         """A report for each claim of one target, whose code is `paths`."""
         parsed, code = self._prepared(claims, paths, mapped)
         reports = _reports(parsed, code)
-        listed = [claim for claim in parsed if mapped or claim.place is not None]
-        if not (listed and code.change and any(hunk.new.lines for hunk in code.change.hunks)):
+        if not code.change or not any(hunk.new.lines for hunk in code.change.hunks):
             return reports
         from specdrift.judges.facts.lists.unlisted import unlisted
 
-        added = unlisted(listed, code.change, self._store)
+        added = unlisted(parsed, code.change, self._store)
         return [
             report._replace(findings=(*report.findings, *added.get(claim, ())))
             for claim, report in zip(parsed, reports, strict=True)
@@ -119,12 +118,7 @@ class FactsJudge:
         change = self._change
         assert change
         hunks = change.hunks(change.product_paths) if change.is_small else []
-        lost = {
-            token.lower()
-            for hunk in hunks
-            for token in hunk.lost_tokens
-            if token.isalnum() or "_" in token
-        }
+        lost = {token.lower() for hunk in hunks for token in hunk.lost_tokens}
         settings = subjects_of_settings(hunk.new.text for hunk in change.additions)
         return settings + [[word] for word in lost - STOP_WORDS if squash(word)[1:].isalnum()]
 

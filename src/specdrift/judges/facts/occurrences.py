@@ -34,12 +34,10 @@ def occurrences(
 
 
 def occurrences_in(fact: Fact, files: Iterable[ParsedFile]) -> Iterator[Site]:
+    lines_in = _lines_for_number if fact.kind == "number" else _lines_for_text
     for file in files:
-        lines = (
-            _lines_for_number(fact, file) if fact.kind == "number" else _lines_for_text(fact, file)
-        )
         seen = set()
-        for whole in (site for line in lines for site in file.sites(line, line)):
+        for whole in (site for line in lines_in(fact, file) for site in file.sites(line, line)):
             if whole.start not in seen:
                 seen.add(whole.start)
                 sites = (whole, *whole.embedded()) if fact.kind == "number" else (whole,)

@@ -42,6 +42,9 @@ class _Growth(NamedTuple):
 def unlisted(
     claims: Sequence[ParsedClaim], change: TargetChange, store: Store
 ) -> dict[ParsedClaim, list[Finding]]:
+    claims = [claim for claim in claims if _may_list_one(claim, change)]
+    if not claims:
+        return {}
     requirements = [claim.requirement for claim in claims]
     texts = [requirement.text for requirement in requirements]
     lists = store.memo(("listed sets", texts), lambda: list(map(lists_in, requirements)))
@@ -58,6 +61,14 @@ def unlisted(
         claim: list(islice(_findings(claim, own, growths, holders, edited), _MOST_FINDINGS))
         for claim, own in zip(claims, lists, strict=True)
     }
+
+
+def _may_list_one(claim: ParsedClaim, change: TargetChange) -> bool:
+    """Off the shortlist, it takes several code spans whose names the changed files have."""
+    if claim.mapped or claim.place is not None:
+        return True
+    spans = squash(claim.requirement.text).split("`")[1::2]
+    return len(spans) > 2 and len(change.touched.spellings.keys() & spans) > 2
 
 
 def _findings(
