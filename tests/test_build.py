@@ -58,7 +58,9 @@ def test_an_install_is_named_by_what_its_installer_recorded(site, monkeypatch):
     monkeypatch.delattr(build, "_files")
     record.write_text("ours/gate.py,sha256=a,14\n../bin/ours,sha256=b,9\n")
     first = named(site)
-    record.write_text("../bin/ours,sha256=c,7\nours/__pycache__/gate.pyc,,\nours/gate.py,sha256=a,14\n")
+    record.write_text(
+        "../bin/ours,sha256=c,7\nours/__pycache__/gate.pyc,,\nours/gate.py,sha256=a,14\n"
+    )
     assert named(site) == first
     record.write_text("ours/gate.py,sha256=d,14\n")
     assert named(site) != first

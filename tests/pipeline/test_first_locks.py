@@ -92,3 +92,29 @@ def test_entries_follow_items_that_are_now_named_by_their_uid(repo):
     code = {"src/session.py": "IDLE_TIMEOUT = timedelta(minutes=60)\n"}
     repo.commit({"docs/specs/sessions.md": STRICTDOC, "specdrift.lock": STRICTDOC_LOCK, **code})
     assert reasons(repo.check("--offline")) == {"REQ-1": "known", "REQ-2": "waived"}
+
+
+DOORSTOP = """\
+---
+active: true
+level: 1.0
+normative: true
+---
+
+# Logout
+
+Logging out shall revoke the token.
+
+The server shall then clear the cookie.
+"""
+DOORSTOP_LOCK = """\
+{"specdrift_lock": 1}
+{"key": "req001:reqs/REQ001.md#logout/then-clear-cookie", "target": "req001", "path": "reqs/REQ001.md", "wording": "9f26bf2616232811", "waived": true, "reason": "By hand"}
+"""  # noqa: E501
+
+
+def test_an_item_takes_the_entry_of_any_sentence_that_was_a_requirement(repo):
+    repo.commit(
+        {"reqs/REQ001.md": DOORSTOP, "specdrift.lock": DOORSTOP_LOCK, "src/a.py": "x = 1\n"}
+    )
+    assert reasons(repo.check("--offline")) == {"REQ001": "waived"}

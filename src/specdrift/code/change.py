@@ -1,6 +1,5 @@
 """What a change did to the code: files paired across renames, definitions across moves, hunks."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -45,7 +44,6 @@ class Change:
         self._changed: dict[tuple[FilePair, bool], Changed] = {}
         self._pairs: dict[str, list[FilePair]] = {}
         self._diffs: dict[tuple[FilePair, bool], list[Hunk]] = {}
-        self._gained_lines: dict[bool, Counter[str]] = {}
 
     @cached_property
     def product_paths(self) -> list[str]:
@@ -95,20 +93,6 @@ class Change:
         """
         whole = (hunk for files in self.pairs(paths) for hunk in self.diff(files, comments))
         return [part for hunk in whole for part in by_definition(hunk)]
-
-    def only_moves(self, hunk: Hunk, comments: bool = False) -> bool:
-        """Whether it takes out lines that the change puts in elsewhere, or the reverse."""
-        if hunk.old.lines and hunk.new.lines:
-            return False  # they were replaced, even if by lines that stood somewhere else
-        if comments not in self._gained_lines:
-            gained = self._gained_lines[comments] = Counter()
-            for other in self.hunks(self.paths, comments):
-                gained.update(line.text.strip() for line in other.new.lines)
-                gained.subtract(line.text.strip() for line in other.old.lines)
-        # Brackets come and go with any edit, so only lines with a word tell.
-        texts = [line.text.strip() for line in hunk.old.lines + hunk.new.lines]
-        worded = [text for text in texts if any(map(str.isalnum, text))]
-        return bool(worded) and not any(self._gained_lines[comments][text] for text in worded)
 
     def pairs(self, paths: Sequence[str]) -> list[FilePair]:
         """Each changed file with its other version, and with those it traded definitions with."""

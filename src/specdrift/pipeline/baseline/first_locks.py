@@ -30,19 +30,22 @@ def with_first_entries(
 ) -> list[Case]:
     """A case that finds an entry under its former wording takes that wording."""
     formers = _formers_of(inputs, [case for case in cases if case.entry is None])
-    as_before = [
-        case._replace(wording=digest(former.fingerprint, *(case.question or ()))[:16])
-        for case, former in formers.items()
-    ]
     found = {}
-    for (case, former), attached in zip(formers.items(), attach(as_before), strict=True):
-        if entry := attached.entry:
-            answers = tuple((former.questions.get(name, name), p) for name, p in entry.answers)
-            found[case] = attached._replace(entry=entry._replace(answers=answers))
+    # An item in a newer format may have been several requirements, and any one's entry is its own.
+    for nth in range(max(map(len, formers.values()), default=0)):
+        tried = {c: each[nth] for c, each in formers.items() if nth < len(each) and c not in found}
+        as_before = [
+            case._replace(wording=digest(former.fingerprint, *(case.question or ()))[:16])
+            for case, former in tried.items()
+        ]
+        for (case, former), attached in zip(tried.items(), attach(as_before), strict=True):
+            if entry := attached.entry:
+                answers = tuple((former.questions.get(name, name), p) for name, p in entry.answers)
+                found[case] = attached._replace(entry=entry._replace(answers=answers))
     return [found.get(case, case) for case in cases]
 
 
-def _formers_of(inputs: Inputs, cases: list[Case]) -> dict[Case, _Former]:
+def _formers_of(inputs: Inputs, cases: list[Case]) -> dict[Case, list[_Former]]:
     by_path = {}
     for path in {case.path for case in cases if case.check.requirement}:
         key = ("first mask", path, inputs.snapshot.digest(path))
@@ -55,7 +58,7 @@ def _formers_of(inputs: Inputs, cases: list[Case]) -> dict[Case, _Former]:
     }
 
 
-def _masked_otherwise(inputs: Inputs, path: str) -> dict[tuple[Span, str], _Former]:
+def _masked_otherwise(inputs: Inputs, path: str) -> dict[tuple[Span, str], list[_Former]]:
     from specdrift.code.secrets.first_release import first_mask
     from specdrift.specs.parse import parse_spec
 
@@ -65,15 +68,18 @@ def _masked_otherwise(inputs: Inputs, path: str) -> dict[tuple[Span, str], _Form
     by_line: dict[int, list[Requirement]] = {}
     for requirement in formers.requirements if is_newer else formers.checked:
         by_line.setdefault(requirement.span.line, []).append(requirement)
-    found = {}
+    found: dict[tuple[Span, str], list[_Former]] = {}
     for now in inputs.spec(path).checked:
-        # In a newer format, 0.1.0 took the item's section, or its first sentence with a keyword.
-        lines = range(now.span.line, (now.span.end_line if is_newer else now.span.line) + 1)
-        if on_line := next(filter(None, map(by_line.get, lines)), None):
-            then = on_line.pop(0)
+        if is_newer:  # 0.1.0 took the item's section, or each of its sentences with a keyword.
+            lines = range(now.span.line, now.span.end_line + 1)
+            thens = [then for line in lines for then in by_line.pop(line, ())]
+        else:
+            thens = [on_line.pop(0)] if (on_line := by_line.get(now.span.line)) else []
+        for then in thens:
             if then.fingerprint != now.fingerprint:
                 renamed = dict(zip(_question_digests(then), _question_digests(now), strict=False))
-                found[now.span, now.fingerprint] = _Former(then.fingerprint, renamed)
+                former = _Former(then.fingerprint, renamed)
+                found.setdefault((now.span, now.fingerprint), []).append(former)
     return found
 
 

@@ -13,6 +13,7 @@ from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.plan.jobs import Rank, TargetJob
 from specdrift.pipeline.select.targets import paths_under
 
+_MOST_ADDED = 200  # files; more is an import or a first push, and is about everything
 _HEAD_START = 3  # marked requirements that come before the best unmarked statement
 
 
@@ -30,6 +31,8 @@ def rank_checks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
     if not paths or not candidates:
         return {}
     requirements = [case.check.requirement or _as_requirement(case) for case in candidates]
+    added = [path for path in paths if path not in inputs.befores[0].snapshot]
+    paths = sorted(set(paths).difference(added[_MOST_ADDED:]))
     shortlist = Shortlist(inputs.changes[0], paths, requirements)
     unmarked = [requirements[match.number].unmarked for match in shortlist.matches]
     matches = [shortlist.matches[place] for place in _marked_first(unmarked)]

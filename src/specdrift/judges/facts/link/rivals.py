@@ -24,6 +24,7 @@ LEFT_ITS_FILE = "its file has it no more"
 
 _COMPARED = 24  # places; with more, the first stand for the rest
 _MANY = 4
+_LEGACY = frozenset(stems("legacy old former migrate migration obsolete"))
 
 
 def fit(features: Features) -> float:
@@ -51,6 +52,8 @@ def rival_features(
         is_new = whole.brought_in(rival)
         if not old.is_name and _depends_on(rival, old, fact, is_new):
             continue
+        if is_new and event.kind == "replaced" and _is_legacy(rival):
+            continue
         lead = own_fit - fit(place_features(claim, fact, rival))
         if not is_new and lead >= 0 and _are_twins(fact, event, rival):
             continue
@@ -67,6 +70,7 @@ def rival_features(
                 "many places are left": -(len(leads) >= _MANY),
                 "the name is still defined": -is_declared,
                 "a removed thing is still somewhere": -(event.kind == "removed"),
+                "a removed name is still somewhere": -(event.kind == "removed" and fact.distinct),
                 "a small change leaves it where it fits as well": -(lead <= 0 and whole.is_small),
                 "a small change moves it": -(is_moved and whole.is_small),
             }
@@ -97,6 +101,12 @@ def _could_stand_in(site: Site, fact: Fact, event: Event) -> bool:
     if is_exact and site.is_name and site.text != fact.text:
         return False
     return not echoes(site, event.old)
+
+
+def _is_legacy(site: Site) -> bool:
+    """Code that migrates from an old value has to spell it, and no longer gives it to anything."""
+    where = f"{site.use.label} {site.use.wider} {site.file.definition_at(site.line).name}"
+    return not _LEGACY.isdisjoint(stems(where))
 
 
 def _depends_on(other: Site, old: Site, fact: Fact, is_new: bool) -> bool:
