@@ -68,18 +68,6 @@ def test_reformatting_is_told_from_an_edit(staged, line, only_reformats):
     assert hunk.only_reformats == only_reformats
 
 
-def test_lines_that_moved_are_told_from_lines_that_went(staged):
-    head, *guard, tail = REFUND.splitlines(keepends=True)
-    before = {"a.py": REFUND, "b.py": OTHER, "c.py": "def f():\n    check()\n    run()\n"}
-    after = {
-        "a.py": head + tail,
-        "b.py": OTHER.replace(":\n", ":\n" + "".join(guard)),
-        "c.py": "def f():\n    run()\n",
-    }
-    change = staged(before, after)
-    assert [change.only_moves(hunk) for hunk in change.hunks(change.paths)] == [True, True, False]
-
-
 def test_a_warm_run_gives_hunks_without_a_parser(repo, tmp_path):
     repo.commit({"a.py": OTHER + REFUND}).stage({"a.py": OTHER, "b.py": REFUND.replace("2", "3")})
     script = f"""

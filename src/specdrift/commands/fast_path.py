@@ -27,6 +27,8 @@ def fast_command(arguments: list[str]) -> Callable[[], int] | None:
             return _check(settings)
         case ["review", *flags] if (settings := _read(flags)) is not None:
             return _review(settings)
+        case ["list", *flags] if (settings := _read(flags)) is not None:
+            return _list(settings)
         case ["server", "test", url] if not url.startswith("-"):
             return lambda: _test_server(url)
         case ["hook", "agent", *words] if words and not {"-h", "--help"} & set(words):
@@ -106,6 +108,21 @@ def _review(settings: dict[str, Any]) -> Callable[[], int] | None:
         from specdrift.pipeline.options import options_from
 
         return review_and_report(options_from(settings), json, git)
+
+    return run
+
+
+def _list(settings: dict[str, Any]) -> Callable[[], int] | None:
+    json, compact = settings.pop("json", False), settings.pop("compact", False)
+    if not settings.keys() <= {"paths", "config", "no_python_config"}:
+        return None  # the full parser words the complaint
+
+    def run() -> int:
+        git = _started_git(settings)
+        from specdrift.commands.list_report import list_and_report
+        from specdrift.pipeline.options import options_from
+
+        return list_and_report(options_from(settings), json, compact, git)
 
     return run
 
