@@ -110,7 +110,7 @@ def test_a_usual_commit_loads_no_heavy_library(repo, judge):
         done = repo.specdrift("check", "--staged", env={"PYTHONPROFILEIMPORTTIME": "1"})
         return {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
 
-    heavy = {"pydantic", "markdown_it", "pathspec", "typer", "rich", "git", "yaml", "keyring"}
+    heavy = {"pydantic", "pyromark", "pathspec", "typer", "rich", "git", "yaml", "keyring"}
     repo.commit(shop(GENERATED)).check()
     repo.stage({"README.md": "Hello"})
     assert not loaded() & {*heavy, "asyncio", "ast_grep_py"}

@@ -156,7 +156,7 @@ def test_a_commit_of_other_documents_parses_no_markdown(repo, monkeypatch):
     repo.write({"docs/use.md": "You MUST run it.", "lib/why.md": "Size."}).stage()
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     imports = repo.specdrift("check", "--staged").stderr
-    assert "discovery.prefilter" in imports and "markdown_it" not in imports
+    assert "discovery.prefilter" in imports and "pyromark" not in imports
 
 
 def test_a_feature_has_its_spec_contracts_and_data_model():
@@ -279,6 +279,6 @@ def test_what_a_warm_run_needs_loads_no_parser():
     script = (
         "import sys; from specdrift.specs import proposals, questions, selection;"
         "import specdrift.specs.discovery.prefilter;"
-        "print({'markdown_it', 'dataclasses'} & set(sys.modules))"
+        "print({'pyromark', 'dataclasses'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -11,7 +11,7 @@ from specdrift.model import VERSION
 from specdrift.model.text import digest
 
 # Those whose output the cache holds, spelled as in the names of their `.dist-info` folders.
-_LIBRARIES = ("ast_grep_py", "markdown_it_py", "pathspec", "pydantic", "pydantic_core", "pyyaml")
+_LIBRARIES = ("ast_grep_py", "pathspec", "pydantic", "pydantic_core", "pyromark", "pyyaml")
 
 
 @cache

@@ -1,49 +1,34 @@
-"""Markdown as a flat list of blocks, by way of markdown-it's block parser alone."""
+"""Markdown as a flat list of blocks. pulldown-cmark finds their lines, and we take their text."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
-from typing import Literal
+from bisect import bisect
+from itertools import accumulate
+from typing import Any, Literal
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
-from markdown_it.token import Token
+import pyromark
 
 from specdrift.specs import limits
 from specdrift.specs.markdown.inline import masked
-from specdrift.specs.patterns import lazy, word_set
+from specdrift.specs.markdown.skeleton import (
+    HIDDEN,
+    cells_of,
+    indent_of,
+    outdent_all,
+    outdent_tagged,
+    shapes_of,
+)
+from specdrift.specs.patterns import lazy
 
 _FRONT_MATTER = lazy(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"'])(?:.*\n){1,500}?\1[ \t]*(?:\n|\Z)")
-HIDDEN = {
-    "<!--": "-->",
-    "{/*": "*/}",
-    "<pre": "</pre>",
-    "<script": "</script>",
-    "<style": "</style>",
-}
-_ONLY_TAGS = lazy(r"(?:</?[A-Za-z][\w.]*+(?:\s[^<>]*+)?/?>\s*)+|:::.*")
 _NOT_PROSE = lazy(r"\[[^\]^]{1,200}\]: *\S+(?: +\".*\")?$", re.MULTILINE)
-_OPEN_TAG = lazy(r"<[A-Z][\w.]*+(?:\s[^<>]{0,2000}+)?")
-_LONGEST_LAZY_QUOTE = 50  # lines
-_LONGEST_TAG = 20  # lines
 # What pasting leaves behind, and NUL, which stands for masked text.
 _INVISIBLE = {"\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "\0": "\ufffd"}
 _DIAGRAMS = ("mermaid", "plantuml", "puml", "dot")
 # People repeat the language on a closing fence, which then closes nothing and hides what follows.
 # An opening fence seldom has a blank line after it, and is none the worse without its language.
 _LABELLED_CLOSER = lazy(rf"(\n```)(?!{'|'.join(_DIAGRAMS)})[\w+#]{{1,20}}(?=\n\n)")
-# markdown-it tries each of its rules on every line, so it gets only those that a text can need.
-_SIGNS = {
-    "table": lazy(r"\|[ \t]*:?-|-:?[ \t]*\|"),
-    "fence": lazy("```|~~~"),
-    "blockquote": lazy(r"\n[-*+.)\d \t]*+>|\A[-*+.)\d \t]*+>"),
-    "hr": lazy(r"[-*_][ \t]*+[-*_][ \t]*+[-*_][ \t]*+(?:\n|\Z)"),
-    "lheading": lazy(r"\n(?<!\n\n)[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)"),
-}
-_READ_TOKENS = word_set(
-    "list_item_open list_item_close blockquote_open blockquote_close table_open paragraph_open"
-    " heading_open tr_open fence code_block hr"
-)
+_SPACES = " \t\n\r"
+_LEAVES = ("TableHead", "TableRow", "HtmlBlock")
 _CHECKBOX = lazy(r"\[[ xX-]\]\s+")
 
 
@@ -87,136 +72,160 @@ def read_blocks(path: str, text: str) -> list[Block]:
         source = source.replace(character, replacement)
     if "```" in source:
         source = _LABELLED_CLOSER.sub(r"\1", source)
-    parser = _parser(mdx, tuple(rule for rule, sign in _SIGNS.items() if sign.search(source)))
-    tokens: list[Token] = []
-    parser.block.parse(source, parser, {"path": path}, tokens)
-    return [
-        block for block in _flatten(tokens) if block.kind != "text" or not _is_machinery(block, mdx)
-    ]
+    blocks = _BlockReader(path, source, mdx).read()
+    return [block for block in blocks if block.kind != "text" or not _is_machinery(block, mdx)]
 
 
-@cache
-def _parser(mdx: bool, rules: tuple[str, ...]) -> MarkdownIt:
-    # A list level is two tokens deep, and markdown-it drops what is deeper without a word.
-    parser = MarkdownIt("zero", {"maxNesting": 2 * limits.MAX_NESTING + 10})
-    parser.enable(["list", "heading", *rules])
-    if not mdx:
-        parser.enable("code")
-    interrupts = ["paragraph", "blockquote"]
-    parser.block.ruler.before("table", "limits", _check_limits)
-    parser.block.ruler.before("heading", "html", _skip_html, {"alt": interrupts})
-    parser.block.ruler.push("long_quote", _ends_long_quote, {"alt": ["blockquote"]})
-    # markdown-it builds its rule tables on first use, where a second thread would find them empty.
-    parser.block.ruler.getRules("")
-    return parser
+class _BlockReader:
+    """Follows the parser through a text's skeleton. Lines count from 0 here."""
+
+    def __init__(self, path: str, source: str, mdx: bool) -> None:
+        self.path = path
+        self.lines = source.split("\n")
+        self.shapes = shapes_of(self.lines)
+        self.moved = {} if mdx else outdent_tagged(self.shapes)
+        if mdx:
+            outdent_all(self.shapes)
+        self.blocks: list[Block] = []
+        self.marker = ""  # of an item that has no block yet
+        self.widths: list[int] = []  # of each open item's margin
+        self.quotes: list[int] = []  # the first line of each open quote, from 1
+        self.indents = [0]  # what the items' margins come to, outside quotes and within each
+        self.header: Block | None = None
+
+    def read(self) -> list[Block]:
+        ends = list(accumulate(len(shape) + 1 for shape in self.shapes))
+        events: Any = pyromark.events_with_range(
+            "\n".join(self.shapes), options=pyromark.Options.ENABLE_TABLES
+        )
+        leaf: Any = None  # the open heading, code block, row or HTML
+        start = stop = 0  # of the text since the last block
+        for event, span in events:
+            if event == "SoftBreak":
+                continue
+            if event != "Rule" and "Start" not in event and "End" not in event:
+                start, stop = start if stop else span["start"], span["end"]
+                continue
+            if stop and not leaf:  # the items of a tight list have text, but no paragraphs
+                self._add_text(bisect(ends, start), bisect(ends, stop - 1))
+            tag = event if event == "Rule" else event.get("Start")
+            if tag is None:
+                if event["End"] == "TableCell":
+                    continue
+                if leaf:
+                    first, last = bisect(ends, span["start"]), bisect(ends, span["end"] - 1)
+                    self._add_leaf(leaf, first, last, bisect(ends, stop - 1))
+                    leaf = None
+                elif event["End"] == "Item":
+                    self.indents[-1] -= self.widths.pop()
+                    self.marker = ""
+                elif "BlockQuote" in event["End"]:
+                    del self.quotes[-1], self.indents[-1]
+            elif tag == "Item" or "BlockQuote" in tag:
+                self._open(tag == "Item", bisect(ends, span["start"]))
+            elif tag == "Rule":
+                line = bisect(ends, span["start"]) + 1
+                self._add(Block("rule", line, line))
+            elif tag in _LEAVES or "Heading" in tag or "CodeBlock" in tag:
+                leaf = tag
+            stop = 0
+        return self.blocks
+
+    def _open(self, is_item: bool, number: int) -> None:
+        if is_item:
+            line = self._inside(number).expandtabs(4)
+            self.marker = marker = line.split(None, 1)[0]
+            end = line.index(marker) + len(marker)
+            gap = indent_of(line[end:].rstrip())
+            width = end + (gap if 0 < gap <= 4 else 1) - self.moved.get(number, 0)
+            # An item straight under a tag keeps its marker as text, which locks hold digests of.
+            if not self.moved.get(number):
+                self.lines[number] = self.lines[number].replace(marker, " " * len(marker), 1)
+            self.widths.append(width)
+            self.indents[-1] += width
+        else:
+            self.quotes.append(number + 1)
+            self.indents.append(0)
+        depth = len(self.widths) + (len(self.quotes) + 1) // 2
+        if depth > limits.MAX_NESTING:
+            place = f"{self.path}:{number + 1}"
+            limits.enforce(place, depth, limits.MAX_NESTING, "levels of nesting")
+
+    def _inside(self, number: int, indent: int = 0) -> str:
+        """A line without the margins of the open quotes and items, and `indent` columns more."""
+        line = self.lines[number]
+        for _ in self.quotes:
+            if (quoted := line.lstrip(" \t")).startswith(">"):
+                line = _outdented(quoted[1:], 1)
+        indent += self.indents[-1]
+        return _outdented(line, indent) if indent else line
+
+    def _text(self, first: int, last: int, indent: int = 0) -> str:
+        if indent or self.quotes or self.widths:
+            return "\n".join([self._inside(number, indent) for number in range(first, last + 1)])
+        return "\n".join(self.lines[first : last + 1])
+
+    def _add_text(self, first: int, last: int) -> None:
+        text = _without_comments(self._text(first, last).strip(_SPACES))
+        self._add(Block("text", first + 1, last + 1, text))
+
+    def _add_leaf(self, tag: Any, first: int, last: int, last_of_text: int) -> None:
+        if "Heading" in tag:
+            self._add_heading(int(tag["Heading"]["level"][1]), first, last)
+        elif "CodeBlock" in tag:
+            if tag["CodeBlock"] == "Indented":
+                code = self._text(first, last, 4)
+            else:
+                fence = self._inside(first).expandtabs(4)
+                indent = max(0, indent_of(fence) - self.moved.get(first, 0))
+                is_diagram = fence.lstrip().lstrip("`~").strip() in _DIAGRAMS
+                code = "" if is_diagram else self._text(first + 1, last_of_text, indent)
+            self._add(Block("code", first + 1, last + 1, code.rstrip("\n")))
+        elif tag != "HtmlBlock":
+            self._add_row(first, None if tag == "TableHead" else self.header)
+
+    def _add_heading(self, level: int, first: int, last: int) -> None:
+        # Several lines above `---` are a paragraph and a rule to everyone but the standard.
+        if last > first + 1:
+            self._add_text(first, last - 1)
+            return
+        text = self._inside(first).strip(_SPACES)
+        if first == last:
+            text = text[level:]
+            unclosed = text.rstrip("#")
+            text = (unclosed if unclosed.endswith((" ", "\t")) else text).strip(_SPACES)
+        kind: Literal["text", "heading"] = "text" if self.widths else "heading"
+        self._add(Block(kind, first + 1, last + 1, _without_comments(text), level))
+
+    def _add_row(self, number: int, header: Block | None) -> None:
+        cells = [_without_comments(cell).strip() for cell in cells_of(self._inside(number))]
+        if header:
+            cells = (cells + [""] * len(header.cells))[: len(header.cells)]
+        else:
+            place = f"{self.path}:{number + 1}"
+            limits.enforce(place, len(cells), limits.MAX_COLUMNS, "columns in a table")
+        row = Block("row", number + 1, number + 1, " | ".join(cells))
+        row.cells, row.header, self.header = tuple(cells), header, header or row
+        self._add(row)
+
+    def _add(self, block: Block) -> None:
+        if block.kind != "heading":
+            block.depth, block.marker = len(self.widths), self.marker
+        if self.marker and block.text[:1] == "[" and (checkbox := _CHECKBOX.match(block.text)):
+            block.text = block.text[checkbox.end() :]
+            block.is_ticked = checkbox[0][1] in "xX"
+        block.quote, self.marker = self.quotes[0] if self.quotes else 0, ""
+        self.blocks.append(block)
 
 
-def _line(state: StateBlock, number: int) -> str:
-    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
-
-
-def _check_limits(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    depth = (state.level + 1) // 2
-    below = _line(state, start + 1) if start + 1 < end else ""
-    columns = 0 if below.strip("|-: \t") else below.count("|") - 1
-    if depth > limits.MAX_NESTING or columns > limits.MAX_COLUMNS:
-        place = f"{state.env['path']}:{start + 1}"
-        limits.enforce(place, depth, limits.MAX_NESTING, "levels of nesting")
-        limits.enforce(place, columns, limits.MAX_COLUMNS, "columns in a table")
-    return False
-
-
-def _ends_long_quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """markdown-it looks ahead over lines without `>` for every quote, which can be quadratic."""
-    return silent and state.parentType == "blockquote" and start - state.line > _LONGEST_LAZY_QUOTE
-
-
-def _skip_html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Pass over comments and lines of tags, so that the Markdown between tags still counts."""
-    first = _line(state, start)
-    if not first.startswith(("<", "{", ":")):
-        return False
-    closer = next((close for opener, close in HIDDEN.items() if first.startswith(opener)), None)
-    last = start
-    if closer is None:
-        # A JSX tag may have a line for each attribute.
-        while last + 1 < min(end, start + _LONGEST_TAG) and _OPEN_TAG.fullmatch(first):
-            last += 1
-            first += f" {_line(state, last)}"
-        if not _ONLY_TAGS.fullmatch(first):
-            return False
-    elif closer in first:
-        if first.rpartition(closer)[2].strip():
-            return False
-    elif not silent:
-        while last + 1 < end and closer not in _line(state, last):
-            last += 1
-    if not silent:
-        state.line = last + 1
-        _dedent_children(state, start, end)
-    return True
-
-
-def _dedent_children(state: StateBlock, tag: int, end: int) -> None:
-    """Text indented straight under a tag is its content, not a code block."""
-    child = state.line
-    if child < end and state.is_code_block(child) and not state.isEmpty(child):
-        state.sCount[child] = state.sCount[tag]
-
-
-def _flatten(tokens: list[Token]) -> Iterator[Block]:
-    depth, marker = 0, ""
-    quotes: list[int] = []
-    header: Block | None = None
-    for index, token in enumerate(tokens):
-        if token.type not in _READ_TOKENS:
-            continue
-        first, last = (token.map[0] + 1, token.map[1]) if token.map else (0, 0)
-        block = None
-        match token.type:
-            case "list_item_open":
-                depth, marker = depth + 1, token.info + token.markup
-            case "list_item_close":
-                depth, marker = depth - 1, ""
-            case "blockquote_open":
-                quotes.append(first)
-            case "blockquote_close":
-                quotes.pop()
-            case "table_open":
-                header = None
-            case "paragraph_open" | "heading_open":
-                block = _text_block(token, tokens[index + 1].content, first, last, depth)
-            case "tr_open":
-                cells = tuple(_cells(tokens, index))
-                block = Block("row", first, last, " | ".join(cells), cells=cells, header=header)
-                header = header or block
-            case "fence" | "code_block":
-                code = "" if token.info.strip() in _DIAGRAMS else token.content.rstrip("\n")
-                block = Block("code", first, last, code)
-            case "hr":
-                block = Block("rule", first, last)
-        if block:
-            if block.kind != "heading":
-                block.depth, block.marker = depth, marker
-            if marker and (checkbox := _CHECKBOX.match(block.text)):
-                block.text = block.text[checkbox.end() :]
-                block.is_ticked = checkbox[0][1] in "xX"
-            block.quote, marker = quotes[0] if quotes else 0, ""
-            yield block
-
-
-def _text_block(token: Token, content: str, first: int, last: int, depth: int) -> Block:
-    text = _without_comments(content)
-    # Several lines above `---` are a paragraph and a rule to everyone but the standard.
-    if token.type == "paragraph_open" or "\n" in content:
-        return Block("text", first, first + content.count("\n"), text)
-    return Block("text" if depth else "heading", first, last, text, int(token.tag[1]))
-
-
-def _cells(tokens: list[Token], row: int) -> Iterator[str]:
-    while tokens[row + 1].type != "tr_close":
-        yield _without_comments(tokens[row + 2].content).strip()
-        row += 3
+def _outdented(line: str, columns: int) -> str:
+    if "\t" not in line[:columns]:
+        return line[:columns].lstrip(" ") + line[columns:]
+    column = index = 0
+    while column < columns and line.startswith((" ", "\t"), index):
+        column += 4 - column % 4 if line[index] == "\t" else 1
+        index += 1
+    return " " * (column - columns) + line[index:]
 
 
 def _without_comments(text: str) -> str:

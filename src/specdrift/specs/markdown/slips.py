@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from specdrift.model.specs import Slip
-from specdrift.specs.markdown.blocks import HIDDEN, Block
+from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document
+from specdrift.specs.markdown.skeleton import HIDDEN
 from specdrift.specs.patterns import has_any, lazy
 
 _FENCE = lazy(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})(.*)")
