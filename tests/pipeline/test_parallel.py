@@ -1,11 +1,13 @@
 """Large runs use other cores, and give what one core would."""
 
 import os
+from functools import partial
 
 import pytest
 
 from benchmarks import projects
-from specdrift.pipeline.parallel import spread
+from specdrift.model.problems import SpecdriftError
+from specdrift.pipeline.parallel import cache_ahead, spread
 from specdrift.pipeline.session import Session
 from tests.support.repos import Repo
 
@@ -32,3 +34,21 @@ def test_the_share_of_a_worker_that_dies_is_done_all_the_same(repo, monkeypatch)
 
     with Session(str(repo.root)) as session:
         assert spread(session, double, range(5)) == [0, 2, 4, 6, 8]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="workers are forks")
+def test_each_task_is_done_once_and_a_failed_one_stops_no_other(repo, monkeypatch):
+    monkeypatch.setattr("specdrift.pipeline.parallel.usable_cores", lambda _: 3)
+
+    def task(number):
+        if number == 7:
+            raise SpecdriftError("spec", "It is faulty.")
+        with (repo.root / "done").open("a") as done:
+            done.write(f"{number}\n")
+        session.store.put(str(number), number)
+
+    wanted = [number for number in range(600) if number != 7]
+    with Session(str(repo.root)) as session:
+        cache_ahead(session, [partial(task, number) for number in range(600)], ())
+        assert sorted(session.store.get_many(map(str, range(600))).values()) == wanted
+    assert sorted(map(int, repo.read("done").split())) == wanted

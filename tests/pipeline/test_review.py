@@ -167,3 +167,9 @@ def test_with_no_spec_it_says_so(repo):
 def test_check_reports_the_same_list(shop):
     report = shop.replace("src/auth.py", "idle >", "idle <").check("--diff")
     assert report["shortlist"] == review(shop)
+
+
+def test_imports_that_are_only_sorted_list_nothing(shop):
+    lines = ["import refund_invoice\n", "import a\n", "import archived_invoice\n"]
+    shop.commit({"src/refunds.py": "".join(lines) + REFUNDS})
+    assert ids(shop.stage({"src/refunds.py": "".join(sorted(lines)) + REFUNDS})) == []

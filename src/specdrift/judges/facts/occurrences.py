@@ -45,7 +45,14 @@ def occurrences_in(fact: Fact, files: Iterable[ParsedFile]) -> Iterator[Site]:
 
 
 def _lines_for_text(fact: Fact, file: ParsedFile) -> list[int]:
-    return sorted({line for needle in needles(fact) for line in file.lines_with(needle)})
+    lines = {line for needle in needles(fact) for line in file.lines_with(needle)}
+    if fact.text.isascii() and fact.text.isalpha():  # a plain word is a part of many names
+        lines = {line for line in lines if _has_word(file.lines[line - 1], squash(fact.text))}
+    return sorted(lines)
+
+
+def _has_word(line: str, word: str) -> bool:
+    return word in re.findall(r"\w+", squash(line)) or word in re.findall(r"[^\W_]+", line.lower())
 
 
 def _lines_for_number(fact: Fact, file: ParsedFile) -> list[int]:
@@ -77,6 +84,8 @@ def identifiers(fact: Fact, file_set: FileSet, beside: str = "") -> Iterator[Sit
     pattern = rf"(?i)(?<!\w)_*{'[-_]?'.join(map(re.escape, name))}(?!\w)"
     for file in file_set.likeliest([name], beside):
         for line in file.lines_with(name):
+            if name.isalnum() and not _has_word(file.lines[line - 1], name):
+                continue
             for found in re.compile(pattern).finditer(file.code, *file.starts[line - 1 : line + 1]):
                 is_quoted = any(site.quotes(found.start()) for site in file.sites(line, line))
                 if not is_quoted and not is_local(site := file.name_at(found.start(), found[0])):
@@ -97,7 +106,7 @@ def needles(fact: Fact) -> list[str]:
         words = list(re.finditer(r"[^\W\d]+", text))
         pairs = [text[first.start() : second.end()] for first, second in pairwise(words)]
         found = [pair for pair in pairs if pair.count(" ") == 1 and pair.replace(" ", "").isalpha()]
-        found = found if len(found) > 1 else list(map(squash, anchors(fact)))
+        found = found if len(found) > 1 else [word[0] for word in words] or [text]
     elif fact.kind == "path":
         found = [part for part in re.split(rf"[/~*{HOLE}]|:\w*", text) if part.strip(".")]
     elif len(parts := re.split(f"[.:{HOLE}]", text)) > 1 or len(text) < 8:
@@ -105,9 +114,3 @@ def needles(fact: Fact) -> list[str]:
     else:  # a template may give either end
         found = [text[: len(text) * 2 // 3], text[len(text) // 3 :]]
     return sorted(found, key=len, reverse=True)[:_MOST_NEEDLES]
-
-
-def anchors(fact: Fact) -> list[str]:
-    """Text of which a string that holds the fact has at least one."""
-    words = sorted(re.findall(r"[^\W\d_]+", fact.text), key=len, reverse=True)
-    return words[: 4 if fact.kind in ("message", "path") else 1] or [fact.text]
