@@ -278,3 +278,19 @@ def test_an_import_may_leave_a_stated_module_that_stays(bench):
     edit = ("a.ts", 'import { generateName } from "./nameGenerator";', "nameGenerator", "aiNames")
     assert bench.edit(spec, *edit, beside={"nameGenerator.ts": "export {}"}).passes()
     assert bench.edit(spec, *edit)
+
+
+def test_settings_that_are_words_of_a_command_are_paired_by_name(bench):
+    spec = "Snapshots MUST be kept as 10 hourly, 7 daily and 4 weekly copies."
+    before = "configure \\\n  LIMIT_HOURLY=10 \\\n  LIMIT_DAILY=7 \\\n  LIMIT_WEEKLY=4\n"
+    after = before.replace("LIMIT_HOURLY", "OTHER=3 \\\n  LIMIT_HOURLY").replace("=7", "=5")
+    found = bench.change(spec, {"setup.sh": before}, {"setup.sh": after})
+    assert found.blames(1)
+    assert found.blocking == ["the spec says 7, the code now says 5"]
+
+
+def test_four_chinese_characters_are_a_message(bench):
+    page = 'const hint = "敬请期待";\nconst n = 1;\n'
+    assert bench.edit("页面必须显示 `敬请期待`。", "page.ts", page, "敬请期待", "暂无内容").blames(
+        1
+    )

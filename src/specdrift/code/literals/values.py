@@ -23,7 +23,7 @@ _QUOTES = r'''(?s)(?:[\w$@]{0,3}#*|~\w|%[a-zA-Z]?)("""|\'\'\'|["'`/])(.*)\1[#a-z
 # The repeats of a regex, as in `\d{4,8}`, or a setting such as `max-age=60` or `LIMIT 10`.
 _EMBEDDED = (
     r"(?<=[\])\w.])\{(\d{1,9})(?:,(\d{0,9}))?\}|"
-    r"(?:[a-z]=|\b(?:max|min|size|len):|\b[A-Z]{5,} |CHAR\()(\d{1,12})\b"
+    r"(?:[A-Za-z]=|\b(?:max|min|size|len):|\b[A-Z]{5,} |CHAR\()(\d{1,12})\b"
 )
 _PORT = r"^(?:\w+://)?[\w.]*:(\d{4,5})(?:/|$)"
 # A rate, and a stretch of time in SQL.
@@ -63,7 +63,7 @@ def numbers_in(text: str, use: Use) -> Iterator[tuple[Use, Amount]]:
         yield use._replace(role="pattern"), amount
     for found in re.finditer(_EMBEDDED, text):
         fewest, most, setting = found.groups()
-        lead = re.findall(r"[\w-]+", text[max(0, found.start() - 20) : found.end()])
+        lead = re.findall(r"[\w-]+", text[max(0, found.start() - 40) : found.end()])
         label = f"{use.label} length" if fewest else " ".join(lead[-2:])
         # A lone number comes twice, so that `{8}` pairs up with the `{8,12}` that replaced it.
         bounds = [(fewest or setting, "")] * 2

@@ -55,6 +55,7 @@ class WireName(NamedTuple):
 
 
 def revisions_in(hunk: ParsedHunk) -> Iterator[Revision]:
+    by_key = {_key_in(site): site for _, come in hunk.edits for site in _sites(come)}
     for gone, come in hunk.edits:
         olds, news = _sites(gone), _sites(come)
         if len(olds) + len(news) < 2 and gone and come:
@@ -65,6 +66,8 @@ def revisions_in(hunk: ParsedHunk) -> Iterator[Revision]:
             starts_alike = gone and come and gone[0].site and come[0].site and olds[0].text
             successors = [news[0] if starts_alike else None, *[None] * len(olds)][: len(olds)]
         for old, new in zip(olds, successors, strict=True):
+            if key := _key_in(old):  # lines that came in beside it may have shifted the rest
+                new = by_key.get(key, None if new and _key_in(new) else new)
             if new and (not _same_place(old, new) or _closed_the_gap(new, hunk)):
                 new = None
             yield Revision(old, new, hunk)
@@ -80,6 +83,12 @@ def names_lost_in(hunk: ParsedHunk) -> Iterator[LostName]:
                 new = come[position] if len(gone) == len(come) else None
                 successor = (str(new.key), new.start) if new and _is_name(new) else ("", 0)
                 yield LostName(str(atom.key), atom.start, *successor, hunk, file)
+
+
+def _key_in(site: Site) -> str:
+    """The name in a string such as `DAILY=7`."""
+    name, equals, _ = (site.text or "").partition("=")
+    return name if equals and " " not in name else ""
 
 
 def _is_name(atom: Atom) -> bool:

@@ -1,11 +1,9 @@
 """Links from a value, a name or a bound that a change took away to the facts that state it."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from specdrift.code.parsed.declarations import declares, is_imported, is_private
-from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.events import Event, Events
 from specdrift.judges.facts.change.product import is_incidental
@@ -29,8 +27,6 @@ from specdrift.text.words import squash
 
 _COMPARED = 30  # events for one fact, of which the best fitting few are weighed
 _WEIGHED = 2
-_NEAR_LINES = 5
-_MOST_COMPANY = 2
 
 
 class _Pair(NamedTuple):
@@ -93,9 +89,6 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
             "a number was removed": -(is_removed and fact.kind == "number"),
             "nothing came in its place": is_removed and not hunk.new.lines,
             "one name changed there": event.kind == "renamed" and len(hunk.edits) == 1,
-            "only a use of the name changed": -(old.is_name and not is_declared),
-            "its declaration changed": is_declared and not is_parameter,
-            "other stated names stand near it": _company(claim, fact, old),
             "only an import changed": -(old.is_name and is_imported(old)),
             "the name is private": -(is_declared and is_private(old)),
             "the name is a parameter": -is_parameter,
@@ -110,19 +103,6 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
             "the new comparison may be the right one": -event.may_be_a_fix(fact),
         }
     )
-
-
-def _company(claim: ParsedClaim, fact: Fact, site: Site) -> float:
-    """From 0 to 1. A sentence that lists three fields is about the place that has them all."""
-    near = site.file.lines[max(0, site.line - 1 - _NEAR_LINES) : site.line + _NEAR_LINES]
-    words = set(re.findall(r"[\w.]+", squash(" ".join(near))))
-    words |= {part for word in words for part in word.split(".")}
-    others = {
-        squash(other.text)
-        for other in claim.facts
-        if other.statement == fact.statement and other.written != fact.written and not other.prose
-    }
-    return min(len(others & words), _MOST_COMPANY) / _MOST_COMPANY
 
 
 def _asked_for(pair: _Pair, claims: Iterable[ParsedClaim]) -> Features:

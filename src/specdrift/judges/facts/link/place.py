@@ -20,6 +20,7 @@ from specdrift.judges.facts.matching import (
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import COMMON, QUALIFIERS, is_standard, pieces, stems, word_set
 
+OVERLAPS = ("words in common", "words in common with a plain value")
 _EXITING = r"(?i)exit|main$|abort|halt|\bdie\b|(?<![a-z])(code|rc)\b"
 _ENTRY_POINT = r"(?i)(^|/)_*(main|program|cli)_*\.\w+$"
 _ANSWERING = r"(?i)status|code|respon|\bres\b|head|http|err|abort|reply|json"
@@ -42,7 +43,7 @@ def place_features(claim: ParsedClaim, fact: Fact, site: Site) -> Features:
     is_plain = not (fact.distinct or is_standard(fact.text))
     needs_words = is_plain and claim.stated.english
     features = {
-        "words in common with a plain value" if is_plain else "words in common": overlap(agreed),
+        OVERLAPS[is_plain]: overlap(agreed),
         "a word of the sentence is on its line": is_plain and not own.isdisjoint(said - COMMON),
         "no telling word in common": -(needs_words and agreed.keys() <= COMMON),
         "the sentence spells out its name": site.use.whole

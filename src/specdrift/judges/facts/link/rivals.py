@@ -8,7 +8,7 @@ from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.claims import ParsedClaim
-from specdrift.judges.facts.link.place import place_features
+from specdrift.judges.facts.link.place import OVERLAPS, place_features
 from specdrift.judges.facts.link.scores import Features, Weights, present, score
 from specdrift.judges.facts.matching import gives_default, match, names_key, path_parts
 from specdrift.judges.facts.occurrences import (
@@ -24,14 +24,11 @@ LEFT_ITS_FILE = "its file has it no more"
 
 _COMPARED = 24  # places; with more, the first stand for the rest
 _MANY = 4
-_LEGACY = frozenset(stems("legacy old former migrate migration obsolete"))
 
 
 def fit(features: Features) -> float:
     """How well a place fits, by no weights, so that fitting them does not move any feature."""
-    return sum(
-        [value if name.startswith("words") else value / 2 for name, value in features.items()]
-    )
+    return sum([value if name in OVERLAPS else value / 2 for name, value in features.items()])
 
 
 def rival_features(
@@ -52,8 +49,6 @@ def rival_features(
         is_new = whole.brought_in(rival)
         if not old.is_name and _depends_on(rival, old, fact, is_new):
             continue
-        if is_new and event.kind == "replaced" and _is_legacy(rival):
-            continue
         lead = own_fit - fit(place_features(claim, fact, rival))
         if not is_new and lead >= 0 and _are_twins(fact, event, rival):
             continue
@@ -70,7 +65,6 @@ def rival_features(
                 "many places are left": -(len(leads) >= _MANY),
                 "the name is still defined": -is_declared,
                 "a removed thing is still somewhere": -(event.kind == "removed"),
-                "a removed name is still somewhere": -(event.kind == "removed" and fact.distinct),
                 "a small change leaves it where it fits as well": -(lead <= 0 and whole.is_small),
                 "a small change moves it": -(is_moved and whole.is_small),
             }
@@ -101,12 +95,6 @@ def _could_stand_in(site: Site, fact: Fact, event: Event) -> bool:
     if is_exact and site.is_name and site.text != fact.text:
         return False
     return not echoes(site, event.old)
-
-
-def _is_legacy(site: Site) -> bool:
-    """Code that migrates from an old value has to spell it, and no longer gives it to anything."""
-    where = f"{site.use.label} {site.use.wider} {site.file.definition_at(site.line).name}"
-    return not _LEGACY.isdisjoint(stems(where))
 
 
 def _depends_on(other: Site, old: Site, fact: Fact, is_new: bool) -> bool:

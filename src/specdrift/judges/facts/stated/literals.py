@@ -8,6 +8,7 @@ from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.sentences import CODE_SPAN
 from specdrift.text.words import is_compound, is_keyword, is_standard
 
+_UNSPACED = "\u2e80"  # from here on, a word is one or two characters
 _QUOTED = (
     r'"(?P<double>[^"]{1,300}+)"|[“„«「](?P<curly>[^”“»」]{1,300}+)[”“»」]'
     r"|(?<![A-Za-z\d])['‘](?P<single>[^'’]{1,120}+)['’](?![A-Za-z])"
@@ -137,7 +138,7 @@ def _whole(written: str, offset: int) -> Iterator[Fact]:
         return
     if re.fullmatch(r"--?[A-Za-z][\w-]*", text):
         yield fact._replace(kind="flag", distinct=len(text) > 2)
-    elif " " in text or (not text.isascii() and len(fixed) > 5):
+    elif " " in text or (not text.isascii() and len(fixed) > (3 if max(fixed) > _UNSPACED else 5)):
         words = len(re.findall(r"[^\W\d]{2,}", fixed))
         yield fact._replace(
             kind="message",
