@@ -107,7 +107,7 @@ def needles(fact: Fact) -> list[str]:
         pairs = [text[first.start() : second.end()] for first, second in pairwise(words)]
         found = [pair for pair in pairs if pair.count(" ") == 1 and pair.replace(" ", "").isalpha()]
         found = found if len(found) > 1 else [word[0] for word in words] or [text]
-    elif fact.kind == "path":
+    elif fact.kind == "path" and "/" in text:
         found = [part for part in re.split(rf"[/~*{HOLE}]|:\w*", text) if part.strip(".")]
     elif len(parts := re.split(f"[.:{HOLE}]", text)) > 1 or len(text) < 8:
         found = [max(parts, key=len) or text]

@@ -69,7 +69,7 @@ _RELATION = re.compile(
     re.IGNORECASE,
 )
 _SIGN = re.compile(r"\b(?:(non-?negative|negative)|positive)\b")
-_PERIOD = re.compile(r"\b(?:(?:every|per) (minute|hour|day|week)|(hour|dai|week)ly)\b")
+_PERIOD = re.compile(r"\b(?:(?:every|per) (minute|hour|day|week)|(?<!\d )(hour|dai|week)ly)\b")
 _EXIT = re.compile(r"\bexit|\breturn code|退出|終了コード", re.IGNORECASE)
 _STATUS = re.compile(
     r"\b(http|status|respon[ds]|repl(y|ies)|return|answer|gets?\b|receive)|ステータス|状态码", re.I
