@@ -296,3 +296,65 @@ def test_what_an_agent_adds_to_a_story_is_its_log():
 def test_a_prose_section_of_remarks_is_no_requirement():
     text = f"# A\n\n## Queue\n\n**Rationale**: It is simpler that way.\n\n## Expiry\n\n{IDLE}"
     assert [r.id for r in parse(text).checked] == ["expiry"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Dev Notes\n\n### API\n\nWork with care.\n\n- POST /carts answers 201 with the cart",
+        f"## Assumptions\n\n- Users have a browser\n- {IDLE}",
+        "## Purpose\n\nIt helps buyers.\n\nA cart is stored under `cart_id`.",
+        "## Key Entities\n\n- **Buyer**: Someone who buys\n- **Cart**: A basket (count: int)",
+        "## Definitions\n\n### Wildcards\n\nThese characters are special: `*?`",
+        "## Measurable Outcomes\n\n- **SC-001**: 90% of users pay within 2 minutes\n"
+        '- **SC-002**: An empty cart shows "Nothing here yet"',
+        "## Clarifications\n\n- Q: Which? A: tabs, B: pages\n- Q: Who pays? → A: The buyer",
+        "## Models\n\n```py\nclass Cart:\n    id: str\n    size: int\n    open: bool\n"
+        "    def check(self):\n        return self.size\n```",
+    ],
+)
+def test_only_what_is_concrete_counts_in_a_section_that_does_not_bind(text):
+    [statement] = parse(MARKED + text).unmarked
+    assert statement.span.end_line == (MARKED + text).count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## Dev Notes\n\n### Previous Story Insights\n\n- {IDLE}",
+        f"## Dev Notes\n\n### Risks\n\n- {IDLE}",
+        f"## Dev Notes\n\n### Carts (deferred)\n\n- {IDLE}",
+        f"## Dev Notes\n\n### Testing standards\n\n- {IDLE}",
+        f"## Dev Notes\n\nWhat exists:\n\n- {IDLE}",
+        "## Dev Notes\n\n### Current model\n\n```python\nMAX_ITEMS = 50\n```",
+        "## Dev Notes\n\n- `shop/views.py`: add `CartView` and its form",
+        f"## Dev Agent Record\n\n- {IDLE}",
+        f"## Introduction\n\nSessions are currently short. {IDLE}",
+        f"## Background\n\n{IDLE}",
+        f"## Open Questions\n\n- Q: How long? → A: {IDLE}",
+        "Previously, an idle session expired after 30 minutes.",
+        "- The page looks elegant on a phone",
+        "| Criterion | Test file |\n|---|---|\n| Signing in | `tests/test_auth.py` |",
+    ],
+)
+def test_the_past_logs_and_vague_aims_stay_out_whatever_they_hold(text):
+    assert parse(MARKED + text).unmarked == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (f"## Dev Notes\n\n- {IDLE}", 1),
+        (f"## Clarifications\n\n- Q: How long? → A: {IDLE}", 1),
+        (
+            "## Clarifications\n\n- Q: Is the idle session timeout 30 minutes? → A: No.",
+            0,
+        ),
+    ],
+)
+def test_notes_and_answers_block_a_change_and_questions_do_not(repo, text, code):
+    repo.write({"specs/auth.md": MARKED + text, "session.py": SESSION.format(30)})
+    repo.commit()
+    repo.write({"session.py": SESSION.format(60)})
+    repo.git("add", "-A")
+    assert repo.specdrift("check", "--staged", "--offline").returncode == code

@@ -12,6 +12,7 @@ _DECLARATION = lazy(
     r"|(?:const |static )?[A-Z][A-Z\d_]{2,}(?:: ?[\w&]+)? ?=|(?:GET|POST|PUT|PATCH|DELETE) /)"
 )
 _TYPED_FIELD = lazy(r"\w\"?\??: ?\"?(?i:str|int|num|bool|float|date|uuid|list\[|array)")
+_FIELD_LINE = lazy(r"(?m)^ {2,4}\w+\??: \w.*(?<!,)$")
 _STEP = lazy(r"\n\d+\. ")
 _DEFAULT = lazy(r"[Dd]efaults?(?: to |:)")
 _SIGNATURE = lazy(r"(?:export |pub |async )*(?:func|fn|function|def) ")
@@ -24,7 +25,9 @@ def states_contract(code: str, opening_line: str, caption: str) -> bool:
     language = opening_line.strip(" \t>`~").lower()
     if not code or language in _NO_CONTRACT or has_any(code, _DRAWING) or names_example(caption):
         return False
-    if len(_LOGIC.findall(code)) * _FEWEST_LINES_A_BRANCH > code.count("\n"):
+    branches = len(_LOGIC.findall(code))
+    is_sketch = branches * _FEWEST_LINES_A_BRANCH > code.count("\n")
+    if is_sketch and len(_FIELD_LINE.findall(code)) <= 2 * branches:  # A model may validate.
         return False
     if names_contract(caption) or _DECLARATION.search(code) or _DEFAULT.search(code):
         return True

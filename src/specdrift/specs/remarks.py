@@ -1,5 +1,6 @@
 """Unmarked text that states no behaviour. Each `why_…` function names what it is instead."""
 
+from specdrift.specs.concrete import is_concrete, looks_back
 from specdrift.specs.formats.draft import Draft
 from specdrift.specs.formats.nonbinding import is_boilerplate, is_unfilled, why_item
 from specdrift.specs.keywords import formal_level, stated_level
@@ -8,11 +9,10 @@ from specdrift.specs.markdown.inline import plain
 from specdrift.specs.patterns import has_any, lazy, word_set
 from specdrift.specs.topics import Topic
 
+PAST = "may describe the past"
 _FEWEST_WORDS = 4
 _LETTERS_A_WORD = 2  # in scripts that have no spaces
 _VALUE = lazy(r"[:=|：—] *\S*[\d`]|\d ?[A-Za-z%]|`.*[:=|—-] \w")
-_NAMES_CODE = lazy(r"`[^`]*(?<!\.md)(?<!/)`(?:\W|$)")
-_CONCRETE = lazy(r"`[^`]*(?<!\.md)(?<!/)`(?:\W|$)|(?:^|\b[a-z]+ |[:=] )\d")
 _LISTS_FEATURES = lazy(
     r"feature|capabilit|functionalit|funcionalidad|fonctionnalit|funktionen|функци|功能|機能|기능"
     r"|scope|\b(?:provid|support|includ|outputs|allow|enabl|offer|adds|can\b|will\b|must)"
@@ -52,7 +52,7 @@ _ASIDE = lazy(
     r"|(?P<details_of_the_document>u?id ?[:：] ?`?\w+(?:[-.]\w+)+`?$|`?p\d`? - id:)"
 )
 _CROSS_REFERENCE = lazy(
-    r"\(?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
+    r"\(?(?:for [^,]{1,60}, )?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
     r"|.{0,80}\b(?:is|are) (?:described|defined|specified|documented|listed|covered)"
     r" (?:in|below|above)\b"
 )
@@ -77,16 +77,22 @@ _OPENS_ABOUT_DOCUMENT = (
     # Kiro's preface to a design's properties.
     *("a property is a characteristic", "properties serve as the bridge"),
 )
-# The authors' voice, the past, and what something is good for.
+_HISTORY = lazy(r"(?:historically|previously|originally|in the past|today,|currently,|until now)")
+# The authors' voice, and what something is good for.
 _COMMENTARY = lazy(
-    r"(?:obviously|historically|previously|originally|unfortunately|ideally|in the past|today"
+    r"(?:obviously|unfortunately|ideally"
     r"|of course|let's|imagine|think of|we (?:currently|believe|think|hope|want|chose|decided"
     r"|considered|recommend|plan)|(?:the|our) (?:goal|aim|idea|intent|purpose|motivation) (?:is|of)"
     r"|this (?:\w+ )?(?:helps|makes|simplifies|improves|aims|ensures|allows|enables|avoids|keeps"
     r"|prevents|reduces|lets|gives|matters|is (?:useful|important|because|why|intentional)))\b"
     r"|これにより"
 )
-_IN_PASSING = (" this document", " would be ", " might be ", " you want ", " in the future")
+# Remarks in passing, and qualities that only a person can judge.
+_IN_PASSING = (
+    *(" this document", " would be ", " might be ", " you want ", " in the future", "intuitive"),
+    *("compelling", "impressive", "aesthetic", "beautiful", "elegant", "appealing", "pleasing"),
+    *("user-friendly", "best practice", "美观", "易懂", "流畅", "良好"),
+)
 _RECORD_COLUMNS = word_set(
     "date author authors owner owners reviewer reviewers risk risks term terms question questions"
     " 日期 日付 リスク 风险 風險"
@@ -135,21 +141,27 @@ def _is_detail(label: str, value: str) -> bool:
 def why_table(header: Block) -> str | None:
     names = {plain(cell).lower() for cell in header.cells}
     is_dated = "status" in names and any(name.endswith(" date") for name in names)
-    is_record = (is_dated or names & _RECORD_COLUMNS) and not names & _CONTRACT_COLUMNS
+    is_test_map = has_any(" ".join(names), ("test file", "test case"))
+    is_record = (
+        is_dated or is_test_map or names & _RECORD_COLUMNS
+    ) and not names & _CONTRACT_COLUMNS
     return "details of the document" if is_record else None
 
 
 def why_remark(draft: Draft, topic: Topic | None) -> str | None:
     """For one sentence, item or row."""
     statement = draft.statement
-    if is_boilerplate(statement):
+    if is_boilerplate(statement) or statement.startswith(("`MUST`:", "`SHOULD`:", "`MAY`:")):
         return "defines the keywords"
     if is_unfilled(statement):
         return "unfilled template"
     if reason := why_item(statement):
         return reason
     if topic and not _counts_in(topic, draft):
-        return topic.reason
+        if not (topic.concrete and topic.concrete(statement)):
+            return topic.reason
+        if is_about_the_past(draft):
+            return PAST
     if formal_level(statement):
         return None
     if is_fragment(statement) and not _is_short_item(draft):
@@ -163,13 +175,19 @@ def _counts_in(topic: Topic, draft: Draft) -> bool:
     statement, lower = draft.statement, draft.statement.lower()
     if topic.keywords and (formal_level(statement) or lower.startswith(("given ", "when "))):
         return True
-    if topic.sentences and _CONCRETE.search(statement):
-        return True
     if not draft.is_item or topic.items:
         return draft.is_item
     caption = draft.context[-1].text if draft.context else draft.part.title
-    is_definite = _NAMES_CODE.search(statement) or has_any(lower, _ATTRIBUTES)
-    return topic.features and bool(is_definite or _LISTS_FEATURES.search(caption.lower()))
+    is_feature = has_any(lower, _ATTRIBUTES) or _LISTS_FEATURES.search(caption.lower())
+    return topic.features and bool(is_feature)
+
+
+def is_about_the_past(draft: Draft) -> bool:
+    """A heading or lead-in says so for all below it, and a sentence for its whole paragraph."""
+    own = (block for block in draft.part.blocks if block.line <= draft.line <= block.end_line)
+    texts = [block.text for block in (*draft.context, *own) if block.kind != "code"]
+    titles = [above.title for above in draft.part.lineage() if above.heading.depth > 1]
+    return looks_back("\n".join([*titles, *texts]))
 
 
 def _is_short_item(draft: Draft) -> bool:
@@ -189,6 +207,8 @@ def _why_worded(statement: str) -> str | None:
         return "about the document"
     if _CROSS_REFERENCE.match(lower):
         return "cross-reference"
+    if _HISTORY.match(lower) and not stated_level(statement):
+        return "commentary"
     if not (has_any(lower, _IN_PASSING) or _COMMENTARY.match(lower)):
         return None
-    return None if stated_level(statement) or _CONCRETE.search(statement) else "commentary"
+    return None if stated_level(statement) or is_concrete(statement) else "commentary"

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from specdrift.specs.fences import states_contract
 from specdrift.specs.formats import ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, heading_path, opening_words
-from specdrift.specs.formats.nonbinding import is_link, why_title
+from specdrift.specs.formats.nonbinding import is_link, why_section, why_title
 from specdrift.specs.keywords import capital_level, formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import (
@@ -24,6 +24,8 @@ from specdrift.specs.markdown.embedded import unfolded
 from specdrift.specs.markdown.inline import plain
 from specdrift.specs.patterns import lazy
 from specdrift.specs.remarks import (
+    PAST,
+    is_about_the_past,
     is_fragment,
     why_aside,
     why_remark,
@@ -64,7 +66,7 @@ class Sweep:
             return False
         reasons = set()
         for found in self._read_part(part):
-            if isinstance(found, Draft):
+            if isinstance(found, Draft) or found.reason == PAST:
                 return False
             reasons.add(found.reason)
         return bool(reasons - {"label"})
@@ -113,7 +115,9 @@ class Sweep:
 
     def _why_left_out(self, draft: Draft, topic: Topic | None) -> str | None:
         if draft.line in self._document.code_blocks and draft.level:
-            return topic.reason if topic and not topic.sentences else None
+            return (
+                topic.reason if topic and (not topic.concrete or is_about_the_past(draft)) else None
+            )
         if draft.id in self._ids and not stated_level(draft.statement):
             return "cross-reference"
         return why_remark(draft, topic)
@@ -317,6 +321,9 @@ def _draft(
     if not label or ids.names_standard(label):
         return draft
     if ids.numbers_something_else(label, text, part):
+        if why_section(part) == "metric":  # whose topic decides, as for any other item
+            draft.statement = text if first.header else label.rest
+            return draft
         return LeftOutLines(first.line, end_line, "a goal, story, task or decision")
     if "-" in label.id:
         draft.id, draft.naming = label.id, "written"

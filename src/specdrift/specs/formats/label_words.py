@@ -54,12 +54,13 @@ FIRM = {
         non normative, not normative, informative, no normativo, não normativo, non normatif
         nicht normativ, ненормативный, 非规范性, 非規範, 비규범""",
     "open question": """
-        open questions, resolved questions, open issues, resolved issues, unresolved questions
-        resolved clarifications
-        outstanding questions, open points, open decisions, clarifications, preguntas abiertas
+        open questions, open issues, resolved issues, unresolved questions
+        outstanding questions, open points, open decisions, preguntas abiertas
         cuestiones abiertas, questões em aberto, perguntas em aberto, questions ouvertes
         offene fragen, offene punkte, открытые вопросы, 待确认问题, 待定问题, 开放问题
         待解决问题, 未決事項, 未解決事項, 미결 사항, 미해결 질문""",
+    "clarification": "clarifications, resolved clarifications, resolved questions",
+    "notes": "dev notes",
     "alternative": """
         alternatives, considered options, options considered, rejected ideas, rejected options
         rejected approaches, pros and cons, alternativen, альтернативы, 备选方案, 替代方案
@@ -72,7 +73,6 @@ FIRM = {
     "history": """
         change log, revision history, version history, change history, document history""",
     "log": """
-        dev notes
         dev agent record, agent record, agent model used, debug log references, completion notes
         qa results, senior developer review, review follow ups, execution flow, execution status""",
     "task": "tasks subtasks, tasks and subtasks",
@@ -138,7 +138,7 @@ USUAL = {
         affected files, test results, implementation status, implementation summary
         notas de desarrollo, notas de desenvolvimento, journal de développement
         arbeitsprotokoll, журнал работ, 开发记录, 开发日志, 実装メモ, 作業ログ, 作業記録
-        작업 기록, 개발 노트""",
+        작업 기록, 개발 노트, 实现状态, 実装状況""",
     "history": """
         historial de cambios, historial de revisiones, histórico de alterações
         histórico de revisões, historique des modifications, historique des révisions

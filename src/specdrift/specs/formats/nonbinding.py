@@ -34,7 +34,8 @@ _PREPOSITIONS = (" by ", " in ", " into ", " to ", " as of ", " per ", " on ", "
 _OPENERS, _CLOSERS = "([（【", ")]）】"
 _NO_WORD = lazy(r"\W*")
 # These reasons are an item's standing, which a tag beside its name can give. The rest are topics.
-_STANDINGS = ("deferred", "out of scope", "withdrawn", "not normative")
+STANDINGS = ("deferred", "out of scope", "withdrawn", "not normative")
+_NEVER_FEATURES = ("background", "open question", "clarification", *STANDINGS)
 _LABEL_END = lazy(r"[:：(（—–]| - ")
 _LONGEST_TAG = 140
 _AFTER_DASH = lazy(r"(?: [-–] |—)([^-–—]{1,60})\Z")
@@ -66,7 +67,7 @@ _UNDECIDED = lazy(r"\s?\[NEEDS[ _]CLARIFICATION[^\[\]]{0,1000}\]", re.IGNORECASE
 
 _GLOSSARIES = (
     *("glossary", "definitions", "terminology", "terms", "key entities", "key terms", "vocabulary"),
-    *("glosario", "glossário", "glossaire", "glossar", "глоссарий"),
+    *("glosario", "glossário", "glossario", "glossaire", "glossar", "глоссарий"),
 )
 _UNSPACED_GLOSSARIES = ("用語", "术语", "術語", "词汇", "용어")
 _AFTER_GLOSSARY = lazy(r" *[(（]| (?:and|&|of) |$")
@@ -168,7 +169,7 @@ def _trailing_tag(text: str) -> str:
 
 def _standing(label: str, doubtful: bool = False) -> str | None:
     meaning = meaning_of(label)
-    if not meaning or meaning.reason not in _STANDINGS:
+    if not meaning or meaning.reason not in STANDINGS:
         return None
     is_certain = meaning.certainty == "firm" or (doubtful and meaning.certainty == "doubtful")
     return meaning.reason if is_certain else None
@@ -225,7 +226,7 @@ def _title_meaning(title: str) -> Meaning | None:
     title = unnumbered(title.strip(" :："))
     if (meaning := meaning_of(title)) and not _is_named_item(title.lower()):
         # "Risk requirements" are requirements about risks.
-        is_topic = meaning.certainty != "firm" and meaning.reason not in ("reference", *_STANDINGS)
+        is_topic = meaning.certainty != "firm" and meaning.reason not in ("reference", *STANDINGS)
         return None if is_topic and names_requirements(title) else meaning
     label = _leading_label(title)
     meaning = _title_meaning(label) if label else None
@@ -256,7 +257,7 @@ def _why_headed(section: Part, part: Part) -> str | None:
     if not meaning:
         return "deferred" if is_later_version(section) else None
     # Among requirements, "Version history", "Risks" and "Metrics" are things to build.
-    is_feature = meaning.reason not in ("background", "open question", *_STANDINGS) and any(
+    is_feature = meaning.reason not in _NEVER_FEATURES and any(
         names_requirements(above.title)
         for above in section.lineage()[:-1]
         if not _is_document_title(above)
