@@ -73,11 +73,13 @@ class FactsJudge:
         """A report for each claim of one target, whose code is `paths`."""
         parsed, code = self._prepared(claims, paths, mapped)
         reports = _reports(parsed, code)
-        if not code.change or not any(hunk.new.lines for hunk in code.change.hunks):
+        # Whoever rewords a requirement has its list before them.
+        settled = [claim for claim in parsed if not claim.reworded]
+        if not (settled and code.change and any(hunk.new.lines for hunk in code.change.hunks)):
             return reports
         from specdrift.judges.facts.lists.unlisted import unlisted
 
-        added = unlisted(parsed, code.change, self._store)
+        added = unlisted(settled, code.change, self._store)
         return [
             report._replace(findings=(*report.findings, *added.get(claim, ())))
             for claim, report in zip(parsed, reports, strict=True)
@@ -176,7 +178,7 @@ def read_all(requirements: Sequence[Requirement], store: Store) -> list[StatedFa
 
 def _links(claims: Sequence[ParsedClaim], code: _TargetCode, weights: Weights) -> Iterator[Link]:
     claims = [claim for claim in claims if claim.stated.statements]
-    if claims and code.change and code.events and code.change.hunks:
+    if claims and code.change and code.events and not code.change.whole.only_adds_files:
         yield from lost_facts(claims, code.events, weights)
         yield from lost_checks(claims, code.change, weights)
         yield from lost_features(claims, code.change, weights)

@@ -123,8 +123,16 @@ class ParsedChange:
 
     @cached_property
     def is_small(self) -> bool:
-        hunks = self.hunks(self.product_paths)
-        return sum(len(hunk.old.lines) + len(hunk.new.lines) for hunk in hunks) <= _SMALL
+        found: set[ParsedHunk] = set()
+        for path in self.product_paths:
+            found.update(self.hunks([path]))
+            if sum(len(hunk.old.lines) + len(hunk.new.lines) for hunk in found) > _SMALL:
+                return False
+        return True
+
+    @cached_property
+    def only_adds_files(self) -> bool:
+        return not any(path in self.before.code.snapshot for path in self.product_paths)
 
     @cached_property
     def only_deletes(self) -> bool:

@@ -125,8 +125,9 @@ class Events:
             if revision.old.text and may_be_respelled(fact) and not match(fact, revision.old):
                 spelled = fact._replace(text=revision.old.text, distinct=False)
                 yield spelled, self._event(fact, revision)
-        has_moved = self.change.whole.keeps(fact.text)
-        for hunk in self.change.hunks_with(fact):
+        hunks = self.change.hunks_with(fact)
+        has_moved = bool(hunks) and self.change.whole.keeps(fact.text)
+        for hunk in hunks:
             if (only_swaps or has_moved) and not hunk.is_one_for_one:
                 continue
             for revision in self.change.revisions_in(hunk):
