@@ -36,6 +36,7 @@ def _with_500_requirements(table, scratch):
     review = measure(root, [SPECDRIFT, "review", "--staged"], 9, projects.editor(root))
     table.timed("review --staged", review, 4)
     table.timed("list", measure(root, [SPECDRIFT, "list"], 9), 10)
+    table.timed("coverage", measure(root, [SPECDRIFT, "coverage"], 9), 15)
 
 
 def _without_a_repository(table, root, server):
