@@ -12,7 +12,8 @@ from typing import NamedTuple
 from specdrift.code.files import is_document, is_source, is_test, is_vendored, searchable
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.specs import Requirement, Spec
-from specdrift.specs.discovery import is_spec, spec_candidates
+from specdrift.specs.discovery import spec_candidates
+from specdrift.specs.discovery.content import is_spec
 from specdrift.specs.parse import parse_spec
 
 MAX_REQUIREMENTS = 8

@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from specdrift.specs.discovery import assertion_files, is_spec, spec_candidates, target_name
+from specdrift.specs.discovery import assertion_files, spec_candidates, target_name
+from specdrift.specs.discovery.content import is_spec
 from specdrift.specs.discovery.prefilter import may_hold_requirements
 from specdrift.specs.parse import parse_spec
 from specdrift.specs.proposals import proposal_files, proposed_changes

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from specdrift.code.codebase import Codebase
 from specdrift.code.diff import (
+    Changed,
+    FilePair,
     Hunk,
     Line,
     by_definition,
@@ -14,11 +17,13 @@ from specdrift.code.diff import (
     without_equal,
 )
 from specdrift.code.files import is_document, is_test, is_vendored
-from specdrift.code.pairing import Changed, FilePair, Pairing
 from specdrift.code.source import Definition, Source
 from specdrift.model.evidence import Location
 from specdrift.model.text import Span
 from specdrift.repo.snapshot import Unreadable
+
+if TYPE_CHECKING:
+    from specdrift.code.pairing import Pairing
 
 _QUOTED_CHARS = 240
 
@@ -113,17 +118,21 @@ class Change:
         """By name, the definitions that left or entered a changed file, with both their homes."""
         return self._pairing(path).moved(self.versions(path))
 
-    def _pairing(self, path: str) -> Pairing:
+    def _pairing(self, path: str) -> "Pairing":
         """Code that becomes a test or a document is gone, and the reverse is new."""
         return self._product_pairing if self._is_product(path) else self._other_pairing
 
     @cached_property
-    def _product_pairing(self) -> Pairing:
-        return Pairing((self.before, self.after), self.product_paths, self.renames, self._compare)
+    def _product_pairing(self) -> "Pairing":
+        return self._pairing_of(self.product_paths)
 
     @cached_property
-    def _other_pairing(self) -> Pairing:
-        paths = sorted(self._paths.difference(self.product_paths))
+    def _other_pairing(self) -> "Pairing":
+        return self._pairing_of(sorted(self._paths.difference(self.product_paths)))
+
+    def _pairing_of(self, paths: Sequence[str]) -> "Pairing":
+        from specdrift.code.pairing import Pairing
+
         return Pairing((self.before, self.after), paths, self.renames, self._compare)
 
     def diff(self, files: FilePair, comments: bool = False) -> list[Hunk]:

@@ -62,6 +62,20 @@ class Hunk(NamedTuple):
         return not self.only_reindents and _unformatted(self.old) == _unformatted(self.new)
 
 
+class FilePair(NamedTuple):
+    """Two files to compare, which have one path unless code moved from one to the other."""
+
+    old: str
+    new: str
+
+
+class Changed(NamedTuple):
+    """The definitions of a pair of files that have no equal on the other side."""
+
+    before: tuple[Definition, ...]
+    after: tuple[Definition, ...]
+
+
 def tokens(text: str) -> list[str]:
     return re.findall(TOKEN, text)
 

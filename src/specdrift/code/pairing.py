@@ -4,27 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from specdrift.code.codebase import Codebase
-from specdrift.code.diff import tokens
-from specdrift.code.source import Definition
+from specdrift.code.diff import Changed, FilePair, tokens
 from specdrift.code.word_index import word_index
 
 _MAX_HOLDERS = 40  # a name in more of the changed files is no one definition's
 _ALIKE = 0.5  # the share of their words that two versions of a definition have in common
 _BEFORE, _AFTER = 0, 1
-
-
-class FilePair(NamedTuple):
-    """Two files to compare, which have one path unless code moved from one to the other."""
-
-    old: str
-    new: str
-
-
-class Changed(NamedTuple):
-    """The definitions of a pair of files that have no equal on the other side."""
-
-    before: tuple[Definition, ...]
-    after: tuple[Definition, ...]
 
 
 class _Held(NamedTuple):

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from specdrift.commands.printing import print_rows
 from specdrift.commands.sessions import open_session
-from specdrift.model.specs import BlockFate
 from specdrift.pipeline.listing import list_blocks
 from specdrift.pipeline.options import Options
 from specdrift.reports.escaping import clipped
 from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.output import write
 from specdrift.reports.rows import INDENT, Row
+from specdrift.specs.fates import BlockFate
 from specdrift.text.phrases import listed, plural
 
 _TEXT_CHARS = 88

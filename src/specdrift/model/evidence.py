@@ -43,15 +43,6 @@ class Location(NamedTuple):
     new: str | None = None
 
 
-class FactAsRead(NamedTuple):
-    """A stated fact, for a person who asks how a requirement was understood."""
-
-    written: str
-    kind: str
-    line: int
-    notes: tuple[str, ...]  # such as "a default" or "only an example"
-
-
 class Finding(NamedTuple):
     """A stated fact that the code contradicts (`certain`) or may have lost."""
 

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 from specdrift.model.text import Excerpt, Span
 
 Level = Literal["MUST", "SHOULD", "MAY"]
-Fate = Literal["requirement", "unmarked", "context", "left_out"]
 ChangeKind = Literal["added", "reworded", "removed"]
 
 _STRENGTH = {"MAY": 0, "SHOULD": 1, "MUST": 2}
@@ -50,15 +49,6 @@ class Slip(NamedTuple):
     line: int
     end_line: int
     opener: str  # such as "comment"
-
-
-class BlockFate(NamedTuple):
-    """What became of a paragraph, item, row or other block."""
-
-    block: Excerpt
-    fate: Fate
-    ids: tuple[str, ...] = ()  # of the requirements that it states, or is context for
-    reason: str | None = None  # why it is left out
 
 
 class Spec(NamedTuple):

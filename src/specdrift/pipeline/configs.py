@@ -17,8 +17,11 @@ from specdrift.repo.views import View
 _NEEDED_LATER = (
     "specdrift.specs.parse",
     "specdrift.pipeline.judge.judging",
-    "specdrift.judges.systemone.client",
-    "specdrift.judges.facts.judge",
+    "specdrift.pipeline.reporting",
+    "specdrift.pipeline.judge.system_one",
+    "specdrift.specs.questions",
+    "specdrift.code.comments",
+    "specdrift.code.secrets.assignments",
 )
 
 
@@ -39,6 +42,12 @@ class Configs:
         return upward(self.folder)
 
     @cached_property
+    def are_new(self) -> bool:
+        """Whether there may be a config, and nothing is cached."""
+        places = (folder + name for folder in self.folders_upward for name in CONFIG_NAMES)
+        return self._session.store.is_blank() and any(path in self._view.after for path in places)
+
+    @cached_property
     def projects(self) -> list[Project]:
         """The nearest config first, and then those nested below it."""
 
@@ -46,8 +55,7 @@ class Configs:
             return self.projects_in(snapshot, self._options.python_config)
 
         # With nothing cached, loading the config's validator is a third of a run.
-        places = (folder + name for folder in self.folders_upward for name in CONFIG_NAMES)
-        if self._session.store.is_blank() and any(path in self._view.after for path in places):
+        if self.are_new:
             from specdrift.pipeline.parallel import while_importing
 
             projects = while_importing(self._session, load, self._view.after, _NEEDED_LATER)

@@ -11,28 +11,26 @@ _PATHS_COMPARED = 20  # enough to tell one change from the next
 
 @contextmanager
 def head_start(inputs: Inputs) -> Iterator[None]:
-    """A wrong guess costs only a little time."""
-    if not _is_worth_a_fork(inputs):
+    """For a run that is likely to send a request. A wrong guess costs only a little time."""
+    from specdrift.judges.systemone.client_process import client_started_early
+    from specdrift.pipeline.parallel import usable_cores
+
+    if usable_cores(inputs.session) == 1 or inputs.options.dry_run or inputs.options.is_offline:
         yield
         return
-    from specdrift.judges.systemone.client_process import client_started_early
-
     inputs.session.close()  # so that the fork shares neither git nor the store
     with client_started_early():
         yield
 
 
-def _is_worth_a_fork(inputs: Inputs) -> bool:
+def will_ask(inputs: Inputs) -> bool:
     """Code that was judged before is likely to have its answers cached."""
-    may_ask = any(map(inputs.models.uses_system_one, inputs.projects))
-    if not (may_ask and inputs.session.may_fork) or inputs.options.dry_run:
+    if not any(map(inputs.models.uses_system_one, inputs.projects)):
         return False
     snapshot = inputs.snapshot
     paths = [path for path in inputs.changed_paths[:_PATHS_COMPARED] if path in snapshot]
     judged = memo_key("judged", list(map(snapshot.digest, paths)) or snapshot.identity)
     if inputs.store.get(judged):
         return False
-    inputs.store.put(judged, True)
-    from specdrift.pipeline.parallel import usable_cores
-
-    return usable_cores(inputs.session) > 1
+    inputs.store.put(judged, not inputs.options.dry_run)
+    return True

@@ -1,10 +1,10 @@
 """What would be checked, and how, without judging anything."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.results import How
-from specdrift.model.specs import BlockFate, Requirement
+from specdrift.model.specs import Requirement
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.configs import from_root
 from specdrift.pipeline.inputs import Inputs, read_inputs
@@ -18,6 +18,9 @@ from specdrift.pipeline.select.named_paths import named_paths
 from specdrift.pipeline.select.selection import select
 from specdrift.pipeline.select.targets import discovered_targets, holds_a_spec, is_claimed
 from specdrift.pipeline.session import Session
+
+if TYPE_CHECKING:
+    from specdrift.specs.fates import BlockFate
 
 
 class Listed(NamedTuple):
@@ -66,7 +69,7 @@ def list_requirements(session: Session, options: Options) -> RequirementList:
     return RequirementList(requirements, free, orphaned, unclaimed, [*errors], [*warnings])
 
 
-def list_blocks(session: Session, options: Options, typed: str) -> list[BlockFate]:
+def list_blocks(session: Session, options: Options, typed: str) -> "list[BlockFate]":
     """Of any file, whether or not it is a spec."""
     from specdrift.code.secrets import mask_secrets
     from specdrift.specs.fates import block_fates

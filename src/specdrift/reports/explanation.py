@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from specdrift.model.evidence import FactAsRead, Finding
+from specdrift.judges.facts.stated.description import FactAsRead
+from specdrift.model.evidence import Finding
 from specdrift.model.questions import Answer
 from specdrift.model.results import Reason, Result, Trial, Verdict
 from specdrift.reports.advice import remedy

@@ -32,6 +32,7 @@ from specdrift.setup.from_jev_spec import convert_jev_spec
 from specdrift.setup.offers import offered
 from specdrift.specs import discovery
 from specdrift.specs.discovery import specs_in_named_folder
+from specdrift.specs.discovery.content import is_in_force, is_spec
 from specdrift.specs.discovery.prefilter import worth_parsing
 from specdrift.specs.parse import parse_spec
 from specdrift.store import Store
@@ -166,11 +167,11 @@ def survey(
     candidates = named or worth_parsing(code.snapshot, code.store, folder, paths)
     specs = []
     parsed = list(_parsed(code.snapshot, candidates, draft.notes))
-    out_of_force = {spec.path for spec in parsed if not discovery.is_in_force(spec)}
+    out_of_force = {spec.path for spec in parsed if not is_in_force(spec)}
     for spec in parsed:
         if not named:
             is_live = discovery.places.feature_spec(spec.path) not in out_of_force
-            if is_live and discovery.is_spec(spec, partial(is_cited, code, searched)):
+            if is_live and is_spec(spec, partial(is_cited, code, searched)):
                 specs.append(spec)
         elif spec.requirements:
             specs.append(spec)
@@ -207,7 +208,7 @@ def _offer(
     """Each kind becomes a target if the user wants it, or else a comment. Describes the latter."""
     declined = []
     for kind, candidates in offered(paths, folder).items():
-        specs = filter(discovery.is_in_force, _parsed(snapshot, candidates, []))
+        specs = filter(is_in_force, _parsed(snapshot, candidates, []))
         found = [spec.path.removeprefix(folder) for spec in specs]
         if not found:
             continue

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import Literal, NamedTuple
 
-from specdrift.model.specs import BlockFate, Fate
-from specdrift.model.text import Span
+from specdrift.model.text import Excerpt, Span
 from specdrift.specs.markdown.blocks import Block, front_matter
 from specdrift.specs.markdown.document import Document
 from specdrift.specs.markdown.embedded import unfolded
 from specdrift.specs.parse import read_spec
+
+Fate = Literal["requirement", "unmarked", "context", "left_out"]
 
 _STRUCTURE = {
     "heading": "heading",
@@ -18,6 +20,15 @@ _STRUCTURE = {
     "row": "table header",
     "text": "label",
 }
+
+
+class BlockFate(NamedTuple):
+    """What became of a paragraph, item, row or other block."""
+
+    block: Excerpt
+    fate: Fate
+    ids: tuple[str, ...] = ()  # of the requirements that it states, or is context for
+    reason: str | None = None  # why it is left out
 
 
 def block_fates(path: str, text: str) -> list[BlockFate]:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from specdrift.model.settings import Selection
 from specdrift.model.specs import Requirement, Spec
 from specdrift.model.text import Excerpt, Span
-from specdrift.specs.markdown.inline import slug, unnumbered
 
 
 class SelectedParts(NamedTuple):
@@ -65,6 +64,8 @@ def _ends_with(titles: tuple[str, ...], keys: list[str]) -> bool:
 
 def _names(title: str) -> tuple[str, ...]:
     """ "Requirement 3: Sessions" answers to either half, and "2. Sessions" to "Sessions"."""
+    from specdrift.specs.markdown.inline import slug, unnumbered
+
     key = _key(title)
     label, _, name = key.partition(": ")
     halves = (label, name) if name and (label.startswith("req") or label[-1:].isdigit()) else ()

@@ -8,11 +8,10 @@ from specdrift.model.results import Verdict
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector, Diagnostics
 from specdrift.pipeline.inputs import Inputs
-from specdrift.pipeline.judge.answered import Answered
 from specdrift.pipeline.judge.facts import JudgedFacts, is_large, judge_facts
 from specdrift.pipeline.judge.routing import Routes, route
 from specdrift.pipeline.judge.spending import Spending
-from specdrift.pipeline.judge.verdicts import Found, verdict_of
+from specdrift.pipeline.judge.verdicts import Answered, Found, verdict_of
 from specdrift.pipeline.plan.jobs import Job
 from specdrift.pipeline.plan.planning import Plan
 

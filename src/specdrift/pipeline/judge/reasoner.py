@@ -11,7 +11,6 @@ from specdrift.pipeline.baseline.known import baseline_decides
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
-from specdrift.pipeline.judge.answered import Answered
 from specdrift.pipeline.judge.batching import (
     Batched,
     change_batch,
@@ -25,6 +24,7 @@ from specdrift.pipeline.judge.merges import had
 from specdrift.pipeline.judge.reasoner_calls import Calls, Heard
 from specdrift.pipeline.judge.routing import Assigned, Routes
 from specdrift.pipeline.judge.spending import Spending
+from specdrift.pipeline.judge.verdicts import Answered
 from specdrift.pipeline.plan.jobs import USUAL_BUDGET, Job, TargetJob
 
 _MOST_LOCATIONS = 3

@@ -9,11 +9,11 @@ from specdrift.model.results import Verdict
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
-from specdrift.pipeline.judge.answered import Answered
 from specdrift.pipeline.judge.inquiries import ModelResult
 from specdrift.pipeline.judge.rounds import Rounds, Work
 from specdrift.pipeline.judge.routing import Assigned
 from specdrift.pipeline.judge.spending import Spending
+from specdrift.pipeline.judge.verdicts import Answered
 
 _GO_ON = "To commit on stated facts alone: SPECDRIFT_OFFLINE=1 git commit"
 

@@ -5,15 +5,26 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.gate.verdicts import with_blocking, with_facts
 from specdrift.model.evidence import FactsReport
+from specdrift.model.questions import Usage
 from specdrift.model.results import Verdict
 from specdrift.pipeline.baseline.known import baseline_decides
 from specdrift.pipeline.case import Case
+from specdrift.pipeline.diagnostics import Diagnostics
 from specdrift.pipeline.inputs import Inputs
 
 if TYPE_CHECKING:
     from specdrift.pipeline.judge.inquiries import ModelResult
 
 _NO_FACTS = FactsReport()
+
+
+class Answered(NamedTuple):
+    """What asking one kind of model gave."""
+
+    results: Mapping[Case, "ModelResult"] = {}
+    usage: Usage = Usage()  # under a dry run, the estimate
+    bodies: tuple[str, ...] = ()  # under a verbose dry run
+    diagnostics: Diagnostics = Diagnostics()
 
 
 class Found(NamedTuple):

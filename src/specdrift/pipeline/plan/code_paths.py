@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from specdrift.code.data_files import without_data
-from specdrift.code.moves import moves_out_of
 from specdrift.evidence.gather import beside_assertions
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.config_change import ConfigChange
@@ -27,6 +25,8 @@ class CodePaths:
             own = target.code_among(paths)
             return sorted({*own, *self._former(target, own)}) if self._deleted else own
         if folder not in self._searchable:
+            from specdrift.code.data_files import without_data
+
             self._searchable[folder] = without_data(self._inputs.code, target.code_among(paths))
         return self._searchable[folder]
 
@@ -69,6 +69,10 @@ def moves_out_of_map(inputs: Inputs, target: ResolvedTarget, paths: list[str]) -
     """A warning for each piece of code that the change takes where the target does not look."""
     if inputs.change is None or not target.is_mapped:
         return
+    if inputs.code.path_set(paths).issuperset(inputs.changed_paths):
+        return
+    from specdrift.code.moves import moves_out_of
+
     for old_path, new_path, names in moves_out_of(inputs.change, paths):
         what = f"{listed(names, _MOST_NAMED)} from {old_path}" if names else old_path
         yield (

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from specdrift.gate.spec_edits import pair_up
 from specdrift.model.globs import MARKDOWN
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.specs import Requirement
@@ -35,6 +34,8 @@ class History:
 
     @cached_property
     def _pairs(self) -> dict[tuple[Span, str], Requirement | None]:
+        from specdrift.gate.spec_edits import pair_up
+
         inputs, changed = self._inputs, self._before.changed
         targets = [*configured_targets(inputs.projects), *self._targets]
         edited = {path for target in targets for path in target.specs_among(changed)}

@@ -15,27 +15,35 @@ def parse_ahead(inputs: Inputs, targets: list[ResolvedTarget], modules: Sequence
     session, snapshot = inputs.session, inputs.snapshot
     paths = dict.fromkeys(path for target in targets for path in target.spec_paths(snapshot))
     specs = session.unparsed(paths, snapshot)
-    sources = _unparsed_sources(inputs) if session.may_fork else []
+    sources = _sources(inputs, targets if specs else []) if session.may_fork else []
     if len(specs) < _SPECS_WORTH_A_FORK and not sources:
         return
     from specdrift.pipeline.parallel import cache_ahead, usable_cores
 
     snapshot.prefetch(specs)
     if usable_cores(session) > 1:
+        # Read here, so that no worker needs a git of its own.
+        for code in (inputs.code, *(change.before for change in inputs.changes[:1])):
+            code.load(sources)
         tasks: list[Callable[[], None]] = [partial(_parse_spec, inputs, path) for path in specs]
-        for change in inputs.changes[:1] if sources else ():
-            change.among(sources)  # which reads them, so that no worker needs a git of its own
         tasks += [partial(_parse_source, inputs, path) for path in sources]
         cache_ahead(session, tasks, modules)
 
 
-def _unparsed_sources(inputs: Inputs) -> list[str]:
-    """None where one file changed, or where the other core is wanted for a model's client."""
-    if len(inputs.changed_paths) < 2 or any(map(inputs.models.uses_system_one, inputs.projects)):
+def _sources(inputs: Inputs, new_targets: list[ResolvedTarget]) -> list[str]:
+    """The unparsed files that a change edits or, in a first full run, that a model will be sent."""
+    may_ask = any(map(inputs.models.uses_system_one, inputs.projects))
+    if inputs.befores:
+        # A commit that asks a model wants the other core for its client.
+        paths = [] if may_ask else inputs.changed_paths
+    else:
+        mapped = (target for target in new_targets if may_ask and target.is_mapped)
+        paths = sorted({p for target in mapped for p in target.code_among(inputs.snapshot.paths)})
+    if len(paths) < 2:
         return []
     from specdrift.code.files import is_source, is_vendored
 
-    paths = [path for path in inputs.changed_paths if is_source(path) and not is_vendored(path)]
+    paths = [path for path in paths if is_source(path) and not is_vendored(path)]
     return inputs.code.unparsed(paths[:_MOST_SOURCES])
 
 
@@ -50,7 +58,10 @@ def _parse_spec(inputs: Inputs, path: str) -> None:
 def _parse_source(inputs: Inputs, path: str) -> None:
     from specdrift.code.files import is_test
 
-    for source in filter(None, inputs.changes[0].sources(path)):
+    if inputs.change is None:
+        inputs.code.source(path).lines()
+        return
+    for source in filter(None, inputs.change.sources(path)):
         _ = source.definitions
     if not is_test(path):
         from specdrift.code.surface.offers import surface_of

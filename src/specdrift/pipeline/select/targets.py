@@ -113,6 +113,8 @@ def holds_a_spec(
     """A file that cannot be read is named in `notes`."""
     if not target.discovered:
         return True
+    from specdrift.specs.discovery import content
+
     path = target.discovered_path
     if not snapshot.is_file(path):
         return False
@@ -127,12 +129,12 @@ def holds_a_spec(
     feature = discovery.places.feature_spec(path)
     if feature and snapshot.is_file(feature):
         with suppress(SpecdriftError):  # that file's own target reports it
-            if not discovery.is_in_force(inputs.spec(feature, snapshot)):
+            if not content.is_in_force(inputs.spec(feature, snapshot)):
                 return False
     if spec.slips and not spec.requirements and discovery.is_in_spec_place(path):
         return True  # so that the slip which hides them all is reported
     is_cited = partial(_is_cited, inputs, target)
-    return spec.format == "assertions" or discovery.is_spec(spec, is_cited)
+    return spec.format == "assertions" or content.is_spec(spec, is_cited)
 
 
 def _owner(projects: list[Project], path: str) -> Project | None:

@@ -12,6 +12,7 @@ from specdrift.specs.patterns import word_set
 Place = Literal["folder", "name", "product", "contract", "docs", "elsewhere"]
 
 
+SPEC_PLACES = ("folder", "name", "contract")
 SPEC_FOLDERS = word_set(
     "spec specs .spec .specs specification specifications requirements reqs srs"
 )

@@ -8,9 +8,9 @@ from specdrift.code.change import Change
 from specdrift.code.checks.copies import FileLine, copies_of
 from specdrift.code.checks.guards import Guard
 from specdrift.code.data_files import without_data
+from specdrift.code.diff import FilePair
 from specdrift.code.files import is_document, is_test, searchable
 from specdrift.code.literals.values import COMPARISONS
-from specdrift.code.pairing import FilePair
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
 from specdrift.judges.facts.change.deletions import Deletion, deletions_in

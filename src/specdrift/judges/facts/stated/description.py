@@ -1,8 +1,9 @@
 """A requirement's facts in plain words."""
 
+from typing import NamedTuple
+
 from specdrift.judges.facts.stated.facts import Fact, Statement
 from specdrift.judges.facts.stated.reader import read_requirement
-from specdrift.model.evidence import FactAsRead
 from specdrift.model.specs import Requirement
 
 _ROLES = {
@@ -11,6 +12,15 @@ _ROLES = {
     "status": "a status code",
     "subcommand": "a command",
 }
+
+
+class FactAsRead(NamedTuple):
+    """A stated fact, for a person who asks how a requirement was understood."""
+
+    written: str
+    kind: str
+    line: int
+    notes: tuple[str, ...]  # such as "a default" or "only an example"
 
 
 def describe(requirement: Requirement) -> list[FactAsRead]:
