@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from specdrift.specs.discovery import assertion_files, spec_candidates, target_name
+from specdrift.specs.assertion_files import assertion_files
+from specdrift.specs.discovery import spec_candidates, target_name
 from specdrift.specs.discovery.content import is_spec
 from specdrift.specs.discovery.prefilter import may_hold_requirements
 from specdrift.specs.parse import parse_spec

@@ -29,7 +29,7 @@ def in_our_spelling(arguments: list[str]) -> list[str]:
 
 def _names_report(word: str) -> bool:
     """Anything else after `--report` is a path to check, and must not be written over."""
-    from specdrift.specs.discovery import is_assertion_file
+    from specdrift.specs.assertion_files import is_assertion_file
 
     return word in FORMATS or (format_for_path(word) is not None and not is_assertion_file(word))
 

@@ -116,6 +116,8 @@ def _worker(
         try:
             os.close(reading)
             session.git.disown()
+            # Looking for pydantic's plugins takes a tenth of the time of validating a config.
+            os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
             outcomes = [work(item) for item in share if os.getppid() == parent]
             session.close()
             with os.fdopen(writing, "wb") as pipe:

@@ -6,7 +6,6 @@ from specdrift.pipeline.diagnostics import Collector, Diagnostics
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.selection import Selected
 from specdrift.pipeline.select.unread import unread_configs
-from specdrift.specs.discovery import how_to_name_specs
 
 
 def empty_result(selected: Selected) -> Result:
@@ -34,6 +33,8 @@ def completed(result: Result, selected: Selected, *diagnostics: Diagnostics) -> 
 def how_to_add_specs(inputs: Inputs) -> str:
     if config := inputs.projects[0].path:
         return f"Name your specs under [targets] in {config}."
+    from specdrift.specs.discovery import how_to_name_specs
+
     return how_to_name_specs(inputs.snapshot.documents)
 
 

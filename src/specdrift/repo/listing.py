@@ -50,6 +50,8 @@ class Listing:
         return sorted({os.fsdecode(_name(record)) for record in records})
 
     def with_mode(self, mode: str) -> list[str]:
+        if f"{mode} ".encode() not in self.raw:
+            return []  # which spares compiling the pattern
         records = re.findall(f"\0{mode} [^\0]*".encode(), self.raw)
         if self.raw.startswith(mode.encode()):
             records.append(self.raw[: self.raw.find(b"\0")])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from specdrift.model.globs import MARKDOWN
-from specdrift.specs.discovery import is_assertion_file
+from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.specs.discovery.places import FRONT_PAGES, is_foreign, split
 
 

@@ -31,6 +31,7 @@ from specdrift.setup.from_jeff import convert_jeff
 from specdrift.setup.from_jev_spec import convert_jev_spec
 from specdrift.setup.offers import offered
 from specdrift.specs import discovery
+from specdrift.specs.assertion_files import assertion_files, is_assertion_file
 from specdrift.specs.discovery import specs_in_named_folder
 from specdrift.specs.discovery.content import is_in_force, is_spec
 from specdrift.specs.discovery.prefilter import worth_parsing
@@ -177,7 +178,7 @@ def survey(
             specs.append(spec)
         else:
             draft.notes.append(f"{spec.path} has no recognisable requirement. It was left out.")
-    assertions = discovery.assertion_files(paths)
+    assertions = assertion_files(paths)
     if assertions:
         count = plural(len(assertions), "*.spec.md file")
         draft.notes.append(f"Found {count}, which need no target, but do need a model.")
@@ -227,7 +228,7 @@ def _offer(
 
 
 def _parsed(snapshot: Snapshot, paths: Sequence[str], notes: list[str]) -> Iterator[Spec]:
-    paths = [path for path in paths if not discovery.is_assertion_file(path)]
+    paths = [path for path in paths if not is_assertion_file(path)]
     snapshot.prefetch(paths)
     for path in filter(snapshot.is_file, paths):
         try:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from specdrift.model.specs import Spec
 from specdrift.specs.assembly import assemble
-from specdrift.specs.discovery import is_assertion_file
+from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORDS, ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, lines_of
 from specdrift.specs.formats.nonbinding import is_unfilled, why_document, why_item, why_section

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
-from specdrift.code.pairing import FilePair
+from specdrift.code.diff import FilePair
 from specdrift.code.source import Source
 from specdrift.judges.reasoning.batches import ShownLine, ShownLines, Sign
 from specdrift.judges.reasoning.browser import MAX_LINE_CHARS

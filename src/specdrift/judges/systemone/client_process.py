@@ -11,7 +11,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from importlib import import_module
 from typing import TYPE_CHECKING, BinaryIO
 
 from specdrift.model.problems import Problem, SpecdriftError
@@ -108,9 +107,14 @@ def _serve(orders: BinaryIO, results: BinaryIO) -> None:
     # Where click happens to be installed, httpx also loads its own command line, which takes more
     # than an F. This process only sends requests, so for it click is absent.
     sys.modules.setdefault("click", None)  # type: ignore[arg-type]
+    import asyncio
+
+    import httpcore
+
     from specdrift.judges.systemone.client import Client
 
-    import_module("httpcore")  # httpx would leave it until the requests are waiting
+    # httpx would leave its network layer unloaded until the requests are waiting.
+    asyncio.run(httpcore.AnyIOBackend().sleep(0))
     try:
         client = Client(*pickle.load(orders))
         while True:

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from specdrift.model.evidence import FactsReport, Omission
 from specdrift.model.problems import Problem, SpecdriftError
@@ -11,13 +11,13 @@ from specdrift.model.text import digest
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector, Diagnostics
 from specdrift.pipeline.inputs import Inputs
-from specdrift.pipeline.judge.quotes import Sides, Unquoted, requote, unquote
 from specdrift.pipeline.plan.jobs import TargetJob
 from specdrift.pipeline.plan.planning import Plan
 from specdrift.store import memo_key
 
 if TYPE_CHECKING:
     from specdrift.judges.facts.judge import Claim, FactsJudge
+    from specdrift.pipeline.judge.quotes import Sides, Unquoted
 
 # A full run over more files than this is worth a second core, and should not keep them all.
 _MANY_FILES = 2000
@@ -30,7 +30,7 @@ class _Task(NamedTuple):
 
 
 class _Outcome(NamedTuple):
-    reports: list[Unquoted]
+    reports: list[Any]  # each a FactsReport or, where its findings quote the code, an Unquoted
     unread: list[Omission]
 
 
@@ -115,6 +115,7 @@ class _Facts:
 
     def _run(self, task: _Task) -> _Outcome | Problem:
         from specdrift.judges.facts.judge import FactsJudge
+        from specdrift.pipeline.judge.quotes import unquote
 
         inputs, job = self._inputs, task.job
         change = inputs.changes[task.parent] if inputs.befores else None
@@ -134,7 +135,7 @@ class _Facts:
             code.omitted = by_others
         unread = [omitted[path] for path in job.code_paths if path in omitted] if omitted else []
         sides, changed = self._sides(task), change.paths if change else ()
-        return _Outcome([unquote(report, sides, changed) for report in reports], unread)
+        return _Outcome([unquote(r, sides, changed) if r.findings else r for r in reports], unread)
 
     def _make_room(self, files: int) -> None:
         if self._files_held > _MANY_FILES:
@@ -150,12 +151,16 @@ class _Facts:
             raise SpecdriftError(*outcome)
         inputs = self._inputs
         inputs.code.omitted |= {omission.path: omission for omission in outcome.unread}
-        return [
-            requote(unquoted, self._sides(task)) if unquoted.pointers else unquoted.report
-            for unquoted in outcome.reports
-        ]
+        return [self._quoted(report, task) for report in outcome.reports]
 
-    def _sides(self, task: _Task) -> Sides:
+    def _quoted(self, stored: "FactsReport | Unquoted", task: _Task) -> FactsReport:
+        if isinstance(stored, FactsReport):
+            return stored
+        from specdrift.pipeline.judge.quotes import requote
+
+        return requote(stored, self._sides(task))
+
+    def _sides(self, task: _Task) -> "Sides":
         inputs = self._inputs
         return inputs.code, *(e.before for e in inputs.changes[task.parent : task.parent + 1])
 

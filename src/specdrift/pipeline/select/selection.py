@@ -18,7 +18,7 @@ from specdrift.pipeline.select.targets import (
     possible_targets,
 )
 from specdrift.pipeline.select.unread import linked_specs
-from specdrift.specs.discovery import is_assertion_file
+from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.specs.proposals import with_proposed_specs
 from specdrift.text.phrases import did_you_mean
 

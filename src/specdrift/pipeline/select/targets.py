@@ -12,7 +12,7 @@ from specdrift.model.settings import Project, TargetSettings
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
 from specdrift.repo.snapshot import Snapshot
-from specdrift.specs import discovery
+from specdrift.specs.assertion_files import assertion_files
 from specdrift.store import Store
 
 if TYPE_CHECKING:
@@ -82,19 +82,23 @@ def discovered_targets(
     targets = []
     for project in projects:
         paths = paths_under(project, snapshot.documents if among is None else among)
-        found = discovery.assertion_files(paths)
+        found = assertion_files(paths)
         if project.discover:
             from specdrift.specs.discovery.prefilter import worth_parsing
 
             found = sorted([*found, *worth_parsing(snapshot, store, project.folder, paths)])
         for path in found:
             if _owner(projects, path) is project and not is_claimed(projects, path):
-                itself = Globs((Glob(path, re.escape(path) + r"\Z", path),))
-                settings = TargetSettings(
-                    discovery.target_name(path), itself, comments=project.comments
-                )
-                targets.append(ResolvedTarget(project, settings, discovered=True))
+                targets.append(_target_for(path, project))
     return targets
+
+
+def _target_for(path: str, project: Project) -> ResolvedTarget:
+    from specdrift.specs.discovery import target_name
+
+    itself = Globs((Glob(path, re.escape(path) + r"\Z", path),))
+    settings = TargetSettings(target_name(path), itself, comments=project.comments)
+    return ResolvedTarget(project, settings, discovered=True)
 
 
 def possible_targets(
@@ -113,7 +117,7 @@ def holds_a_spec(
     """A file that cannot be read is named in `notes`."""
     if not target.discovered:
         return True
-    from specdrift.specs.discovery import content
+    from specdrift.specs.discovery import content, is_in_spec_place, places
 
     path = target.discovered_path
     if not snapshot.is_file(path):
@@ -121,17 +125,17 @@ def holds_a_spec(
     try:
         spec = inputs.spec(path, snapshot)
     except SpecdriftError as error:
-        if discovery.assertion_files([path]):
+        if assertion_files([path]):
             return True  # its name says that it is one, so the fault is reported as an error
         if notes:
             notes.warn(f"{error.problem.message} If it is a spec, it is not checked.")
         return False
-    feature = discovery.places.feature_spec(path)
+    feature = places.feature_spec(path)
     if feature and snapshot.is_file(feature):
         with suppress(SpecdriftError):  # that file's own target reports it
             if not content.is_in_force(inputs.spec(feature, snapshot)):
                 return False
-    if spec.slips and not spec.requirements and discovery.is_in_spec_place(path):
+    if spec.slips and not spec.requirements and is_in_spec_place(path):
         return True  # so that the slip which hides them all is reported
     is_cited = partial(_is_cited, inputs, target)
     return spec.format == "assertions" or content.is_spec(spec, is_cited)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from specdrift.model.globs import MARKDOWN
+from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.specs.discovery import places
 from specdrift.specs.discovery.places import place_of, split
 from specdrift.specs.patterns import lazy
 from specdrift.specs.proposals import is_beside_deltas, proposal_files
 from specdrift.text.phrases import plural
 
-_ASSERTION_SUFFIX = ".spec.md"
 _EDITION = lazy(r"(.*/)(\d{4}-\d\d-\d\d)/")
 
 
@@ -68,18 +68,6 @@ def _latest_editions(paths: list[str]) -> list[str]:
     editions = {path: (m[1], m[2]) for path in paths if (m := _EDITION.match(path))}
     latest = dict(sorted(editions.values()))
     return [p for p in paths if p not in editions or latest[editions[p][0]] == editions[p][1]]
-
-
-def is_assertion_file(path: str) -> bool:
-    return path[-len(_ASSERTION_SUFFIX) :].lower() == _ASSERTION_SUFFIX
-
-
-def assertion_files(paths: Sequence[str]) -> list[str]:
-    return [
-        path
-        for path in paths
-        if is_assertion_file(path) and places.VENDORED_FOLDERS.isdisjoint(split(path)[0])
-    ]
 
 
 def target_name(path: str) -> str:
