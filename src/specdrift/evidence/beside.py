@@ -17,16 +17,16 @@ def described_files(snapshot: Snapshot, spec: Spec, requirement: Requirement) ->
     """`a.spec.md` is about `a`, `a.*` and `a/`, or about its own folder if there are none."""
     stem, folder = spec.path[: -len(_SUFFIX)], posixpath.dirname(spec.path)
     siblings = [p for p in _starting(snapshot, f"{stem}.") if "/" not in p[len(stem) :]]
-    beside = _own([*siblings, *_named(snapshot, stem)])
+    beside = _without_extras([*siblings, *_file_or_folder(snapshot, stem)])
     first_line = min(found.span.line for found in spec.requirements)
     introduction = "\n".join(spec.text.split("\n")[: first_line - 1])
     mentioned = [
         path
         for name in _mentions(f"{requirement.text}\n{introduction}")
-        for path in _resolved(snapshot, folder, name, spec)
+        for path in _resolved(snapshot, folder, name, spec.path)
     ]
     if not beside and not mentioned and folder:
-        beside = _own(_named(snapshot, folder))
+        beside = _without_extras(_file_or_folder(snapshot, folder))
     return list(dict.fromkeys([*beside, *mentioned]))
 
 
@@ -36,13 +36,13 @@ def _mentions(text: str) -> list[str]:
     return [name for name in dict.fromkeys(names) if "/" in name or "." in name or name in quoted]
 
 
-def _resolved(snapshot: Snapshot, folder: str, name: str, spec: Spec) -> list[str]:
+def _resolved(snapshot: Snapshot, folder: str, name: str, spec_path: str) -> list[str]:
     """From the spec's folder, or else from the nearest folder above it."""
     while name.strip("./"):
         path = posixpath.normpath(posixpath.join(folder, name.lstrip("/")))
-        if path in snapshot and path != spec.path:
+        if path in snapshot and path != spec_path:
             return [path]
-        if "/" in name and (found := _own(_named(snapshot, path))):
+        if "/" in name and (found := _without_extras(_file_or_folder(snapshot, path))):
             return found
         if not folder:
             break
@@ -50,7 +50,7 @@ def _resolved(snapshot: Snapshot, folder: str, name: str, spec: Spec) -> list[st
     return []
 
 
-def _named(snapshot: Snapshot, path: str) -> list[str]:
+def _file_or_folder(snapshot: Snapshot, path: str) -> list[str]:
     return [path] if path in snapshot else _starting(snapshot, f"{path}/")
 
 
@@ -59,7 +59,7 @@ def _starting(snapshot: Snapshot, prefix: str) -> list[str]:
     return paths[bisect_left(paths, prefix) : bisect_left(paths, f"{prefix}\U0010ffff")]
 
 
-def _own(paths: list[str]) -> list[str]:
-    """Tests are left out, unless they are all that there is."""
+def _without_extras(paths: list[str]) -> list[str]:
+    """Specs and vendored code are left out. So are tests, unless they are all that there is."""
     paths = [path for path in paths if not path.endswith(_SUFFIX) and not is_vendored(path)]
     return [path for path in paths if not is_test(path)] or paths

@@ -40,6 +40,11 @@ class RelevantChunks(NamedTuple):
     added: tuple[Chunk, ...] = ()
     removed: tuple[Chunk, ...] = ()
 
+    @classmethod
+    def of(cls, added: Iterable[Chunk], removed: Iterable[Chunk]) -> "RelevantChunks":
+        """Without repeats."""
+        return cls(tuple(dict.fromkeys(added)), tuple(dict.fromkeys(removed)))
+
 
 class ChunkChanges:
     """Old and new chunks are partners if one was edited, renamed or moved into the other."""
@@ -73,7 +78,7 @@ class ChunkChanges:
         added = [chunk for hunk in hunks for chunk in _holding(self.added, hunk.new)]
         removed = [chunk for hunk in hunks for chunk in _holding(self.removed, hunk.old)]
         added += [later for chunk in removed for later in self.later(chunk)]
-        return RelevantChunks(tuple(dict.fromkeys(added)), tuple(dict.fromkeys(removed)))
+        return RelevantChunks.of(added, removed)
 
     def whole_definitions(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
         """Each new chunk, with the others that its definition was cut into."""

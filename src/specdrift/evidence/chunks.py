@@ -86,7 +86,7 @@ def _split(run: _Lines, lines: Sequence[str], sizes: Sequence[int], limit: int) 
         return
     low, high = sizes[run.start] + size / 4, sizes[run.end] - size / 4
 
-    def unfitness(index: int) -> tuple[float, bool, int]:
+    def cost(index: int) -> tuple[float, bool, int]:
         """Best is in the middle half, then not before a closer, then least indented."""
         line, offset = lines[filled[index]], sizes[filled[index]]
         return max(low - offset, offset - high, 0), line.lstrip().startswith(_CLOSERS), _depth(line)
@@ -94,7 +94,7 @@ def _split(run: _Lines, lines: Sequence[str], sizes: Sequence[int], limit: int) 
     # The lines in the middle half, and the nearest on each side in case there are none.
     first, last = (bisect_left(filled, edge, key=sizes.__getitem__) for edge in (low, high))
     candidates = range(max(1, first - 1), min(last + 2, len(filled)))
-    middle = filled[min(candidates, key=unfitness) - 1] + 1
+    middle = filled[min(candidates, key=cost) - 1] + 1
     yield from _split(run._replace(end=middle), lines, sizes, limit)
     yield from _split(run._replace(start=middle), lines, sizes, limit)
 

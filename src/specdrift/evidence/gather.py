@@ -16,7 +16,7 @@ from specdrift.model.specs import Requirement, Spec
 from specdrift.model.text import Excerpt
 
 if TYPE_CHECKING:
-    from specdrift.evidence.slicing.slicer import Slicer
+    from specdrift.evidence.slicer import Slicer
 
 _BEST = 3  # locations; a reader looks at no more
 
@@ -29,7 +29,6 @@ class _Gathering:
         self.request = request
         self.change = change
         self.sharing = [self]  # those whose change slices are packed together
-        self._slicer: Slicer | None = None
 
     @cached_property
     def whole(self) -> Evidence | None:
@@ -37,21 +36,26 @@ class _Gathering:
             return None
         return _whole(self.code, self.request, self.request.spec)
 
-    @property
+    @cached_property
     def slicer(self) -> "Slicer":
-        if self._slicer is None:
-            from specdrift.evidence.slicing.slicer import Slicer
+        from specdrift.evidence.slicer import Slicer
 
-            slicers: list[Slicer] = []
-            for each in self.sharing:
-                each._slicer = Slicer(each.code, each.request, each.change, slicers)
-                slicers.append(each._slicer)
-        assert self._slicer
-        return self._slicer
+        def sharing() -> list[Slicer]:
+            return [each.slicer for each in self.sharing]
+
+        return Slicer(self.code, self.request, self.change, sharing)
 
     @cached_property
     def is_edited(self) -> bool:
-        return self.change is not None and is_edited(self.request, self.change)
+        """Whether a judge would see any difference in the request's code."""
+        change, request = self.change, self.request
+        if change is None:
+            return False
+        changed = change.among(request.paths, request.beside)
+        return change.after.once(
+            (change, change.after.path_set(changed), request.comments),
+            lambda: any(change.alters(path, request.comments) for path in changed),
+        )
 
 
 class Gathered:
@@ -122,15 +126,6 @@ def gather_together(
     return {q.key: Gathered(shared, q) for shared in sharing for q in shared.request.queries}
 
 
-def is_edited(request: EvidenceRequest, change: Change) -> bool:
-    """Whether a judge would see any difference in the request's code."""
-    changed = change.among(request.paths, request.beside)
-    return change.after.once(
-        (change, change.after.path_set(changed), request.comments),
-        lambda: any(change.alters(path, request.comments) for path in changed),
-    )
-
-
 def counterpart(
     evidence: Evidence,
     code: Codebase,
@@ -140,7 +135,8 @@ def counterpart(
 ) -> Evidence | None:
     """The same code as it was before, with the old `spec` if given. None if there was none."""
     request = _sendable(code, request)
-    key = evidence, spec, request.spec, _scope(code, request)
+    paths = code.path_set(request.paths), tuple(request.beside)
+    key = evidence, spec, request.spec, paths, request.mapped, request.comments, request.budget
     return change.before.once(key, lambda: _earlier(evidence, request, change, spec))
 
 
@@ -151,7 +147,7 @@ def _earlier(
         earlier = _whole(change.before, request, request.spec if spec is None else spec)
         if earlier is not None:
             return earlier if earlier.code else None
-    from specdrift.evidence.slicing.slicer import earlier_slice
+    from specdrift.evidence.slicer import earlier_slice
 
     return earlier_slice(evidence, request, change, spec)
 
@@ -171,7 +167,7 @@ def file_slices(
         return []
     if whole := whole_files(code, {}, [path], True, budget):
         return [whole]
-    from specdrift.evidence.slicing.slicer import slices_of_file
+    from specdrift.evidence.slicer import slices_of_file
 
     return slices_of_file(code, path, budget, change)
 
@@ -184,12 +180,6 @@ def _sendable(code: Codebase, request: EvidenceRequest) -> EvidenceRequest:
         for query in request.queries
     ]
     return request._replace(queries=queries, paths=code.sendable(request.paths), beside=beside)
-
-
-def _scope(code: Codebase, request: EvidenceRequest) -> tuple[object, ...]:
-    """What decides the code of a request, as part of a cache key."""
-    paths = code.path_set(request.paths), tuple(request.beside)
-    return *paths, request.mapped, request.comments, request.budget
 
 
 def _whole(code: Codebase, request: EvidenceRequest, spec: tuple[Excerpt, ...]) -> Evidence | None:

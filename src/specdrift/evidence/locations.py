@@ -7,7 +7,7 @@ from specdrift.code.change import quoted
 from specdrift.code.codebase import Codebase
 from specdrift.evidence.requests import Query
 from specdrift.evidence.search.ranking import Search
-from specdrift.evidence.slicing.slicer import Slicer
+from specdrift.evidence.slicer import Slicer
 from specdrift.model.evidence import Chunk, Evidence, Location
 from specdrift.model.text import Span
 

@@ -1,4 +1,4 @@
-"""Packing chunks into states, so that queries share them and one edit alters few of them."""
+"""Fitting spec text and chunks into states, so that queries share them and an edit alters few."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -7,15 +7,72 @@ from typing import NamedTuple
 from zlib import crc32
 
 from specdrift.evidence.requests import Query
-from specdrift.evidence.slicing.excerpts import excerpt_size
-from specdrift.evidence.states import tokens_in_state
+from specdrift.evidence.states import GAP, tokens_in_state
 from specdrift.model.evidence import Chunk
-from specdrift.model.text import Excerpt
+from specdrift.model.text import Excerpt, Span
+from specdrift.text import terms
+
+SHORT_SPEC = 400  # tokens; a spec within them goes whole with every slice
+_EXCERPT_FRAME = 4  # for the blank line between excerpts
 
 STATE_FRAME = 8  # tokens for the JSON around the texts
 _FILE_FRAME = 4  # and for the quotes and commas around each file
 
 _RUN_LENGTH = 24  # queries in a usual neighbourhood
+
+
+def excerpt_size(excerpt: Excerpt) -> int:
+    return tokens_in_state(excerpt.text) + _EXCERPT_FRAME
+
+
+def own_excerpts(query: Query, spec: Sequence[Excerpt], room: int) -> list[Excerpt]:
+    """A requirement with its context. Any other query gets the paragraphs nearest its words."""
+    if (requirement := query.requirement) is None:
+        return closest(spec, query.wording, room)
+    own = [*requirement.context, Excerpt(requirement.span, requirement.text)]
+    return closest(own, requirement.statement, room)
+
+
+def closest(spec: Sequence[Excerpt], wording: str, room: int) -> list[Excerpt]:
+    """All of `spec` if it fits, or else the paragraphs that share most with `wording`."""
+    if sum(map(excerpt_size, spec)) <= room:
+        return list(spec)
+    wanted = _terms(wording)
+
+    def likeness(paragraph: Excerpt) -> float:
+        found = _terms(paragraph.text)
+        # Squared, so that a paragraph does not win just by being short.
+        return len(found & wanted) ** 2 / (len(found) + 1)
+
+    kept = []
+    for paragraph in sorted(_paragraphs(spec, room), key=likeness, reverse=True):
+        if (needed := excerpt_size(paragraph)) <= room:
+            kept.append(paragraph)
+            room -= needed
+    return sorted(kept)
+
+
+def _terms(text: str) -> set[int]:
+    words = terms.words(text)
+    return {*words, *terms.pairs(words)}
+
+
+def _paragraphs(spec: Sequence[Excerpt], room: int) -> Iterable[Excerpt]:
+    """One that would never fit, such as a long table, comes line by line."""
+    for (path, line, _), text in spec:
+        for paragraph in text.split("\n\n"):
+            last = line + paragraph.count("\n")
+            whole = Excerpt(Span(path, line, last), paragraph)
+            if excerpt_size(whole) > room:
+                for number, row in enumerate(paragraph.split("\n"), line):
+                    yield _shortened(Excerpt(Span(path, number, number), row), room)
+            elif paragraph.strip():
+                yield whole
+            line = last + 2
+
+
+def _shortened(row: Excerpt, room: int) -> Excerpt:
+    return row if excerpt_size(row) <= room else row._replace(text=row.text[: room // 2] + GAP)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -35,12 +92,12 @@ def divide(chunks: Sequence[Chunk], room: int) -> list[Sequence[Chunk]]:
     moves few of the cuts, and the answers for the other groups stay cached.
     """
     totals = list(accumulate(map(_size, chunks), initial=0))
-    places = []
-    ordinal = 0
+    cut_ranks = []  # of a cut before each chunk; the least is best
+    ordinal = 0  # of a chunk in its file
     for number, chunk in enumerate(chunks):
         path = chunk.span.path
         ordinal = ordinal + 1 if number and chunks[number - 1].span.path == path else 0
-        places.append((ordinal > 0, crc32(f"{path}:{ordinal}".encode(errors="replace"))))
+        cut_ranks.append((ordinal > 0, crc32(f"{path}:{ordinal}".encode(errors="replace"))))
 
     def halve(start: int, end: int) -> list[Sequence[Chunk]]:
         total = totals[end] - totals[start]
@@ -49,7 +106,7 @@ def divide(chunks: Sequence[Chunk], room: int) -> list[Sequence[Chunk]]:
         low, high = totals[start] + total / 4, totals[end] - total / 4
         middle = min(
             range(start + 1, end),
-            key=lambda n: (max(low - totals[n], totals[n] - high, 0), places[n]),
+            key=lambda n: (max(low - totals[n], totals[n] - high, 0), cut_ranks[n]),
         )
         return halve(start, middle) + halve(middle, end)
 

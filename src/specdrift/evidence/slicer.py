@@ -1,7 +1,7 @@
 """Slices: of a request's code, of that code before a change, and of one file."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain, islice
 
@@ -9,19 +9,22 @@ from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
 from specdrift.evidence.changes import ChunkChanges, RelevantChunks
 from specdrift.evidence.chunks import ChunkSize, cut
-from specdrift.evidence.requests import EvidenceRequest, Query
-from specdrift.evidence.search.nearby import nearby_files
-from specdrift.evidence.search.ranking import Search
-from specdrift.evidence.slicing.excerpts import SHORT_SPEC, closest, excerpt_size, own_excerpts
-from specdrift.evidence.slicing.packing import (
+from specdrift.evidence.packing import (
+    SHORT_SPEC,
     STATE_FRAME,
     Essentials,
     Slice,
+    closest,
     divide,
+    excerpt_size,
     neighbourhoods,
+    own_excerpts,
     pack,
     within,
 )
+from specdrift.evidence.requests import EvidenceRequest, Query
+from specdrift.evidence.search.nearby import nearby_files
+from specdrift.evidence.search.ranking import Search
 from specdrift.evidence.states import sliced, spec_texts, tokens_in_state
 from specdrift.model.evidence import Chunk, Evidence
 from specdrift.model.text import Excerpt
@@ -37,7 +40,7 @@ _ABOUT_TOP = 2500  # of the tests or documents that it is about
 _CHANGED_PARTS = 4  # changed definitions that one query is shown
 _CHANGED_TOP = 3000  # of their changed chunks, though the first definition's are all shown
 _UNCHANGED_REST = 1000  # of the rest of those definitions
-_MOST_UNSHOWN = 4  # files for each that is shown, where the others may all be empty
+_MOST_UNSHOWN = 4  # with over this many files for each shown, the rest cannot all be empty
 _RANKED_OTHERS = 3  # more slices that a prohibition is asked of, where no code is mapped
 
 
@@ -49,9 +52,9 @@ class Slicer:
         code: Codebase,
         request: EvidenceRequest,
         change: Change | None,
-        sharing: "list[Slicer]",
+        sharing: "Callable[[], list[Slicer]]",
     ) -> None:
-        """`sharing` comes to hold the slicers, this among them, whose change slices are one."""
+        """`sharing` gives the slicers, this among them, whose change slices are packed together."""
         self.code = code
         self.request = request
         self._sharing = sharing
@@ -60,8 +63,7 @@ class Slicer:
         self._for_change: dict[str, Evidence] | None = None
         self.search = Search(code, request)
         self.changes = ChunkChanges.of(change, request) if change else None
-        names = sum(map(tokens_in_state, {span.path for span, _ in request.spec}))
-        self._room = request.budget - STATE_FRAME - names
+        self._room = _room(request.budget, request.spec)
         self._for_full_run: dict[str, Evidence] = {}
         self._packed: set[str] = set()
 
@@ -104,8 +106,7 @@ class Slicer:
     def _changed_code(self, query: Query) -> RelevantChunks:
         """The definitions that put it on the shortlist."""
         changes = self.changes
-        parts = self.request.parts_of(query.key) if changes and changes.files else ()
-        if changes is None or not parts:
+        if changes is None or not changes.files or not (parts := self.request.parts_of(query.key)):
             return RelevantChunks()
         found = list(islice(filter(any, map(changes.touched_by, parts)), _CHANGED_PARTS))
         if not found:  # only a test put it there, so its own words must find the code
@@ -114,18 +115,20 @@ class Slicer:
         first = found[0].added
         added = (*first, *within((c for part in found for c in part.added), _CHANGED_TOP))
         removed = (chunk for part in found for chunk in part.removed)
-        return RelevantChunks(tuple(dict.fromkeys(added)), tuple(dict.fromkeys(removed)))
+        return RelevantChunks.of(added, removed)
 
     def _changed_about(self, query: Query) -> RelevantChunks:
         """The changed tests or documents that are, or were, among the closest to it."""
-        change = self.changes.change if self.changes and query.about else None
-        if change is None or not (paths := change.among(query.about)):
+        if self.changes is None or not query.about:
+            return RelevantChunks()
+        change = self.changes.change
+        if not (paths := change.among(query.about)):
             return RelevantChunks()
         changes = ChunkChanges.in_files(change, self.request, paths)
         removed = [c for c in self._top_about(query, change.before) if c in changes.removed]
         added = [c for c in self._top_about(query, self.code) if c in changes.added]
         added += [later for chunk in removed for later in changes.later(chunk)]
-        return RelevantChunks(tuple(dict.fromkeys(added)), tuple(removed))
+        return RelevantChunks.of(added, removed)
 
     def _top_about(self, query: Query, code: Codebase) -> list[Chunk]:
         if not query.about:
@@ -188,17 +191,17 @@ class Slicer:
         """As few states as will hold the queries that a change concerns, since each is new."""
         owners = {
             query.key: (slicer, query)
-            for slicer in self._sharing
+            for slicer in self._sharing()
             for query in filter(slicer.touched, slicer.request.queries)
         }
-        specs = {span.path for slicer, _ in owners.values() for span, _ in slicer.request.spec}
-        room = self.request.budget - STATE_FRAME - sum(map(tokens_in_state, specs))
+        specs = (excerpt for slicer, _ in owners.values() for excerpt in slicer.request.spec)
+        room = _room(self.request.budget, specs)
         wanted = [slicer._change_essentials(query, room) for slicer, query in owners.values()]
         found = {}
         for part in pack(wanted, room):
             removed = (c for q in part.queries for c in owners[q.key][0].relevance(q).removed)
             found.update(self._finished(part, tuple(dict.fromkeys(removed))))
-        for slicer in self._sharing:
+        for slicer in self._sharing():
             slicer._for_change = found
 
     def _change_essentials(self, query: Query, room: int) -> Essentials:
@@ -246,6 +249,11 @@ class Slicer:
     def _evidence(self, excerpts: Iterable[Excerpt], chunks: Iterable[Chunk]) -> Evidence:
         spec = spec_texts(self.code, excerpts)
         return sliced(self.code, spec, chunks, self.request.comments, self.request.beside)
+
+
+def _room(budget: int, spec: Iterable[Excerpt]) -> int:
+    """The tokens that are left for texts, after the JSON and the names of the spec's files."""
+    return budget - STATE_FRAME - sum(map(tokens_in_state, {span.path for span, _ in spec}))
 
 
 def _top(search: Search, query: Query, tokens: int, share: float = 0) -> list[Chunk]:
