@@ -87,12 +87,13 @@ def test_a_deeply_nested_answer_is_an_error(route, endpoint):
     assert answer(endpoint, [ask()])[0].kind == "protocol"
 
 
-def test_a_gateways_own_cost_is_used(route, endpoint):
-    reply_with(route, envelope={"usage": {"input_tokens": 700, "cost": 0.25}})
+@pytest.mark.parametrize("cost", [0.25, 0, 1])
+def test_a_gateways_own_cost_is_used(route, endpoint, cost):
+    reply_with(route, envelope={"usage": {"input_tokens": 700, "cost": cost}})
     judge = SystemOne(endpoint, None)
     judge.answer(ASKS)
     judge.close()
-    assert judge.usage == (1, 700, 0.25)
+    assert judge.usage == (1, 700, cost)
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, suppress_health_check=HealthCheck)

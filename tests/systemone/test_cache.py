@@ -3,8 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from specdrift.judges.systemone.cache import ALIAS_LIFETIME, AnswerCache
-from specdrift.judges.systemone.judge import SystemOne
+from specdrift.judges.systemone.judge import ALIAS_LIFETIME, AnswerCache, SystemOne
 from specdrift.model.questions import Answer
 from specdrift.store import Store
 from tests.support.asks import CHOICE, NOUL, SCORE, answer, ask, separate

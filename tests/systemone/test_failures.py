@@ -7,7 +7,7 @@ from email.utils import formatdate
 import httpx
 import pytest
 
-from specdrift.judges.http import pacing, retries
+from specdrift.judges.http import retries
 from specdrift.judges.http.replies import Reply
 from specdrift.judges.systemone.judge import SystemOne
 from specdrift.model.questions import Question
@@ -167,8 +167,8 @@ def test_patience_is_spent_once_for_all_requests_and_rounds(mock, fault):
 
 def test_patience_runs_only_while_something_is_failing(monkeypatch):
     now = [100.0]
-    monkeypatch.setattr(pacing, "monotonic", lambda: now[0])
-    patience = pacing.Patience(5)
+    monkeypatch.setattr(retries, "monotonic", lambda: now[0])
+    patience = retries.Patience(5)
     now[0] = 200
     patience.settled("healthy")
     assert patience.left == 5

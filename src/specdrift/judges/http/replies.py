@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 NOT_JSON: Any = object()
+_MAX_COST = 1e9  # dollars; a larger figure is a server's mistake
 
 
 def parse_json(body: bytes) -> Any:
@@ -28,6 +29,12 @@ def model_names(document: Any) -> list[str]:
     entries = field(document, "models") or field(document, "data")
     names = [field(e, "id") or field(e, "name") for e in entries] if type(entries) is list else []
     return [name for name in names if isinstance(name, str)]
+
+
+def reported_cost(document: Any) -> float | None:
+    """The dollars that a gateway says it charged. JSON may write them as a whole number."""
+    cost = field(document, "usage", "cost")
+    return float(cost) if type(cost) in (int, float) and 0 <= cost < _MAX_COST else None
 
 
 def one_line(text: str) -> str:

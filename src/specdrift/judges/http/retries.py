@@ -3,15 +3,15 @@
 import asyncio
 import math
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from time import monotonic
 from typing import NamedTuple
 
-from specdrift.judges.http.pacing import Pacer, Patience
 from specdrift.judges.http.replies import Reply
 from specdrift.model.problems import Problem
 
-# As in TypeSafe's SDK.
+# As in TypeSafe's SDK. The wait is in seconds, and the jitter is the share that may be cut from it.
 RETRIES = 2
 FIRST_WAIT = 0.5
 JITTER = 0.25
@@ -20,6 +20,74 @@ JITTER = 0.25
 _OUTAGE = 8
 # No other request would fare better: a bad key, an unknown model, an untrusted certificate.
 _FATAL = ("auth", "model", "config")
+
+
+class Pacer:
+    """Finds the rate that a service takes, which is set for each organisation and not published.
+
+    A 429 holds every request back and halves how many may be out. Answers slowly raise that again.
+    """
+
+    def __init__(self) -> None:
+        self._limit = math.inf
+        self._out = 0
+        self._pauses = 0
+        self._changed = asyncio.Event()
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        while self._pauses or self._out + 1 > self._limit:
+            await self._next_change()
+        self._out += 1
+        try:
+            yield
+        finally:
+            self._out -= 1
+            self._changed.set()
+
+    def speed_up(self) -> None:
+        self._limit += 1 / self._limit  # one more for each full round of answers, as TCP does
+
+    async def slow_down(self, seconds: float) -> None:
+        # Requests that left together are refused together, which is one sign and not many.
+        if not self._pauses:
+            self._limit = max(1, (self._out + 1) / 2)
+        self._pauses += 1
+        try:
+            await asyncio.sleep(seconds)
+            while self._out:  # what the service did take still counts against its limit
+                await self._next_change()
+        finally:
+            self._pauses -= 1
+            self._changed.set()
+
+    async def _next_change(self) -> None:
+        self._changed.clear()
+        await self._changed.wait()
+
+
+class Patience:
+    """The time allowed for failures. It runs down only while a failed request is unsettled."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self._left = math.inf if seconds is None else seconds
+        self._failing: set[object] = set()
+        self._since = 0.0
+
+    @property
+    def left(self) -> float:
+        return self._left - (monotonic() - self._since if self._failing else 0.0)
+
+    def failed(self, request: object, tried_at: float) -> None:
+        """The failed try counts too, unless its time is counted already."""
+        if not self._failing:
+            self._since = max(self._since, tried_at)
+        self._failing.add(request)
+
+    def settled(self, request: object) -> None:
+        if self._failing == {request}:
+            self._left, self._since = self.left, monotonic()
+        self._failing.discard(request)
 
 
 class Failure(NamedTuple):
@@ -59,12 +127,12 @@ class Retrier:
         self._slots = asyncio.Semaphore(concurrency)
         self._under_way: set[asyncio.Timeout] = set()
         self._failures_in_a_row = 0
-        self._hopeless: Problem | None = None
+        self._given_up: Problem | None = None  # why no more requests are sent
 
     async def request(self, try_once: Try) -> Reply | Problem:
         async with self._slots:
-            if self._hopeless:
-                return self._hopeless
+            if self._given_up:
+                return self._given_up
             self.sent += 1
             try:
                 # It has no deadline until `_give_up` sets one.
@@ -72,12 +140,12 @@ class Retrier:
                     self._under_way.add(request)
                     outcome = await self._with_retries(try_once, request)
             except TimeoutError:
-                assert self._hopeless is not None
-                return self._hopeless
+                assert self._given_up is not None
+                return self._given_up
             finally:
                 self._under_way.discard(request)
                 self._patience.settled(request)
-            self._take_note(outcome)
+            self._record(outcome)
             return outcome
 
     async def _with_retries(self, try_once: Try, request: object) -> Reply | Problem:
@@ -104,7 +172,7 @@ class Retrier:
             time_left = min(self._patience.left, deadline - monotonic())
             if retries == RETRIES or wait >= time_left:
                 return failure.problem
-            if failure.is_rate_limit and self._hopeless:
+            if failure.is_rate_limit and self._given_up:
                 return failure.problem
             retries += 1
             if failure.is_rate_limit:
@@ -113,7 +181,8 @@ class Retrier:
             else:
                 await asyncio.sleep(wait)
 
-    def _take_note(self, outcome: Reply | Problem) -> None:
+    def _record(self, outcome: Reply | Problem) -> None:
+        """Decide from one request's outcome whether the others should go on."""
         if isinstance(outcome, Reply):
             self._failures_in_a_row = 0
             self._pacer.speed_up()
@@ -126,9 +195,9 @@ class Retrier:
             if self._patience.left <= 0:
                 self._give_up(outcome)
             elif self._failures_in_a_row >= _OUTAGE:
-                self._hopeless = outcome  # those under way may still finish
+                self._given_up = outcome  # those under way may still finish
 
     def _give_up(self, problem: Problem) -> None:
-        self._hopeless = problem
+        self._given_up = problem
         while self._under_way:
             self._under_way.pop().reschedule(0)

@@ -66,20 +66,20 @@ class ClientProcess:
         self._why_stopped = _LOST
         child_reads, we_write = os.pipe()
         we_read, child_writes = os.pipe()
-        self._orders, self._results = os.fdopen(we_write, "wb"), os.fdopen(we_read, "rb")
-        with os.fdopen(child_reads, "rb") as orders, os.fdopen(child_writes, "wb") as results:
+        self._requests, self._results = os.fdopen(we_write, "wb"), os.fdopen(we_read, "rb")
+        with os.fdopen(child_reads, "rb") as requests, os.fdopen(child_writes, "wb") as results:
             self.pid = os.fork()
             if self.pid == 0:
                 try:
-                    self._orders.close()  # so that its input ends when we die
+                    self._requests.close()  # so that its input ends when we die
                     self._results.close()
-                    _serve(orders, results)
+                    _serve(requests, results)
                 finally:
                     os._exit(0)
 
     def tell(self, message: object) -> None:
         with suppress(BrokenPipeError):  # `receive` finds out why
-            _write(self._orders, message)
+            _write(self._requests, message)
 
     def send(self, batches: Sequence["Batch"]) -> None:
         self.tell(batches)
@@ -100,12 +100,12 @@ class ClientProcess:
             with suppress(ProcessLookupError):
                 os.kill(self.pid, signal.SIGKILL)
             with suppress(BrokenPipeError):
-                self._orders.close()
+                self._requests.close()
 
 
-def _serve(orders: BinaryIO, results: BinaryIO) -> None:
-    # Where click happens to be installed, httpx also loads its own command line, which takes more
-    # than an F. This process only sends requests, so for it click is absent.
+def _serve(requests: BinaryIO, results: BinaryIO) -> None:
+    # Where click happens to be installed, httpx also loads its own command line, which is slow.
+    # This process only sends requests, so for it click is absent.
     sys.modules.setdefault("click", None)  # type: ignore[arg-type]
     import asyncio
 
@@ -116,9 +116,9 @@ def _serve(orders: BinaryIO, results: BinaryIO) -> None:
     # httpx would leave its network layer unloaded until the requests are waiting.
     asyncio.run(httpcore.AnyIOBackend().sleep(0))
     try:
-        client = Client(*pickle.load(orders))
+        client = Client(*pickle.load(requests))
         while True:
-            if (batches := pickle.load(orders)) is not None:
+            if (batches := pickle.load(requests)) is not None:
                 client.send(batches)
                 continue
             for result in client.receive():

@@ -37,7 +37,7 @@ def unavailable(endpoint: Endpoint, why: str) -> Problem:
 
 def is_over_budget(reply: Reply) -> bool:
     """Gateways wrap the marker in errors of their own; other servers say it in words."""
-    said = _wording(reply)
+    said = _searchable_text(reply)
     if reply.status == 422:
         said += str([field(entry, "type") for entry in validation_entries(reply.document)])
     elif BUDGET_MARKER.encode() in reply.body:
@@ -56,7 +56,9 @@ def is_key_refused(reply: Reply) -> bool:
 
 
 def is_unknown_model(reply: Reply) -> bool:
-    return reply.status in (400, 403, 404, 422) and bool(re.search(_NO_SUCH_MODEL, _wording(reply)))
+    return reply.status in (400, 403, 404, 422) and bool(
+        re.search(_NO_SUCH_MODEL, _searchable_text(reply))
+    )
 
 
 def is_transient(reply: Reply) -> bool:
@@ -125,7 +127,7 @@ def validation_entries(document: Any) -> list[Any]:
     return detail if isinstance(detail, list) else []
 
 
-def _wording(reply: Reply) -> str:
+def _searchable_text(reply: Reply) -> str:
     """To search, not to show. A JSON error may echo our code, so only its messages count."""
     if reply.document is NOT_JSON:
         return reply.body[:_MAX_QUOTED].decode(errors="replace").lower()

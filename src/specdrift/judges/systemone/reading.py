@@ -1,9 +1,8 @@
 """A 200 reply turned into an answer or a problem for each question, and into what it cost."""
 
-import math
 from typing import Any
 
-from specdrift.judges.http.replies import NOT_JSON, Reply, field
+from specdrift.judges.http.replies import NOT_JSON, Reply, field, reported_cost
 from specdrift.judges.systemone.batches import Batch
 from specdrift.judges.systemone.pins import breaks_pin
 from specdrift.judges.systemone.providers import Endpoint
@@ -28,12 +27,10 @@ def read_answers(reply: Reply, batch: Batch, endpoint: Endpoint) -> dict[str, An
 
 def read_usage(reply: Reply, batch: Batch, endpoint: Endpoint) -> Usage:
     """What the server reports, or else our estimate."""
-    usage = field(reply.document, "usage")
-    tokens = USAGE.inspect(usage)[0].get("input_tokens", batch.tokens)
-    estimate = endpoint.usage(tokens)
-    cost = field(usage, "cost")
-    is_price = isinstance(cost, float) and 0 <= cost < math.inf
-    return estimate._replace(cost_usd=cost) if is_price else estimate
+    counts, _ = USAGE.inspect(field(reply.document, "usage"))
+    estimate = endpoint.usage(counts.get("input_tokens", batch.tokens))
+    cost = reported_cost(reply.document)
+    return estimate if cost is None else estimate._replace(cost_usd=cost)
 
 
 def _envelope_problem(document: Any, endpoint: Endpoint) -> Problem | None:

@@ -48,17 +48,17 @@ def answer_deviations(question: Json, answer: Any) -> list[Deviation]:
         message = f"a {kind} got an answer of type {shown(field(answer, 'type'))}"
         return [Deviation(Clause.ANSWER_TYPE, message)]
     shape = ANSWERS[kind]
-    sound, deviations = shape.inspect(answer)
-    if "legend" in sound:
-        deviations += _legend_deviations(question["criteria"], sound["legend"])
-    if "probabilities" in sound:
-        deviations += _distribution_deviations(question, sound)
+    valid, deviations = shape.inspect(answer)
+    if "legend" in valid:
+        deviations += _legend_deviations(question["criteria"], valid["legend"])
+    if "probabilities" in valid:
+        deviations += _distribution_deviations(question, valid)
     return deviations + shape.unprefixed(answer)
 
 
-def _distribution_deviations(question: Json, sound: Json) -> Iterator[Deviation]:
+def _distribution_deviations(question: Json, valid: Json) -> Iterator[Deviation]:
     is_choice = question["type"] == "choice"
-    names, given = outcomes(question), sound["probabilities"]
+    names, given = outcomes(question), valid["probabilities"]
     if given.keys() != set(names):
         clause = Clause.CHOICE_KEYS if is_choice else Clause.SCORE_KEYS
         yield Deviation(clause, f"`probabilities` names {shown(list(given))}, not {shown(names)}")
@@ -67,12 +67,12 @@ def _distribution_deviations(question: Json, sound: Json) -> Iterator[Deviation]
         yield Deviation(clause, f"the probabilities add up to {sum(given.values()):.3f}, not 1")
     else:
         ordered = {name: given[name] for name in names}
-        if "choice" in sound:
-            yield from _choice_deviations(sound["choice"], ordered)
-        if "score" in sound:
-            yield from _score_deviations(sound["score"], ordered)
-        if "confidence" in sound:
-            yield from _confidence_deviations(question["type"], sound["confidence"], ordered)
+        if "choice" in valid:
+            yield from _choice_deviations(valid["choice"], ordered)
+        if "score" in valid:
+            yield from _score_deviations(valid["score"], ordered)
+        if "confidence" in valid:
+            yield from _confidence_deviations(question["type"], valid["confidence"], ordered)
 
 
 def _legend_deviations(levels: list[Any], legend: Json) -> Iterator[Deviation]:
