@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from specdrift.code.secrets.expressions import literal_at, secret_in, secrets_of
-from specdrift.code.secrets.names import rule_for, words_of
 from specdrift.code.secrets.scanned import QUOTES, REACH, ScannedText
 from specdrift.code.secrets.values import (
     ALWAYS,
@@ -14,7 +13,9 @@ from specdrift.code.secrets.values import (
     IF_RANDOM,
     is_odd,
     looks_random,
+    rule_for,
     word_set,
+    words_of,
 )
 from specdrift.text.offsets import Range
 
@@ -34,7 +35,7 @@ _DIRECTIVES = word_set("env arg #define set setenv setx define")
 
 
 def find(scanned: ScannedText) -> Iterator[Range]:
-    done = 0
+    done = 0  # a name inside a secret is part of that secret
     for start, end in scanned.names(CLUES):
         if start >= done and (rule := rule_for(scanned.text[start:end])):
             if not scanned.bare_values and _is_only_used(scanned, start, end, rule):
@@ -57,6 +58,7 @@ def _is_only_used(scanned: ScannedText, start: int, end: int, rule: int) -> bool
 
 
 def _given_to(scanned: ScannedText, start: int, end: int, rule: int) -> Iterator[Range]:
+    """The secrets of the name between `start` and `end`, by what follows it."""
     text = scanned.text
     name = text[start:end]
     if name.lower() == "pass" and "user" in scanned.lowered[max(0, start - 80) : end + 80]:
@@ -75,24 +77,23 @@ def _given_to(scanned: ScannedText, start: int, end: int, rule: int) -> Iterator
         sign, place = "=", end + 1  # what follows belongs to the value
     if sign in _ASSIGNING:
         yield from _assigned(scanned, (start, end), place, limit, rule)
-    elif sign in _COMPARING:
+    elif sign in _COMPARING:  # password == "x"
         if literal := literal_at(scanned, place + text.startswith(" ", place), limit):
             yield from secret_in(scanned, *literal[:2], rule, name)
-    elif sign == ">":
+    elif sign == ">":  # <password>x</password>
         yield from _element_text(scanned, place, rule, name)
-    elif text.endswith("<", 0, start):  # a tag with attributes
+    elif text.endswith("<", 0, start):  # <password type="plain">x</password>
         if (close := text.find(">", end, end + 200)) > 0 and text[close - 1] != "/":
             yield from _element_text(scanned, close + 1, rule, name)
-    elif text.startswith('{"', end):
+    elif text.startswith('{"', end):  # password{"x"}
         yield from secrets_of(scanned, end + 1, limit, rule, name)
-    elif text.startswith("(", end):
+    elif text.startswith("(", end):  # setPassword("x")
         yield from _called(scanned, name, end, limit, rule)
-    elif text.startswith(",", place):
+    elif text.startswith(",", place):  # put("password", "x")
         if is_quoted:
             is_set = name.startswith("--") or _opens_setter(text[max(0, start - 80) : start - 1])
-            yield from secrets_of(
-                scanned, place + 1, limit, rule if is_set else min(rule, IF_ODD), name
-            )
+            argument_rule = rule if is_set else min(rule, IF_ODD)
+            yield from secrets_of(scanned, place + 1, limit, argument_rule, name)
     elif name.startswith("--") and text.startswith(("\n", "\r"), end) and scanned.bare_values:
         yield from _next_item(scanned, end, rule, name)
     elif not sign and place < limit and text[place - 1] in " \t":
@@ -106,30 +107,31 @@ def _given_to(scanned: ScannedText, start: int, end: int, rule: int) -> Iterator
 def _assigned(
     scanned: ScannedText, named: Range, place: int, limit: int, rule: int
 ) -> Iterator[Range]:
+    """What follows an assignment's sign, which ends at `place`. Nothing past `limit` is read."""
     text, name, before = scanned.text, scanned.text[slice(*named)], scanned.before(named[0])
     written = text[place : min(limit, scanned.line_end(place))]
     value = written.strip()
     start = place + len(written) - len(written.lstrip())
     in_string = limit < len(text)
-    is_tight = text[named[1] : start] == "="
-    if before.endswith("${") and "}" in written:
+    is_tight = text[named[1] : start] == "="  # no space on either side
+    if before.endswith("${") and "}" in written:  # ${PASSWORD:-x}
         start += written.startswith("-")
         yield from secret_in(scanned, start, place + written.index("}"), rule, name)
     elif value.startswith(("<<", "~S")) and value.lstrip("<~-'\"")[:1].isupper():
         yield from _here_document(scanned, place, value, rule, name)
-    elif value.lstrip("bru@")[:2].lstrip("\\").startswith(tuple(QUOTES)):
+    elif value.lstrip("bru@")[:2].lstrip("\\").startswith(tuple(QUOTES)):  # password = b"x"
         skipped = before.count(",") if _is_unpacking(before) and not is_tight else 0
         yield from secrets_of(scanned, place, limit, rule, name, skipped)
-    elif in_string and before.endswith("; "):
+    elif in_string and before.endswith("; "):  # "Server=db; Password=x"
         yield from _setting(scanned, start, value, rule, name, before)
     elif not scanned.bare_values and (opening := next(filter(value.startswith, _BRACKETED), "")):
         end = start + value.rfind(_BRACKETED[opening])
         yield from secret_in(scanned, start + len(opening), end, rule, name)
     elif is_tight and (in_string or scanned.bare_values or _is_setting(name, before, value)):
         yield from _setting(scanned, start, value, rule, name, before)
-    elif in_string and before.endswith(tuple(QUOTES)) and _is_header(name):
+    elif in_string and before.endswith(tuple(QUOTES)) and _is_header(name):  # "X-Api-Key: x"
         yield from secret_in(scanned, start, start + len(value), rule, name)
-    elif scanned.bare_values and not in_string and not _is_code(value):
+    elif scanned.bare_values and not in_string and not _is_code(value):  # password: x
         yield from _config_value(scanned, start, value, rule, name, before)
     else:
         if value or text[place - 1] != ":" or _starts_literal(text[place : place + 80]):
@@ -205,6 +207,7 @@ def _config_value(
     scanned: ScannedText, start: int, value: str, rule: int, name: str, before: str
 ) -> Iterator[Range]:
     """The rest of a line of YAML, INI or the like, and the lines that are nested in it."""
+    # YAML's anchors and tags come before the value.
     if properties := re.match(r"(?:(?:&[\w-]+|!!?[a-z]+)(?: +|$))+", value):
         start, value = start + properties.end(), value[properties.end() :]
     value = value.partition(" #")[0].rstrip()
@@ -213,9 +216,8 @@ def _config_value(
     elif literal_at(scanned, start, start + len(value)) or value in "[{(":
         yield from secrets_of(scanned, start, len(scanned.text), rule, name)
     elif value[0] + value[-1] == "[]":
-        for item in re.compile(r"[^\s,\"']+").finditer(
-            scanned.text, start + 1, start + len(value) - 1
-        ):
+        inside = start + 1, start + len(value) - 1
+        for item in re.compile(r"[^\s,\"']+").finditer(scanned.text, *inside):
             yield from secret_in(scanned, *item.span(), rule, name)
     elif not re.match(r"\*[a-z_-]+$|![A-Z][a-zA-Z]+ |\{ |\{\w+: ", value):  # a reference or a map
         if before.count("{") > before.count("}"):
@@ -244,7 +246,7 @@ def _nested(
         if value and (is_text or value[0] != "#"):
             literal = literal_at(scanned, start, place)
             span = literal[:2] if literal else (start, place - 1)
-            secrets = list(secret_in(scanned, span[0], span[1], rule, name.upper()))
+            secrets = list(secret_in(scanned, *span, rule, name.upper()))
             if not secrets and rule < ALWAYS:
                 return
             yield from secrets
@@ -287,9 +289,8 @@ def _called(
             yield from secrets_of(scanned, bracket + len(head + returns), limit, rule, name)
         return
     is_setter = words and (words[0] in ("set", "with") or rule_for(words[0]) or words[0] == "api")
-    yield from secrets_of(
-        scanned, bracket + 1, limit, rule if is_setter else min(rule, IF_ODD), name
-    )
+    first_rule = rule if is_setter else min(rule, IF_ODD)
+    yield from secrets_of(scanned, bracket + 1, limit, first_rule, name)
     if rule == ALWAYS:
         yield from secrets_of(scanned, bracket, limit, IF_ODD, name)  # its other arguments
 
@@ -305,7 +306,7 @@ def _after_space(
     if rest.startswith(("or ", "is ")):
         rule = rule if rest.startswith("or ") and name.isupper() else min(rule, IF_ODD)
         if literal := literal_at(scanned, place + 3, limit):
-            yield from secret_in(scanned, literal[0], literal[1], rule, name)
+            yield from secret_in(scanned, *literal[:2], rule, name)
     elif literal := literal_at(scanned, place + rest.startswith('@"'), limit):
         is_given = (is_given or before == ["@"]) and rest[0] != "`"
         yield from secret_in(scanned, *literal[:2], rule if is_given else min(rule, IF_ODD), name)
@@ -337,9 +338,8 @@ def _paired(scanned: ScannedText, end: int, rule: int, name: str) -> Iterator[Ra
     elif match[1] == "(" or not scanned.bare_values:
         yield from secrets_of(scanned, place, len(scanned.text), rule, name)
     else:
-        for secret in _assigned(
-            scanned, (end + match.start(), place - 1), place, len(scanned.text), rule
-        ):
+        field = end + match.start(), place - 1
+        for secret in _assigned(scanned, field, place, len(scanned.text), rule):
             yield from secret_in(scanned, *secret, rule, name)
 
 

@@ -3,13 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from specdrift.code.secrets.names import describes, words_of
 from specdrift.code.secrets.scanned import QUOTES, REACH, ScannedText
-from specdrift.code.secrets.values import ALWAYS, IF_ODD, NEVER, is_secret, word_set
+from specdrift.code.secrets.values import (
+    ALWAYS,
+    IF_ODD,
+    NEVER,
+    describes,
+    is_secret,
+    word_set,
+    words_of,
+)
 from specdrift.text.offsets import Range
 
 _TOKEN = r"[ \t\r]*(\w+|\\?\S|\n)"
-_PATIENCE = 60  # tokens without a secret
+_MAX_TOKENS = 60  # that are read in a row without finding a secret
 _JOINS = ("+", ".", "|", "?", ":", "=", "\\", "&", ",", "or")
 # These hand on what they are given.
 _WRAPPERS = word_set(
@@ -51,6 +58,7 @@ def literal_at(scanned: ScannedText, place: int, limit: int) -> tuple[int, int, 
 def secret_in(
     scanned: ScannedText, start: int, end: int, rule: int, name: str = ""
 ) -> Iterator[Range]:
+    """The value if it is a secret, without a leading `Bearer ` or the `${NAME:-` of a default."""
     value = scanned.text[start:end]
     if value.startswith(_SCHEMES):
         start, rule = start + value.index(" ") + 1, ALWAYS if value.count(" ") == 1 else IF_ODD
@@ -70,9 +78,9 @@ def secrets_of(
     if line.endswith(";") and not any(quote in line for quote in QUOTES):
         return
     brackets = [_Bracket(rule, rule)]
-    previous, keyword, patience = "=", "", _PATIENCE
-    while patience and (match := next_token(text, place, min(limit, place + REACH))):
-        token, place, patience = match[1], match.end(), patience - 1
+    previous, keyword, tokens_left = "=", "", _MAX_TOKENS
+    while tokens_left and (match := next_token(text, place, min(limit, place + REACH))):
+        token, place, tokens_left = match[1], match.end(), tokens_left - 1
         outermost = len(brackets) == 1
         if token[-1] in QUOTES and (literal := literal_at(scanned, match.start(1), limit)):
             start, end, place = literal
@@ -82,7 +90,7 @@ def secrets_of(
             elif not skipped:
                 here = _rule_of_argument(keyword, brackets[-1].rule, rule)
                 for secret in secret_in(scanned, start, end, here, name):
-                    patience = _PATIENCE
+                    tokens_left = _MAX_TOKENS
                     yield secret
             token = '"'
         elif token in "([{":
@@ -125,6 +133,7 @@ def _rule_of_argument(keyword: str, by_place: int, whole: int) -> int:
 
 
 def _opened(bracket: str, previous: str, rule: int) -> _Bracket:
+    """The rules inside a bracket, by the token that comes before it."""
     doubtful = min(rule, IF_ODD)
     words = words_of(previous)
     if bracket == "[" and (words or previous in ")]"):
@@ -135,10 +144,6 @@ def _opened(bracket: str, previous: str, rule: int) -> _Bracket:
         return _Bracket(doubtful, rule)
     if not words:
         return _Bracket(rule, rule)
-    if bracket == "{" or words[-1] in _LISTS:
-        return (
-            _Bracket(rule, rule)
-            if words[-1] in _WRAPPERS | _LISTS
-            else _Bracket(doubtful, doubtful)
-        )
+    if words[-1] in _LISTS or (bracket == "{" and words[-1] in _WRAPPERS):
+        return _Bracket(rule, rule)
     return _Bracket(rule if words[-1] in _WRAPPERS else doubtful, doubtful)

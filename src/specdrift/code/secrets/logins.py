@@ -48,7 +48,7 @@ _PHRASES = (
     ("sqlplus", "sqlplus ", r"sqlplus (?:-\w+ )*\w+/(?P<word>[^\s@]+)"),
     ("jdbc", "jdbc:oracle:", r"jdbc:oracle:\w+:\w+/(?P<word>[^\s@]+)"),
 )
-_LINE = 400
+_LINE = 400  # characters of a command that are read
 
 
 def find(scanned: ScannedText) -> Iterator[Range]:
@@ -87,6 +87,7 @@ def _in_calls(scanned: ScannedText) -> Iterator[Range]:
         if text.startswith("(", end):
             place = end + 1
         elif name.endswith("auth") and opening.lstrip("\"'")[:2] in ("=(", ":(", ":[", "=["):
+            # auth=("user", "x")
             place = end + min(at for b in "([" if (at := text[end : end + 6].find(b)) >= 0) + 1
         else:
             continue
@@ -109,6 +110,7 @@ def _in_commands(scanned: ScannedText) -> Iterator[Range]:
 
 
 def _near_flags(scanned: ScannedText) -> str:
+    """The text that leads up to each `-flag`, where a command's name would be."""
     parts, done = [], 0
     for place in scanned.places(" -"):
         if scanned.lowered[place + 2 : place + 3] not in " >=":

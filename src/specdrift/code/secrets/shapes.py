@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from specdrift.code.secrets.names import words_of
 from specdrift.code.secrets.scanned import ScannedText
-from specdrift.code.secrets.values import is_odd, looks_random, word_set
+from specdrift.code.secrets.values import is_odd, looks_random, word_set, words_of
 from specdrift.text.offsets import Range
 
 # A token's first characters, and all of it. A vendor's token need not look random.
@@ -33,7 +32,7 @@ _HEX = "0123456789abcdefABCDEF"
 _DIGESTS = word_set("sha checksum integrity digest commit ref rev uses")
 _PEM_START = r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
 _PEM_BODY = r"(?<!\\)[A-Za-z0-9+/=]{%d,}"
-_PEM_CHARS = 16_000
+_PEM_CHARS = 16_000  # more than the longest key
 
 
 def tokens(scanned: ScannedText) -> Iterator[Range]:
