@@ -46,7 +46,7 @@ def test_a_conversation_ends_in_a_verdict_or_in_the_lack_of_one(reasoner):
 def test_the_server_takes_a_tool_result_and_the_last_step():
     """A tiny model seldom calls a tool, so its turn is written out here."""
     messages = [
-        *prompts.for_chat(prompts.question(IDLE.statement, None, "")),
+        *prompts.for_chat(prompts.quoted(IDLE.statement, None), ""),
         calls(("read", {"path": "src/session.py"})) | {"content": ""},
         {"role": "tool", "tool_call_id": "c0", "content": "1\tIDLE_MINUTES = 30"},
     ]

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from specdrift.code.codebase import Codebase, FileCache
-from specdrift.judges.reasoning import browser as library
-from specdrift.judges.reasoning.tools import Tools
+from specdrift.judges.reasoning import browser
 from specdrift.store import Store
 from tests.reasoning.sample import SECRET
 
@@ -13,7 +12,7 @@ from tests.reasoning.sample import SECRET
 def call(project):
     def call(name, scope="full", **arguments):
         code = Codebase(project.view(scope).after, FileCache(Store()))
-        return Tools(library.CodeBrowser(code)).call(name, json.dumps(arguments))
+        return browser.Tools(browser.CodeBrowser(code)).call(name, json.dumps(arguments))
 
     return call
 
@@ -64,12 +63,12 @@ def test_paths_stay_in_the_repository(call, project):
 
 
 def test_output_is_bounded_and_says_so(call, project):
-    project.write({f"many/{n}.txt": "hay\n" for n in range(library.MAX_ENTRIES + 5)})
+    project.write({f"many/{n}.txt": "hay\n" for n in range(browser.MAX_ENTRIES + 5)})
     project.write({"long.txt": "a line\n" * 20_000, "min.js": "a;" * 200_000 + "needle;b"})
     assert call("list", path="many").endswith("[5 more. Search to find a file.]")
-    assert len(call("search", text="hay").splitlines()) == library.MAX_MATCHES + 1
+    assert len(call("search", text="hay").splitlines()) == browser.MAX_MATCHES + 1
     page = call("read", path="long.txt")
-    assert len(page) < library.MAX_READ_CHARS + 100
+    assert len(page) < browser.MAX_READ_CHARS + 100
     assert page.endswith(f"Read on from line {len(page.splitlines())}.]")
     assert call("read", path="min.js").endswith("[part of a line of 400008 characters]")
     found = call("search", text="needle")

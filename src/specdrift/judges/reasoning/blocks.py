@@ -110,6 +110,8 @@ def _near_changes(lines: Sequence[ShownLine]) -> list[bool]:
 
 def _cut(path: str, lines: list[ShownLine], kept: list[bool], note: str) -> Iterator[ShownLines]:
     for is_kept, group in groupby(zip(lines, kept, strict=True), lambda pair: pair[1]):
+        if not is_kept:
+            continue
         run = [line for line, _ in group if line.text or line.sign != " "]
-        for start in range(0, len(run) if is_kept else 0, _BLOCK_LINES):
+        for start in range(0, len(run), _BLOCK_LINES):
             yield ShownLines(path, tuple(run[start : start + _BLOCK_LINES]), note)

@@ -1,11 +1,12 @@
 """The snapshot as a reasoner may see it: to read, to list and to search, with bounded output."""
 
+import json
 import posixpath
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from specdrift.code.codebase import Codebase
 from specdrift.code.files import is_credentials
@@ -20,6 +21,8 @@ MAX_MATCH_CHARS = 240
 _FILES_PER_BATCH = 400
 _CHARS_KEPT = 100_000_000
 
+MAX_ARGUMENT_CHARS = 1000
+
 
 class Lookup(NamedTuple):
     """One use of a tool, less what does not bear on whether its result is still true."""
@@ -27,12 +30,6 @@ class Lookup(NamedTuple):
     tool: Literal["read", "list", "search"]
     path: str
     text: str = ""
-
-
-def tidy_path(written: str) -> str:
-    """Paths only ever name entries of the snapshot, so one that leads outside names nothing."""
-    path = posixpath.normpath(written.strip()).lstrip("/")
-    return "" if path == "." else path
 
 
 class CodeBrowser:
@@ -143,6 +140,40 @@ class CodeBrowser:
         return ((path, s.text) for path, s in sources if not isinstance(s, Unreadable))
 
 
+class Tools:
+    """Carries out a chat model's tool calls, and remembers what it was shown."""
+
+    def __init__(self, browser: CodeBrowser) -> None:
+        self._browser = browser
+        self.lookups: dict[Lookup, None] = {}  # a set that keeps its order
+
+    def call(self, name: str, arguments: str) -> str:
+        """A mistake is told to the model, which can then mend it."""
+        try:
+            given = json.loads(arguments)
+            if not isinstance(given, dict):
+                raise ValueError("the arguments are not an object")
+            return self._dispatch(name, given)
+        except (ValueError, RecursionError) as error:
+            return f"This call is not valid: {error}."
+
+    def _dispatch(self, name: str, given: dict[str, Any]) -> str:
+        path = _tidy_path(_text(given, "path"))
+        if name == "read":
+            line, end_line = _number(given, "line"), _number(given, "end_line")
+            self.lookups[Lookup("read", path)] = None
+            return self._browser.read(path, line or 1, end_line)
+        if name == "list":
+            self.lookups[Lookup("list", path)] = None
+            return self._browser.listing(path)
+        if name == "search":
+            if not (text := _text(given, "text")).strip():
+                raise ValueError("`text` is missing")
+            self.lookups[Lookup("search", path, text)] = None
+            return self._browser.search(text, path)
+        raise ValueError("the tools are read, list and search")
+
+
 def _batches(paths: Sequence[str]) -> Iterator[Sequence[str]]:
     return (paths[i : i + _FILES_PER_BATCH] for i in range(0, len(paths), _FILES_PER_BATCH))
 
@@ -152,3 +183,23 @@ def _around(line: str, column: int, width: int) -> str:
         return line
     start = max(0, column - width // 2)
     return f"{line[start : start + width]} [part of a line of {len(line)} characters]"
+
+
+def _tidy_path(written: str) -> str:
+    """Paths only ever name entries of the snapshot, so one that leads outside names nothing."""
+    path = posixpath.normpath(written.strip()).lstrip("/")
+    return "" if path == "." else path
+
+
+def _text(given: dict[str, Any], name: str) -> str:
+    value = given.get(name) or ""
+    if not isinstance(value, str) or len(value) > MAX_ARGUMENT_CHARS:
+        raise ValueError(f"`{name}` must be a string of at most {MAX_ARGUMENT_CHARS} characters")
+    return value
+
+
+def _number(given: dict[str, Any], name: str) -> int | None:
+    value = given.get(name)
+    if value is not None and not str(value).isdecimal():
+        raise ValueError(f"`{name}` must be a line number")
+    return None if value is None else int(value)

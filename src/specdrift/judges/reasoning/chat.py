@@ -1,18 +1,16 @@
 """A chat model as the reasoner: it reads, lists and searches until it can give a verdict."""
 
+import re
 from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
 from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import prompts
-from specdrift.judges.reasoning.assignments import Prompt
 from specdrift.judges.reasoning.batch_prompts import BatchPrompt
-from specdrift.judges.reasoning.browser import Lookup
-from specdrift.judges.reasoning.completions import Completions
-from specdrift.judges.reasoning.messages import Completion, ToolCall
-from specdrift.judges.reasoning.tools import Tools
-from specdrift.judges.reasoning.truncation import TruncationCheck
+from specdrift.judges.reasoning.browser import Lookup, Tools
+from specdrift.judges.reasoning.completions import Completion, Completions, ToolCall
+from specdrift.judges.reasoning.prompts import Prompt
 from specdrift.judges.reasoning.verdict import Conclusion, NoVerdict, read_conclusion, shorten
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Usage
@@ -21,6 +19,13 @@ from specdrift.model.settings import ReasonerSettings
 MAX_CALLS_PER_STEP = 16
 MAX_TOOL_CHARS = 240_000  # in one conversation
 _MAX_MODEL_CHARS = 100
+
+# Tokenizers split text at about these places first, so each piece takes a token or more.
+_LETTER = r"A-Za-z\x80-\U0010ffff"
+_PIECE = re.compile(rf"[{_LETTER}]+|[0-9]{{1,3}}|[!-/:-@\[-`{{-~]+(?![{_LETTER}])\n*|\n+")
+# Room for a thriftier tokenizer, and for a template that leaves the tools out of the last step.
+_COUNTED_SHARE = 0.85
+_SPARE_TOKENS = 400
 
 
 class ChatBackend:
@@ -116,3 +121,35 @@ class ChatConversation:
         self._steps_left = self._steps_left - 1 if self._room > 0 else 0
         if self._steps_left <= 0:
             self._messages[-1]["content"] += f"\n\n{prompts.LAST_STEP}"
+
+
+def _fewest_tokens(messages: list[dict[str, Any]]) -> int:
+    """The model's own messages are not counted, since templates drop their thinking."""
+    texts = [message["content"] for message in messages if message["role"] != "assistant"]
+    return sum(len(_PIECE.findall(text)) for text in texts)
+
+
+class TruncationCheck:
+    """Notices from a server's token counts that it cut a conversation short, as Ollama does."""
+
+    def __init__(self) -> None:
+        self._messages = 0  # how many the server last counted
+        self._tokens = 0
+
+    def verify(self, messages: list[dict[str, Any]], counted: int | None) -> None:
+        if not counted:
+            return
+        expected = _fewest_tokens(messages)
+        added = messages[self._messages :]
+        # The server's last count is exact, until a user's turn makes it drop earlier thinking.
+        if all(message["role"] != "user" for message in added):
+            expected = max(expected, self._tokens + _fewest_tokens(added))
+        if counted < expected * _COUNTED_SHARE - _SPARE_TOKENS:
+            raise SpecdriftError(
+                "budget",
+                f"The reasoner's server read {counted:,} tokens of a conversation of about"
+                f" {expected:,} or more, so its verdict would not rest on the code.",
+                "Give the model a larger context. For Ollama, start it with"
+                " `OLLAMA_CONTEXT_LENGTH=32768 ollama serve`.",
+            )
+        self._messages, self._tokens = len(messages), counted

@@ -1,8 +1,8 @@
-"""The wire of an OpenAI-compatible chat endpoint: one request, retried while that may help."""
+"""Requests to an OpenAI-compatible chat endpoint, and the forms that its replies take."""
 
 import json
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from specdrift.judges.http.connection import (
     CertificateError,
@@ -11,9 +11,8 @@ from specdrift.judges.http.connection import (
     UnreadableError,
     bearer,
 )
-from specdrift.judges.http.replies import Reply
+from specdrift.judges.http.replies import Reply, field, reported_cost
 from specdrift.judges.http.retries import Failure, Retrier
-from specdrift.judges.reasoning.messages import Completion, message_in, read_completion, read_usage
 from specdrift.judges.reasoning.settings import KEY_VARIABLE, completions_url
 from specdrift.judges.reasoning.verdict import shorten
 from specdrift.judges.systemone import failures
@@ -21,9 +20,24 @@ from specdrift.judges.systemone.keys import checked_key
 from specdrift.judges.systemone.providers import variable
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Usage
+from specdrift.model.text import estimate_tokens
 
 _EFFORT = "reasoning_effort"
 _CHECK_URL = "Check --reasoner-url and --reasoner-model."
+
+
+class ToolCall(NamedTuple):
+    id: str
+    name: str
+    arguments: str  # JSON, if the model got it right
+
+
+class Completion(NamedTuple):
+    model: str | None
+    text: str
+    calls: list[ToolCall]
+    message: dict[str, Any]  # as it is sent back with the next request
+    prompt_tokens: int | None
 
 
 class Completions:
@@ -59,8 +73,8 @@ class Completions:
         outcome = await self._retrier.request(partial(self._try, body.encode()))
         if isinstance(outcome, Problem):
             raise SpecdriftError(*outcome)
-        self._billed = self._billed.plus(read_usage(outcome.document, body))
-        return read_completion(outcome.document)
+        self._billed = self._billed.plus(_read_usage(outcome.document, body))
+        return _read_completion(outcome.document)
 
     async def close(self) -> None:
         await self._connection.close()
@@ -78,7 +92,7 @@ class Completions:
             return Failure(Problem("reasoner", f"{self._url} {error}.", _CHECK_URL))
         except NoReplyError as error:
             return Failure(self._unavailable(str(error)))
-        if reply.status == 200 and message_in(reply.document) is not None:
+        if reply.status == 200 and _message_in(reply.document) is not None:
             return reply
         return Failure(self._explain(reply), reply)
 
@@ -111,3 +125,57 @@ class Completions:
         if "tool" in said.lower() or _EFFORT in said:
             hint = "Use a model that can call tools, or set `max_steps = 0` under [reasoner]."
         return Problem("reasoner", f"{url} refused the request ({detail}).", hint)
+
+
+def _message_in(document: Any) -> dict[str, Any] | None:
+    choices = field(document, "choices")
+    message = field(choices[0], "message") if choices and isinstance(choices, list) else None
+    return message if isinstance(message, dict) else None
+
+
+def _read_completion(document: Any) -> Completion:
+    message = _message_in(document) or {}
+    content, listed = message.get("content"), message.get("tool_calls")
+    if isinstance(content, list):
+        content = "".join(str(field(part, "text") or "") for part in content)
+    text = content if isinstance(content, str) else ""
+    # Fields that we do not know stay, since some servers sign their thinking and want it back.
+    echoed = {name: value for name, value in message.items() if value}
+    echoed |= {"role": "assistant", "content": text}
+    entries = listed if isinstance(listed, list) else []
+    calls = []
+    for number, entry in enumerate(entry for entry in entries if isinstance(entry, dict)):
+        arguments = field(entry, "function", "arguments") or "{}"
+        call = ToolCall(
+            str(entry.get("id") or f"call_{number}"),
+            str(field(entry, "function", "name")),
+            arguments if isinstance(arguments, str) else json.dumps(arguments),
+        )
+        function = {"name": call.name, "arguments": call.arguments}
+        entry.update(id=call.id, type="function", function=function)
+        calls.append(call)
+    model = document.get("model")
+    model = model if isinstance(model, str) else None
+    return Completion(model, text, calls, echoed, _prompt_tokens(document))
+
+
+def _read_usage(document: Any, body: str) -> Usage:
+    counted = _count(document, "prompt_tokens")
+    tokens = estimate_tokens(body) if counted is None else counted
+    return Usage(0, tokens, reported_cost(document) or 0.0)
+
+
+def _prompt_tokens(document: Any) -> int | None:
+    """Some gateways count what came from their cache apart from the rest."""
+    tokens = _count(document, "prompt_tokens")
+    if tokens is None:
+        return None
+    apart = ("cache_read_input_tokens", "cache_creation_input_tokens")
+    cached = sum(_count(document, name) or 0 for name in apart)
+    cached = cached or _count(document, "prompt_tokens_details", "cached_tokens") or 0
+    return tokens + cached if cached > tokens else tokens
+
+
+def _count(document: Any, *path: str) -> int | None:
+    tokens = field(document, "usage", *path)
+    return tokens if isinstance(tokens, int) and 0 <= tokens < 1 << 32 else None

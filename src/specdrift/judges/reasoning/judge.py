@@ -7,17 +7,22 @@ from typing import NamedTuple
 
 from specdrift.code.codebase import Codebase
 from specdrift.judges.reasoning import prompts
-from specdrift.judges.reasoning.assignments import Assignment, Prompt, prompt_for
 from specdrift.judges.reasoning.browser import CodeBrowser
+from specdrift.judges.reasoning.prompts import Prompt, prompt_for
 from specdrift.judges.reasoning.samples import Sample, Slot, settle
 from specdrift.judges.reasoning.settings import validate, votes_needed
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Opinion, Usage
 from specdrift.model.settings import ReasonerSettings
-from specdrift.model.text import digest
+from specdrift.model.text import Span, digest
 from specdrift.store import Store
 
-__all__ = ["Assignment", "Reasoner"]
+
+class Assignment(NamedTuple):
+    statement: str
+    spec: Span | None
+    spans: tuple[Span, ...]  # where to start reading
+    code: Codebase | None = None  # if it is about another snapshot than the reasoner's own
 
 
 class _Plan(NamedTuple):
@@ -48,7 +53,7 @@ class Reasoner:
 
     def bodies(self, assignments: Sequence[Assignment]) -> list[str]:
         """The first request, or the command's input, of each uncached sample."""
-        return [self._opening(prompt) for prompt in self._plan(assignments).missing.values()]
+        return [self._body(prompt) for prompt in self._plan(assignments).missing.values()]
 
     def answer(self, assignments: Sequence[Assignment]) -> dict[Assignment, Opinion | Problem]:
         plan = self._plan(assignments)
@@ -76,18 +81,15 @@ class Reasoner:
             for assignment, slots in plan.slots.items()
         }
 
-    def close(self) -> None:
-        """Nothing is held: each `answer` ends its own connections, processes and scratch files."""
-
     def _plan(self, assignments: Sequence[Assignment]) -> _Plan:
         plan = _Plan({}, {}, {})
         settings = self._settings
         for assignment in dict.fromkeys(assignments):
             browser = self._browser_of(assignment.code or self._code)
-            prompt = prompt_for(assignment, browser)
+            prompt = prompt_for(assignment.statement, assignment.spec, assignment.spans, browser)
             # What a command reads cannot be seen, so its verdict rests on every file.
             scope = browser.whole_state if settings.command else settings.max_steps
-            question = (settings.identity, scope, self._opening(prompt))
+            question = (settings.identity, scope, self._body(prompt))
             slots = [Slot(digest(question, n), browser) for n in range(settings.consensus)]
             plan.slots[assignment] = slots
             for slot in slots:
@@ -97,7 +99,7 @@ class Reasoner:
                     plan.missing[slot] = prompt
         return plan
 
-    def _opening(self, prompt: Prompt) -> str:
+    def _body(self, prompt: Prompt) -> str:
         if self._settings.agent:
             return prompts.for_agent(prompt.statement, prompt.opening)
         if self._settings.command:

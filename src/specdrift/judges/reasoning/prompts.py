@@ -1,10 +1,16 @@
-"""All that a reasoner is told."""
+"""All that a reasoner is told about one statement."""
 
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from specdrift.code.secrets import mask_secrets
+from specdrift.judges.reasoning.browser import MAX_READ_CHARS, CodeBrowser, Lookup
 from specdrift.judges.reasoning.verdict import VERDICTS
 from specdrift.model.settings import ReasonerSettings
+from specdrift.model.text import Span
+
+MAX_SPANS = 40
 
 _TASK = """\
 You judge whether a repository is as one statement says.
@@ -40,6 +46,40 @@ VERDICT_FORMAT = {
         },
     },
 }
+
+
+class Prompt(NamedTuple):
+    statement: str
+    opening: str
+    lookups: tuple[Lookup, ...]  # what the opening already shows
+    browser: CodeBrowser
+
+
+def prompt_for(
+    statement: str, spec: Span | None, spans: Sequence[Span], browser: CodeBrowser
+) -> Prompt:
+    """Showing the spans at once saves a round trip, and is often all that is needed."""
+    spans = [span for span in spans[:MAX_SPANS] if browser.has_file(span.path)]
+    if spans:
+        opening, lookups = _opening(spans, browser)
+    else:
+        opening, lookups = f"The repository's root holds:\n{browser.listing('')}", ()
+    masked, _ = mask_secrets(statement)
+    return Prompt(quoted(masked, spec.path if spec else None), opening, lookups, browser)
+
+
+def _opening(spans: Sequence[Span], browser: CodeBrowser) -> tuple[str, tuple[Lookup, ...]]:
+    shown: dict[Span, str] = {}
+    room = MAX_READ_CHARS
+    for span in spans:
+        lines = browser.read(*span)
+        if len(lines) <= room or not shown:
+            shown[span] = f"<file path={span.path!r}>\n{inert(lines)}\n</file>"
+            room -= len(lines)
+    parts = ["Start from these files. The rest of the repository may matter too.", *shown.values()]
+    if others := [f"{s.path}:{s.line}-{s.end_line}" for s in spans if s not in shown]:
+        parts.append("These may matter as well, and are not shown:\n" + "\n".join(others))
+    return "\n\n".join(parts), tuple(dict.fromkeys(Lookup("read", span.path) for span in shown))
 
 
 def for_chat(statement: str, opening: str) -> list[dict[str, Any]]:

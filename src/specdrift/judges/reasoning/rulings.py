@@ -13,9 +13,8 @@ from specdrift.judges.reasoning.citations import (
 )
 from specdrift.judges.reasoning.verdict import (
     MAX_REASONING_CHARS,
-    NoVerdict,
+    find_verdicts,
     shorten,
-    verdict_objects,
     verdict_of,
 )
 from specdrift.model.questions import Opinion, OpinionKind
@@ -53,9 +52,7 @@ class SingleVerdict(Exception):
 
 def read_rulings(reply: str, batch: ReviewBatch, model: str) -> dict[int, Ruling]:
     """By the index of the item. One whose answers disagree has none."""
-    answers = list(verdict_objects(reply, _KINDS))
-    if not answers:
-        raise NoVerdict("gave no JSON verdict" if reply.strip() else "said nothing", reply)
+    answers = find_verdicts(reply, _KINDS)
     if not any("id" in answer for answer in answers):
         raise SingleVerdict
     by_index: dict[int, list[dict[str, Any]]] = {}

@@ -82,7 +82,8 @@ def settle(samples: Sequence[Opinion | Problem], agree: int) -> Opinion | Proble
     if not opinions:
         return problems[0]
     tally = Counter(opinion.verdict for opinion in opinions).most_common()
-    (leader, votes), (_, runner_up) = tally[0], (*tally, (None, 0))[1]
+    leader, votes = tally[0]
+    runner_up = tally[1][1] if len(tally) > 1 else 0
     merged = next(opinion for opinion in opinions if opinion.verdict == leader)._replace(
         files=tuple(dict.fromkeys(path for opinion in opinions for path in opinion.files)),
         cached=all(opinion.cached for opinion in opinions),

@@ -7,11 +7,10 @@ from typing import TypeVar
 
 from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning import prompts
-from specdrift.judges.reasoning.agent_backend import AgentBackend
-from specdrift.judges.reasoning.assignments import Prompt
 from specdrift.judges.reasoning.batch_prompts import BatchPrompt, item_id
 from specdrift.judges.reasoning.chat import ChatBackend
-from specdrift.judges.reasoning.command import CommandBackend
+from specdrift.judges.reasoning.programs import AgentBackend, CommandBackend
+from specdrift.judges.reasoning.prompts import Prompt
 from specdrift.judges.reasoning.rulings import SingleVerdict, read_rulings
 from specdrift.judges.reasoning.samples import BatchSample, Sample, SampleCall, Slot
 from specdrift.judges.reasoning.verdict import NoVerdict
@@ -38,7 +37,7 @@ def take_samples(
         prompt = missing[slot]
         # What a conversation needs prepared does not count against the reasoner's time.
         async with backend.begin(prompt) as conversation:
-            conclusion = await _in_time(
+            conclusion = await _with_retries(
                 lambda fault: conversation.attempt(fault and prompts.reminder(fault)),
                 settings,
                 'It must answer {"reasoning": "…", "verdict": "pass" | "fail" | "refused"}.',
@@ -83,7 +82,9 @@ def take_batch_samples(
                 raise NoVerdict(f"gave no verdict on {keys[0]}{others}")
 
         try:
-            await _in_time(attempt, settings, "It must answer for every requirement in the prompt.")
+            await _with_retries(
+                attempt, settings, "It must answer for every requirement in the prompt."
+            )
         except SingleVerdict:
             return True
         return False
@@ -102,8 +103,10 @@ def take_replies(
     replies: dict[BatchPrompt, str | Problem] = {}
 
     async def take(prompt: BatchPrompt, backend: _Backend, _: LoopThread) -> str:
-        answer = await _in_time(lambda _: _reply(backend, prompt), settings, "It must reply.")
-        return answer[0]
+        reply, _model = await _with_retries(
+            lambda _: _reply(backend, prompt), settings, "It must reply."
+        )
+        return reply
 
     _take_all(wanted, take, replies.__setitem__, settings, concurrency)
     return replies
@@ -159,8 +162,8 @@ def _take_all(
     return backend.usage
 
 
-async def _in_time(
-    attempt: Callable[[str | None], Awaitable[T]], settings: ReasonerSettings, rule: str
+async def _with_retries(
+    attempt: Callable[[str | None], Awaitable[T]], settings: ReasonerSettings, hint: str
 ) -> T:
     """An attempt raises NoVerdict if another may do better, and SpecdriftError if not."""
     attempts, fault = settings.retries + 1, None
@@ -174,9 +177,10 @@ async def _in_time(
     except TimeoutError:
         message = f"The reasoner gave no verdict in {settings.timeout:g} seconds."
         raise SpecdriftError("reasoner", message, "Raise --reasoner-timeout.", True) from None
+    said = f": {quote!r}" if quote else ""
     raise SpecdriftError(
         "reasoner",
-        f"The reasoner {fault} ({plural(attempts, 'attempt')}){quote and f': {quote!r}'}.",
-        f"{rule} Check that it works, use a stronger model, or raise --retries.",
+        f"The reasoner {fault} ({plural(attempts, 'attempt')}){said}.",
+        f"{hint} Check that it works, use a stronger model, or raise --retries.",
         retryable=True,
     )

@@ -29,9 +29,7 @@ class NoVerdict(Exception):
 
 
 def read_conclusion(reply: str) -> Conclusion:
-    found = list(verdict_objects(reply, VERDICTS))
-    if not found:
-        raise NoVerdict("gave no JSON verdict" if reply.strip() else "said nothing", reply)
+    found = find_verdicts(reply, VERDICTS)
     # One of them may be quoted from the code, so choosing would let the code judge itself.
     if len({verdict_of(candidate) for candidate in found}) > 1:
         raise NoVerdict("gave verdicts that disagree")
@@ -39,6 +37,14 @@ def read_conclusion(reply: str) -> Conclusion:
     if not isinstance(reasoning, str) or not reasoning.strip():
         raise NoVerdict("gave a verdict with no reasoning")
     return Conclusion(verdict_of(found[-1]), shorten(reasoning, MAX_REASONING_CHARS))
+
+
+def find_verdicts(reply: str, verdicts: Container[str]) -> list[dict[str, Any]]:
+    """The JSON objects that give one of `verdicts`. There is at least one."""
+    found = list(_verdict_objects(reply, verdicts))
+    if not found:
+        raise NoVerdict("gave no JSON verdict" if reply.strip() else "said nothing", reply)
+    return found
 
 
 def shorten(text: str, limit: int) -> str:
@@ -51,7 +57,7 @@ def verdict_of(candidate: dict[str, Any]) -> Any:
     return str(candidate.get("verdict")).strip().lower()
 
 
-def verdict_objects(
+def _verdict_objects(
     value: object, verdicts: Container[str], depth: int = _MAX_ENVELOPE_DEPTH
 ) -> Iterator[dict[str, Any]]:
     if depth == 0:
@@ -60,14 +66,14 @@ def verdict_objects(
         yield value
         return
     for part in _parts(value):
-        yield from verdict_objects(part, verdicts, depth - 1)
+        yield from _verdict_objects(part, verdicts, depth - 1)
 
 
 def _parts(value: object) -> list[object]:
     if isinstance(value, str):
         return list(_json_objects(_after_thinking(value))) if "verdict" in value else []
     if isinstance(value, dict):
-        return [] if _is_side_traffic(value) else list(value.values())
+        return [] if _is_side_event(value) else list(value.values())
     return value if isinstance(value, list) else []
 
 
@@ -77,7 +83,7 @@ def _after_thinking(text: str) -> str:
     return text.partition("</think>")[2]
 
 
-def _is_side_traffic(event: dict[str, Any]) -> bool:
+def _is_side_event(event: dict[str, Any]) -> bool:
     """In an agent's event stream: its prompt, its drafts, and the files that it read."""
     label = f"{event.get('type', '')} {event.get('role', '')}"
     return any(word in label for word in ("tool", "command", "user", "thinking", "reasoning"))
