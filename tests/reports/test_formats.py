@@ -1,13 +1,18 @@
 """What holds for every format, and the two that are plain lines."""
 
+import json
 import re
+import shlex
 import unicodedata
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from specdrift.commands.checking import run_and_report
 from specdrift.model.problems import SpecdriftError
+from specdrift.model.results import Unspecified
+from specdrift.pipeline.options import Options
 from specdrift.reports.escaping import printable
 from specdrift.reports.formats import FORMATS, emit, format_for_path, render
 from tests.reports import results as make
@@ -112,3 +117,47 @@ def test_github_appends_the_job_summary(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path))
     emit("github", make.mixed())
     assert "::warning title=specdrift::The job summary was not written" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("format", "sign"),
+    [
+        ("github", "::error "),
+        ("sarif", '"level": "error"'),
+        ("junit", "<failure"),
+        ("html", "<h1>Not everything passed"),
+    ],
+)
+@pytest.mark.parametrize("blocking", [True, False])
+def test_a_new_name_is_an_error_where_it_blocks(format, sign, blocking):
+    new = Unspecified("flag", "--fast", make.fact_drift().locations[0], blocking)
+    report = render(format, make.result(unspecified=(new,)))
+    assert "--fast" in report
+    assert (sign in report) == blocking
+
+
+def drifted_session(repo):
+    spec = "- **FR-001**: An idle session MUST expire after a timeout of 30 minutes.\n"
+    repo.commit({"specs/001-auth/spec.md": spec, "session.py": "IDLE_TIMEOUT_MINUTES = 30\n"})
+    return repo.replace("session.py", "30", "60")
+
+
+def test_the_hint_accepts_what_the_run_compared(repo):
+    drifted_session(repo).commit()
+    [check] = json.loads(repo.specdrift("check", "--diff", "HEAD~1", "--json").stdout)["checks"]
+    _, *words = shlex.split(check["hint"].split("`")[1])
+    assert words == ["accept", "--diff", "HEAD~1"]
+    assert repo.specdrift(*words, "--yes").returncode == 0
+    assert "60 minutes" in repo.read("specs/001-auth/spec.md")
+
+
+def test_drift_is_reported_though_its_edit_cannot_be_made(repo, monkeypatch, capsys):
+    def refuse(*_):
+        raise SpecdriftError("git", "git is busy.")
+
+    monkeypatch.chdir(drifted_session(repo).root)
+    monkeypatch.setattr("specdrift.accept.offer.with_edits", refuse)
+    assert run_and_report(Options(diff="HEAD"), "markdown") == 1
+    report = capsys.readouterr().out
+    assert "### Drift: FR-001" in report
+    assert "git is busy." in report

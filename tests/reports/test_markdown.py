@@ -1,6 +1,8 @@
 import pytest
 from markdown_it import MarkdownIt
 
+from specdrift.model.results import Successor
+from specdrift.model.specs import SpecEdit
 from specdrift.reports.formats import render
 from tests.reports import results as make
 
@@ -57,3 +59,30 @@ def test_a_large_report_fits_in_a_comment_unless_verbose():
     assert len(render("markdown", result)) < 65_536
     assert "And 1,935 more" in render("markdown", result)
     assert "REQ-1999" in render("markdown", result, verbose=True)
+
+
+def accepted(*edits):
+    fences = [t for t in parsed(make.result(make.fact_drift(edits=edits))) if t.type == "fence"]
+    return fences[-1].content.splitlines()
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_an_edit_over_several_lines_is_one_hunk_with_those_beside_it(end):
+    first, second = "It takes 3 flags: `-a`,", "  `-b` and `-c`, in 5 s."
+    assert accepted(
+        SpecEdit("s.md", 4, 9, "3", "2", first, 9),
+        SpecEdit("s.md", 4, 22, f",{end}  `-b` and", " and", f"{first}\n{second}", 22),
+        SpecEdit("s.md", 5, 20, "5", "10", second, 20),
+        SpecEdit("s.md", 6, 0, f"- `-b`{end}  waits{end}", "", "- `-b`\n  waits"),
+    ) == [
+        *("@@ s.md:4 @@", f"- {first}", f"- {second}"),
+        "+ It takes 2 flags: `-a` and `-c`, in 10 s.",
+        *("@@ s.md:6 @@", "- - `-b`", "-   waits"),
+    ]
+
+
+@pytest.mark.parametrize("name", ["<img src=x> [a](b) **c**", "a `` <b> ` <i>", "`a``<b>`"])
+def test_the_name_of_a_newer_requirement_stays_text(name):
+    newer = Successor(make.check(name, path=name).requirement, "Supersedes REQ-1.")
+    kinds = {token.type for token in parsed(make.result(make.fact_drift(successor=newer)))}
+    assert kinds <= {token.type for token in parsed(make.result(make.fact_drift()))}

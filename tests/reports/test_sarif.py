@@ -1,9 +1,11 @@
 import json
 from importlib.resources import files
 
+import pytest
 from jsonschema import Draft4Validator
 
 from specdrift.model.evidence import Location
+from specdrift.model.specs import SpecEdit
 from specdrift.model.text import Span
 from specdrift.reports.formats import render
 from tests.reports import results as make
@@ -68,3 +70,14 @@ def test_paths_are_uris_and_text_holds_no_link_or_placeholder():
     found = run_of(make.saying("a:é #[x](1){0}"))["results"][0]
     assert place(found["locations"][0])[0] == "a%3A%C3%A9%20%23%5Bx%5D%281%29%7B0%7D"
     assert found["message"]["text"].startswith(r"a:é #\[x\](1){{0}}")
+
+
+@pytest.mark.parametrize(
+    ("old", "end"), [("ab", (3, 7)), ("a,\r\n  b", (4, 4)), ("a\nb\n", (5, 1)), ("", (3, 5))]
+)
+def test_a_fix_covers_every_line_that_it_replaces(old, end):
+    drift = make.fact_drift(edits=(SpecEdit(make.SPEC, 3, 4, old, "c"),))
+    [change] = run_of(make.result(drift))["results"][0]["fixes"][0]["artifactChanges"]
+    region = change["replacements"][0]["deletedRegion"]
+    assert (region["startLine"], region["startColumn"]) == (3, 5)
+    assert (region["endLine"], region["endColumn"]) == end

@@ -20,6 +20,7 @@ def run_and_report(
     formats = {format, *(name for name, _ in outputs)}
     is_quoted = not formats <= {"terminal", "concise", "compact"} or options.verbose
     detail = Detail(sources="html" in formats, quotes_shortlist=is_quoted)
+    result = Result(options.scope)
     try:
         with open_session(options, quiet=format in ("json", "compact"), git=git) as session:
             result = run(session, options, detail)
@@ -28,8 +29,8 @@ def run_and_report(
 
                 result = with_edits(session, options, result)
     except Exception as error:
-        # CI waits for its reports, whatever went wrong.
-        result = Result(options.scope, errors=(as_problem(error),))
+        # CI waits for its reports, whatever went wrong, and drift that was found stays found.
+        result = result._replace(errors=(*result.errors, as_problem(error)))
     for name, path in outputs:
         try:
             _write(path, render(name, result, options.verbose))

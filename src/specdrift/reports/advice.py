@@ -24,17 +24,11 @@ _BY_REASON: dict[Reason, str] = {
     "no_model": "Only a model can judge this: add `[judge]` to the config, and run online.",
     "no_evidence": "Name its files in the target's `code`, or tag them with its ID.",
 }
-_FIX_BY_SCOPE: dict[Scope, str] = {
-    "full": "Fix the code. If the spec's owner says that the code is right, correct the spec.",
-    "staged": "Fix the code. If the spec's owner wants the new behaviour, change the spec in this"
-    " commit.",
-}
-_FIX_A_CHANGE = (
-    "Fix the code. If the spec's owner wants the new behaviour, change the spec with it."
-)
+_FIX_OR_CORRECT = "Fix the code. If the spec's owner says that the code is right, correct the spec."
+_FIX_OR_CHANGE = "Fix the code. If the spec's owner wants the new behaviour, change the spec"
 
 
-def remedy(verdict: Verdict, scope: Scope) -> str:
+def remedy(verdict: Verdict, result: Result) -> str:
     if verdict.successor:
         newer, marker = verdict.successor
         return (
@@ -48,25 +42,22 @@ def remedy(verdict: Verdict, scope: Scope) -> str:
     if verdict.check.kind == "rule":
         return "Change the code so that it keeps the rule."
     if verdict.reason == "fact" and verdict.check.requirement:
-        flag = " --staged" if scope == "staged" else " --diff BASE" if scope == "range" else ""
-        return (
-            "Fix the code. If the spec's owner wants the new behaviour, change the spec with"
-            f" `specdrift accept{flag}`."
-        )
-    return _FIX_BY_SCOPE.get(scope, _FIX_A_CHANGE)
+        return f"{_FIX_OR_CHANGE} with `{_accept_command(result)}`."
+    if result.scope == "full":
+        return _FIX_OR_CORRECT
+    return f"{_FIX_OR_CHANGE} {'in this commit' if result.scope == 'staged' else 'with it'}."
 
 
 def next_steps(verdict: Verdict, result: Result) -> list[Step]:
     """A contradicted fact shows its own proof, but a model's answer may need looking into."""
-    import shlex
-
-    steps = [Step(text)] if (text := remedy(verdict, result.scope)) else []
+    steps = [Step(text)] if (text := remedy(verdict, result)) else []
     if verdict.judge not in (None, "facts") and verdict.reason != "fact":
-        explain = ["specdrift", "explain", verdict.check.key, *_scope_flags(result)]
-        steps.append(Step("See why:", shlex.join(explain)))
+        steps.append(
+            Step("See why:", _command("explain", verdict.check.key, *_scope_flags(result)))
+        )
         if verdict.blocking:
-            waive = ["specdrift", "waive", verdict.check.key, "--reason", "TEXT"]
-            steps.append(Step("If the judge is wrong:", shlex.join(waive)))
+            waive = _command("waive", verdict.check.key, "--reason", "TEXT")
+            steps.append(Step("If the judge is wrong:", waive))
     return steps
 
 
@@ -87,3 +78,20 @@ def _scope_flags(result: Result) -> list[str]:
     if result.revisions and result.revisions != "HEAD":
         return ["--diff", result.revisions]
     return [f"--{result.scope}"] if result.scope in ("staged", "diff") else []
+
+
+def _accept_command(result: Result) -> str:
+    """With no flag, it covers the uncommitted change and a full run. It cannot edit a range."""
+    if result.scope == "staged":
+        return "specdrift accept --staged"
+    if result.scope == "range":
+        return "specdrift accept --diff BASE"
+    if result.revisions in (None, "HEAD"):
+        return "specdrift accept"
+    return _command("accept", *_scope_flags(result))
+
+
+def _command(*words: str) -> str:
+    import shlex
+
+    return shlex.join(["specdrift", *words])

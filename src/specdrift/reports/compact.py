@@ -124,7 +124,7 @@ def _finding(cause: Cause, result: Result, verbose: bool) -> schema.FindingJson:
         "message": shortened(verdict.message),
         "spec": None,
         "code": [_code(location) for location in verdict.locations[:1]],
-        "hint": remedy(verdict, result.scope),
+        "hint": remedy(verdict, result),
     }
     if stating := spec_line(verdict):
         span, text = stating

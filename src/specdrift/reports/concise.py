@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from specdrift.model.results import UNSETTLED, Result, Verdict
 from specdrift.reports.advice import with_hint
 from specdrift.reports.causes import Cause, by_cause
-from specdrift.reports.checklist import closest_unjudged
 from specdrift.reports.escaping import clipped, printable
 from specdrift.reports.places import place, primary_span, spec_span
 from specdrift.reports.spec_changes import most_pressing, one_line, other_warnings
 from specdrift.reports.summary import (
     by_urgency,
+    closest_unjudged,
     findings,
     group_of,
     summary,
@@ -31,10 +31,12 @@ def render(result: Result, verbose: bool = False) -> str:
         *(f"error: {with_hint(problem)}" for problem in result.errors),
         *(f"warning: {warning}" for warning in other_warnings(result)),
         *(f"withheld: {text}" for text in withheld(result) if verbose),
-        *(f"review: {closest}" for closest in [closest_unjudged(result)] if closest),
-        *(f"new: {line}" for line in [unspecified(result, verbose)] if line),
-        summary(result),
     ]
+    if closest := closest_unjudged(result):
+        lines.append(f"review: {closest}")
+    if result.unspecified:
+        lines.append(f"new: {unspecified(result, verbose)}")
+    lines.append(summary(result))
     return "".join(f"{printable(line)}\n" for line in lines)
 
 

@@ -128,7 +128,7 @@ def _verdict_rows(verdict: Verdict, result: Result, facts: Sequence[FactAsRead])
     for name, value in {**figures, "reference": verdict.reference}.items():
         if value is not None:
             yield _field(name, ", ".join(value) if isinstance(value, tuple) else str(value))
-    if advice := remedy(verdict, result.scope):
+    if advice := remedy(verdict, result):
         yield detail(advice, "bold")
     yield Row()
 

@@ -12,7 +12,13 @@ from specdrift.reports.escaping import printable
 from specdrift.reports.output import write
 from specdrift.reports.places import primary_span
 from specdrift.reports.spec_changes import most_pressing, one_line, other_warnings
-from specdrift.reports.summary import findings, group_of, summary, unspecified
+from specdrift.reports.summary import (
+    blocks_as_unspecified,
+    findings,
+    group_of,
+    summary,
+    unspecified,
+)
 
 _SPEC_EDITS = 10
 _DATA_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -27,9 +33,11 @@ def render(result: Result, verbose: bool = False) -> str:
         *(_notice("error", with_hint(problem)) for problem in result.errors),
         *(_notice("warning", warning) for warning in other_warnings(result)),
         *_spec_edits(result, verbose),
-        *(_notice("notice", line) for line in [unspecified(result, verbose)] if line),
-        printable(summary(result)),
     ]
+    if result.unspecified:
+        kind = "error" if blocks_as_unspecified(result) else "notice"
+        lines.append(_notice(kind, unspecified(result, verbose)))
+    lines.append(printable(summary(result)))
     return "".join(f"{line}\n" for line in lines)
 
 

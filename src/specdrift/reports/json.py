@@ -66,7 +66,7 @@ def _check(verdict: Verdict, result: Result) -> schema.CheckJson:
         "judge": verdict.judge,
         "cached": verdict.cached,
         "message": verdict.message,
-        "hint": remedy(verdict, result.scope) or None,
+        "hint": remedy(verdict, result) or None,
         "question": verdict.question.instructions if verdict.question else None,
         "answer": answer_document(verdict.answer) if verdict.answer else None,
         "reference": verdict.reference,

@@ -9,7 +9,13 @@ from specdrift.reports.diagnostics import diagnostic_text
 from specdrift.reports.escaping import printable
 from specdrift.reports.places import place, primary_span
 from specdrift.reports.spec_changes import most_pressing, one_line
-from specdrift.reports.summary import group_of, summary, unspecified, withheld
+from specdrift.reports.summary import (
+    blocks_as_unspecified,
+    group_of,
+    summary,
+    unspecified,
+    withheld,
+)
 
 _SPEC_EDITS = 200
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -55,9 +61,10 @@ def _add_run(root: Element, result: Result, verbose: bool) -> None:
         "summary": [summary(result)],
         "warning": result.warnings,
         "withheld": withheld(result),
+        "new": [unspecified(result, verbose)] if result.unspecified else [],
         "spec edit": [*edits, more] if more else edits,
     }
-    if any(offer.blocking for offer in result.unspecified):
+    if blocks_as_unspecified(result):
         case = _add(suite, "testcase", classname="specdrift", name="unspecified")
         _add(case, "failure", type="unspecified", message=unspecified(result, verbose))
     for name, values in notes.items():

@@ -11,7 +11,7 @@ from specdrift.reports.advice import adoption_step, next_steps, with_hint
 from specdrift.reports.causes import Cause, by_cause, with_spec_place
 from specdrift.reports.checklist import INTRODUCTION, checklist, unlisted_count, with_rows
 from specdrift.reports.escaping import clipped, printable
-from specdrift.reports.places import Quote, code_quotes, place, primary_span, quotes
+from specdrift.reports.places import Quote, code_quotes, place, primary_span, quotes, split_lines
 from specdrift.reports.summary import circumstances, group_of, outcome, unspecified, withheld
 from specdrift.text.phrases import plural
 
@@ -80,27 +80,50 @@ def _finding(cause: Cause, result: Result, verbose: bool) -> Iterator[str]:
     if verdict.sliced:
         yield "Judged on a slice of the code, not on all of it."
     if steps := next_steps(verdict, result):
-        yield "\n".join(f"- {text} {_code(command)}".rstrip() for text, command in steps)
+        yield "\n".join(f"- {_prose(text)} {_code(command)}".rstrip() for text, command in steps)
     edits = [edit for each in (verdict, *cause.others) for edit in each.edits]
     yield from _accepted(edits, verbose)
 
 
 def _accepted(edits: Sequence[SpecEdit], verbose: bool) -> Iterator[str]:
-    by_line: dict[tuple[str, int], list[SpecEdit]] = {}
-    for edit in sorted(edits):
-        by_line.setdefault((edit.path, edit.line), []).append(edit)
-    lines = []
-    for (path, line), own in list(by_line.items())[: None if verbose else _IN_FULL]:
-        before = after = own[0].whole_line
-        for edit in reversed(own):
-            start = edit.shown_column
-            after = after[:start] + edit.new + after[start + len(edit.old) :]
-        sides = (clipped(side, _TEXT_CHARS) for side in (f"- {before}", f"+ {after}"))
-        lines += [f"@@ {path}:{line} @@", *sides]
-    if lines:
+    hunks = _hunks(edits)
+    if hunks:
+        shown = hunks if verbose else hunks[:_IN_FULL]
         yield "If the code is right, `specdrift accept` makes this edit:"
-        yield _fenced("diff", lines)
-    yield from _more(list(by_line), _IN_FULL, verbose)
+        yield _fenced("diff", [line for hunk in shown for line in _hunk_lines(hunk)])
+    yield from _more(hunks, _IN_FULL, verbose)
+
+
+def _hunks(edits: Sequence[SpecEdit]) -> list[list[SpecEdit]]:
+    """Edits that share a line are shown together."""
+    hunks: list[list[SpecEdit]] = []
+    for edit in sorted(edits):
+        if hunks and edit.path == hunks[-1][0].path and edit.line in _lines_under(hunks[-1]):
+            hunks[-1].append(edit)
+        else:
+            hunks.append([edit])
+    return hunks
+
+
+def _lines_under(edits: Sequence[SpecEdit]) -> dict[int, str]:
+    """The spec's lines that they touch, by number."""
+    lines: dict[int, str] = {}
+    for edit in edits:
+        lines.update(enumerate(edit.whole_line.split("\n"), edit.line))
+    return lines
+
+
+def _hunk_lines(hunk: Sequence[SpecEdit]) -> Iterator[str]:
+    lines = _lines_under(hunk)
+    after = "".join(f"{text}\n" for text in lines.values())
+    for edit in reversed(hunk):
+        above = sum(len(text) + 1 for number, text in lines.items() if number < edit.line)
+        start = above + edit.shown_column
+        old, new = ("\n".join(split_lines(text)) for text in (edit.old, edit.new))
+        after = after[:start] + new + after[start + len(old) :]
+    yield f"@@ {hunk[0].path}:{hunk[0].line} @@"
+    for sign, side in (("-", lines.values()), ("+", after.split("\n")[:-1])):
+        yield from (clipped(f"{sign} {text}", _TEXT_CHARS) for text in side)
 
 
 def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
@@ -193,6 +216,12 @@ def _more(items: Sequence[object], limit: int, verbose: bool) -> Iterator[str]:
 def as_text(text: str, limit: int = _TEXT_CHARS) -> str:
     escaped = re.sub(_MARKUP, r"\\\g<0>", printable(clipped(text, limit)), flags=re.IGNORECASE)
     return re.sub(_REFERENCE, r"\g<0>&#8203;", escaped)
+
+
+def _prose(text: str) -> str:
+    """Our own sentence, whose `code` stays code. It may name a requirement or a path."""
+    parts = re.split(r"(?<!`)`([^`]+)`(?!`)", text)
+    return "".join(_code(part) if n % 2 else as_text(part) for n, part in enumerate(parts))
 
 
 def _code(text: str) -> str:

@@ -1,5 +1,6 @@
 """Where a verdict points, and the lines that are quoted there."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -101,3 +102,8 @@ def around_difference(old: str, new: str) -> tuple[str, str]:
         start = same - _CHARS_BEFORE_EDIT
         old, new = f"…{old[start:]}", f"…{new[start:]}"
     return clipped(old, _QUOTE_CHARS), clipped(new, _QUOTE_CHARS)
+
+
+def split_lines(text: str) -> list[str]:
+    """At the line ends of a spec. Unlike `splitlines`, a last one is followed by an empty line."""
+    return re.split(r"\r\n|\r|\n", text)

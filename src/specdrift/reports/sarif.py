@@ -8,15 +8,21 @@ from typing import Any
 from urllib.parse import quote
 
 from specdrift.model import VERSION
-from specdrift.model.results import Check, Result, Scope, Verdict
+from specdrift.model.results import Check, Result, Verdict
 from specdrift.model.specs import SpecEdit
 from specdrift.model.text import Span
 from specdrift.reports.advice import remedy, with_hint
 from specdrift.reports.escaping import clipped, single_line
 from specdrift.reports.json_text import dumps
-from specdrift.reports.places import primary_span, spec_span, statement
+from specdrift.reports.places import primary_span, spec_span, split_lines, statement
 from specdrift.reports.spec_changes import most_pressing, one_line
-from specdrift.reports.summary import findings, group_of, unspecified, withheld
+from specdrift.reports.summary import (
+    blocks_as_unspecified,
+    findings,
+    group_of,
+    unspecified,
+    withheld,
+)
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -34,8 +40,10 @@ def render(result: Result, verbose: bool = False) -> str:
         *(("error", with_hint(problem)) for problem in result.errors),
         *(("warning", warning) for warning in result.warnings),
         *(("note", f"Withheld: {text}") for text in withheld(result)),
-        *(("note", line) for line in [unspecified(result, verbose)] if line),
     ]
+    if result.unspecified:
+        level = "error" if blocks_as_unspecified(result) else "note"
+        notifications.append((level, unspecified(result, verbose)))
     invocation = {
         "executionSuccessful": not result.errors and result.status != "error",
         "exitCode": result.exit_code,
@@ -48,7 +56,7 @@ def render(result: Result, verbose: bool = False) -> str:
         "tool": {"driver": {"name": "specdrift", "version": VERSION, "rules": [*rules.values()]}},
         "invocations": [invocation],
         "columnKind": "unicodeCodePoints",
-        "results": [_result(verdict, result.scope) for verdict in found],
+        "results": [_result(verdict, result) for verdict in found],
     }
     return dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
 
@@ -82,7 +90,7 @@ def _rule(check: Check) -> Node:
     }
 
 
-def _result(verdict: Verdict, scope: Scope) -> Node:
+def _result(verdict: Verdict, result: Result) -> Node:
     group = group_of(verdict)
     primary, spec = primary_span(verdict), spec_span(verdict)
     related = [(spec, statement(verdict))] if spec and spec != primary else []
@@ -93,7 +101,7 @@ def _result(verdict: Verdict, scope: Scope) -> Node:
     return {
         "ruleId": _rule_id(verdict.check),
         "level": "error" if verdict.blocking else "warning" if group == "warning" else "note",
-        "message": _message(" ".join(filter(None, [*sentences, remedy(verdict, scope)]))),
+        "message": _message(" ".join(filter(None, [*sentences, remedy(verdict, result)]))),
         "locations": [_location(primary)] if primary else [],
         "relatedLocations": [
             {"id": number, **_location(span), "message": _message(text or span.path)}
@@ -116,16 +124,26 @@ def _result(verdict: Verdict, scope: Scope) -> Node:
 
 def _fix(edits: Sequence[SpecEdit]) -> Node:
     by_path: dict[str, list[Node]] = {}
-    for path, line, column, old, new, *_ in sorted(edits):
-        region = {"startLine": line, "startColumn": column + 1, "endColumn": column + 1 + len(old)}
-        replacement = {"deletedRegion": region, "insertedContent": {"text": new}}
-        by_path.setdefault(path, []).append(replacement)
+    for edit in sorted(edits):
+        replacement = {"deletedRegion": _region(edit), "insertedContent": {"text": edit.new}}
+        by_path.setdefault(edit.path, []).append(replacement)
     return {
         "description": _message("If the code is right, make the specs say what it does."),
         "artifactChanges": [
             {"artifactLocation": _artifact(path), "replacements": replacements}
             for path, replacements in by_path.items()
         ],
+    }
+
+
+def _region(edit: SpecEdit) -> Node:
+    """What it replaces. Columns count from 1, and the end's is just past the last character."""
+    *earlier, last = split_lines(edit.old)
+    return {
+        "startLine": edit.line,
+        "startColumn": edit.column + 1,
+        "endLine": edit.line + len(earlier),
+        "endColumn": (0 if earlier else edit.column) + len(last) + 1,
     }
 
 

@@ -1,14 +1,19 @@
-"""A run in one line, and the group that each verdict is counted in."""
+"""The closing lines of a run, and the group that each verdict is counted in."""
 
 from collections import Counter
+from itertools import accumulate
 from typing import Literal, get_args
 
 from specdrift.model.results import Result, Verdict
+from specdrift.reports.escaping import clipped
 from specdrift.text.phrases import listed, plural
 
 Group = Literal["drift", "error", "warning", "inconclusive", "known", "waived", "unjudged", "pass"]
 # The most pressing first.
 GROUPS: tuple[Group, ...] = get_args(Group)
+
+_NAMED = 3
+_NAMES_CHARS = 100  # an OpenSpec requirement is named by its whole heading
 
 
 def group_of(verdict: Verdict) -> Group:
@@ -58,12 +63,17 @@ def withheld(result: Result) -> list[str]:
 
 def unspecified(result: Result, verbose: bool = False) -> str:
     """One line, or nothing."""
-    offers = sorted(result.unspecified, key=lambda offer: not offer.blocking)
+    found = sorted(result.unspecified, key=lambda each: not each.blocking)
     names = [
         f"the {kind.replace('_', ' ')} {name} ({at.span.path}:{at.span.line})"
-        for kind, name, at, _ in offers
+        for kind, name, at, _ in found
     ]
-    return f"no spec mentions {listed(names, len(names) if verbose else 3)}" if names else ""
+    return f"no spec mentions {listed(names, len(names) if verbose else _NAMED)}" if names else ""
+
+
+def blocks_as_unspecified(result: Result) -> int:
+    """How many of the new names that no spec mentions block the run."""
+    return sum(each.blocking for each in result.unspecified)
 
 
 def summary(result: Result) -> str:
@@ -90,16 +100,14 @@ def outcome(result: Result) -> str:
         (proposed, "under an open proposal"),
         (count["known"], "known drift"),
         (count["waived"], "waived"),
-        (sum(offer.blocking for offer in result.unspecified), "unspecified"),
+        (blocks_as_unspecified(result), "unspecified"),
         (priced, "would be asked"),
         (no_model, f"{noun}{'' if no_model == 1 else 's'} not judged by a model"),
         (no_code, "with no code found"),
     ]
     text = ", ".join(f"{number:,} {words}" for number, words in counts if number)
     doubts = [v for v in result.verdicts if v.blocking and v.status != "fail"]
-    if chosen := sum(v.is_chosen_to_block for v in doubts) + sum(
-        u.blocking for u in result.unspecified
-    ):
+    if chosen := sum(v.is_chosen_to_block for v in doubts) + blocks_as_unspecified(result):
         text += f"; block_on blocks {chosen:,}"
     if strictly := sum(not v.is_chosen_to_block for v in doubts):
         text += f"; --strict blocks {strictly:,}"
@@ -145,3 +153,33 @@ def spending(result: Result) -> str:
         parts = ["cached"]
     decimals = 2 if result.seconds < 0.1 else 1
     return ", ".join([*parts, f"{result.seconds:.{decimals}f} s"])
+
+
+def closest_unjudged(result: Result) -> str:
+    """One line, for a run that lets the change through."""
+    if result.exit_code or not result.shortlist:
+        return ""
+    unjudged = {verdict.check.key for verdict in result.verdicts if is_left_to_review(verdict)}
+    requirements = [each.requirement for each in result.shortlist if each.key in unjudged]
+    if not requirements:
+        return ""
+    # Every Kiro spec has a 1.1, and every spec-kit feature an FR-001.
+    uses = Counter(verdict.check.id for verdict in result.verdicts)
+    names = [
+        clipped(each.id, _NAMES_CHARS) + (f" ({each.span.path})" if uses[each.id] > 1 else "")
+        for each in requirements
+    ]
+    fitting = sum(size <= _NAMES_CHARS for size in accumulate(map(len, names[:_NAMED])))
+    return f"closest and not judged: {listed(names, fitting or 1)}; see `{_review_command(result)}`"
+
+
+def is_left_to_review(verdict: Verdict) -> bool:
+    return verdict.status == "unjudged" and verdict.reason != "dry_run" and not verdict.blocking
+
+
+def _review_command(result: Result) -> str:
+    if result.scope == "staged":
+        return "specdrift review --staged"
+    from shlex import quote
+
+    return f"specdrift review --diff {quote(result.revisions or 'HEAD')}"

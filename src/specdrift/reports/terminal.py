@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from specdrift.model.results import UNSETTLED, Result, Verdict
 from specdrift.reports.rows import Row, labelled
 from specdrift.reports.summary import (
+    blocks_as_unspecified,
     circumstances,
+    closest_unjudged,
     grouped,
     outcome,
     unanswered_assertions,
@@ -47,13 +49,10 @@ def rows(result: Result, verbose: bool = False) -> Iterator[Row]:
             yield from block
             yield Row()
     if result.unspecified:
-        blocks_commit = any(offer.blocking for offer in result.unspecified)
-        yield labelled("new", "bold red" if blocks_commit else "blue", unspecified(result, verbose))
-    if result.shortlist:
-        from specdrift.reports.checklist import closest_unjudged
-
-        if closest := closest_unjudged(result):
-            yield labelled("review", "blue", closest)
+        style = "bold red" if blocks_as_unspecified(result) else "blue"
+        yield labelled("new", style, unspecified(result, verbose))
+    if closest := closest_unjudged(result):
+        yield labelled("review", "blue", closest)
     style = {"pass": "bold green", "partial": "bold"}.get(result.status, "bold red")
     yield Row(((outcome(result), style),), " · ".join(["", *circumstances(result)]), "dim", "flow")
 

@@ -48,14 +48,13 @@ def render(result: Result, verbose: bool = False) -> str:
         number = evidence.setdefault(spans, len(evidence)) if spans else None
         entries.append(Markup(f"{entry(verdict, result, number)}\n"))
     checklist, count = checklist_section(result), unlisted_count(result, verbose)
+    new_names = [unspecified(result, verbose=True)] if result.unspecified else []
     main = tag(
         "main",
         notes_section("Errors", "error", [with_hint(problem) for problem in result.errors]),
         notes_section("Warnings", "warning", other_warnings(result)),
         _spec_edits(result, verbose),
-        notes_section(
-            "New in the code", "warning", list(filter(None, [unspecified(result, True)]))
-        ),
+        notes_section("New in the code", "warning", new_names),
         notes_section("Withheld from the judge", "waived", withheld(result)),
         # What blocks comes first. Where nothing does, the checklist is what to read.
         None if result.exit_code == 1 else checklist,
@@ -110,7 +109,7 @@ def _header(result: Result) -> Markup:
             share = 100 * len(verdicts) / len(result.verdicts)
             segments.append(tag("rect", class_=group, x=f"{start:.3f}%", width=f"{share:.3f}%"))
             start += share
-    empty = not result.verdicts and not result.errors
+    empty = not (result.verdicts or result.exit_code)
     headline = (
         "The code has drifted from its specs" if groups["drift"] else _HEADLINES[result.status]
     )
