@@ -33,3 +33,35 @@ def test_both_parsers_agree(monkeypatch, line):
 )
 def test_anything_else_is_left_to_typer(line):
     assert fast_command(["check", *line.split()]) is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "review",
+        "review --diff --json --verbose",
+        "review --staged --config=x.toml --no-python-config",
+        "list",
+        "list src docs --json --config x.toml",
+        "list --compact",
+    ],
+)
+def test_both_parsers_agree_on_review_and_list(monkeypatch, line):
+    seen = []
+
+    def note(*given):
+        seen.append([each for each in given if isinstance(each, tuple | bool)])  # all but git
+        return 0
+
+    for name in ("review.review", "reviewing.review", "list.list", "list_report.list"):
+        monkeypatch.setattr(f"specdrift.commands.{name}_and_report", note)
+    assert fast_command(line.split())() == run_command(line.split()) == 0
+    quick, full = seen
+    assert quick == full
+
+
+@pytest.mark.parametrize(
+    "line", ["review src", "review --compact", "list --staged", "list --json="]
+)
+def test_a_flag_of_another_command_is_left_to_typer(line):
+    assert fast_command(line.split()) is None

@@ -181,3 +181,13 @@ def test_the_example_catches_its_planted_fault(repo, mock):
     mock.answer(answer)
     [failure] = [check for check in repo.check(env=mock.env)["checks"] if check["blocking"]]
     assert (failure["id"], failure["locations"][0]["path"]) == ("SHOP001", "shop/receipts.py")
+
+
+def test_an_explained_rule_holds_no_command_for_a_log(repo):
+    explanation = "    explanation: '::stop-commands::x ##[group]'\n    scope: file"
+    repo.commit(CONFIG | {"rules/log.yml": RULES.replace("    scope: file", explanation)})
+    for flags in ((), ("--json",)):
+        shown = repo.specdrift("rules", "LOG001", *flags).stdout
+        assert "stop-commands" in shown
+        assert "\n::" not in shown
+        assert "##[" not in shown

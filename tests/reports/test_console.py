@@ -14,7 +14,7 @@ from tests.support.repos import PROJECT
 PRELUDE = """
 import sys, time
 from specdrift.reports.formats import emit
-from specdrift.reports.progress import Progress
+from specdrift.commands.sessions import ProgressBar
 from tests.reports.results import *
 """
 HEAVY = {"rich", "pydantic", "dataclasses", "pathlib", "logging", "datetime", "asyncio", "xml"}
@@ -121,9 +121,8 @@ def test_a_closed_pipe_keeps_the_exit_code_and_prints_nothing(format):
 def test_a_hook_s_report_imports_nothing_heavy():
     listing = "; print(*set(sys.modules) - before)"
     before = "before = set(sys.modules); "
-    passing = (
-        "p = Progress(); p.update(0, 1); p.close(); emit('terminal', result(judged(), known()))"
-    )
+    passing = "p = ProgressBar(''); p.update(0, 1); p.close(); "
+    passing += "emit('terminal', result(judged(), known()))"
     failing = "emit('terminal', mixed()); emit('json', mixed())"
     for shown in (
         on_terminal(before + passing + listing),
@@ -136,7 +135,7 @@ def test_a_hook_s_report_imports_nothing_heavy():
 
 def test_progress_appears_on_a_terminal_while_the_server_is_silent():
     code = """
-p = Progress(delay=0)
+p = ProgressBar("Asking the judge", delay=0)
 p.update(3, 40)
 for thread in __import__("threading").enumerate()[1:2]:
     thread.join()
@@ -151,4 +150,4 @@ p.close()
 
 
 def test_a_quick_run_shows_no_progress():
-    assert on_terminal("p = Progress(delay=60); p.update(1, 2); p.close()") == ""
+    assert on_terminal("p = ProgressBar('', delay=60); p.update(1, 2); p.close()") == ""

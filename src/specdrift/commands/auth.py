@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from specdrift.commands import suggestions
-from specdrift.commands.printing import print_rows
+from specdrift.commands.current_judge import current_judge
+from specdrift.commands.printing import print_rows, say
 from specdrift.judges.systemone import keys
 from specdrift.judges.systemone.providers import DEFAULT_PROVIDER, PROVIDERS, find_provider
 from specdrift.model.problems import SpecdriftError
@@ -41,7 +42,7 @@ def login(context: typer.Context, provider: Provider = None) -> None:
     if not _has_keyring():
         raise SpecdriftError("auth", "This machine has no keyring.", _without_keyring(provider))
     keys.save_key(provider, _read_key(provider))
-    _say(f"Saved the key for {provider} in the keyring.", provider)
+    _report(f"Saved the key for {provider} in the keyring.", provider)
 
 
 @app.command()
@@ -49,7 +50,7 @@ def logout(provider: Provider = None) -> None:
     """Remove a saved key."""
     provider = _chosen(provider)
     done = "Removed the" if keys.delete_key(provider) else "There is no"
-    _say(f"{done} saved key for {provider}.", provider)
+    _report(f"{done} saved key for {provider}.", provider)
 
 
 @app.command()
@@ -59,9 +60,9 @@ def status(provider: Provider = None) -> None:
     given, saved = keys.environment_key(provider), keys.saved_key(provider)
     if key := given or saved:
         aside = ", which wins over the one in the keyring" if given and saved else ""
-        print_rows([Row((), f"The key for {provider} comes from {key.source}{aside}.")])
+        say(f"The key for {provider} comes from {key.source}{aside}.")
     elif not PROVIDERS[provider].needs_key:
-        print_rows([Row((), f"{provider} has no key, and needs none.")])
+        say(f"{provider} has no key, and needs none.")
     else:
         advice = keys.how_to_set_key(provider)
         if not _has_keyring():
@@ -71,8 +72,6 @@ def status(provider: Provider = None) -> None:
 
 
 def _chosen(provider: str | None) -> str:
-    from specdrift.commands.current_judge import current_judge
-
     provider = provider or current_judge(Options())[0].provider or DEFAULT_PROVIDER
     find_provider(provider)
     return provider
@@ -104,7 +103,7 @@ def _read_key(provider: str) -> str:
     return piped.decode("utf-8-sig", errors="replace")
 
 
-def _say(done: str, provider: str) -> None:
-    print_rows([Row((), done)])
+def _report(done: str, provider: str) -> None:
+    say(done)
     if key := keys.environment_key(provider):
         print_rows([detail(f"{key.source} is set, and the environment wins over the keyring.")])

@@ -11,7 +11,7 @@ from specdrift.commands.sessions import open_session
 from specdrift.model.problems import Problem
 from specdrift.pipeline.options import Options
 from specdrift.reports.diagnostics import headline, problem_rows
-from specdrift.reports.rows import Row, labelled
+from specdrift.reports.rows import Row, labelled, warning_row
 from specdrift.text.phrases import plural
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def command(
 
 def _rows(recorded: "Recorded") -> Iterator[Row]:
     result, unexplained = recorded.result, set(recorded.unexplained)
-    yield from (labelled("warning", "bold yellow", warning) for warning in result.warnings)
+    yield from map(warning_row, result.warnings)
     yield from (headline(v, True) for v in result.verdicts if v.check.key in unexplained)
     problems = list(result.errors)
     if unexplained:

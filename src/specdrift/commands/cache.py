@@ -6,11 +6,9 @@ from contextlib import closing
 import typer
 
 from specdrift.commands import flags
-from specdrift.commands.printing import print_rows
+from specdrift.commands.printing import print_json, print_rows, say
 from specdrift.model.problems import SpecdriftError
 from specdrift.repo.git import Git
-from specdrift.reports.json_text import dumps_by_line
-from specdrift.reports.output import write
 from specdrift.reports.rows import Row
 from specdrift.store import FOLDER_VARIABLE, MAX_BYTES, Store, cache_folder
 
@@ -24,7 +22,7 @@ def info(json: flags.Json = False) -> None:
         path, entries, size = str(store.path), store.count(), _size(store)
     if json:
         document = {"path": path, "entries": entries, "bytes": size, "max_bytes": MAX_BYTES}
-        write(dumps_by_line({"schema_version": 1, **document}), as_utf8=True)
+        print_json({"schema_version": 1, **document})
         return
     facts = {
         "path": path,
@@ -45,7 +43,7 @@ def clear() -> None:
             message = f"{store.path} cannot be removed: {error.strerror}."
             raise SpecdriftError("usage", message, "Check its folder's permissions.") from None
     done = f"Cleared {_amount(size)} from {store.path}." if size else "The cache is empty."
-    print_rows([Row((), done, wrap="never")])
+    say(done)
 
 
 def _store() -> Store:

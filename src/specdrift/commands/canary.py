@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from specdrift.commands import flags, shared
-from specdrift.commands.printing import print_rows
+from specdrift.commands.current_judge import current_judge
+from specdrift.commands.printing import print_json, print_rows
 from specdrift.commands.sessions import open_session
+from specdrift.judges.systemone import providers
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.session import Session
-from specdrift.reports.json_text import dumps_by_line
-from specdrift.reports.output import write
 
 if TYPE_CHECKING:
     from specdrift.canary.asking import Model
@@ -120,8 +120,6 @@ def compare(
 
 def _model(session: Session, options: Options) -> "Model":
     from specdrift.canary.asking import Model
-    from specdrift.commands.current_judge import current_judge
-    from specdrift.judges.systemone import providers
 
     settings, saved_url = current_judge(options)
     model = settings.model
@@ -142,7 +140,7 @@ def _report(options: Options, json: bool, work: Callable[[Session], "CanaryRepor
     with open_session(options, quiet=json) as session:
         report = work(session)
     if json:
-        write(dumps_by_line(report.document()), as_utf8=True)
+        print_json(report.document())
     else:
         print_rows(report.rows())
     raise typer.Exit(report.exit_code)

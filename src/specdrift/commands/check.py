@@ -8,7 +8,7 @@ from specdrift.commands import flags, shared, suggestions
 from specdrift.commands.checking import run_and_report
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.options import Options
-from specdrift.reports.formats import FORMATS, format_for_path
+from specdrift.reports.formats import FORMATS, format_for_path, require_format
 
 
 @shared.with_options("paths", "staged", "diff", "targets", "shard", *shared.CONFIG, *shared.JUDGES)
@@ -44,9 +44,8 @@ def command(
     ] = False,
 ) -> None:
     """Check the code against its specs. Exit 1 means drift, and 2 that it could not check."""
-    if format is not None and format not in FORMATS:
-        message = f"There is no format {format!r}."
-        raise SpecdriftError("usage", message, f"Use one of {', '.join(FORMATS)}.")
+    if format is not None:
+        require_format(format)
     # `--json --compact` asks for JSON, and says which.
     switch = "compact" if compact else "json" if json else None
     if switch and format not in (None, "json", switch):

@@ -1,12 +1,10 @@
 """The work of `specdrift server test`, apart from Typer, which is slower to load than it is."""
 
-import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from specdrift.judges.systemone.providers import server_root
-from specdrift.reports.output import write
+from specdrift.reports.output import append_job_summary, write
 from specdrift.server.conformance import rendering
 from specdrift.server.conformance.client import ConformanceOptions
 from specdrift.server.conformance.rendering import DEFAULT_LAYOUT, RENDERERS, Layout
@@ -26,25 +24,11 @@ def examine_and_report(
         rendering.save(RENDERERS[file_format](report, layout), path)
     if format == "github":
         format = "terminal"
-        _append_job_summary(rendering.as_markdown(report, layout))
+        if warning := append_job_summary(rendering.as_markdown(report, layout)):
+            print(f"warning: {warning}", file=sys.stderr)
     write(RENDERERS[format](report, layout), as_utf8=format != "terminal")
     if badge and format == "terminal":
         write(f"\n{rendering.badge_markdown(report)}\n")
     elif badge:  # stdout holds a document
         print(rendering.badge_markdown(report), file=sys.stderr)
     return report.exit_code
-
-
-def examine_with_defaults(url: str) -> int:
-    return examine_and_report(ConformanceOptions(url))
-
-
-def _append_job_summary(markdown: str) -> None:
-    if not (path := os.environ.get("GITHUB_STEP_SUMMARY")):
-        return
-    try:
-        with Path(path).open("a", encoding="utf-8") as file:
-            file.write(f"{markdown}\n")
-    except OSError as error:
-        # The verdict stands without it.
-        print(f"warning: the job summary was not written: {error.strerror}.", file=sys.stderr)

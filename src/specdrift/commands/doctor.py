@@ -1,22 +1,18 @@
 """`specdrift doctor`"""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import typer
 
 from specdrift.commands import flags, shared
-from specdrift.commands.printing import print_rows
+from specdrift.commands.printing import print_json, print_rows
 from specdrift.commands.sessions import open_session
+from specdrift.doctor.examination import examine
+from specdrift.doctor.findings import Diagnosis
 from specdrift.model import VERSION
 from specdrift.pipeline.options import Options
-from specdrift.reports.json_text import dumps_by_line
-from specdrift.reports.output import write
 from specdrift.reports.rows import Row
 from specdrift.text.phrases import plural
-
-if TYPE_CHECKING:
-    from specdrift.doctor.findings import Diagnosis
 
 _STYLES = {"ok": "green", "warning": "bold yellow", "error": "bold red"}
 
@@ -24,21 +20,19 @@ _STYLES = {"ok": "green", "warning": "bold yellow", "error": "bold red"}
 @shared.with_options(*shared.CONFIG, "offline", *shared.ENDPOINT)
 def command(options: Options, json: flags.Json = False) -> None:
     """Test the config, the hook, the key and the model. It sends no code. Exit 2 means an error."""
-    from specdrift.doctor.examination import examine
-
     with open_session(options) as session:
         findings = examine(session, options)
     status = max((finding.status for finding in findings), key=list(_STYLES).index)
     if json:
         listed = [finding._asdict() | {"details": dict(finding.details)} for finding in findings]
         document = {"schema_version": 1, "status": status, "version": VERSION, "findings": listed}
-        write(dumps_by_line(document), as_utf8=True)
+        print_json(document)
     else:
         print_rows(_rows(findings))
     raise typer.Exit(2 if status == "error" else 0)
 
 
-def _rows(findings: Sequence["Diagnosis"]) -> Iterator[Row]:
+def _rows(findings: Sequence[Diagnosis]) -> Iterator[Row]:
     width = max(len(finding.topic) for finding in findings) + 2
     for topic, status, message, hint, _ in findings:
         yield Row(((f"{status:<9}", _STYLES[status]), (topic.ljust(width), "bold")), message)

@@ -3,7 +3,7 @@
 import typer
 
 from specdrift.commands import flags, shared
-from specdrift.commands.printing import print_rows
+from specdrift.commands.printing import print_json, print_rows
 from specdrift.commands.sessions import open_session
 from specdrift.gate.decisions import severity
 from specdrift.judges.facts.stated.description import describe
@@ -12,8 +12,6 @@ from specdrift.pipeline.options import Options
 from specdrift.pipeline.run import run
 from specdrift.pipeline.session import Session
 from specdrift.reports.explanation import document, rows
-from specdrift.reports.json_text import dumps_by_line
-from specdrift.reports.output import write
 
 
 @shared.with_options("staged", "diff", *shared.CONFIG, *shared.JUDGES)
@@ -27,7 +25,7 @@ def command(options: Options, key: flags.Key, json: flags.Json = False) -> None:
         if verdict.check.requirement
     }
     if json:
-        write(dumps_by_line(document(result, stated)), as_utf8=True)
+        print_json(document(result, stated))
     else:
         print_rows(rows(result, stated))
     raise typer.Exit(2 if result.errors else 0)

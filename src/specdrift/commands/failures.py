@@ -12,7 +12,7 @@ from specdrift.model.problems import Problem, as_problem
 if TYPE_CHECKING:
     from specdrift.model.results import Scope
 
-INTERRUPTED = 130
+_INTERRUPTED = 130
 
 
 def guarded(run: Callable[[], int], arguments: list[str]) -> int:
@@ -21,7 +21,7 @@ def guarded(run: Callable[[], int], arguments: list[str]) -> int:
     try:
         return run()
     except KeyboardInterrupt:
-        problem, code = Problem("usage", "Interrupted.", retryable=True), INTERRUPTED
+        problem, code = Problem("usage", "Interrupted.", retryable=True), _INTERRUPTED
     except Exception as error:
         problem, code = as_problem(error), 2
     # Where even the report cannot be written, the exit code must not turn into drift's.
@@ -37,13 +37,12 @@ def _report(problem: Problem, arguments: list[str]) -> None:
     arguments = in_our_spelling(arguments)
     if _asks_for("compact", arguments):
         _report_compactly(problem, arguments)
-        return
-    if _asks_for("json", arguments):
+    elif _asks_for("json", arguments):
         _report_as_json(problem, arguments)
-        return
-    print(f"error  {printable(problem.message)}", file=sys.stderr)
-    if problem.hint:
-        print(f"  {printable(problem.hint)}", file=sys.stderr)
+    else:
+        print(f"error  {printable(problem.message)}", file=sys.stderr)
+        if problem.hint:
+            print(f"  {printable(problem.hint)}", file=sys.stderr)
 
 
 def _asks_for(format: str, arguments: list[str]) -> bool:
@@ -53,7 +52,7 @@ def _asks_for(format: str, arguments: list[str]) -> bool:
 
 def _report_compactly(problem: Problem, arguments: list[str]) -> None:
     if arguments[:1] == ["list"]:
-        from specdrift.commands.compact_list import as_compact
+        from specdrift.commands.list_report import as_compact
         from specdrift.pipeline.listing import RequirementList
         from specdrift.reports.output import write
 
@@ -81,9 +80,9 @@ def _report_as_json(problem: Problem, arguments: list[str]) -> None:
         write(render(Coverage(errors=(problem,))), as_utf8=True)
     elif arguments[:1] == ["canary"]:
         from specdrift.canary.reporting import CanaryReport
-        from specdrift.reports.json_text import dumps_by_line
+        from specdrift.commands.printing import print_json
 
-        write(dumps_by_line(CanaryReport({}, errors=[problem]).document()), as_utf8=True)
+        print_json(CanaryReport({}, errors=[problem]).document())
     elif arguments[:1] == ["review"]:
         from specdrift.reports.review import as_json
 
@@ -94,10 +93,13 @@ def _report_as_json(problem: Problem, arguments: list[str]) -> None:
         emit("json", Result(_scope(arguments), errors=(problem,)))
 
 
-def _scope(arguments: list[str], default_revision: str | None = None) -> "Scope":
-    from specdrift.commands.fast_path import revision_in
+def _scope(arguments: list[str], revision: str | None = None) -> "Scope":
+    from specdrift.commands.fast_path import with_default_revision
     from specdrift.pipeline.options import Options
 
     if "--staged" in arguments:
         return "staged"
-    return Options(diff=revision_in(arguments) or default_revision).scope
+    for argument in with_default_revision(arguments):
+        if argument.startswith("--diff="):
+            revision = argument.removeprefix("--diff=") or revision
+    return Options(diff=revision).scope

@@ -1,6 +1,6 @@
-"""The command lines where time counts most, read without Typer, whose import takes 5 F."""
+"""The command lines where time counts most, read without Typer, whose import outlasts them."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from specdrift.model import VERSION
@@ -8,29 +8,30 @@ from specdrift.model import VERSION
 if TYPE_CHECKING:
     from specdrift.repo.git import Git
 
-# The flags of `check` that hooks and agents use. A test holds these to Typer's reading.
-_SWITCHES = {
-    *("--staged", "--offline", "--strict", "--verbose", "--json", "--compact"),
-    *("--no-cache", "--no-python-config"),
+# The flags that hooks and agents use, by command. A test holds these to Typer's reading.
+_COMMON = {"--json", "--config", "--no-python-config"}
+_CHANGE = {"--staged", "--diff", "--verbose"}
+_CHECK = {"--compact", "--format", "--offline", "--strict", "--no-cache"}
+_JUDGES = {"--judge", "--model", "--base-url", "--reasoner", "--reasoner-model"}
+_FLAGS = {
+    "check": {*_COMMON, *_CHANGE, *_CHECK, *_JUDGES},
+    "review": {*_COMMON, *_CHANGE},
+    "list": {*_COMMON, "--compact"},
 }
-_REVIEW_FLAGS = {"staged", "diff", "config", "no_python_config", "verbose"}
-_VALUED = {
-    *("--diff", "--format", "--config", "--judge", "--model", "--base-url"),
-    *("--reasoner", "--reasoner-model"),
-}
+_TAKE_A_VALUE = {*_JUDGES, "--config", "--diff", "--format"}
 
 
 def fast_command(arguments: list[str]) -> Callable[[], int] | None:
-    """What to run, or None for any command line that needs the full parser."""
+    """What to run, or None for Typer, which also words every complaint."""
     match with_default_revision(arguments):
-        case ["check", *flags] if (settings := _read(flags)) is not None:
-            return _check(settings)
-        case ["review", *flags] if (settings := _read(flags)) is not None:
-            return _review(settings)
-        case ["list", *flags] if (settings := _read(flags)) is not None:
-            return _list(settings)
+        case [name, *words] if name in _FLAGS:
+            settings = _read(name, words)
+            return None if settings is None else lambda: _run(name, settings)
         case ["server", "test", url] if not url.startswith("-"):
-            return lambda: _test_server(url)
+            from specdrift.commands.conformance import examine_and_report
+            from specdrift.server.conformance.client import ConformanceOptions
+
+            return lambda: examine_and_report(ConformanceOptions(url))
         case ["hook", "agent", *words] if words and not {"-h", "--help"} & set(words):
             from specdrift.agent_hooks.answering import answer
 
@@ -45,48 +46,48 @@ def print_version() -> int:
     return 0
 
 
-def _read(flags: list[str]) -> dict[str, Any] | None:
+def _read(command: str, arguments: list[str]) -> dict[str, Any] | None:
+    """The flags by name, as `options_from` takes them, and the format that they ask for."""
     settings: dict[str, Any] = {"paths": ()}
-    words = iter(flags)
+    words = iter(arguments)
     for word in words:
         flag, equals, attached = word.partition("=")
-        if word in _SWITCHES:
-            settings[_name(word)] = True
-        elif not word.startswith("-"):
+        name = flag[2:].replace("-", "_")
+        if not word.startswith("-") and command != "review":
             settings["paths"] += (word,)
-        elif flag in _VALUED and (value := attached if equals else next(words, "")):
-            settings[_name(flag)] = value
+        elif word in _FLAGS[command] and word not in _TAKE_A_VALUE:
+            settings[name] = True
+        elif flag in _FLAGS[command] & _TAKE_A_VALUE:
+            settings[name] = attached if equals else next(words, "")
         else:
             return None
-    return settings
-
-
-def _name(flag: str) -> str:
-    return flag[2:].replace("-", "_")
-
-
-def _check(settings: dict[str, Any]) -> Callable[[], int] | None:
+    if "" in settings.values():
+        return None
     switches = [name for name in ("compact", "json") if settings.pop(name, False)]
-    format = settings.pop("format", switches[0] if switches else "terminal")
-    if format not in (switches[:1] or _formats(format)):
-        return None  # the full parser words the complaint
-
-    def run() -> int:
-        git = _started_git(settings)
-        from specdrift.commands.checking import run_and_report
-        from specdrift.pipeline.options import options_from
-
-        return run_and_report(options_from(settings), format, (), git)
-
-    return run
-
-
-def _formats(wanted: str) -> Container[str]:
-    if wanted == "terminal":
-        return [wanted]  # the table of formats can wait until git is at work
+    if "format" not in settings:
+        return settings | {"format": switches[0] if switches else "terminal"}
     from specdrift.reports.formats import FORMATS
 
-    return FORMATS
+    return settings if settings["format"] in (switches[:1] or FORMATS) else None
+
+
+def _run(command: str, settings: dict[str, Any]) -> int:
+    git = _started_git(settings)
+    from specdrift.pipeline.options import options_from
+
+    format = settings.pop("format")
+    options = options_from(settings)
+    if command == "review":
+        from specdrift.commands.reviewing import review_and_report
+
+        return review_and_report(options, format == "json", git)
+    if command == "list":
+        from specdrift.commands.list_report import list_and_report
+
+        return list_and_report(options, format == "json", format == "compact", git)
+    from specdrift.commands.checking import run_and_report
+
+    return run_and_report(options, format, (), git)
 
 
 def _started_git(settings: dict[str, Any]) -> "Git | None":
@@ -95,47 +96,6 @@ def _started_git(settings: dict[str, Any]) -> "Git | None":
 
     is_range = ".." in settings.get("diff", "")
     return None if is_range else started_git(settings.get("staged", False))
-
-
-def _review(settings: dict[str, Any]) -> Callable[[], int] | None:
-    json = settings.pop("json", False)
-    if settings.pop("paths") or not settings.keys() <= _REVIEW_FLAGS:
-        return None  # the full parser words the complaint
-
-    def run() -> int:
-        git = _started_git(settings)
-        from specdrift.commands.reviewing import review_and_report
-        from specdrift.pipeline.options import options_from
-
-        return review_and_report(options_from(settings), json, git)
-
-    return run
-
-
-def _list(settings: dict[str, Any]) -> Callable[[], int] | None:
-    json, compact = settings.pop("json", False), settings.pop("compact", False)
-    if not settings.keys() <= {"paths", "config", "no_python_config"}:
-        return None  # the full parser words the complaint
-
-    def run() -> int:
-        git = _started_git(settings)
-        from specdrift.commands.list_report import list_and_report
-        from specdrift.pipeline.options import options_from
-
-        return list_and_report(options_from(settings), json, compact, git)
-
-    return run
-
-
-def _test_server(url: str) -> int:
-    from specdrift.commands.conformance import examine_with_defaults
-
-    return examine_with_defaults(url)
-
-
-def revision_in(arguments: list[str]) -> str | None:
-    spelled = reversed(with_default_revision(arguments))
-    return next((a.removeprefix("--diff=") for a in spelled if a.startswith("--diff=")), None)
 
 
 def with_default_revision(arguments: list[str]) -> list[str]:

@@ -2,8 +2,8 @@ from typing import Annotated
 
 import typer
 
-from specdrift.agent_hooks.agents import AGENTS
-from specdrift.commands import agent_hook
+from specdrift.agent_hooks.agents import AGENTS, EVENTS
+from specdrift.agent_hooks.answering import answer
 from specdrift.commands.printing import say
 from specdrift.model.problems import SpecdriftError
 from specdrift.repo.git import Git
@@ -56,4 +56,10 @@ def uninstall(names: Agents = None) -> None:
         say(*uninstall_agents(root, list(AGENTS.values())))
 
 
-app.command("agent")(agent_hook.command)
+@app.command()
+def agent(
+    name: Annotated[str, typer.Argument(help=f"One of {', '.join(AGENTS)}.")],
+    event: Annotated[str, typer.Argument(help=f"One of {', '.join(EVENTS)}.")],
+) -> int:
+    """Answer a coding agent's hook. The agent runs this, and sends JSON on stdin."""
+    return answer([name, event])

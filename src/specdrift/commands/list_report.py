@@ -2,33 +2,40 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from specdrift.commands.printing import print_rows
+from specdrift.commands.printing import print_json, print_rows
 from specdrift.commands.sessions import open_session
 from specdrift.pipeline.listing import Listed, RequirementList, list_requirements
 from specdrift.pipeline.options import Options
 from specdrift.repo.git import Git
-from specdrift.reports.diagnostics import problem_rows
+from specdrift.reports.compact import MOST, NOTICE, Room, problems, remark, shortened
+from specdrift.reports.diagnostics import remark_rows
 from specdrift.reports.escaping import clipped
 from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.output import write
-from specdrift.reports.rows import INDENT, Row, detail, labelled
+from specdrift.reports.rows import INDENT, Row, detail, labelled, warning_row
 from specdrift.text.phrases import listed, plural
+
+if TYPE_CHECKING:
+    from specdrift.reports.compact_schema import CompactListJson, ListedJson
 
 _FILES_SHOWN = 4
 _STATEMENT_CHARS = 160
 _WIDEST_ID = 32
+# The most that --compact holds, so that requirements get most of its room.
+_REMARKS = 3
+_SPECS = 15
+_STATEMENT_BYTES = 300
 
 
 def list_and_report(options: Options, json: bool, compact: bool, git: Git | None = None) -> int:
     with open_session(options, git=git) as session:
         listing = list_requirements(session, options)
     if compact:
-        from specdrift.commands.compact_list import as_compact
-
         write(as_compact(listing), as_utf8=True)
     elif json:
-        write(dumps_by_line(_document(listing)), as_utf8=True)
+        print_json(_document(listing))
     else:
         print_rows(_rows(listing))
     return 2 if listing.errors else 0
@@ -59,6 +66,45 @@ def _item(item: Listed) -> dict[str, object]:
     }
 
 
+def as_compact(listing: RequirementList) -> str:
+    document: CompactListJson = {
+        "schema_version": 1,
+        "notice": NOTICE,
+        "totals": {
+            "requirements": len(listing.requirements),
+            "errors": len(listing.errors),
+            "warnings": len(listing.warnings),
+            "stray_sentences": 0,
+            "unclaimed_specs": len(listing.unclaimed_specs),
+            "free_rubrics": len(listing.free_rubrics),
+            "orphaned_rubrics": len(listing.orphaned_rubrics),
+        },
+        "specs": [],
+        "requirements": [],
+        "errors": [],
+        "warnings": [],
+    }
+    specs = list(dict.fromkeys(item.requirement.span.path for item in listing.requirements))
+    room = Room(MOST, dumps_by_line(document))
+    document["errors"] = room.take(problems(listing.errors[:_REMARKS]))
+    document["warnings"] = room.take(map(remark, listing.warnings[:_REMARKS]))
+    document["specs"] = room.take(specs[:_SPECS])
+    document["requirements"] = room.take(map(_compact_item, listing.requirements))
+    return dumps_by_line(document)
+
+
+def _compact_item(item: Listed) -> "ListedJson":
+    requirement = item.requirement
+    return {
+        "id": requirement.id,
+        "level": requirement.level,
+        "how": item.how,
+        "path": requirement.span.path,
+        "line": requirement.span.line,
+        "quote": shortened(" ".join(requirement.statement.split()), _STATEMENT_BYTES),
+    }
+
+
 def _rows(listing: RequirementList) -> Iterator[Row]:
     by_spec = groupby(listing.requirements, lambda item: (item.target, item.requirement.span.path))
     for (target, spec), group in by_spec:
@@ -82,11 +128,8 @@ def _rows(listing: RequirementList) -> Iterator[Row]:
     for key in listing.free_rubrics:
         yield labelled("rubric", "blue", key)
     for path in listing.unclaimed_specs:
-        yield labelled("warning", "bold yellow", f"{path} looks like a spec, and is in no target.")
-    for warning in listing.warnings:
-        yield labelled("warning", "bold yellow", warning)
-    for problem in listing.errors:
-        yield from problem_rows(problem)
+        yield warning_row(f"{path} looks like a spec, and is in no target.")
+    yield from remark_rows(listing.warnings, listing.errors)
     specs = {item.requirement.span.path for item in listing.requirements}
     unmarked = sum(item.requirement.unmarked for item in listing.requirements)
     count = plural(len(listing.requirements) - unmarked, "requirement")

@@ -5,11 +5,9 @@ from typing import Annotated
 import typer
 
 from specdrift.commands import flags, shared, suggestions
-from specdrift.commands.printing import print_rows
+from specdrift.commands.printing import print_json, print_rows
 from specdrift.commands.sessions import open_session
 from specdrift.pipeline.options import Options
-from specdrift.reports.json_text import dumps_by_line
-from specdrift.reports.output import write
 
 _MAX_MUTANTS = 200
 
@@ -60,7 +58,7 @@ def command(
     with open_session(options, quiet=json, label="Probing") as session:
         result = run_probes(session, options, mutants, max_mutants, samples)
     if json:
-        write(dumps_by_line(document(result)), as_utf8=True)
+        print_json(document(result))
     else:
         print_rows(rows(result, verbose))
     raise typer.Exit(result.exit_code)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from specdrift.commands import flags
+from specdrift.commands.printing import print_json, print_rows, say
 from specdrift.commands.sessions import open_session
 from specdrift.config.catalogue import CATALOGUE
 from specdrift.config.validation import suggest
@@ -14,8 +15,7 @@ from specdrift.model.settings import Rule
 from specdrift.pipeline.inputs import read_inputs
 from specdrift.pipeline.options import Options
 from specdrift.repo.git import find_root
-from specdrift.reports.escaping import printable, visible
-from specdrift.reports.output import write
+from specdrift.reports.rows import Row
 
 _WIDTH = 96
 _CAVEAT = "The built-in thresholds are starting points: they have not been measured on Jev."
@@ -38,11 +38,11 @@ def command(
     rules = _named(code, [*CATALOGUE, *own.values()])
     entries = [_entry(rule, _identity(rule) in enabled) for rule in rules]
     if as_json:
-        write(json.dumps({"schema_version": 1, "rules": entries}, indent=2) + "\n")
+        print_json({"schema_version": 1, "rules": entries})
     elif code:
-        write("\n".join("".join(map(visible, _explanation(entry))) for entry in entries))
+        say("\n\n".join("\n".join(_explanation(entry)) for entry in entries))
     else:
-        write("".join(f"{printable(line)}\n" for line in _listing(entries)))
+        print_rows(Row(body=line) for line in _listing(entries))
 
 
 def _rules_in_use(options: Options) -> list[Rule]:
@@ -106,9 +106,9 @@ def _listing(entries: list[dict[str, Any]]) -> Iterator[str]:
 
 def _explanation(entry: dict[str, Any]) -> Iterator[str]:
     files, question = entry["files"], entry["question"]
-    yield f"{entry['code']} {entry['name']}: {entry['message']}\n\n"
+    yield f"{entry['code']} {entry['name']}: {entry['message']}\n"
     if entry["explanation"]:
-        yield textwrap.fill(entry["explanation"], _WIDTH) + "\n\n"
+        yield textwrap.fill(entry["explanation"], _WIDTH) + "\n"
     patterns = ", ".join([*files["include"], *(f"!{pattern}" for pattern in files["exclude"])])
     kinds = "any text file" if files["allow_non_source"] else "source files"
     fields = [
@@ -122,6 +122,6 @@ def _explanation(entry: dict[str, Any]) -> Iterator[str]:
     margin = max(len(label) for label, _ in fields) + 2
     for label, text in fields:
         first, rest = label.ljust(margin), " " * margin
-        yield textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=rest) + "\n"
+        yield textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=rest)
     if not entry["file"]:
-        yield f"\n{_CAVEAT}\n"
+        yield f"\n{_CAVEAT}"

@@ -19,7 +19,7 @@ def command(
     if document == "config":
         from specdrift.config.tables import config_schema as schema
     elif document == "review":
-        from specdrift.reports.review_schema import review_schema as schema
+        from specdrift.reports.schema import review_schema as schema
     elif document == "coverage":
         from specdrift.reports.coverage.schema import coverage_schema as schema
     elif document == "compact":

@@ -5,11 +5,10 @@ from typing import Annotated
 import typer
 
 from specdrift.commands import flags, shared
-from specdrift.commands.printing import print_rows
+from specdrift.commands.printing import say
 from specdrift.commands.sessions import open_session
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.options import Options
-from specdrift.reports.rows import Row
 
 
 @shared.with_options(*shared.CONFIG)
@@ -28,4 +27,4 @@ def command(
         key, lock = waive(session, options, key, None if remove else reason.strip())
     done = f"{key} is checked again." if remove else f"Waived {key}."
     how = ", using `git add --sparse`" if lock.is_sparse else ""
-    print_rows([Row((), f"{done} Stage {lock.path} with your change{how}.")])
+    say(f"{done} Stage {lock.path} with your change{how}.")

@@ -1,7 +1,5 @@
 """JSON that fits an agent's context: what to act on, and counts of all the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
@@ -108,14 +106,14 @@ def remark(text: str) -> str:
     return shortened(text, _PROBLEM)
 
 
-def problems(errors: Sequence[Problem]) -> list[schema.ProblemJson]:
+def problems(errors: Sequence[Problem]) -> "list[schema.ProblemJson]":
     return [
         {"kind": kind, "message": remark(message), "hint": remark(hint), "retryable": retryable}
         for kind, message, hint, retryable in errors
     ]
 
 
-def _finding(cause: Cause, result: Result, verbose: bool) -> schema.FindingJson:
+def _finding(cause: Cause, result: Result, verbose: bool) -> "schema.FindingJson":
     verdict = cause.verdict
     finding: schema.FindingJson = {
         "key": verdict.check.key,
@@ -140,7 +138,7 @@ def _finding(cause: Cause, result: Result, verbose: bool) -> schema.FindingJson:
     return finding
 
 
-def _code(location: Location) -> schema.CodeLineJson:
+def _code(location: Location) -> "schema.CodeLineJson":
     span, _, old, new = location
     line: schema.CodeLineJson = {"path": span.path, "line": span.line}
     before, now = around_difference((old or "").strip(), (new or "").strip())

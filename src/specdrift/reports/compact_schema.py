@@ -2,18 +2,14 @@
 
 from typing import Any, Literal, NotRequired
 
-from pydantic import ConfigDict, with_config
+from pydantic import with_config
 from typing_extensions import TypedDict
 
 from specdrift.model.results import How, Reason, Scope
 from specdrift.model.specs import Level
-from specdrift.reports.schema import Count, Line, QuotedLineJson, published
+from specdrift.reports.schema import Count, Line, QuotedLineJson, published, titled
 from specdrift.reports.schema import ProblemJson as ProblemJson
 from specdrift.reports.summary import Group
-
-
-def _titled(title: str) -> ConfigDict:
-    return ConfigDict(title=title, use_attribute_docstrings=True, extra="forbid")
 
 
 class CodeLineJson(TypedDict):
@@ -61,7 +57,7 @@ class ReportTotalsJson(TypedDict):
     omitted: Count
 
 
-@with_config(_titled("specdrift compact report"))
+@with_config(titled("specdrift compact report"))
 class CompactReportJson(TypedDict):
     """What `specdrift check --compact` prints, on every exit."""
 
@@ -101,7 +97,7 @@ class ListTotalsJson(TypedDict):
     orphaned_rubrics: Count
 
 
-@with_config(_titled("specdrift compact list"))
+@with_config(titled("specdrift compact list"))
 class CompactListJson(TypedDict):
     """What `specdrift list --compact` prints, on every exit."""
 

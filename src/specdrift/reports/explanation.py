@@ -7,10 +7,10 @@ from specdrift.model.evidence import Finding
 from specdrift.model.questions import Answer
 from specdrift.model.results import Reason, Result, Trial, Verdict
 from specdrift.reports.advice import remedy
-from specdrift.reports.diagnostics import headline, problem_rows
+from specdrift.reports.diagnostics import headline, remark_rows
 from specdrift.reports.json import answer_document, as_document
 from specdrift.reports.places import code_quotes, extent
-from specdrift.reports.rows import INDENT, Row, detail, labelled
+from specdrift.reports.rows import INDENT, Row, detail
 from specdrift.text.phrases import plural
 
 Stated = Mapping[str, Sequence[FactAsRead]]  # by the key of a check
@@ -96,9 +96,7 @@ def _trial_document(trial: Trial) -> dict[str, object]:
 def rows(result: Result, stated: Stated) -> Iterator[Row]:
     for verdict in result.verdicts:
         yield from _verdict_rows(verdict, result, stated.get(verdict.check.key, ()))
-    yield from (labelled("warning", "bold yellow", warning) for warning in result.warnings)
-    for problem in result.errors:
-        yield from problem_rows(problem)
+    yield from remark_rows(result.warnings, result.errors)
 
 
 def _verdict_rows(verdict: Verdict, result: Result, facts: Sequence[FactAsRead]) -> Iterator[Row]:

@@ -3,46 +3,44 @@
 import os
 import sys
 from importlib import import_module
-from typing import NamedTuple
 
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Result
 from specdrift.reports.output import write
 
-
-class ReportFormat(NamedTuple):
-    module: str  # in this package, with `render(result, verbose) -> str`
-    suffixes: tuple[str, ...] = ()  # of the files that `--output` writes in this format
-    for_console: bool = False  # printed in the console's encoding, where a document is UTF-8
-
-
-FORMATS = {
-    "terminal": ReportFormat("terminal", (".txt", ".log"), for_console=True),
-    "json": ReportFormat("json", (".json",)),
-    "compact": ReportFormat("compact"),
-    "markdown": ReportFormat("markdown", (".md", ".markdown")),
-    "github": ReportFormat("github"),
-    "sarif": ReportFormat("sarif", (".sarif", ".sarif.json")),
-    "junit": ReportFormat("junit", (".xml",)),
-    "concise": ReportFormat("concise", for_console=True),
-    "html": ReportFormat("html.page", (".html", ".htm")),
+# Each has `render(result, verbose) -> str`, and the suffixes of the files that `--output` writes.
+FORMATS: dict[str, tuple[str, ...]] = {
+    "terminal": (".txt", ".log"),
+    "json": (".json",),
+    "compact": (),
+    "markdown": (".md", ".markdown"),
+    "github": (),
+    "sarif": (".sarif", ".sarif.json"),
+    "junit": (".xml",),
+    "concise": (),
+    "html": (".html", ".htm"),
 }
+# These are printed in the console's encoding. The others are documents, in UTF-8.
+_FOR_CONSOLE = ("terminal", "concise")
+
+
+def require_format(format: str) -> None:
+    if format not in FORMATS:
+        hint = f"Use one of {', '.join(FORMATS)}."
+        raise SpecdriftError("usage", f"There is no format {format!r}.", hint)
 
 
 def format_for_path(path: str | os.PathLike[str]) -> str | None:
     """The longest suffix decides, so that `.sarif.json` is SARIF."""
-    by_suffix = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
+    by_suffix = {suffix: name for name, suffixes in FORMATS.items() for suffix in suffixes}
     matching = filter(os.fspath(path).lower().endswith, by_suffix)
     return by_suffix.get(max(matching, key=len, default=""))
 
 
 def render(format: str, result: Result, verbose: bool = False) -> str:
     """The whole report. It can always be encoded as UTF-8."""
-    if format not in FORMATS:
-        raise SpecdriftError(
-            "usage", f"There is no format {format!r}.", f"Use one of {', '.join(FORMATS)}."
-        )
-    module = FORMATS[format].module
+    require_format(format)
+    module = "html.page" if format == "html" else format
     report: str = import_module(f"specdrift.reports.{module}").render(result, verbose)
     return report
 
@@ -56,8 +54,8 @@ def emit(format: str, result: Result, verbose: bool = False) -> None:
 
         show(rows(result, verbose))
         return
-    write(render(format, result, verbose), as_utf8=not FORMATS[format].for_console)
+    write(render(format, result, verbose), as_utf8=format not in _FOR_CONSOLE)
     if format == "github":
-        from specdrift.reports.github import append_job_summary
+        from specdrift.reports.github import write_job_summary
 
-        append_job_summary(result)
+        write_job_summary(result)

@@ -1,6 +1,5 @@
 """GitHub Actions: annotations in the log, and the Markdown report as the job summary."""
 
-import os
 from collections.abc import Iterator
 
 from specdrift.model.results import Result
@@ -9,7 +8,7 @@ from specdrift.reports.advice import with_hint
 from specdrift.reports.causes import Cause, by_cause
 from specdrift.reports.diagnostics import diagnostic_text
 from specdrift.reports.escaping import printable
-from specdrift.reports.output import write
+from specdrift.reports.output import append_job_summary, write
 from specdrift.reports.places import primary_span
 from specdrift.reports.spec_changes import most_pressing, one_line, other_warnings
 from specdrift.reports.summary import (
@@ -41,16 +40,9 @@ def render(result: Result, verbose: bool = False) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def append_job_summary(result: Result) -> None:
-    if not (path := os.environ.get("GITHUB_STEP_SUMMARY")):
-        return
-    try:
-        with open(path, "a", encoding="utf-8") as file:
-            file.write(f"{markdown.render(result)}\n")
-    except OSError as error:
-        # The verdict stands without it.
-        message = f"The job summary was not written to {path}: {error.strerror}."
-        write(f"{_notice('warning', message)}\n", as_utf8=True)
+def write_job_summary(result: Result) -> None:
+    if warning := append_job_summary(markdown.render(result)):
+        write(f"{_notice('warning', warning)}\n", as_utf8=True)
 
 
 def _annotation(cause: Cause, result: Result, verbose: bool) -> str:

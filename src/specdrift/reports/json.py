@@ -1,7 +1,5 @@
 """The report for programs and coding agents."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from specdrift.model.evidence import Location
@@ -23,7 +21,7 @@ def render(result: Result, verbose: bool = False) -> str:
     return dumps_by_line(as_document(result))
 
 
-def as_document(result: Result) -> schema.ReportJson:
+def as_document(result: Result) -> "schema.ReportJson":
     report: schema.ReportJson = {
         "schema_version": 1,
         "status": result.status,
@@ -51,7 +49,7 @@ def as_document(result: Result) -> schema.ReportJson:
     return report
 
 
-def _check(verdict: Verdict, result: Result) -> schema.CheckJson:
+def _check(verdict: Verdict, result: Result) -> "schema.CheckJson":
     check = verdict.check
     entry: schema.CheckJson = {
         "key": check.key,
@@ -86,12 +84,12 @@ def _check(verdict: Verdict, result: Result) -> schema.CheckJson:
     return entry
 
 
-def problem_document(problem: Problem) -> schema.ProblemJson:
+def problem_document(problem: Problem) -> "schema.ProblemJson":
     kind, message, hint, retryable = problem
     return {"kind": kind, "message": message, "hint": hint, "retryable": retryable}
 
 
-def shortlisted_document(listed: Shortlisted) -> schema.ShortlistedJson:
+def shortlisted_document(listed: Shortlisted) -> "schema.ShortlistedJson":
     return {
         "key": listed.key,
         "id": listed.requirement.id,
@@ -102,7 +100,7 @@ def shortlisted_document(listed: Shortlisted) -> schema.ShortlistedJson:
     }
 
 
-def answer_document(answer: Answer) -> schema.AnswerJson:
+def answer_document(answer: Answer) -> "schema.AnswerJson":
     entry: schema.AnswerJson = {"type": answer.type}
     if answer.probability is not None:
         entry["probability"] = answer.probability
@@ -117,7 +115,7 @@ def answer_document(answer: Answer) -> schema.AnswerJson:
     return entry
 
 
-def _spec_change(change: SpecChange) -> schema.SpecChangeJson:
+def _spec_change(change: SpecChange) -> "schema.SpecChangeJson":
     return {
         "id": change.requirement.id,
         "kind": change.kind,
@@ -130,7 +128,7 @@ def _spec_change(change: SpecChange) -> schema.SpecChangeJson:
     }
 
 
-def _wording(requirement: Requirement) -> schema.WordingJson:
+def _wording(requirement: Requirement) -> "schema.WordingJson":
     return {
         **_span(requirement.span),
         "id": requirement.id,
@@ -140,11 +138,11 @@ def _wording(requirement: Requirement) -> schema.WordingJson:
     }
 
 
-def _span(span: Span) -> schema.SpanJson:
+def _span(span: Span) -> "schema.SpanJson":
     return {"path": span.path, "line": span.line, "end_line": span.end_line}
 
 
-def _location(location: Location) -> schema.LocationJson:
+def _location(location: Location) -> "schema.LocationJson":
     path, line, end_line = location.span
     entry: schema.LocationJson = {"path": path, "line": line, "end_line": end_line}
     if location.name:

@@ -1,4 +1,4 @@
-"""Writing to stdout: whole, in an encoding that the reader has, to a pipe that may have closed."""
+"""Where reports go: stdout, which may be a closed pipe or lack a character, and a job's summary."""
 
 import os
 import sys
@@ -29,3 +29,14 @@ def write(text: str, as_utf8: bool = False) -> None:
     except BrokenPipeError:
         # The reader has had enough. The exit code must still be the verdict's.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def append_job_summary(markdown: str) -> str | None:
+    """To the page of a GitHub Actions job. Returns a warning if it fails: the verdict stands."""
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        try:
+            with open(path, "a", encoding="utf-8") as file:
+                file.write(f"{markdown}\n")
+        except OSError as error:
+            return f"The job summary was not written to {path}: {error.strerror}."
+    return None

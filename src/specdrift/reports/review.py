@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 from specdrift.model.evidence import Location
 from specdrift.model.results import Review, Shortlisted
-from specdrift.reports.diagnostics import problem_rows, quote_rows
+from specdrift.reports.diagnostics import quote_rows, remark_rows
 from specdrift.reports.json import problem_document, shortlisted_document
 from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.places import Quote, code_quotes, place
-from specdrift.reports.rows import Row, detail, labelled
+from specdrift.reports.rows import Row, detail
 from specdrift.text.phrases import plural
 
 if TYPE_CHECKING:
-    from specdrift.reports.review_schema import ReviewJson
+    from specdrift.reports.schema import ReviewJson
 
 # Of a requirement's text, without --verbose. An OpenSpec one may run to a hundred.
 _LINES_SHOWN = 12
@@ -43,9 +43,7 @@ def rows(review: Review, verbose: bool) -> Iterator[Row]:
                 quotes.append(Quote(place(location.span), "", f"(quoted under {first})"))
         yield from quote_rows(quotes)
         yield Row()
-    yield from (labelled("warning", "bold yellow", warning) for warning in review.warnings)
-    for problem in review.errors:
-        yield from problem_rows(problem)
+    yield from remark_rows(review.warnings, review.errors)
     yield Row((), _summary(review), "bold")
 
 

@@ -1,5 +1,6 @@
 """A line of the terminal report, before it is styled or fitted to a width."""
 
+from collections.abc import Sized
 from typing import Literal, NamedTuple
 
 from specdrift.reports.escaping import printable
@@ -33,3 +34,18 @@ def labelled(label: str, style: str, body: str, name: str = "") -> Row:
 
 def detail(body: str, style: str = "") -> Row:
     return Row((INDENT,), body, style)
+
+
+def warning_row(text: str) -> Row:
+    return labelled("warning", "bold yellow", text)
+
+
+def and_more(count: int, what: str = "") -> str:
+    return f"and {count:,} more{f' {what}' if what else ''}; --verbose lists all"
+
+
+def overflow_rows(items: Sized, limit: int, what: str, verbose: bool) -> list[Row]:
+    """The row that counts what is past the limit, if anything is."""
+    if verbose or len(items) <= limit:
+        return []
+    return [Row((), and_more(len(items) - limit, what), "dim")]

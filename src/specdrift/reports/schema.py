@@ -1,4 +1,4 @@
-"""The shape of the JSON report. These types check the renderer and generate the JSON Schema.
+"""The JSON of `check` and `review`. These types check the renderers and generate the schemas.
 
 Only type checkers and `specdrift schema` import this, so `--json` does not wait for pydantic.
 """
@@ -41,6 +41,10 @@ REASONS: dict[Reason, str] = {
     "waived": "The team set it aside, with a reason.",
     "error": "A judge was asked and gave no valid answer.",
 }
+
+
+def titled(title: str) -> ConfigDict:
+    return ConfigDict(title=title, use_attribute_docstrings=True, extra="forbid")
 
 
 class SpanJson(TypedDict):
@@ -203,7 +207,7 @@ class UsageJson(TypedDict):
     cost_usd: Annotated[float, Field(ge=0)]
 
 
-@with_config(ConfigDict(title="specdrift report", use_attribute_docstrings=True, extra="forbid"))
+@with_config(titled("specdrift report"))
 class ReportJson(TypedDict):
     """What `specdrift check --json` prints, on every exit."""
 
@@ -228,6 +232,19 @@ class ReportJson(TypedDict):
     """Under `--dry-run --verbose`: each body, exactly as it would be sent."""
 
 
+@with_config(titled("specdrift review"))
+class ReviewJson(TypedDict):
+    """What `specdrift review --json` prints, on every exit."""
+
+    schema_version: Literal[1]
+    scope: Scope
+    requirements: list[ShortlistedJson]
+    """Those that the change bears on, best first."""
+    errors: list[ProblemJson]
+    """With any, the exit code is 2 and the list may be incomplete."""
+    warnings: list[str]
+
+
 class _WithPublishedNames(GenerateJsonSchema):
     """`CheckJson` is published as `Check`: the suffix only tells it from the model's class."""
 
@@ -248,3 +265,7 @@ def report_schema() -> dict[str, Any]:
         f"- `{reason}`: {REASONS[reason]}" for reason in get_args(Reason)
     )
     return schema
+
+
+def review_schema() -> dict[str, Any]:
+    return published(ReviewJson)

@@ -7,17 +7,16 @@ from hashlib import sha256
 from importlib.resources import files
 
 from specdrift.model import VERSION
-from specdrift.model.results import Result, Verdict
+from specdrift.model.results import Result, Shortlisted, Verdict
 from specdrift.model.specs import SpecChange
 from specdrift.model.text import Span
 from specdrift.reports.advice import with_hint
-from specdrift.reports.checklist import unlisted_count, with_rows
-from specdrift.reports.escaping import visible
-from specdrift.reports.html.checklist import checklist_section
-from specdrift.reports.html.entry import LABELS, entry
+from specdrift.reports.checklist import INTRODUCTION, checklist, unlisted_count, with_rows
+from specdrift.reports.escaping import clipped, visible
+from specdrift.reports.html.entry import LABELS, changed_lines, entry
 from specdrift.reports.html.markup import Markup, tag
 from specdrift.reports.json_text import dumps
-from specdrift.reports.places import place
+from specdrift.reports.places import extent, place
 from specdrift.reports.spec_changes import description, most_pressing, other_warnings, quotes
 from specdrift.reports.summary import (
     GROUPS,
@@ -37,6 +36,7 @@ _HEADLINES = {
 }
 _OPEN_NOTES = 3
 _SPEC_EDITS = 500
+_STATEMENT_CHARS = 400
 
 
 def render(result: Result, verbose: bool = False) -> str:
@@ -47,7 +47,7 @@ def render(result: Result, verbose: bool = False) -> str:
         spans = verdict.evidence
         number = evidence.setdefault(spans, len(evidence)) if spans else None
         entries.append(Markup(f"{entry(verdict, result, number)}\n"))
-    checklist, count = checklist_section(result), unlisted_count(result, verbose)
+    to_review, count = _checklist(result), unlisted_count(result, verbose)
     new_names = [unspecified(result, verbose=True)] if result.unspecified else []
     main = tag(
         "main",
@@ -57,11 +57,11 @@ def render(result: Result, verbose: bool = False) -> str:
         notes_section("New in the code", "warning", new_names),
         notes_section("Withheld from the judge", "waived", withheld(result)),
         # What blocks comes first. Where nothing does, the checklist is what to read.
-        None if result.exit_code == 1 else checklist,
+        None if result.exit_code == 1 else to_review,
         _filters(verdicts) if entries else None,
         tag("section", *entries, id="checks", aria_label="Checks") if entries else None,
         tag("p", "No check matches.", id="none", hidden=""),
-        checklist if result.exit_code == 1 else None,
+        to_review if result.exit_code == 1 else None,
         tag("p", count, id="unlisted", class_="muted") if count else None,
     )
     code = _code(result, verdicts, list(evidence))
@@ -156,6 +156,32 @@ def _spec_edit(change: SpecChange) -> Markup:
     what = tag("i", f"{requirement.id}: {description(change)}")
     lines = [tag("del" if sign == "-" else "ins", text) for _, sign, text in quotes(change)]
     return tag("figure", tag("figcaption", place(requirement.span), " ", what), *lines)
+
+
+def _checklist(result: Result) -> Markup | None:
+    if not (listed := checklist(result)):
+        return None
+    return tag(
+        "section",
+        tag("h2", f"To review ({len(listed):,})"),
+        tag("p", INTRODUCTION, class_="muted"),
+        tag("ol", *(_checklist_item(each, number == 0) for number, each in enumerate(listed))),
+        id="checklist",
+    )
+
+
+def _checklist_item(listed: Shortlisted, is_open: bool) -> Markup:
+    requirement = listed.requirement
+    statement = clipped(requirement.statement, _STATEMENT_CHARS)
+    summary = tag("summary", tag("span", tag("b", requirement.id), " ", statement, class_="what"))
+    caption = tag("figcaption", extent(requirement.span))
+    spec = tag("figure", caption, tag("pre", requirement.text), class_="spec")
+    body = tag("div", spec, *map(changed_lines, listed.locations), class_="body")
+    return tag(
+        "li",
+        tag("input", type="checkbox", aria_label=f"{requirement.id} still holds"),
+        tag("details", summary, body, open="" if is_open else None),
+    )
 
 
 def _filters(verdicts: list[Verdict]) -> Markup:
