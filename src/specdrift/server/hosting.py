@@ -72,10 +72,10 @@ class Host:
 
     async def _app(self, scope: Scope, receive: Receive, send: Send) -> None:
         with suppress(ClientDisconnect):
-            outcome = await self._handle(Request(scope, receive))
+            response = await self._handle(Request(scope, receive))
             if self._verbose:
-                print(scope["method"], quote(scope["path"]), outcome.status, file=sys.stderr)
-            await _response(outcome)(scope, receive, send)
+                print(scope["method"], quote(scope["path"]), response.status, file=sys.stderr)
+            await _response(response)(scope, receive, send)
 
     async def _handle(self, request: Request) -> ApiResponse:
         if request.headers.get("content-encoding", "identity") != "identity":
@@ -113,14 +113,14 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _response(outcome: ApiResponse) -> Response:
+def _response(response: ApiResponse) -> Response:
     headers = {
         "content-type": "application/json",
         "x-typesafe-request-id": f"req_{uuid4().hex}",
-        **outcome.headers,
+        **response.headers,
     }
-    content = outcome.content
+    content = response.content
     if isinstance(content, AsyncIterator):
-        return StreamingResponse(content, outcome.status, headers)
+        return StreamingResponse(content, response.status, headers)
     body = content if isinstance(content, bytes) else json.dumps(content).encode()
-    return Response(body, outcome.status, headers)
+    return Response(body, response.status, headers)

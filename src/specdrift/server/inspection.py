@@ -34,14 +34,14 @@ def document_deviations(questions: dict[str, Json], document: Any) -> Iterator[D
     """In the body of a 200."""
     if not is_finite(document):
         yield Deviation(Clause.FINITE, "the body holds NaN or an infinity")
-    sound, deviations = ENVELOPE.inspect(document)
+    valid, deviations = ENVELOPE.inspect(document)
     yield from deviations
-    if "usage" in sound:
-        yield from USAGE.inspect(sound["usage"])[1]
-    if "answers" not in sound:
+    if "usage" in valid:
+        yield from USAGE.inspect(valid["usage"])[1]
+    if "answers" not in valid:
         return
     yield from ENVELOPE.unprefixed(document)
-    answers = sound["answers"]
+    answers = valid["answers"]
     if unasked := [name for name in answers if name not in questions]:
         yield Deviation(Clause.ANSWER_IDS, f"nobody asked for {shown(unasked)}", harmless=True)
     for name, question in questions.items():

@@ -85,6 +85,9 @@ def error(status: int, kind: str, message: str) -> ApiResponse:
     return ApiResponse(status, {"detail": {"error_type": kind, "message": message}})
 
 
+NOT_FOUND = error(404, "not_found", "There is nothing at this path.")
+
+
 def invalid(*mistakes: Json) -> ApiResponse:
     return ApiResponse(422, {"detail": list(mistakes)})
 
@@ -121,7 +124,7 @@ class Service(ABC):
     async def handle(self, call: ApiRequest) -> ApiResponse:
         method = {ANSWER_PATH: "POST", MODELS_PATH: "GET"}.get(call.path)
         if method is None:
-            return error(404, "not_found", "There is nothing at this path.")
+            return NOT_FOUND
         if call.method != method:
             refusal = error(405, "method_not_allowed", f"This path takes {method}.")
             return refusal._replace(headers={"allow": method})

@@ -18,9 +18,14 @@ from specdrift.judges.systemone.contract import (
 )
 from specdrift.judges.systemone.validation import Json
 from specdrift.server import inspection
-from specdrift.server.conformance.client import PLACEHOLDER_KEY, ServerUnderTest, UnansweredError
+from specdrift.server.conformance.client import (
+    BUSY_STATUSES,
+    PLACEHOLDER_KEY,
+    ServerUnderTest,
+    UnansweredError,
+)
 from specdrift.server.conformance.results import Exchange
-from specdrift.server.conformance.samples import MIXED, NOUL, OMITTED, STATE, Valid
+from specdrift.server.conformance.samples import MIXED, NOUL, OMITTED, STATE, ValidRequest
 
 _CONFIDENCE = (Clause.CONFIDENCE_RANGE, Clause.CONFIDENCE_VALUE)
 _SHOWN_BY_ANSWER = {
@@ -39,27 +44,27 @@ def testing(server: ServerUnderTest, clause: Clause) -> Iterator[None]:
         yield
     except UnansweredError as error:
         if error.slow:
-            server.ledger.doubt(clause, str(error))
+            server.findings.doubt(clause, str(error))
         else:
-            server.ledger.fail(clause, str(error), error.exchange)
+            server.findings.fail(clause, str(error), error.exchange)
     else:
-        server.ledger.tested(clause)
+        server.findings.tested(clause)
 
 
-async def valid_request(server: ServerUnderTest, case: Valid) -> None:
+async def valid_request(server: ServerUnderTest, case: ValidRequest) -> None:
     with testing(server, case.clause):
         reply, exchange = await server.send(server.request(case.questions, **case.fields or {}))
         if reply.status != 200:
-            server.ledger.fail(case.clause, f"a valid request got {reply.status}", exchange)
+            server.findings.fail(case.clause, f"a valid request got {reply.status}", exchange)
             return
-        server.ledger.tested(Clause.JSON_BODY, Clause.MEDIA_TYPE)
+        server.findings.tested(Clause.JSON_BODY, Clause.MEDIA_TYPE)
         server.record(inspection.transport_deviations(reply), exchange)
         if reply.document is NOT_JSON:
             return
-        server.ledger.tested(*_SHOWN_BY_DOCUMENT)
+        server.findings.tested(*_SHOWN_BY_DOCUMENT)
         for name, question in case.questions.items():
             if field(reply.document, "answers", name, "type") == question["type"]:
-                server.ledger.tested(*_SHOWN_BY_ANSWER[question["type"]])
+                server.findings.tested(*_SHOWN_BY_ANSWER[question["type"]])
         deviations = inspection.document_deviations(case.questions, reply.document)
         server.record((_attributed(deviation, case) for deviation in deviations), exchange)
 
@@ -75,15 +80,15 @@ async def invalid_request(
     with testing(server, Clause.NO_CRASH):
         reply, exchange = await server.send(request)
         if reply.status >= 500:
-            server.ledger.fail(Clause.NO_CRASH, f"the status is {reply.status}", exchange)
+            server.findings.fail(Clause.NO_CRASH, f"the status is {reply.status}", exchange)
         elif reply.status >= 400:
             about_model = isinstance(changes, dict) and "model" in changes
             is_other = reply.status == 413 or (about_model and reply.status != 422)
             _judge_error(server, reply, exchange, is_other)
         elif clause:
-            server.ledger.fail(clause, f"a malformed request got {reply.status}", exchange)
+            server.findings.fail(clause, f"a malformed request got {reply.status}", exchange)
         if clause and reply.status < 500:
-            server.ledger.tested(clause)
+            server.findings.tested(clause)
 
 
 async def model_list(server: ServerUnderTest) -> None:
@@ -98,25 +103,25 @@ async def keys(server: ServerUnderTest) -> None:
     with testing(server, Clause.NO_CRASH):
         missing = await server.send(request, headers={})
         if missing[0].status == 200:
-            server.ledger.tested(Clause.NEEDLESS_KEY)
-            server.ledger.waive("the server needs no key", *_KEY_CLAUSES)
+            server.findings.tested(Clause.NEEDLESS_KEY)
+            server.findings.waive("the server needs no key", *_KEY_CLAUSES)
             return
-        server.ledger.waive("the server needs a key", Clause.NEEDLESS_KEY)
-        server.ledger.tested(*_KEY_CLAUSES)
+        server.findings.waive("the server needs a key", Clause.NEEDLESS_KEY)
+        server.findings.tested(*_KEY_CLAUSES)
         _judge_denial(server, Clause.MISSING_KEY, (401, 403), *missing)
         wrong_key = f"not-{PLACEHOLDER_KEY}"
         wrong = dict.fromkeys(server.headers, wrong_key) | bearer(wrong_key)
         _judge_denial(server, Clause.WRONG_KEY, (401,), *await server.send(request, headers=wrong))
 
 
-def _attributed(deviation: Deviation, case: Valid) -> Deviation:
-    claimed = deviation.clause is case.claims and not deviation.harmless
-    return deviation._replace(clause=case.clause) if claimed else deviation
+def _attributed(deviation: Deviation, case: ValidRequest) -> Deviation:
+    is_symptom = deviation.clause is case.symptom and not deviation.harmless
+    return deviation._replace(clause=case.clause) if is_symptom else deviation
 
 
 def _judge_error(server: ServerUnderTest, reply: Reply, exchange: Exchange, is_other: bool) -> None:
     clause = Clause.OTHER_ERROR if is_other else Clause.VALIDATION_ERROR
-    server.ledger.tested(Clause.ERROR_JSON, clause)
+    server.findings.tested(Clause.ERROR_JSON, clause)
     server.record(inspection.transport_deviations(reply), exchange)
     if is_other:
         server.record(inspection.error_deviations(reply, clause), exchange)
@@ -134,30 +139,32 @@ def _judge_denial(
     if reply.status in statuses:
         server.record(inspection.error_deviations(reply, clause, AUTH_ERROR), exchange)
     else:
-        server.ledger.fail(clause, f"the status is {reply.status}", exchange)
+        server.findings.fail(clause, f"the status is {reply.status}", exchange)
 
 
 async def official_sdk(server: ServerUnderTest) -> None:
     """TypeSafe's own SDK as a client. It is no dependency of ours."""
-    ledger, clause = server.ledger, Clause.OFFICIAL_SDK
+    findings, clause = server.findings, Clause.OFFICIAL_SDK
     if not server.options.sdk:
-        ledger.waive("it is tested under --sdk", clause)
+        findings.waive("it is tested under --sdk", clause)
         return
     if find_spec("typesafe_sdk") is None:
-        ledger.doubt(clause, "install typesafe-sdk beside specdrift to test this")
+        findings.doubt(clause, "install typesafe-sdk beside specdrift to test this")
         return
     try:
         await asyncio.to_thread(_ask_through_sdk, server)
     except Exception as error:  # whatever stops the SDK is the finding
         said = server.shown(f"{type(error).__name__}: {error}".encode())
         status = getattr(error, "status", None)
-        if "Timeout" in type(error).__name__ or status in (429, 503, 529):
-            ledger.doubt(clause, said)
+        if "Timeout" in type(error).__name__ or status in BUSY_STATUSES:
+            findings.doubt(clause, said)
             return
         request = json.dumps(server.request(MIXED))
-        ledger.fail(clause, "the SDK failed", Exchange("POST", ANSWER_PATH, request, status, said))
+        findings.fail(
+            clause, "the SDK failed", Exchange("POST", ANSWER_PATH, request, status, said)
+        )
     else:
-        ledger.tested(clause)
+        findings.tested(clause)
 
 
 def _ask_through_sdk(server: ServerUnderTest) -> None:

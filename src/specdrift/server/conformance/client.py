@@ -11,13 +11,14 @@ from specdrift.judges.http.retries import RETRIES, wait_before_retry
 from specdrift.judges.systemone.contract import ANSWER_PATH, DEFAULT_MODEL, Deviation
 from specdrift.judges.systemone.keys import Key
 from specdrift.judges.systemone.validation import Json
-from specdrift.server.conformance.results import Exchange, Ledger
+from specdrift.server.conformance.results import ClauseFindings, Exchange
 from specdrift.server.conformance.samples import STATE
 
 PLACEHOLDER_KEY = "specdrift-has-no-key"
-_BUSY = (429, 503, 529)
-_LONGEST_WAIT = 30.0
-_MAX_SHOWN = 2_000
+BUSY_STATUSES = (429, 503, 529)
+_BUSY_RETRIES = 2 * RETRIES
+_LONGEST_WAIT = 30.0  # seconds
+_MAX_SHOWN = 2_000  # characters of a body
 
 
 class ConformanceOptions(NamedTuple):
@@ -40,7 +41,7 @@ class UnansweredError(Exception):
 class ServerUnderTest:
     def __init__(self, options: ConformanceOptions) -> None:
         self.options = options
-        self.ledger = Ledger()
+        self.findings = ClauseFindings()
         self.requests = 0
         # The first request may find that the server needs other headers, or another model.
         self.headers: Mapping[str, str] = bearer(self.bearer_key)
@@ -70,7 +71,7 @@ class ServerUnderTest:
         except NoReplyError as error:
             unanswered = sent._replace(reply=f"the server {error}")
             raise UnansweredError(unanswered, isinstance(error, TimedOutError)) from error
-        if reply.status in _BUSY:
+        if reply.status in BUSY_STATUSES:
             busy = sent._replace(
                 status=reply.status, reply=f"the server stayed busy ({reply.status})"
             )
@@ -79,7 +80,7 @@ class ServerUnderTest:
 
     def record(self, deviations: Iterable[Deviation], exchange: Exchange) -> None:
         for deviation in deviations:
-            self.ledger.fail(deviation.clause, self.shown(deviation.message.encode()), exchange)
+            self.findings.fail(deviation.clause, self.shown(deviation.message.encode()), exchange)
 
     def shown(self, body: bytes) -> str:
         text = body[: 8 * _MAX_SHOWN].decode(errors="replace")
@@ -92,10 +93,10 @@ class ServerUnderTest:
     async def _when_free(self, path: str, body: bytes | None, headers: Mapping[str, str]) -> Reply:
         """Not the judges' `Retrier`: an error is a result here, and must not be retried away."""
         async with self._slots:
-            for retries in range(2 * RETRIES + 1):
+            for retries in range(_BUSY_RETRIES + 1):
                 self.requests += 1
                 reply = await self._connection.exchange(path, body, headers, self.options.timeout)
-                if reply.status not in _BUSY or retries == 2 * RETRIES:
+                if reply.status not in BUSY_STATUSES or retries == _BUSY_RETRIES:
                     break
                 await asyncio.sleep(min(wait_before_retry(retries, reply), _LONGEST_WAIT))
         return reply

@@ -1,4 +1,4 @@
-"""Whether an answer depends on its id, its place or its company, told apart from noise.
+"""Whether an answer depends on its id, its place or the other questions, beyond noise.
 
 Each probability is compared between two forms of one request. Samples are added until the two
 are clearly close or seem to differ. A difference counts only if fresh samples show it again.
@@ -27,14 +27,14 @@ TOO_NOISY = 0.125  # a standard error at which even a gap of a half could hide
 
 Sample = dict[str, float]  # each probability of the three questions, by a name for it
 
-_COMPANY = {
+_OTHER_QUESTIONS = {
     "disk": NOUL | {"instructions": "Is the disk nearly full?"},
     "last": CHOICE | {"instructions": "What should be done last?"},
     "cost": SCORE | {"instructions": "When will this cost money?"},
 }
 VARIANTS: dict[Clause, dict[str, Json]] = {
     Clause.ID_BLIND: dict(zip(("surely_not", "Wait", "z9"), MIXED.values(), strict=True)),
-    Clause.BATCH_BLIND: MIXED | _COMPANY,
+    Clause.BATCH_BLIND: MIXED | _OTHER_QUESTIONS,
     Clause.ORDER_BLIND: {name: MIXED[name] for name in [*list(MIXED)[1:], next(iter(MIXED))]},
 }
 
@@ -57,13 +57,13 @@ class AnswerSampler:
     _nonces = count()
 
     def __init__(self, server: ServerUnderTest, questions: dict[str, Json]) -> None:
-        self._subject, self._questions = server, questions
+        self._server, self._questions = server, questions
         self._samples: list[Sample] = []
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self.exchange: Exchange
 
     async def first(self, size: int) -> list[Sample]:
-        async with self._turn:
+        async with self._lock:
             self._samples += await self.fresh(size - len(self._samples))
         return self._samples[:size]
 
@@ -71,10 +71,10 @@ class AnswerSampler:
         return await asyncio.gather(*(self._sample() for _ in range(size)))
 
     async def _sample(self) -> Sample:
-        request = self._subject.request(self._questions)
-        if self._subject.ledger.outcome(Clause.UNKNOWN_FIELDS).status == "pass":
+        request = self._server.request(self._questions)
+        if self._server.findings.outcome(Clause.UNKNOWN_FIELDS).status == "pass":
             request["x_sample"] = next(self._nonces)  # a cache would hide the noise
-        reply, self.exchange = await self._subject.send(request)
+        reply, self.exchange = await self._server.send(request)
         return {
             f"{question['type']} {name}".strip(): p
             for question_id, question in self._questions.items()
@@ -90,15 +90,15 @@ async def compare(server: ServerUnderTest, clause: Clause, usual: AnswerSampler)
         for size in SAMPLE_SIZES:
             gaps = measure(*await asyncio.gather(usual.first(size), varied.first(size)))
             if not gaps:
-                server.ledger.doubt(clause, "the replies had no answers to compare")
+                server.findings.doubt(clause, "the replies had no answers to compare")
                 return
             if all(gap.is_clearly_small for gap in gaps.values()):
                 return
             if moved := await _confirmed(gaps, size, usual, varied):
-                server.ledger.fail(clause, moved, varied.exchange)
+                server.findings.fail(clause, moved, varied.exchange)
                 return
         if any(gap.error > TOO_NOISY for gap in gaps.values()):
-            server.ledger.doubt(clause, f"the answers are too noisy to tell in {size} samples")
+            server.findings.doubt(clause, f"the answers are too noisy to tell in {size} samples")
 
 
 def measure(usual: Sequence[Sample], varied: Sequence[Sample]) -> dict[str, Gap]:

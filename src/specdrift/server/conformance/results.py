@@ -54,8 +54,8 @@ class ConformanceReport(NamedTuple):
         return _EXIT_CODES[self.status]
 
 
-class Ledger:
-    """A failure outweighs a doubt, and a doubt outweighs any number of passes."""
+class ClauseFindings:
+    """What is known of each clause. A failure outweighs a doubt, and a doubt any passes."""
 
     def __init__(self) -> None:
         self._passed: set[Clause] = set()

@@ -9,7 +9,6 @@ from specdrift.judges.systemone.contract import ANSWER_PATH, DEFAULT_MODEL, MODE
 from specdrift.judges.systemone.failures import is_unknown_model
 from specdrift.model.problems import SpecdriftError
 from specdrift.server.conformance import cases
-from specdrift.server.conformance.cases import official_sdk
 from specdrift.server.conformance.client import ConformanceOptions, ServerUnderTest, UnansweredError
 from specdrift.server.conformance.independence import VARIANTS, AnswerSampler, compare
 from specdrift.server.conformance.results import ConformanceReport, Exchange
@@ -42,13 +41,13 @@ def examine(options: ConformanceOptions) -> ConformanceReport:
 async def _examine(options: ConformanceOptions) -> ConformanceReport:
     started, server, reached = perf_counter(), ServerUnderTest(options), True
     try:
-        if not (stopped := await shake_hands(server)):
+        if not (stopped := await _find_way_in(server)):
             await _run_cases(server)
     except UnansweredError as error:
         stopped, reached = f"At the first request, {error}.", error.exchange.status is not None
     finally:
         await server.close()
-    outcomes = tuple(map(server.ledger.outcome, Clause))
+    outcomes = tuple(map(server.findings.outcome, Clause))
     seconds = perf_counter() - started
     return ConformanceReport(
         options.url, server.model, outcomes, server.requests, seconds, reached, stopped
@@ -63,10 +62,10 @@ async def _run_cases(server: ServerUnderTest) -> None:
     )
     usual = AnswerSampler(server, MIXED)
     await asyncio.gather(
-        official_sdk(server), *(compare(server, clause, usual) for clause in VARIANTS)
+        cases.official_sdk(server), *(compare(server, clause, usual) for clause in VARIANTS)
     )
     # These come last, since they may bring a fragile server down.
-    server.ledger.waive("no such error came", Clause.OTHER_ERROR)
+    server.findings.waive("no such error came", Clause.OTHER_ERROR)
     await asyncio.gather(
         cases.invalid_request(server, NOT_JSON_BODY, Clause.REJECTS_INVALID),
         *(cases.invalid_request(server, changes, clause) for clause, changes in MALFORMED),
@@ -74,7 +73,7 @@ async def _run_cases(server: ServerUnderTest) -> None:
     )
 
 
-async def shake_hands(server: ServerUnderTest) -> str:
+async def _find_way_in(server: ServerUnderTest) -> str:
     """Find a way in. Returns why the test cannot go on, or nothing.
 
     A clause is blamed only if another way then works.
@@ -92,9 +91,9 @@ async def shake_hands(server: ServerUnderTest) -> str:
         return ""
     if is_unknown_model(reply):
         if server.model == DEFAULT_MODEL:
-            server.ledger.fail(Clause.DEFAULT_MODEL, f"it got {reply.status}", exchange)
+            server.findings.fail(Clause.DEFAULT_MODEL, f"it got {reply.status}", exchange)
         return f"The server does not serve {server.model}. Name one of its models with --model."
-    server.ledger.fail(Clause.ROUTE, f"the simplest valid request got {reply.status}", exchange)
+    server.findings.fail(Clause.ROUTE, f"the simplest valid request got {reply.status}", exchange)
     return f"Nothing can be asked at {ANSWER_PATH} (HTTP {reply.status})."
 
 
@@ -113,7 +112,7 @@ async def _with_other_headers(
         server.headers = headers
         reply, exchange = await _ask(server)
         if reply.status not in (401, 403):
-            server.ledger.fail(
+            server.findings.fail(
                 clause, f"a bearer token is refused, but not a request {how}", denied
             )
             return reply, exchange
@@ -125,9 +124,10 @@ async def _with_listed_model(server: ServerUnderTest) -> bool:
     if server.model != DEFAULT_MODEL:
         return False
     listed, _ = await server.send(None, MODELS_PATH)
-    for name in [name for name in model_names(listed.document) if name != DEFAULT_MODEL][:1]:
-        reply, _ = await server.send(server.request({"q": NOUL}, model=name))
-        if reply.status == 200:
-            server.model = name
-            return True
-    return False
+    others = [name for name in model_names(listed.document) if name != DEFAULT_MODEL]
+    if not others:
+        return False
+    reply, _ = await server.send(server.request({"q": NOUL}, model=others[0]))
+    if reply.status == 200:
+        server.model = others[0]
+    return reply.status == 200

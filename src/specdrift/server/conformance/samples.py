@@ -29,15 +29,15 @@ SCORE: Json = {
 MIXED: dict[str, Json] = {"tonight": NOUL, "first": CHOICE, "urgency": SCORE}
 
 
-class Valid(NamedTuple):
+class ValidRequest(NamedTuple):
     clause: Clause  # the one that a refusal breaks
     questions: dict[str, Json]
     fields: Json | None = None  # in place of the usual ones
-    claims: Clause | None = None  # here, a deviation of that clause shows this one broken
+    symptom: Clause | None = None  # a deviation from that clause is then blamed on this one
 
 
-def _one(clause: Clause, question: Json, **changes: Any) -> Valid:
-    return Valid(clause, {"q": question | changes})
+def _one(clause: Clause, question: Json, **changes: Any) -> ValidRequest:
+    return ValidRequest(clause, {"q": question | changes})
 
 
 def _options(count: int) -> Json:
@@ -55,22 +55,22 @@ _NAMES = dict.fromkeys(("ディスクを増やす", "기다리기", "🧹"), "�
 VALID = [
     _one(Clause.ROUTE, NOUL),
     *(
-        Valid(Clause.STATE_FORMS, {"q": NOUL}, {"state": state})
+        ValidRequest(Clause.STATE_FORMS, {"q": NOUL}, {"state": state})
         for state in (STATE, {"report": STATE, "disk": {"used": 0.93}}, STATE.split(". "))
     ),
-    Valid(Clause.DEFAULT_MODEL, {"q": NOUL}, {"model": DEFAULT_MODEL}),
-    Valid(Clause.MIXED_QUESTIONS, MIXED, claims=Clause.ANSWER_IDS),
+    ValidRequest(Clause.DEFAULT_MODEL, {"q": NOUL}, {"model": DEFAULT_MODEL}),
+    ValidRequest(Clause.MIXED_QUESTIONS, MIXED, symptom=Clause.ANSWER_IDS),
     *(
-        Valid(Clause.ANY_ID, {name: NOUL}, claims=Clause.ANSWER_IDS)
+        ValidRequest(Clause.ANY_ID, {name: NOUL}, symptom=Clause.ANSWER_IDS)
         for name in ("REQ-7.2", "two words/#1", "今夜 🌙")
     ),
-    Valid(
+    ValidRequest(
         Clause.UNICODE,
         {"q": CHOICE | {"instructions": "まず何をすべきですか?", "criteria": _NAMES}},
         {"state": "La sauvegarde a échoué. バックアップが失敗しました 💾"},
-        claims=Clause.CHOICE_KEYS,
+        symptom=Clause.CHOICE_KEYS,
     ),
-    Valid(Clause.UNKNOWN_FIELDS, {"q": NOUL}, {"x_run": "conformance", "priority": 1}),
+    ValidRequest(Clause.UNKNOWN_FIELDS, {"q": NOUL}, {"x_run": "conformance", "priority": 1}),
     _one(
         Clause.STRUCTURED_TEXT,
         NOUL,

@@ -20,10 +20,10 @@ class Fault(NamedTuple):
 
 
 def instead(
-    outcome: ApiResponse, when: Callable[[ApiRequest], object] = lambda call: True
+    response: ApiResponse, when: Callable[[ApiRequest], object] = lambda call: True
 ) -> Wrapper:
     async def apply(proceed: Handler, call: ApiRequest) -> ApiResponse:
-        return outcome if when(call) else await proceed(call)
+        return response if when(call) else await proceed(call)
 
     return apply
 
@@ -58,14 +58,14 @@ def edit_questions(edit: Callable[[Json, str, list[str]], Json]) -> Wrapper:
     return edit_call(edited)
 
 
-def edit_outcome(
+def edit_response(
     when: Callable[[int], bool], edit: Callable[[ApiResponse], ApiResponse]
 ) -> Wrapper:
-    """Change the outcomes whose status `when` picks."""
+    """Change the responses whose status `when` picks."""
 
     async def apply(proceed: Handler, call: ApiRequest) -> ApiResponse:
-        outcome = await proceed(call)
-        return edit(outcome) if when(outcome.status) else outcome
+        response = await proceed(call)
+        return edit(response) if when(response.status) else response
 
     return apply
 
@@ -73,14 +73,14 @@ def edit_outcome(
 def edit_reply(edit: Callable[[Json], object]) -> Wrapper:
     """`edit` changes a successful reply in place."""
 
-    def edited(outcome: ApiResponse) -> ApiResponse:
-        if field(outcome.content, "answers") is None:
-            return outcome
-        reply = deepcopy(outcome.content)
+    def edited(response: ApiResponse) -> ApiResponse:
+        if field(response.content, "answers") is None:
+            return response
+        reply = deepcopy(response.content)
         edit(reply)
-        return outcome._replace(content=reply)
+        return response._replace(content=reply)
 
-    return edit_outcome(lambda status: status == 200, edited)
+    return edit_response(lambda status: status == 200, edited)
 
 
 def edit_answers(kind: str, edit: Callable[[Json], object]) -> Wrapper:

@@ -13,21 +13,20 @@ from specdrift.server.mock.faults import (
     Wrapper,
     edit_answers,
     edit_call,
-    edit_outcome,
     edit_questions,
     edit_reply,
+    edit_response,
     instead,
     questions_of,
     refuse_question,
     refuse_request,
 )
 from specdrift.server.proxy.repairs import rare_forms
-from specdrift.server.service import ApiRequest, ApiResponse, error
+from specdrift.server.service import NOT_FOUND, ApiRequest, ApiResponse, error
 
 OTHER_PATH = "/v1/decide"
 OTHER_KEY_HEADER = "x-api-key"
 
-_NOT_FOUND = error(404, "not_found", "There is nothing at this path.")
 _TYPES = ("noul", "choice", "score")
 
 
@@ -41,11 +40,11 @@ def _read_other_header(call: ApiRequest) -> ApiRequest:
 
 
 def _flat_error(status: int, saying: str = "") -> Wrapper:
-    def flattened(outcome: ApiResponse) -> ApiResponse:
-        flat = outcome._replace(content={"error": "Refused."})
-        return flat if saying in str(outcome.content) else outcome
+    def flattened(response: ApiResponse) -> ApiResponse:
+        flat = response._replace(content={"error": "Refused."})
+        return flat if saying in str(response.content) else response
 
-    return edit_outcome(lambda found: found == status, flattened)
+    return edit_response(lambda found: found == status, flattened)
 
 
 def _refuse_form(clause: Clause) -> Wrapper:
@@ -84,20 +83,20 @@ def _list_levels(question: Json, *_: object) -> Json:
     return question | {"criteria": list(question["criteria"].values())} if is_map else question
 
 
-_WAYS: dict[Clause, tuple[str, Wrapper]] = {
+_BY_CLAUSE: dict[Clause, tuple[str, Wrapper]] = {
     Clause.ROUTE: (f"answers at {OTHER_PATH} instead", edit_call(_move_route)),
     Clause.JSON_BODY: (
         "puts a guard against script inclusion before the JSON",
-        edit_outcome(
+        edit_response(
             lambda status: status == 200,
-            lambda o: o._replace(content=f")]}}',\n{json.dumps(o.content)}".encode()),
+            lambda r: r._replace(content=f")]}}',\n{json.dumps(r.content)}".encode()),
         ),
     ),
     Clause.MEDIA_TYPE: (
         "calls its JSON text/html",
-        edit_outcome(bool, lambda o: o._replace(headers={"content-type": "text/html"})),
+        edit_response(bool, lambda r: r._replace(headers={"content-type": "text/html"})),
     ),
-    Clause.MODEL_LIST: ("has no list", instead(_NOT_FOUND, lambda call: call.path == MODELS_PATH)),
+    Clause.MODEL_LIST: ("has no list", instead(NOT_FOUND, lambda call: call.path == MODELS_PATH)),
     Clause.NEEDLESS_KEY: (
         "refuses any request that has a key",
         instead(error(401, "no_keys", "Send no key."), lambda c: "authorization" in c.headers),
@@ -191,7 +190,7 @@ _WAYS: dict[Clause, tuple[str, Wrapper]] = {
     ),
     Clause.ERROR_JSON: (
         "errors are a line of text",
-        edit_outcome(lambda status: status >= 400, lambda o: o._replace(content=b"Refused.")),
+        edit_response(lambda status: status >= 400, lambda r: r._replace(content=b"Refused.")),
     ),
     Clause.NO_CRASH: (
         "500 for a type of question that it does not know",
@@ -212,4 +211,4 @@ _WAYS: dict[Clause, tuple[str, Wrapper]] = {
     Clause.ORDER_BLIND: ("its position sways it", _leak(lambda name, ids: ids.index(name))),
 }
 
-VIOLATIONS = {clause.slug: Fault(clause, *way) for clause, way in _WAYS.items()}
+VIOLATIONS = {clause.slug: Fault(clause, *way) for clause, way in _BY_CLAUSE.items()}

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from math import isclose
-from typing import Any, NamedTuple
+from typing import Any
 from unicodedata import normalize
 
 from specdrift.judges.http.replies import field
@@ -53,10 +53,10 @@ def _probabilities(question: Json, answer: Json) -> dict[str, float]:
         _check_legend(question["criteria"], _from_zero(answer.get("legend")))
     elif (choice := answer.get("choice")) is not None and _loose(choice) not in map(_loose, names):
         raise BeyondRepairError(f"`choice` is {shown(choice)}, which nobody offered")
-    sound, _ = ANSWERS[question["type"]].inspect({"probabilities": given})
-    if "probabilities" not in sound:
+    valid, _ = ANSWERS[question["type"]].inspect({"probabilities": given})
+    if "probabilities" not in valid:
         raise BeyondRepairError(f"`probabilities` is {shown(given)}")
-    return _by_name(names, sound["probabilities"])
+    return _by_name(names, valid["probabilities"])
 
 
 def _from_zero(levels: Any) -> Any:
@@ -100,15 +100,8 @@ def _rescaled(probabilities: dict[str, float], renormalize: bool) -> dict[str, f
     return {name: p / total for name, p in probabilities.items()}
 
 
-class Plain(NamedTuple):
-    """A request said more plainly, for a server that takes only the commonest forms."""
-
-    state: str
-    question: Json
-    avoided: set[Clause]  # the forms that it does without
-
-
-def plainly(state: Any, question: Json) -> Plain:
+def in_common_form(state: Any, question: Json) -> tuple[str, Json]:
+    """The same state and question, for a server that takes none of the `rare_forms`."""
     kind, criteria = question["type"], question.get("criteria")
     plain: Json = {"type": kind}
     if (instructions := question.get("instructions")) is not None:
@@ -121,10 +114,11 @@ def plainly(state: Any, question: Json) -> Plain:
         plain["criteria"] = {k: _text(text or k) for k, text in question["criteria"].items()}
     elif criteria:
         plain["criteria"] = {k: _text(criteria.get(k) or _OTHERWISE) for k in ("true", "false")}
-    return Plain(_text(state), plain, set(rare_forms(state, question)))
+    return _text(state), plain
 
 
 def rare_forms(state: Any, question: Json) -> Iterator[Clause]:
+    """The clauses that allow this request's forms, where many servers do not."""
     criteria = question.get("criteria") or []
     texts = list(criteria.values()) if isinstance(criteria, dict) else criteria
     if not isinstance(state, str):

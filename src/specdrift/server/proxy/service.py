@@ -15,13 +15,19 @@ from specdrift.judges.systemone.shapes import ENVELOPE, USAGE, shown
 from specdrift.judges.systemone.validation import Json
 from specdrift.model.text import digest
 from specdrift.server.inspection import document_deviations, transport_deviations
-from specdrift.server.proxy.repairs import BeyondRepairError, extensions, plainly, repaired_answer
+from specdrift.server.proxy.repairs import (
+    BeyondRepairError,
+    extensions,
+    in_common_form,
+    rare_forms,
+    repaired_answer,
+)
 from specdrift.server.proxy.upstream import (
     ProxySettings,
     Upstream,
     UpstreamError,
-    dislikes_form,
-    unguarded,
+    json_of,
+    refuses_form,
 )
 from specdrift.server.service import ApiResponse, Service, model_entry
 
@@ -39,7 +45,7 @@ class Proxy(Service):
         try:
             reply = await relay.reply()
         except UpstreamError as failure:
-            return failure.outcome
+            return failure.response
         repairs = ", ".join(clause.slug for clause in Clause if clause in relay.repairs)
         return ApiResponse(200, reply, {REPAIRS_HEADER: repairs or "none"})
 
@@ -47,7 +53,7 @@ class Proxy(Service):
         names = []
         if not self._settings.model:
             with suppress(UpstreamError):
-                names = model_names(unguarded(await self._upstream.send(MODELS_PATH)))
+                names = model_names(json_of(await self._upstream.send(MODELS_PATH)))
         return [model_entry(name, "Behind a specdrift proxy.") for name in names or [DEFAULT_MODEL]]
 
     async def close(self) -> None:
@@ -55,7 +61,7 @@ class Proxy(Service):
 
 
 class Relay:
-    """Upstream, a question's id and place follow from its content, so neither can sway it."""
+    """One client's request, on its way through the upstream server."""
 
     def __init__(self, upstream: Upstream, settings: ProxySettings, request: Json) -> None:
         self._upstream, self._settings, self._request = upstream, settings, request
@@ -68,6 +74,7 @@ class Relay:
 
     async def reply(self) -> Json:
         asked = self._request["questions"]
+        # Ids and order follow from the content, so that neither can sway an answer.
         ids = {name: f"q{digest(json.dumps(question))}" for name, question in asked.items()}
         questions = {ids[name]: asked[name] for name in sorted(ids, key=ids.__getitem__)}
         await (self._ask_singly(questions) if self._settings.split else self._ask(questions))
@@ -78,18 +85,19 @@ class Relay:
         return {"model": model, "answers": answers, "usage": dict(self._usage)} | self._extensions
 
     async def _ask(self, questions: dict[str, Json]) -> None:
-        reply = await self._send(self._request["state"], questions)
-        if dislikes_form(reply):
+        state = self._request["state"]
+        reply = await self._send(state, questions)
+        if refuses_form(reply):
             if len(questions) > 1:
                 # Singly, so that only the question at fault is reworded.
                 await self._ask_singly(questions)
                 return
             [(name, question)] = questions.items()
-            plain = plainly(self._request["state"], question)
-            if plain.avoided:
-                questions = {name: plain.question}
-                reply = await self._send(plain.state, questions)
-                self.repairs |= plain.avoided
+            if avoided := set(rare_forms(state, question)):
+                state, question = in_common_form(state, question)
+                questions = {name: question}
+                reply = await self._send(state, questions)
+                self.repairs |= avoided
         missing = self._take(reply, questions)
         if missing and len(questions) == 1:
             raise UpstreamError("left a question unanswered")
@@ -111,14 +119,14 @@ class Relay:
         """Keep what a reply holds, and return the ids that it leaves out."""
         if reply.status != 200:
             raise self._upstream.failure(reply)
-        document = unguarded(reply)
-        sound, _ = ENVELOPE.inspect(document)
-        if "answers" not in sound:
+        document = json_of(reply)
+        valid, _ = ENVELOPE.inspect(document)
+        if "answers" not in valid:
             raise UpstreamError("sent a reply with no `answers`")
-        if "model" in sound:
-            if breaks_pin(self._model, sound["model"]) and not self._settings.model:
-                raise UpstreamError(f"answered with {shown(sound['model'])}, not {self._model}")
-            self._models.add(sound["model"])
+        if "model" in valid:
+            if breaks_pin(self._model, valid["model"]) and not self._settings.model:
+                raise UpstreamError(f"answered with {shown(valid['model'])}, not {self._model}")
+            self._models.add(valid["model"])
         deviations = [*transport_deviations(reply), *document_deviations(questions, document)]
         self.repairs |= {deviation.clause for deviation in deviations}
         self._extensions |= extensions(ENVELOPE, document)
@@ -126,7 +134,7 @@ class Relay:
             count = field(document, "usage", name)
             if type(count) in (int, float) and 0 <= count < math.inf:
                 self._usage[name] += round(count)
-        answers = sound["answers"]
+        answers = valid["answers"]
         self._answers |= {name: answers[name] for name in questions if name in answers}
         return [name for name in questions if name not in answers]
 

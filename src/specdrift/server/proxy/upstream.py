@@ -27,11 +27,11 @@ class ProxySettings(NamedTuple):
 
 
 class UpstreamError(Exception):
-    """It ends a request with `outcome`, which is a 502 unless the client can do something."""
+    """It ends a request with `response`, which is a 502 unless the client can do something."""
 
-    def __init__(self, why: str, outcome: ApiResponse | None = None) -> None:
+    def __init__(self, why: str, response: ApiResponse | None = None) -> None:
         super().__init__(why)
-        self.outcome = outcome or error(502, "upstream_error", f"The upstream server {why}.")
+        self.response = response or error(502, "upstream_error", f"The upstream server {why}.")
 
 
 class Upstream:
@@ -74,13 +74,13 @@ class Upstream:
         return UpstreamError(why)
 
 
-def dislikes_form(reply: Reply) -> bool:
+def refuses_form(reply: Reply) -> bool:
     """Whether a well-formed request might be taken if it were put another way."""
     other_cause = failures.is_over_budget(reply) or failures.is_unknown_model(reply)
     return reply.status in (400, 422) and not other_cause
 
 
-def unguarded(reply: Reply) -> Any:
+def json_of(reply: Reply) -> Any:
     """The JSON of a reply, also from behind the line that some frameworks put before it."""
     if reply.document is NOT_JSON and reply.body.startswith(_SCRIPT_GUARD):
         return parse_json(reply.body.partition(b"\n")[2])
