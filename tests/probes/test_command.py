@@ -5,7 +5,6 @@ import pytest
 
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.session import Session
-from specdrift.probes import batches
 from specdrift.probes.run import run_probes
 from tests.probes import shop
 from tests.probes.shop import GUARD, JUDGE, TARGET, add_patch, by_guard, probe
@@ -251,7 +250,7 @@ def test_batches_give_the_same_outcomes_and_share_one_limit(guarded, mock, monke
     mock.answer(by_guard(0.95, 0.1))
     for number in range(9):
         add_patch(guarded, f"REQ-2+{number}", GUARD, f"    skipped = {number}\n")
-    monkeypatch.setattr(batches, "MAX_FILES", 0)
+    monkeypatch.setattr("specdrift.probes.run._BATCH_FILES", 0)
 
     def probe():
         with Session(str(guarded.root), cache=False) as session:

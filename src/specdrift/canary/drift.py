@@ -10,12 +10,14 @@ from specdrift.judges.systemone.reading import LEFT_OUT
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Answer, Usage
 
+DriftKind = Literal["choice", "score", "probability", "confidence", "no_answer"]
+
 _ROUNDING = 1e-9  # 1 - 0.7 is a little over 0.3
 
 
 class Drift(NamedTuple):
     question: str
-    kind: Literal["choice", "score", "probability", "confidence", "no_answer"]
+    kind: DriftKind
     expected: str | float  # for a confidence, the least that will do
     actual: str | float | None
     tolerance: float | None = None
@@ -81,9 +83,8 @@ def _drifts(case: RecordedCase, name: str, answer: Answer) -> Iterator[Drift]:
         if actual != expected:
             yield Drift(name, "choice", expected, actual)
     elif abs(actual - expected) > tolerance + _ROUNDING:
-        yield Drift(
-            name, "score" if answer.type == "score" else "probability", expected, actual, tolerance
-        )
+        kind: DriftKind = "score" if answer.type == "score" else "probability"
+        yield Drift(name, kind, expected, actual, tolerance)
     least = case.min_confidence_of(name)
     if answer.confidence is not None and answer.confidence < least - _ROUNDING:
         yield Drift(name, "confidence", least, answer.confidence)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from specdrift.canary.asking import Model
 from specdrift.canary.cases import UnrecordedCase, case_files, read_case
 from specdrift.canary.drift import value_of
+from specdrift.judges.systemone.judge import Outcomes
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.questions import Answer, Usage
 from specdrift.repo.files import replace_file
@@ -22,10 +23,8 @@ RECORDED_FIELDS = ("expected", "tolerance", "tolerances", "minConfidence", "reco
 
 
 class CaseToRecord(NamedTuple):
-    """A case to record."""
-
     case: UnrecordedCase
-    document: dict[str, Any]
+    document: dict[str, Any]  # as it is written, with any fields of the user's own
     destination: Path
     overwrites: bool  # recording it would lose something
 
@@ -38,55 +37,56 @@ class Recording(NamedTuple):
 
 
 def blanks_from_files(paths: Sequence[Path], output: Path | None) -> list[CaseToRecord]:
-    blanks: dict[Path, CaseToRecord] = {}
+    cases: dict[Path, CaseToRecord] = {}
     for path in case_files(paths):
         case, document = read_case(path, UnrecordedCase)
         destination = output / path.name if output else path
-        if destination in blanks:
+        if destination in cases:
             message = f"Two cases would be written to {destination}."
             raise SpecdriftError("usage", message, "Rename one, or record them where they are.")
         overwrites = bool(document.get("expected")) if destination == path else destination.exists()
-        blanks[destination] = CaseToRecord(case, document, destination, overwrites)
-    return list(blanks.values())
+        cases[destination] = CaseToRecord(case, document, destination, overwrites)
+    return list(cases.values())
 
 
-def record(blanks: Sequence[CaseToRecord], model: Model, samples: int, force: bool) -> Recording:
+def record(cases: Sequence[CaseToRecord], model: Model, samples: int, force: bool) -> Recording:
     """Each file is written whole or not at all, and one failure loses no other."""
-    if not force and (kept := next((blank for blank in blanks if blank.overwrites), None)):
+    if not force and (kept := next((each for each in cases if each.overwrites), None)):
         raise SpecdriftError(
             "usage",
             f"{kept.destination} has been recorded already, so nothing was asked or written.",
             "Add --force to replace it, or --output FOLDER to write elsewhere.",
         )
-    asks = [[blank.case.asks(sample) for sample in range(samples)] for blank in blanks]
-    outcomes, usage = model.ask([a for rounds in asks for named in rounds for a in named.values()])
+    asks = [ask for each in cases for n in range(samples) for ask in each.case.asks(n).values()]
+    outcomes, usage = model.ask(asks)
     recording = Recording({}, [], {}, usage)
-    for blank, rounds in zip(blanks, asks, strict=True):
+    for each in cases:
         try:
-            taken = {
-                name: [_answer(outcomes[named[name]]) for named in rounds]
-                for name in blank.case.questions
-            }
-            _write(blank, expectations(blank.case, taken), recording)
+            _write(each, expectations(each.case, _answers(each.case, samples, outcomes)), recording)
         except SpecdriftError as error:
             recording.errors[error.problem] = None
     return recording
 
 
-def _answer(outcome: Answer | Problem) -> Answer:
-    if isinstance(outcome, Problem):
-        raise SpecdriftError(*outcome)
-    return outcome
+def _answers(case: UnrecordedCase, samples: int, outcomes: Outcomes) -> dict[str, list[Answer]]:
+    """Every sample, by its question's name."""
+    answers: dict[str, list[Answer]] = {name: [] for name in case.questions}
+    for sample in range(samples):
+        for name, ask in case.asks(sample).items():
+            if isinstance(outcome := outcomes[ask], Problem):
+                raise SpecdriftError(*outcome)
+            answers[name].append(outcome)
+    return answers
 
 
-def _write(blank: CaseToRecord, recorded: dict[str, Any], recording: Recording) -> None:
-    path, expected = blank.destination, recorded["expected"]
+def _write(pending: CaseToRecord, recorded: dict[str, Any], recording: Recording) -> None:
+    path, expected = pending.destination, recorded["expected"]
     if not expected:
         message = f"{path} was not written: no answer in it is steady enough to watch."
         raise SpecdriftError("model", message, "Ask something that the state answers clearly.")
-    if unsteady := [name for name in blank.case.questions if name not in expected]:
+    if unsteady := [name for name in pending.case.questions if name not in expected]:
         recording.warnings.append(f"{path}: too unsteady to watch: {', '.join(unsteady)}.")
-    document = {key: value for key, value in blank.document.items() if key not in RECORDED_FIELDS}
+    document = {key: value for key, value in pending.document.items() if key not in RECORDED_FIELDS}
     document |= {key: value for key, value in recorded.items() if value != {}}
     replace_file(path.resolve(), json.dumps(document, indent=2, ensure_ascii=False) + "\n")
     recording.written[path] = len(expected)
@@ -96,7 +96,7 @@ def expectations(case: UnrecordedCase, samples: dict[str, list[Answer]]) -> dict
     """The recorded fields of a case. An answer too unsteady to watch is not among `expected`."""
     expected: dict[str, str | float] = {}
     tolerances: dict[str, float] = {}
-    least: dict[str, float] = {}
+    min_confidence: dict[str, float] = {}
     for name, answers in samples.items():
         first, scale = value_of(answers[0]), case.questions[name].highest
         if isinstance(first, str):
@@ -110,14 +110,14 @@ def expectations(case: UnrecordedCase, samples: dict[str, list[Answer]]) -> dict
                 continue
             expected[name], tolerances[name] = round(fmean(values), 3), margin
         if confidences := [a.confidence for a in answers if a.confidence is not None]:
-            least[name] = max(0.0, round(fmean(confidences) - _margin(confidences), 2))
+            min_confidence[name] = max(0.0, round(fmean(confidences) - _margin(confidences), 2))
     # The one figure that jev-watch reads: loose enough for every question.
-    overall = max(
-        [*tolerances.values(), *(round(1 - floor, 2) for floor in least.values())], default=0
-    )
+    doubts = [round(1 - floor, 2) for floor in min_confidence.values()]
+    overall = max([*tolerances.values(), *doubts], default=0)
     tolerances = {name: margin for name, margin in tolerances.items() if margin != overall}
     model = next(iter(samples.values()))[0].model
-    return dict(zip(RECORDED_FIELDS, (expected, overall, tolerances, least, model), strict=True))
+    fields = expected, overall, tolerances, min_confidence, model
+    return dict(zip(RECORDED_FIELDS, fields, strict=True))
 
 
 def _spread(values: Sequence[float]) -> float:

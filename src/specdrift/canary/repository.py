@@ -38,8 +38,8 @@ def blanks_from_checks(
     inputs = modelled_inputs(session, options._replace(dry_run=True))
     planned = plan(select(inputs))
     judged = judge([planned])
-    for problem in result_of(planned, judged).errors:
-        raise SpecdriftError(*problem)
+    if errors := result_of(planned, judged).errors:
+        raise SpecdriftError(*errors[0])
     by_state: dict[str, list[Inquiry]] = {}
     warnings: dict[str, None] = {}
     for case, result in judged.found.models.items():
@@ -51,24 +51,22 @@ def blanks_from_checks(
     if not by_state:
         message = f"No check here is put to {endpoint.model}."
         raise SpecdriftError("usage", message, " ".join(warnings) or "See `specdrift list`.")
-    blanks: dict[str, CaseToRecord] = {}
+    cases: dict[str, CaseToRecord] = {}
     for state, inquiries in by_state.items():
         document = _document(state, inquiries)
         slug = re.sub(r"\W+", "-", document["testName"].lower()).strip("-")[-_LONGEST_NAME:]
-        name = _unused(slug or "case", blanks)
+        name = _unused(slug or "case", cases)
         path = folder / f"{name}.json"
-        blanks[name] = CaseToRecord(
-            UnrecordedCase.model_validate(document), document, path, path.exists()
-        )
-    return list(blanks.values()), list(warnings)
+        unrecorded = UnrecordedCase.model_validate(document)
+        cases[name] = CaseToRecord(unrecorded, document, path, path.exists())
+    return list(cases.values()), list(warnings)
 
 
 def _document(state: str, inquiries: list[Inquiry]) -> dict[str, Any]:
     questions: dict[str, Any] = {}
     for inquiry in inquiries:
-        questions[_unused(inquiry.case.check.id, questions)] = CaseQuestion.written(
-            inquiry.question
-        )
+        question_id = _unused(inquiry.case.check.id, questions)
+        questions[question_id] = CaseQuestion.written(inquiry.question)
     first = inquiries[0].case
     name = first.path if first.check.kind == "rule" else first.check.target
     return {"testName": name, "state": json.loads(state), "questions": questions}

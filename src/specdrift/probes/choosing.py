@@ -5,9 +5,9 @@ from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.lock_files import lock_path
 from specdrift.pipeline.plan.planning import Plan
-from specdrift.probes.experiments import identity, set_aside
+from specdrift.probes.experiments import identity, why_skipped
 from specdrift.probes.outcomes import Break
-from specdrift.probes.patches.patch_files import Directory, PatchFile, ambiguous, patch_files
+from specdrift.probes.patches.patch_files import ChecksByName, PatchFile, ambiguous, patch_files
 from specdrift.probes.patches.patching import Contents, patched_contents
 from specdrift.probes.probe import Probe
 
@@ -28,18 +28,18 @@ def choose_probes(plan: Plan, mutate: bool | None, notes: Collector) -> list[Pro
         probes[identity(case)].skipped = "its target is planned, and not built yet"
     for probe in probes.values():
         if probe.case.settled and not probe.is_rule:
-            probe.skipped = set_aside(probe.case.settled)
+            probe.skipped = why_skipped(probe.case.settled)
 
-    directory = Directory([probe.case for probe in probes.values()])
+    checks = ChecksByName([probe.case for probe in probes.values()])
     # Where checks are left out of the plan, a patch may well be named after one of those.
     complete = not (inputs.options.keys or inputs.options.targets or notes.diagnostics.errors)
     for patch in patch_files(inputs.snapshot, inputs.projects):
-        named = [probes[identity(case)] for case in directory.named_by(patch)]
+        named = [probes[identity(case)] for case in checks.named_by(patch)]
         if any(map(_is_chosen, named)):
             with notes.isolated():
                 _add_patch(plan, patch, named)
         elif complete:
-            notes.fail(directory.unknown(patch).problem)
+            notes.fail(checks.unknown(patch).problem)
 
     chosen = [
         probe

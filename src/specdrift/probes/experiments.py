@@ -53,32 +53,30 @@ class Experiment:
         broken = None
         if pairs:
             intact, broken = max(pairs, key=lambda pair: severity(pair[1].status, pair[1].reason))
-        return Attempt(self.tried, *self._read(intact, broken), intact, broken)
+        return Attempt(self.tried, *self._outcome(intact, broken), intact, broken)
 
-    def _read(self, intact: Verdict | None, broken: Verdict | None) -> tuple[Outcome, str]:
+    def _outcome(self, intact: Verdict | None, broken: Verdict | None) -> tuple[Outcome, str]:
         if intact and fails_anew(intact):
-            return "failing", f"it fails on the intact code: {intact.message}"
+            return "failing", intact_failure(intact)
         for verdict in (intact, broken):
             if verdict and verdict.status == "error":
                 return "error", verdict.message
         if self.problems:
             return "error", self.problems[0].message
         if broken and broken.reason in ("waived", "proposal"):
-            return "skipped", set_aside(broken)
+            return "skipped", why_skipped(broken)
         if self._is_dry_run:
             return "untried", f"{self.tried.title} applies"
         if broken and fails_anew(broken):
-            aside = (
-                "" if broken.blocking else f" (a {broken.check.level} warns, and does not block)"
-            )
-            return "caught", broken.message + aside
+            note = f" (a {broken.check.level} warns, and does not block)"
+            return "caught", broken.message if broken.blocking else broken.message + note
         if self.tried.kind != "patch":
-            return "survived", self._why_not(broken)
+            return "survived", self._why_not_caught(broken)
         if intact and intact.status == "fail":
             return "failing", "it is known drift on the intact code, and the patch is no worse"
-        return "missed", self._why_not(broken)
+        return "missed", self._why_not_caught(broken)
 
-    def _why_not(self, broken: Verdict | None) -> str:
+    def _why_not_caught(self, broken: Verdict | None) -> str:
         if broken is None and self._case.check.level == "MAY":
             return "a MAY is not asked, and no stated fact is contradicted"
         if broken is None:
@@ -93,5 +91,9 @@ def fails_anew(verdict: Verdict) -> bool:
     return verdict.status == "fail" and verdict.reason not in EXCUSED
 
 
-def set_aside(verdict: Verdict) -> str:
+def intact_failure(verdict: Verdict) -> str:
+    return f"it fails on the intact code: {verdict.message}"
+
+
+def why_skipped(verdict: Verdict) -> str:
     return f"it is waived: {verdict.message}" if verdict.reason == "waived" else verdict.message

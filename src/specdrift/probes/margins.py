@@ -24,7 +24,8 @@ def separation(pairs: Sequence[tuple[Verdict, Verdict]], gate: GateSettings) -> 
         return None
     written = pairs[0][0].check.thresholds
     limits = written or Thresholds(min_probability=gate.pass_at)
-    found = (_choices if answers[0][0].type == "choice" else _figures)(answers, limits)
+    is_choice = answers[0][0].type == "choice"
+    found = _by_choices(answers, limits) if is_choice else _by_figures(answers, limits)
     in_force = all(getattr(written, name, None) == value for name, value in found.suggestion)
     return found._replace(in_force=bool(found.suggestion) and in_force)
 
@@ -42,7 +43,7 @@ def _figure(answer: Answer) -> float:
     return (answer.score if answer.type == "score" else answer.probability) or 0.0
 
 
-def _figures(answers: list[tuple[Answer, Answer]], limits: Thresholds) -> Separation:
+def _by_figures(answers: list[tuple[Answer, Answer]], limits: Thresholds) -> Separation:
     given = {name: value for name, value in limits._asdict().items() if value is not None}
     sides = [up for up, names in _BOUNDS.items() if given.keys() & set(names)]
     figures = [(_figure(intact), _figure(broken)) for intact, broken in answers]
@@ -50,9 +51,9 @@ def _figures(answers: list[tuple[Answer, Answer]], limits: Thresholds) -> Separa
     up = sides[0] if len(sides) == 1 else figures[0][1] <= figures[0][0]
     intact = (min if up else max)(figure for figure, _ in figures)
     broken = (max if up else min)(figure for _, figure in figures)
-    found = Separation(
-        round(intact - broken if up else broken - intact, 6), *_shown(intact, broken)
-    )
+    margin = round(intact - broken if up else broken - intact, 6)
+    found = Separation(margin, show(intact, broken), show(broken, intact))
+    # A score's scale is as long as its levels, and its noise grows with it.
     room = USUAL_NOISE * max(1, len(answers[0][0].probabilities) - 1)
     if found.margin < round(2 * room, 6):
         return found
@@ -64,7 +65,7 @@ def _figures(answers: list[tuple[Answer, Answer]], limits: Thresholds) -> Separa
     return found._replace(suggestion=tuple((suggestion | _eased(limits, confidence)).items()))
 
 
-def _choices(answers: list[tuple[Answer, Answer]], limits: Thresholds) -> Separation:
+def _by_choices(answers: list[tuple[Answer, Answer]], limits: Thresholds) -> Separation:
     options = [option for option, _ in answers[0][0].probabilities]
     blocked = limits.blocked_choices or ()
     accepted = {option for option in limits.allowed_choices or options if option not in blocked}
@@ -86,7 +87,8 @@ def _choices(answers: list[tuple[Answer, Answer]], limits: Thresholds) -> Separa
     sure = min(answer.confidence or 0.0 for answer, _ in answers)
     # Where a break gets an intact answer, only a loss of confidence can tell them apart.
     doubts = [answer.confidence or 0.0 for _, answer in answers if answer.choice in good]
-    if round(sure - max(doubts, default=0.0) if doubts else found.margin, 6) < 2 * USUAL_NOISE:
+    gap = sure - max(doubts) if doubts else margin
+    if round(gap, 6) < 2 * USUAL_NOISE:
         return found
     suggestion |= _eased(limits, sure)
     if doubts:
@@ -106,14 +108,10 @@ def _eased(limits: Thresholds, confidence: float) -> Suggestion:
 
 def _within(value: float, low: float, high: float) -> float:
     """Moved no further than it must: subtler breaks than the probe may lie just beyond it."""
-    return (
-        value if round(low, 6) <= value <= round(high, 6) else round(min(max(value, low), high), 2)
-    )
+    if round(low, 6) <= value <= round(high, 6):
+        return value
+    return round(min(max(value, low), high), 2)
 
 
 def _ordered(wanted: set[str], written: Sequence[str], options: list[str]) -> tuple[str, ...]:
     return tuple(option for option in dict.fromkeys([*written, *options]) if option in wanted)
-
-
-def _shown(intact: float, broken: float) -> tuple[str, str]:
-    return show(intact, broken), show(broken, intact)

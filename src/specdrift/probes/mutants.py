@@ -25,7 +25,7 @@ def add_mutants(plan: Plan, probes: list[Probe], limit: int, notes: Collector) -
     inputs, code = plan.inputs, plan.inputs.code
     jobs = {case: job for job in plan.targets for case in job.cases}
     gathered: dict[tuple[str, str], dict[str, Gathered]] = {}
-    spent = set()
+    exhausted = set()
 
     def evidence(job: TargetJob) -> dict[str, Gathered]:
         if job.target.identity not in gathered:
@@ -38,16 +38,16 @@ def add_mutants(plan: Plan, probes: list[Probe], limit: int, notes: Collector) -
             mutations = mutations_for(check, code, job.code_paths, evidence(job)[check.key])
             valid = filter(None, (mutant(code, mutation) for mutation in _varied(mutations)))
             yield from ((probe, each) for each in islice(valid, MAX_FOR_A_CHECK))
-        spent.add(probe)
+        exhausted.add(probe)
 
-    supply = _in_turns(map(mutants_of, probes))
+    mutants = _in_turns(map(mutants_of, probes))
     progress = inputs.session.on_progress
     most = min(limit, len(probes) * MAX_FOR_A_CHECK)
-    for made, (probe, each) in enumerate(islice(supply, limit), 1):
+    for made, (probe, each) in enumerate(islice(mutants, limit), 1):
         probe.breaks.append(each)
         progress(made, most)
-    if next(supply, None):
-        unreached = [p for p in probes if not (p.breaks or p.has_patch or p in spent)]
+    if next(mutants, None):
+        unreached = [p for p in probes if not (p.breaks or p.has_patch or p in exhausted)]
         for probe in unreached:
             probe.skipped = "--max-mutants was reached"
         left = f", and {plural(len(unreached), 'check')} got none" if unreached else ""

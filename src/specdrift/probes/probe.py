@@ -4,7 +4,7 @@ from typing import get_args
 
 from specdrift.model.problems import Problem
 from specdrift.pipeline.case import Case
-from specdrift.probes.experiments import Experiment, Verdicts, fails_anew
+from specdrift.probes.experiments import Experiment, Verdicts, fails_anew, intact_failure
 from specdrift.probes.margins import separation
 from specdrift.probes.outcomes import Attempt, Break, Outcome, Probed
 
@@ -44,16 +44,15 @@ class Probe:
         outcome: Outcome = "skipped"
         message = self.skipped or "no mutant could be made of its code"
         if intact and fails_anew(intact):
-            outcome, message = "failing", f"it fails on the intact code: {intact.message}"
+            outcome, message = "failing", intact_failure(intact)
         elif worst:
             outcome, message = worst.outcome, _summary(worst, attempts)
         elif intact and intact.status == "error":
             outcome, message = "error", intact.message
         # A mutant may be harmless, so it sets no threshold where a patch can.
-        telling = [a for a in attempts if a.tried.kind == "patch"] or [
-            a for a in attempts if a.outcome == "caught"
-        ]
-        pairs = [(a.intact, a.broken) for a in telling if a.intact and a.broken]
+        patches = [a for a in attempts if a.tried.kind == "patch"]
+        caught = [a for a in attempts if a.outcome == "caught"]
+        pairs = [(a.intact, a.broken) for a in patches or caught if a.intact and a.broken]
         apart = separation(pairs, self.case.project.gate)
         return Probed(check, outcome, message, intact, attempts, apart)
 
@@ -61,7 +60,8 @@ class Probe:
 def _summary(worst: Attempt, attempts: tuple[Attempt, ...]) -> str:
     patches = [a for a in attempts if a.tried.kind == "patch"]
     mutants = [a for a in attempts if a.tried.kind != "patch"]
-    if worst.outcome in ("failing", "error", "skipped") or attempts == (*patches[:1],):
+    is_single_patch = len(patches) == 1 and not mutants
+    if worst.outcome in ("failing", "error", "skipped") or is_single_patch:
         return worst.message
     counts = []
     for group, noun, nouns in ((patches, "patch", "patches"), (mutants, "mutant", "mutants")):

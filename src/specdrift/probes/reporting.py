@@ -12,8 +12,8 @@ from specdrift.reports.json import answer_document
 from specdrift.reports.rows import INDENT, Row, detail, labelled
 from specdrift.reports.summary import spending
 
-# In the order of the report, which ends with what matters most.
-_LOOKS: dict[Outcome, tuple[str, str]] = {
+# The style and the words of each, in the order of the report, which ends with what matters most.
+_OUTCOMES: dict[Outcome, tuple[str, str]] = {
     "skipped": ("dim", "skipped"),
     "untried": ("blue", "to probe"),
     "caught": ("green", "caught"),
@@ -22,7 +22,7 @@ _LOOKS: dict[Outcome, tuple[str, str]] = {
     "missed": ("bold red", "missed"),
     "failing": ("bold red", "failing on intact code"),
 }
-_LABEL_WIDTH = max(map(len, _LOOKS))
+_LABEL_WIDTH = max(map(len, _OUTCOMES))
 _DIFF_STYLES = {"-": "red", "+": "green"}
 _LINE_CHARS = 300
 _SKIPPED_SHOWN = 10
@@ -32,7 +32,7 @@ def rows(result: ProbeResult, verbose: bool) -> Iterator[Row]:
     counts = Counter(probed.outcome for probed in result.checks)
     uses = Counter(probed.check.id for probed in result.checks)
     hidden = counts["skipped"] > _SKIPPED_SHOWN and not verbose
-    for probed in sorted(result.checks, key=lambda probed: list(_LOOKS).index(probed.outcome)):
+    for probed in sorted(result.checks, key=lambda probed: list(_OUTCOMES).index(probed.outcome)):
         if not (hidden and probed.outcome == "skipped"):
             name = probed.check.id if uses[probed.check.id] == 1 else probed.check.key
             yield from _check_rows(probed, name, verbose)
@@ -54,47 +54,51 @@ def _check_rows(probed: Probed, name: str, verbose: bool) -> Iterator[Row]:
     outcome = probed.outcome
     # An error's message is its problem's, which is printed once.
     message = "see the error below" if outcome == "error" else probed.message
-    yield labelled(outcome.ljust(_LABEL_WIDTH), _LOOKS[outcome][0], message, name)
+    yield labelled(outcome.ljust(_LABEL_WIDTH), _OUTCOMES[outcome][0], message, name)
     if probed.separation:
         yield detail(_margin(probed, probed.separation), "dim" if outcome == "caught" else "")
-    attempts = probed.attempts
-    escaped = [a for a in attempts if a.outcome in ("missed", "survived")]
-    for attempt in attempts if verbose else escaped:
+    for attempt in probed.attempts if verbose else _uncaught(probed):
         if attempt.message != probed.message or attempt.tried.diff or verbose:
             yield from _attempt_rows(attempt)
 
 
+def _uncaught(probed: Probed) -> list[Attempt]:
+    return [each for each in probed.attempts if each.outcome in ("missed", "survived")]
+
+
 def _attempt_rows(attempt: Attempt) -> Iterator[Row]:
-    lead = (INDENT, (f"{attempt.outcome}  ", _LOOKS[attempt.outcome][0]))
+    lead = (INDENT, (f"{attempt.outcome}  ", _OUTCOMES[attempt.outcome][0]))
     yield Row(lead, attempt.tried.title)
     # The report's last lines say once that no model was asked.
-    unheard = attempt.broken and attempt.broken.reason in ("no_model", "dry_run")
-    if not unheard:
+    is_unasked = attempt.broken and attempt.broken.reason in ("no_model", "dry_run")
+    if not is_unasked:
         yield Row((INDENT, INDENT), attempt.message, "dim")
     for line in attempt.tried.diff.split("\n")[2:-1]:
         style = _DIFF_STYLES.get(line[:1], "dim")
         yield Row((INDENT, INDENT), clipped(line.expandtabs(4), _LINE_CHARS), style, wrap="never")
 
 
-def _margin(probed: Probed, apart: Separation) -> str:
-    figures = f"intact {apart.intact}, broken {apart.broken}, margin {apart.margin:.2f}"
+def _margin(probed: Probed, separation: Separation) -> str:
+    figures = (
+        f"intact {separation.intact}, broken {separation.broken}, margin {separation.margin:.2f}"
+    )
     if any(attempt.broken and attempt.broken.judge == "facts" for attempt in probed.attempts):
         figures = f"by the model alone, {figures}"
-    if not apart.suggestion:
-        how = " by more than noise" if apart.margin > 0 else ""
+    if not separation.suggestion:
+        how = " by more than noise" if separation.margin > 0 else ""
         remedy = "" if probed.outcome == "caught" else ", so it needs another question"
         return f"{figures}: no threshold separates them{how}{remedy}"
     settings = ", ".join(
-        f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in apart.suggestion
+        f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in separation.suggestion
     )
     if probed.check.thresholds is None:
         return f"{figures}: as a written rubric, {settings}"
-    return f"{figures}: {'keep' if apart.in_force else 'suggested'} {settings}"
+    return f"{figures}: {'keep' if separation.in_force else 'suggested'} {settings}"
 
 
 def _advice(result: ProbeResult, counts: Counter[Outcome], hidden: bool) -> Iterator[Row]:
-    escaped = (a for p in result.checks for a in p.attempts if a.outcome in ("missed", "survived"))
-    if any(attempt.broken and attempt.broken.reason == "no_model" for attempt in escaped):
+    uncaught = (attempt for probed in result.checks for attempt in _uncaught(probed))
+    if any(attempt.broken and attempt.broken.reason == "no_model" for attempt in uncaught):
         yield Row((), "With no model, only a break of a stated fact can be caught.", "dim")
     if counts["survived"]:
         yield Row((), "A surviving mutant is a hint: it may leave its requirement intact.", "dim")
@@ -105,7 +109,7 @@ def _advice(result: ProbeResult, counts: Counter[Outcome], hidden: bool) -> Iter
 def _summary(result: ProbeResult, counts: Counter[Outcome]) -> str:
     found = ", ".join(
         f"{counts[outcome]:,} {words}"
-        for outcome, (_, words) in reversed(_LOOKS.items())
+        for outcome, (_, words) in reversed(_OUTCOMES.items())
         if counts[outcome]
     )
     sides = [v for p in result.checks for a in p.attempts for v in (a.intact, a.broken) if v]
@@ -131,7 +135,7 @@ def document(result: ProbeResult) -> dict[str, object]:
 
 
 def _check_document(probed: Probed) -> dict[str, object]:
-    check, apart = probed.check, probed.separation
+    check, separation = probed.check, probed.separation
     return {
         "key": check.key,
         "target": check.target,
@@ -140,8 +144,10 @@ def _check_document(probed: Probed) -> dict[str, object]:
         "level": check.level,
         "status": probed.outcome,
         "message": probed.message,
-        "margin": apart and apart.margin,
-        "suggested_threshold": dict(apart.suggestion) if apart and apart.suggestion else None,
+        "margin": separation and separation.margin,
+        "suggested_threshold": dict(separation.suggestion)
+        if separation and separation.suggestion
+        else None,
         "spec": check.spec and check.spec._asdict(),
         "intact": _side(probed.intact),
         "probes": [_attempt_document(attempt) for attempt in probed.attempts],

@@ -1,10 +1,12 @@
-"""Written questions in the forms that a System One model answers badly."""
+"""Warnings of written questions in the forms that a System One model answers badly."""
 
 import re
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from specdrift.model.questions import Rubric
+from specdrift.pipeline.plan.planning import Plan
+from specdrift.probes.outcomes import QuestionWarning
 
 _QUOTED = r"""`[^`]{0,300}`|"[^"]{0,300}"|“[^”]{0,300}”|(?<!\w)'[^']{0,300}'(?!\w)"""
 _TOKEN = r"\w(?:[\w.~-]*\w)?"
@@ -69,7 +71,7 @@ class Form(NamedTuple):
 class _Text(NamedTuple):
     whole: str
     prose: str  # what is quoted is only an "X"
-    demands: bool  # it is a noul whose yes means that all is well
+    yes_passes: bool  # it is a noul with a `min_probability`
     ids: Collection[str]
 
 
@@ -86,7 +88,7 @@ def _reference(text: _Text) -> str | None:
 
 def _several(text: _Text) -> str | None:
     # A fault may take two steps to describe: "catch an error and ignore it".
-    if not text.demands:
+    if not text.yes_passes:
         return None
     main_clause = re.split(_SUBORDINATE, text.prose, maxsplit=1)[0]
     verbs = re.finditer(_SECOND_VERB, main_clause)
@@ -140,8 +142,36 @@ _FORMS: dict[Form, Callable[[_Text], str | None]] = {
 def weak_forms(rubric: Rubric, ids: Collection[str] = ()) -> Iterator[Form]:
     """`ids` are those of the requirements. Criteria are not read: they may well say "not"."""
     whole = " ".join(rubric.question.instructions.split())
-    demands = rubric.thresholds.min_probability is not None
-    text = _Text(whole, re.sub(_QUOTED, "X", whole), demands, ids)
+    yes_passes = rubric.thresholds.min_probability is not None
+    text = _Text(whole, re.sub(_QUOTED, "X", whole), yes_passes, ids)
     for form, find in _FORMS.items():
         if words := find(text):
             yield form._replace(message=form.message.format(words[:60]))
+
+
+def question_warnings(plan: Plan) -> Iterator[QuestionWarning]:
+    requirements = (r for job in plan.targets for s in job.specs.files for r in s.checked)
+    # An ID such as `logout` or `3.2` is too likely to be meant as a word or a number.
+    ids = {r.id for r in requirements if _is_unmistakable(r.id)}
+    for place, rubric in _written(plan):
+        for form in weak_forms(rubric, ids):
+            yield QuestionWarning(place, rubric.question.instructions, *form)
+
+
+def _written(plan: Plan) -> Iterator[tuple[str, Rubric]]:
+    """Each with its place. The catalogue's questions are not the user's to reword."""
+    for job in plan.targets:
+        chosen = {case.check.id for case in job.cases if not case.excluded}
+        place = f"{job.project.path}: targets.{job.target.name}.rubrics"
+        yield from (
+            (f"{place}.{r.name}", r) for r in job.target.settings.rubrics if r.name in chosen
+        )
+    asked = {case.question for job in plan.rules for case in job.cases if not case.excluded}
+    for project in plan.inputs.projects:
+        for rule in project.rules:
+            if rule.origin and rule.rubric.question in asked:
+                yield f"{rule.origin}: {rule.rubric.name}", rule.rubric
+
+
+def _is_unmistakable(name: str) -> bool:
+    return "~" in name or (name[:1].isupper() and any(map(str.isdigit, name)))

@@ -28,9 +28,9 @@ def mutations_for(
     """Within each kind, the likeliest to break it comes first."""
     places = find_places(check.requirement, code, paths) if check.requirement else []
     yield from _restated(places)
-    linked = [
-        c for place in places[:_PLACES_FOLLOWED] for c in _around(code.source(place.path), place)
-    ]
+    linked: list[Mutation] = []
+    for place in places[:_PLACES_FOLLOWED]:
+        linked += _around(code.source(place.path), place)
     yield from linked
     for kind in ("guard", "comparison"):
         if not any(mutation.kind == kind for mutation in linked):

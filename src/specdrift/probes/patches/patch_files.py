@@ -49,7 +49,7 @@ def named_id(path: str) -> str:
     return _stem(path).rpartition(_LABEL_MARK)[0] or _stem(path)
 
 
-class Directory:
+class ChecksByName:
     """The checks of a run, by the names that a patch may have."""
 
     def __init__(self, cases: list[Case]) -> None:
@@ -61,12 +61,17 @@ class Directory:
         """Each folder that the patch is in must be the check's target, or in its spec's path."""
         for name in (_stem(patch.path), named_id(patch.path)):
             if alike := self._by_slug.get((patch.project.folder, _slug(name))):
-                found = [case for case in alike if {*map(_slug, patch.folders)} <= _homes(case)]
+                folders = set(map(_slug, patch.folders))
+                found = [case for case in alike if folders <= _fitting_folders(case)]
                 return [case for case in found if case.check.id == name] or found
         return []
 
     def unknown(self, patch: PatchFile) -> SpecdriftError:
-        known = [c[0].check.id for (f, _), c in self._by_slug.items() if f == patch.project.folder]
+        known = [
+            cases[0].check.id
+            for (folder, _), cases in self._by_slug.items()
+            if folder == patch.project.folder
+        ]
         hint = "Name it after an ID that `specdrift list` shows, a rubric or a rule's code."
         hint = f"{did_you_mean(named_id(patch.path), known)} {hint}".lstrip()
         if named_id(patch.path) in known:
@@ -87,7 +92,7 @@ def _stem(path: str) -> str:
     return posixpath.basename(path).rpartition(".")[0]
 
 
-def _homes(case: Case) -> set[str]:
+def _fitting_folders(case: Case) -> set[str]:
     return set(map(_slug, (case.check.target, _stem(case.path), *case.path.split("/"))))
 
 
