@@ -92,20 +92,28 @@ def blocks(scene):
 
 def accepted(scene):
     """Does `accept --yes` leave a passing check? Its edits are printed, to be read."""
-    if not any(each.stated for each in scene.case.contradicted):
-        return
+    groups = _groups_by_kind(scene.case)
     flags = [*scene.without_spec_edit(), "--offline"]
-    if not blocking(scene.report("check", *flags)):
+    if not groups or not blocking(scene.report("check", *flags)):
         return
     scene.check_out_documents()
-    output = scene.output("accept", *flags, "--yes")
+    retire = ["--retire"] if groups == ["removal"] else []
+    output = scene.output("accept", *flags, "--yes", *retire)
     left = blocking(scene.report("check", *flags))
-    yield from (Count("blocked"), Count("resolved", not left))
+    for group in groups:
+        yield from (Count(f"{group}_blocked"), Count(f"{group}_resolved", not left))
     yield from (line for line in output.splitlines() if line.startswith(("+", "-")))
-    yield from (f"still blocked on {blame(check)}" for check in left)
-    if left:
-        scene.output("accept", *flags, "--yes", "--retire")
-        yield Count("resolved_by_retiring", not blocking(scene.report("check", *flags)))
+    yield from (f"{groups[0]}: still blocked on {blame(check)}" for check in left)
+
+
+def _groups_by_kind(case):
+    """Told from its labels alone. A change that contradicts only logic is in no group."""
+    kinds = {each.kind for each in case.contradicted}
+    if kinds <= {"value", "name"}:
+        return ["value_or_name", "only_value_or_name"]
+    if kinds & {"value", "name"}:
+        return ["value_or_name"]
+    return ["removal"] if "removed" in kinds else []
 
 
 def complete(scene):
