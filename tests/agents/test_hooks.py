@@ -345,3 +345,25 @@ def test_the_user_hears_of_a_loosened_config(repo):
     assert "REQ-01" in agent.stop()["reason"]
     repo.write({"specdrift.toml": f"{config}planned = true\n"})
     assert "planned" in agent.stop()["systemMessage"]
+
+
+def test_the_user_hears_of_a_removed_requirement_beside_drift_that_is_left(agent, repo):
+    agent.prompt().edit(*DRIFT)
+    repo.replace(SPEC, "- REQ-03: `MAX_UPLOADS` MUST be 5.\n", "")
+    assert "REQ-01" in agent.stop()["reason"]
+    told = agent.stop()["systemMessage"]
+    assert "REQ-01" in told and "REQ-03 removed" in told
+
+
+def test_the_user_hears_of_a_new_name_that_will_block_the_commit(repo):
+    flags = "".join(f'parser.add_argument("--{name}")\n' for name in ("paid", "open", "shipped"))
+    files = {
+        "specdrift.toml": '[gate]\nblock_on = ["unspecified"]\n',
+        SPEC: "- REQ-01: The tool MUST accept `--paid`.\n- REQ-02: It MUST accept `--open`.\n"
+        "- REQ-03: It MUST accept `--shipped`.\n",
+        "src/flags.py": flags,
+    }
+    agent = Caller(repo.commit(files)).prompt()
+    repo.write({"src/flags.py": f'{flags}parser.add_argument("--on-hold")\n'})
+    assert "--on-hold" in "".join(agent.stop().get("systemMessage", "") for _ in range(2))
+    assert repo.stage().check("--staged").exit_code == 1

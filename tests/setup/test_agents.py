@@ -10,8 +10,8 @@ from specdrift.agent_hooks.agents import AGENTS
 from specdrift.model.problems import SpecdriftError
 from specdrift.setup.agents import skills
 from specdrift.setup.agents.installing import agent_states, install_agents, uninstall_agents
-from specdrift.setup.agents.json_edits import parse
 from specdrift.setup.agents.settings import hooks_in, missing_triggers
+from specdrift.setup.json_edits import parse
 
 CLAUDE, CODEX, GEMINI = (AGENTS[name] for name in ("claude", "codex", "gemini"))
 SKILL = ".claude/skills/specdrift-resolve/SKILL.md"

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from specdrift.setup import starting
+from specdrift.setup.from_specs import discover
 from specdrift.store import Store
 from tests.support.repos import BIN
 
@@ -40,7 +40,7 @@ def config(repo, path="specdrift.toml"):
 
 
 def targets(repo, files):
-    return starting.discover(repo.write(files).view().after, Store(), "", []).data["targets"]
+    return discover(repo.write(files).view().after, Store(), "", []).data["targets"]
 
 
 def test_from_nothing_to_a_gate(repo):

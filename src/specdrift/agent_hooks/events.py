@@ -14,7 +14,7 @@ from specdrift.agent_hooks.work import (
     starting_point,
     work_since,
 )
-from specdrift.model.problems import Problem, SpecdriftError
+from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Result, Verdict
 from specdrift.model.text import digest
 from specdrift.pipeline.configs import from_root
@@ -131,16 +131,19 @@ class Hooks:
                 return Response(messages.drift_at_stop(drift))
             return Response(messages.shortlist(result.shortlist))
         self._file.write(closed._replace(settled=state))
-        return Response(to_user=_notice(result))
+        return Response(to_user=messages.to_user(result))
 
     def _stop_with_no_start(self) -> Response:
         """Nothing says whose the uncommitted work is, so only the user hears of its drift."""
+        from specdrift.agent_hooks import messages
+
         if not self._has_checks:
             return Response()
         start = starting_point(self._git, self._uncommitted)
         self._file.write(Turn(start, {}, saw_start=False))
         result = self._check(self._uncommitted.befores[0], _FACTS_ONLY, Detail())
-        return Response(to_user=_notice(result._replace(spec_changes=(), warnings=())))
+        drift_alone = result._replace(spec_changes=(), warnings=(), unspecified=())
+        return Response(to_user=messages.to_user(drift_alone))
 
     def _edits(self, folder: str) -> dict[str, FileEdit]:
         """By path from the root. Files that are ignored, or lie elsewhere, are left out."""
@@ -229,20 +232,3 @@ class Hooks:
 
 def _blocking(result: Result) -> list[Verdict]:
     return [verdict for verdict in result.verdicts if verdict.blocking]
-
-
-def _notice(result: Result) -> str:
-    """What the user should know once the agent is let go."""
-    from specdrift.agent_hooks import messages
-    from specdrift.reports.spec_changes import other_warnings
-
-    notices = []
-    if drift := _blocking(result):
-        notices.append(messages.drift_left(drift))
-    elif weakened := [change for change in result.spec_changes if change.weakens]:
-        notices.append(messages.weakened(weakened))
-    if not drift and (warnings := other_warnings(result)):
-        notices.append(messages.warned(warnings))  # a loosened config, or a model's outage
-    problems = [*result.errors]
-    problems += [Problem("internal", v.message) for v in result.verdicts if v.status == "error"]
-    return "\n".join([*notices, *map(messages.failure, problems[:1])])

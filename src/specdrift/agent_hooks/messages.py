@@ -4,18 +4,21 @@ import json
 from collections.abc import Sequence
 
 from specdrift.model.problems import Problem
-from specdrift.model.results import Shortlisted, Verdict
+from specdrift.model.results import Result, Shortlisted, Verdict
 from specdrift.model.specs import SpecChange
 from specdrift.reports.advice import with_hint
 from specdrift.reports.causes import Cause, by_cause
-from specdrift.reports.escaping import single_line
+from specdrift.reports.escaping import clipped_to_size, single_line
 from specdrift.reports.places import extent, place, primary_span, quotes
+from specdrift.reports.spec_changes import other_warnings
+from specdrift.reports.summary import blocks_as_unspecified, unspecified
 from specdrift.text.phrases import plural
 
 # In bytes of JSON. With the fields around them, a drift stays under 2 kB and a shortlist under 6.
 _DRIFT_BYTES = 1850
 _SHORTLIST_BYTES = 5850
 _NOTICE_BYTES = 900
+_PROBLEM_BYTES = 600
 _LINE_BYTES = 230
 _REQUIREMENT_BYTES = 420
 _LINES_OF_A_DRIFT = 6
@@ -47,33 +50,52 @@ def shortlist(listed: Sequence[Shortlisted]) -> str:
     return _fitted(opening, blocks, _CONFIRM, _SHORTLIST_BYTES, "review")
 
 
-def drift_left(verdicts: Sequence[Verdict]) -> str:
+def to_user(result: Result) -> str:
+    """What the user should know once the agent is let go."""
+    notices = []
+    if drift := [verdict for verdict in result.verdicts if verdict.blocking]:
+        notices.append(_drift_left(drift))
+    if blocks_as_unspecified(result):
+        opening = "specdrift: the agent added names that block a commit until a spec has them."
+        notices.append(f"{opening}\n{_quoted(unspecified(result), _REQUIREMENT_BYTES)}")
+    if weakened := [change for change in result.spec_changes if change.weakens]:
+        notices.append(_weakened(weakened))
+    if warnings := other_warnings(result):
+        notices.append(_warned(warnings))  # a loosened config, or a model's outage
+    problems = [*result.errors]
+    problems += [Problem("internal", v.message) for v in result.verdicts if v.status == "error"]
+    return "\n".join([*notices, *map(failure, problems[:1])])
+
+
+def _drift_left(verdicts: Sequence[Verdict]) -> str:
     opening = "specdrift: the agent has stopped, and the code contradicts the spec."
     blocks = []
     for cause in by_cause(verdicts):
         verdict = cause.verdict
         span = primary_span(verdict)
         where = place(span) if span else verdict.check.target
-        blocks.append(_quoted(f"{where}: {verdict.check.id}: {verdict.message}"))
-        blocks[-1] += f"\n{_quoted(f'  {cause.in_brief()}')}" if cause.others else ""
+        lines = [f"{where}: {verdict.check.id}: {verdict.message}"]
+        if cause.others:
+            lines.append(f"  {cause.in_brief()}")
+        blocks.append("\n".join(map(_quoted, lines)))
     closing = "Fix the code or change the spec before you commit."
     return _fitted(opening, blocks, closing, _NOTICE_BYTES, "check")
 
 
-def weakened(changes: Sequence[SpecChange]) -> str:
+def _weakened(changes: Sequence[SpecChange]) -> str:
     opening = "specdrift: the agent removed or weakened requirements."
     blocks = [_quoted(f"{place(c.requirement.span)}: {c.requirement.id} {c.kind}") for c in changes]
     return _fitted(opening, blocks, "Check that you wanted that.", _NOTICE_BYTES, "check")
 
 
-def warned(warnings: Sequence[str]) -> str:
+def _warned(warnings: Sequence[str]) -> str:
     opening = "specdrift: checking the agent's work gave warnings."
     blocks = [_quoted(warning, _REQUIREMENT_BYTES) for warning in warnings]
     return _fitted(opening, blocks, "They do not stop a commit.", _NOTICE_BYTES, "check")
 
 
 def failure(problem: Problem) -> str:
-    cause = _cut(single_line(with_hint(problem)), 600)
+    cause = clipped_to_size(single_line(with_hint(problem)), _PROBLEM_BYTES, _size)
     return f"specdrift could not check all of the agent's work: {cause}"
 
 
@@ -88,8 +110,9 @@ def _finding(cause: Cause) -> str:
     if verdict.check.requirement is None:
         lines.append(f"  {verdict.check.title}")
     lines += ["  " + " ".join(filter(None, quote)) for quote in quotes(verdict, _PLACES)]
-    last = [f"  {text}" for text in (cause.in_brief() or verdict.reasoning,) if text]
-    return "\n".join(map(_quoted, lines[: _LINES_OF_A_DRIFT - len(last)] + last))
+    if last := cause.in_brief() or verdict.reasoning:
+        lines[_LINES_OF_A_DRIFT - 1 :] = [f"  {last}"]
+    return "\n".join(map(_quoted, lines[:_LINES_OF_A_DRIFT]))
 
 
 def _requirement(listed: Shortlisted) -> str:
@@ -117,16 +140,7 @@ def _fitted(opening: str, blocks: list[str], closing: str, limit: int, command: 
 
 
 def _quoted(text: str, limit: int = _LINE_BYTES) -> str:
-    return f"> {_cut(single_line(text), limit)}"
-
-
-def _cut(text: str, limit: int) -> str:
-    if _size(text) <= limit:
-        return text
-    text = text[:limit]
-    while _size(f"{text}…") > limit:
-        text = text[:-1]
-    return f"{text}…"
+    return f"> {clipped_to_size(single_line(text), limit, _size)}"
 
 
 def _size(text: str) -> int:

@@ -18,7 +18,7 @@ from specdrift.reports.explanation import document, rows
 def command(options: Options, key: flags.Key, json: flags.Json = False) -> None:
     """Show one check's question, evidence and answers, and the rule that decided it."""
     with open_session(options, quiet=json) as session:
-        result = _at_its_worst(session, options._replace(keys=(key,)))
+        result = _worst_result(session, options._replace(keys=(key,)))
     stated = {
         verdict.check.key: describe(verdict.check.requirement)
         for verdict in result.verdicts
@@ -31,7 +31,7 @@ def command(options: Options, key: flags.Key, json: flags.Json = False) -> None:
     raise typer.Exit(2 if result.errors else 0)
 
 
-def _at_its_worst(session: Session, options: Options) -> Result:
+def _worst_result(session: Session, options: Options) -> Result:
     """With no scope given, whoever asks has most likely just had a change blocked."""
     result = run(session, options)
     if options.scope != "full" or result.exit_code:
@@ -39,11 +39,11 @@ def _at_its_worst(session: Session, options: Options) -> Result:
     for scope in (options._replace(staged=True), options._replace(diff="HEAD")):
         changed = run(session, scope)
         result = result._replace(usage=result.usage.plus(changed.usage))
-        if not changed.errors and _gravity(changed) > _gravity(result):
+        if not changed.errors and _severity(changed) > _severity(result):
             note = f"This is the verdict on your uncommitted change, as with --{changed.scope}."
             return changed._replace(warnings=(*changed.warnings, note), usage=result.usage)
     return result
 
 
-def _gravity(result: Result) -> int:
+def _severity(result: Result) -> int:
     return max((severity(v.status, v.reason) for v in result.verdicts), default=0)

@@ -22,12 +22,13 @@ from specdrift.pipeline.options import Options
 from specdrift.pipeline.session import Session
 from specdrift.repo.git import Git
 from specdrift.reports.coverage.terminal import summary_rows
-from specdrift.reports.diagnostics import problem_rows
-from specdrift.reports.escaping import visible
+from specdrift.reports.diagnostics import remark_rows
+from specdrift.reports.escaping import printable
 from specdrift.reports.output import write
 from specdrift.setup import starting
 from specdrift.setup.agents.installing import agent_states, install_agents
 from specdrift.setup.drafts import PINNED_MODEL, ConfigDraft
+from specdrift.setup.from_specs import discover
 from specdrift.setup.hooks import hook_state, install_hooks
 from specdrift.setup.user_config import save_reasoner
 from specdrift.text.phrases import plural
@@ -89,29 +90,25 @@ def command(
         draft = None if existing else _draft(inputs, folder, source, specs or [], other, asks)
         config = existing or folder + CONFIG_NAMES[0]
         is_ignored = starting.is_ignored(inputs.snapshot.git, config)
-        # Where a System One model judges the requirements, an agent would not be asked them.
-        offers_agent = asks and not (
-            agent
-            or judge
-            or model
-            or (draft and "judge" in draft.data)
-            or inputs.models.reasoner_is_asked_for
-            or (existing and any(project.judge for project in inputs.projects))
-        )
+        has_model = bool(judge or model or (draft and "judge" in draft.data))
+        if existing:
+            has_model = any(project.judge for project in inputs.projects)
+        has_reasoner = agent is not None or inputs.models.reasoner_is_asked_for
     if draft is None:
         say(f"Kept {existing}, which was there already.")
-        agent = _ask_for_agent() if offers_agent else agent
-    else:
-        if not dry_run:
-            say(*_findings(draft))
-        agent = _ask_for_agent() if offers_agent else agent
-        if asks and not (agent or judge or model or "judge" in draft.data):
+    elif not dry_run:
+        say(*_findings(draft))
+    # Where a System One model judges the requirements, an agent would not be asked them.
+    if asks and not (has_model or has_reasoner):
+        agent = _ask_for_agent()
+    if draft is not None:
+        if asks and not (has_model or agent):
             judge, model = _ask_for_model()
         if judge or model:
             draft.data["judge"] = _judge_table(judge, model, draft.data.get("judge", {}))
         if dry_run:
             write(draft.text(), as_utf8=True)
-            typer.echo("".join(f"{visible(note)}\n" for note in draft.notes), err=True, nl=False)
+            typer.echo("".join(f"{printable(note)}\n" for note in draft.notes), err=True, nl=False)
             return
         say(f"Wrote {starting.write_config(root, folder, draft)}.")
     if agent:
@@ -132,7 +129,7 @@ def _print_coverage() -> None:
     with Session() as session:
         coverage = audit(session, Options())
     print_rows(summary_rows(coverage))
-    print_rows(row for problem in coverage.errors for row in problem_rows(problem))
+    print_rows(remark_rows((), coverage.errors))
 
 
 def _folder(inputs: Inputs, source: Path | None) -> str:
@@ -155,9 +152,9 @@ def _draft(
         return starting.convert(source, inputs.snapshot, folder)
     named = [from_root(inputs.session, path) for path in specs]
     convert = f"`specdrift init --from {other}`"
-    confirm = (lambda question: typer.confirm(visible(question), default=False)) if asks else None
+    confirm = (lambda question: typer.confirm(printable(question), default=False)) if asks else None
     try:
-        draft = starting.discover(inputs.snapshot, inputs.store, folder, named, confirm)
+        draft = discover(inputs.snapshot, inputs.store, folder, named, confirm)
     except SpecdriftError as error:
         if other is None:
             raise

@@ -9,7 +9,7 @@ from specdrift.commands.sessions import open_session
 from specdrift.pipeline.listing import Listed, RequirementList, list_requirements
 from specdrift.pipeline.options import Options
 from specdrift.repo.git import Git
-from specdrift.reports.compact import MOST, NOTICE, Room, problems, remark, shortened
+from specdrift.reports.compact import MAX_BYTES, NOTICE, Room, problems, remark, shortened
 from specdrift.reports.diagnostics import remark_rows
 from specdrift.reports.escaping import clipped
 from specdrift.reports.json_text import dumps_by_line
@@ -85,7 +85,7 @@ def as_compact(listing: RequirementList) -> str:
         "warnings": [],
     }
     specs = list(dict.fromkeys(item.requirement.span.path for item in listing.requirements))
-    room = Room(MOST, dumps_by_line(document))
+    room = Room(MAX_BYTES, dumps_by_line(document))
     document["errors"] = room.take(problems(listing.errors[:_REMARKS]))
     document["warnings"] = room.take(map(remark, listing.warnings[:_REMARKS]))
     document["specs"] = room.take(specs[:_SPECS])

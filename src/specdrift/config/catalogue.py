@@ -127,7 +127,7 @@ CATALOGUE = (
 )
 
 
-def select_rules(names: Sequence[str], folder: str = "") -> tuple[Rule, ...]:
+def select_rules(names: Sequence[str], folder: str) -> tuple[Rule, ...]:
     """The rules with these codes, names or family, over every file under `folder`."""
     valid = [FAMILY, *(label for rule in CATALOGUE for label in (rule.rubric.name, rule.name))]
     for name in names:

@@ -23,7 +23,8 @@ PYPROJECT = "pyproject.toml"
 CONFIG_NAMES = ("specdrift.toml", "specdrift.config.py", PYPROJECT)
 # A Python config runs only where it was asked for, never because it lies somewhere below.
 _NESTED_ENDINGS = ("/specdrift.toml", f"/{PYPROJECT}")
-_CONVERTIBLE_ENDINGS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", "/jeff.toml")
+# Of a jev-spec config, which `init` converts, as it does a jeff.toml.
+SCRIPT_SUFFIXES = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
 
 
 def is_config_file(path: str) -> bool:
@@ -113,7 +114,7 @@ def _explicit(snapshot: Snapshot, store: Store, disk_path: str, allow_python: bo
     root = os.path.join(snapshot.git.root, "")
     inside = os.path.normcase(real).startswith(os.path.normcase(root))
     path = real[len(root) :].replace(os.sep, "/") if inside else disk_path
-    if f"/{name}".endswith(_CONVERTIBLE_ENDINGS):
+    if name == "jeff.toml" or name.endswith(SCRIPT_SUFFIXES):
         import shlex
 
         typed = shlex.quote(os.path.relpath(disk_path))
@@ -125,15 +126,15 @@ def _explicit(snapshot: Snapshot, store: Store, disk_path: str, allow_python: bo
         folder = folder_of(path) if inside else ""
         project = _parse(snapshot, store, path, folder, read_document(disk_path), allow_python)
     if project is None:
-        raise no_table(path)
+        hint = "Add the table, or name another file."
+        raise SpecdriftError("config", f"{path} has no [tool.specdrift] table.", hint)
     return project
 
 
 def read_config(snapshot: Snapshot, store: Store, path: str, allow_python: bool) -> Project | None:
     def read() -> Project | None:
-        if path.rpartition("/")[2] == PYPROJECT and not (
-            snapshot.is_file(path) and may_have_our_table(snapshot.read(path))
-        ):
+        is_shared = path.rpartition("/")[2] == PYPROJECT
+        if is_shared and not (snapshot.is_file(path) and may_have_our_table(snapshot.read(path))):
             return None
         if not snapshot.is_file(path):
             hint = "Put the config itself here, or name it with --config."
@@ -155,7 +156,10 @@ def _parse(
         message = f"{path} is code, and this run may not run a Python config."
         hint = "Write it as specdrift.toml or, if you trust it, leave out --no-python-config."
         raise SpecdriftError("config", message, hint)
-    return read_python(store, path, folder, text, snapshot.git.root)
+    from specdrift.config.python import key_lines, run_config
+
+    data = run_config(path, text, os.path.join(snapshot.git.root, path))
+    return _project(store, path, folder, data, lambda: key_lines(text))
 
 
 def _with_rule_files(snapshot: Snapshot, store: Store, project: Project) -> Project:
@@ -243,18 +247,6 @@ def read_toml(store: Store, path: str, folder: str, text: str) -> Project | None
             return None
         data = data[key]
     return _project(store, path, folder, data, lambda: key_lines(text), table)
-
-
-def read_python(store: Store, path: str, folder: str, text: str, root: str) -> Project:
-    from specdrift.config.python import key_lines, run_config
-
-    data = run_config(path, text, os.path.join(root, path))
-    return _project(store, path, folder, data, lambda: key_lines(text))
-
-
-def no_table(path: str) -> SpecdriftError:
-    hint = "Add the table, or name another file."
-    return SpecdriftError("config", f"{path} has no [tool.specdrift] table.", hint)
 
 
 def _project(

@@ -10,7 +10,7 @@ _PASTED = {
 }
 
 
-def paste_hint(lines: str, others: Mapping[str, str], otherwise: str) -> str:
+def paste_hint(lines: str, others: Mapping[str, str] | None = None) -> str | None:
     """The remedy for the first regex that the faulty lines match."""
-    hints = {**_PASTED, **others}
-    return next((hint for regex, hint in hints.items() if re.search(regex, lines)), otherwise)
+    hints = {**_PASTED, **(others or {})}
+    return next((hint for regex, hint in hints.items() if re.search(regex, lines)), None)

@@ -74,7 +74,7 @@ class RuleFile(Table):
 
 
 def read_rule_files(
-    texts: Mapping[str, str], folder: str, built_in: Collection[str] = ()
+    texts: Mapping[str, str], folder: str, built_in: Collection[str]
 ) -> tuple[Rule, ...]:
     """`texts` is by path. `built_in` holds the catalogue's codes that are in use."""
     families: dict[str, str] = {}

@@ -42,7 +42,7 @@ def _syntax_error(name: str, text: str, description: str) -> SpecdriftError:
     return SpecdriftError(
         "config",
         f"{name}:{line}: this is not valid TOML: {fault[0].lower()}{fault[1:200]}.",
-        paste_hint(lines[line - 1], _HINTS, otherwise),
+        paste_hint(lines[line - 1], _HINTS) or otherwise,
     )
 
 

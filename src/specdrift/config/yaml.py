@@ -13,6 +13,7 @@ MAX_EXPANDED_CHARS = 4 * MAX_CHARS  # aliases of aliases grow exponentially
 MAX_DEPTH = 32
 _CHARS_PER_NODE = 16  # so that empty nodes count too
 _STANDARD_TAG = "tag:yaml.org,2002:"
+_BOOLEANS = ("True", "TRUE", "False", "FALSE")  # as the keys of a question's criteria
 _QUOTE_HINT = "Indent with spaces, and quote text that starts with * or ! or holds a colon."
 
 
@@ -34,9 +35,8 @@ class YamlDocument:
             fault = ", ".join(filter(None, (error.context, error.problem)))
             line = mark.line if mark else 0
             # YAML often stumbles one line after the cause.
-            hint = paste_hint(
-                " ".join(text.split("\n")[max(0, line - 1) : line + 1]), {}, _QUOTE_HINT
-            )
+            near = " ".join(text.split("\n")[max(0, line - 1) : line + 1])
+            hint = paste_hint(near) or _QUOTE_HINT
             raise self._error(line, f"this is not valid YAML: {fault}", hint) from None
         except yaml.reader.ReaderError as error:
             line = text.count("\n", 0, error.position)
@@ -70,9 +70,7 @@ class YamlDocument:
             if not isinstance(key, yaml.ScalarNode):
                 raise self._error(line, "a key must be text", _QUOTE_HINT)
             self._admit(key, len(path))
-            name = (
-                key.value.lower() if key.value in ("True", "TRUE", "False", "FALSE") else key.value
-            )
+            name = key.value.lower() if key.value in _BOOLEANS else key.value
             if name in seen:
                 raise self._error(line, f"`{name}` is set twice", "Keep one.")
             seen.add(name)

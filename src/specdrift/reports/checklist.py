@@ -16,7 +16,7 @@ def checklist(result: Result) -> list[Shortlisted]:
     return [each for each in result.shortlist if each.key in undecided]
 
 
-def with_rows(result: Result, verbose: bool) -> list[Verdict]:
+def listed_verdicts(result: Result, verbose: bool) -> list[Verdict]:
     """The most pressing first. In a change, the checklist stands for the unjudged ones."""
     if verbose or result.scope == "full":
         return by_urgency(result)
@@ -25,7 +25,7 @@ def with_rows(result: Result, verbose: bool) -> list[Verdict]:
 
 def unlisted_count(result: Result, verbose: bool) -> str:
     """A sentence that counts the checks with neither a row nor a place on the checklist."""
-    shown = {verdict.check.key for verdict in with_rows(result, verbose)}
+    shown = {verdict.check.key for verdict in listed_verdicts(result, verbose)}
     shown |= {each.key for each in checklist(result)}
     if count := sum(verdict.check.key not in shown for verdict in result.verdicts):
         return f"Not shown: {plural(count, 'unjudged check')}, further from this change."

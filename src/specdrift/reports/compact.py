@@ -8,6 +8,7 @@ from specdrift.model.problems import Problem
 from specdrift.model.results import Result
 from specdrift.reports.advice import remedy
 from specdrift.reports.causes import Cause, by_cause
+from specdrift.reports.escaping import clipped_to_size
 from specdrift.reports.json_text import dumps, dumps_by_line
 from specdrift.reports.places import around_difference, spec_line
 from specdrift.reports.summary import findings, grouped, unspecified
@@ -23,7 +24,7 @@ NOTICE = (
 )
 # All in bytes of JSON.
 _ONE_DRIFT = 2000
-MOST = 6000
+MAX_BYTES = 6000
 _TEXT = 200
 _REASONING = 300
 _PROBLEM = 400
@@ -56,7 +57,7 @@ def render(result: Result, verbose: bool = False) -> str:
         report["unspecified"] = remark(unspecified(result))
     blocking = [_finding(cause, result, verbose) for cause in found if cause.verdict.blocking]
     others = (_finding(cause, result, verbose) for cause in found if not cause.verdict.blocking)
-    limit = None if verbose else min(MOST, _ONE_DRIFT * max(1, len(blocking)))
+    limit = None if verbose else min(MAX_BYTES, _ONE_DRIFT * max(1, len(blocking)))
     errors = problems(result.errors)
     # What decides the exit code is told whatever its size.
     if blocking:
@@ -94,12 +95,7 @@ class Room:
 
 def shortened(text: str, size: int = _TEXT) -> str:
     """To `size` bytes of JSON, where a character beyond ASCII takes six or twelve."""
-    if len(dumps(text)) <= size:
-        return text
-    text = text[:size]
-    while len(dumps(f"{text}…")) > size:
-        text = text[:-1]
-    return f"{text}…"
+    return clipped_to_size(text, size, lambda part: len(dumps(part)))
 
 
 def remark(text: str) -> str:

@@ -18,7 +18,7 @@ from specdrift.reports.rows import (
     overflow_rows,
     warning_row,
 )
-from specdrift.reports.summary import group_of, grouped, unanswered_assertions, wants_a_look
+from specdrift.reports.summary import group_of, grouped, is_finding, unanswered_assertions
 from specdrift.text.phrases import listed, plural
 
 # How many of each are shown without --verbose, so that a large spec cannot flood a hook.
@@ -73,7 +73,7 @@ def finding_blocks(result: Result, verbose: bool) -> Iterator[Iterable[Row]]:
         yield [headline(v, True) for v in rest if not v.blocking and v.reason != "dry_run"]
     else:
         yield from _refusals([v for v in unsure if v.reason in UNSETTLED])
-        unsure = [v for v in unsure if wants_a_look(v) and v.reason not in UNSETTLED]
+        unsure = [v for v in unsure if is_finding(v) and v.reason not in UNSETTLED]
         yield _in_brief(unsure, groups["known"], unanswered_assertions(result))
     yield from map(problem_rows, result.errors if verbose else result.errors[:_ERRORS])
     yield overflow_rows(result.errors, _ERRORS, "errors", verbose)

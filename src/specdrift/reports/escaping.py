@@ -1,6 +1,7 @@
 """Text from specs, code, paths and models stays text, wherever it is shown."""
 
 import re
+from collections.abc import Callable
 
 # Controls, bidi overrides, line separators, surrogates and what else XML forbids. Joiners stay:
 # several scripts need them.
@@ -40,3 +41,13 @@ def printable(text: str) -> str:
 
 def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def clipped_to_size(text: str, limit: int, size_of: Callable[[str], int]) -> str:
+    """Where some characters take more room than others."""
+    if size_of(text) <= limit:
+        return text
+    text = text[:limit]
+    while size_of(f"{text}…") > limit:
+        text = text[:-1]
+    return f"{text}…"

@@ -42,7 +42,7 @@ _RULES: dict[Reason, str] = {
 }
 
 
-def deciding_rule(verdict: Verdict) -> str:
+def _deciding_rule(verdict: Verdict) -> str:
     rule = _RULES[verdict.reason]
     if verdict.status == "fail" and verdict.check.level != "MUST":
         rule += f" A {verdict.check.level} blocks only under --strict."
@@ -55,7 +55,7 @@ def document(result: Result, stated: Stated) -> dict[str, object]:
     checks = [
         {
             **check,
-            "rule": deciding_rule(verdict),
+            "rule": _deciding_rule(verdict),
             "thresholds": _thresholds(verdict),
             "stated_facts": [fact._asdict() for fact in stated.get(verdict.check.key, ())],
             "findings": [_finding_document(finding) for finding in verdict.facts.findings],
@@ -121,7 +121,7 @@ def _verdict_rows(verdict: Verdict, result: Result, facts: Sequence[FactAsRead])
         for place, sign, text in (q for at in verdict.locations for q in code_quotes(at)):
             yield Row((INDENT, (f"{place}  ", "cyan")), f"{sign} {text}".strip())
     yield from _heading("Decided by")
-    yield detail(deciding_rule(verdict))
+    yield detail(_deciding_rule(verdict))
     figures = _thresholds(verdict) or {"passes at": verdict.threshold}
     for name, value in {**figures, "reference": verdict.reference}.items():
         if value is not None:

@@ -11,7 +11,7 @@ from specdrift.model.text import Span
 from specdrift.reports.advice import remedy
 from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.places import spec_line
-from specdrift.reports.summary import facts_checked, wants_a_look
+from specdrift.reports.summary import facts_checked, is_finding
 
 if TYPE_CHECKING:
     from specdrift.reports import schema
@@ -75,7 +75,7 @@ def _check(verdict: Verdict, result: Result) -> "schema.CheckJson":
         "spec": _span(check.spec) if check.spec else None,
         "locations": [_location(location) for location in verdict.locations],
     }
-    if wants_a_look(verdict) and (stating := spec_line(verdict)):
+    if is_finding(verdict) and (stating := spec_line(verdict)):
         span, text = stating
         entry["spec_line"] = {"path": span.path, "line": span.line, "quote": text}
     if result.dry_run:

@@ -9,7 +9,7 @@ from specdrift.model.specs import SpecEdit
 from specdrift.reports import spec_changes
 from specdrift.reports.advice import adoption_step, next_steps, with_hint
 from specdrift.reports.causes import Cause, by_cause, with_spec_place
-from specdrift.reports.checklist import INTRODUCTION, checklist, unlisted_count, with_rows
+from specdrift.reports.checklist import INTRODUCTION, checklist, listed_verdicts, unlisted_count
 from specdrift.reports.escaping import clipped, printable
 from specdrift.reports.places import Quote, code_quotes, place, primary_span, quotes, split_lines
 from specdrift.reports.summary import circumstances, group_of, outcome, unspecified, withheld
@@ -44,7 +44,7 @@ def _blocks(result: Result, verbose: bool) -> Iterator[str]:
     yield from _notes("Withheld", withheld(result), verbose)
     if result.unspecified:
         yield from _notes("New", [unspecified(result, verbose)], verbose)
-    verdicts = with_rows(result, verbose)
+    verdicts = listed_verdicts(result, verbose)
     pressing = by_cause(v for v in verdicts if v.blocking or group_of(v) == "warning")
     in_full = pressing if verbose else pressing[:_IN_FULL]
     for cause in in_full:

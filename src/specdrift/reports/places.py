@@ -67,7 +67,8 @@ def statement(verdict: Verdict) -> str:
     if line and requirement.span.end_line > requirement.span.line:
         lines = dict(enumerate(requirement.text.split("\n"), requirement.span.line))
         stating = lines.get(line, "").strip()
-        # A fact in a scenario or a table is not in the statement.
+        # A fact in a scenario or a table is not in the statement. A line's end tells, since its
+        # start may be a bullet or an ID.
         if stating and stating[-20:] not in text:
             text = stating
     return clipped(" ".join(text.split()), _STATEMENT_CHARS)

@@ -38,10 +38,10 @@ def by_urgency(result: Result) -> list[Verdict]:
 
 def findings(result: Result) -> list[Verdict]:
     """The verdicts that somebody should look at, the most pressing first."""
-    return list(filter(wants_a_look, by_urgency(result)))
+    return list(filter(is_finding, by_urgency(result)))
 
 
-def wants_a_look(verdict: Verdict) -> bool:
+def is_finding(verdict: Verdict) -> bool:
     if verdict.reason == "proposal" and not verdict.blocking:
         # A proposal may stay open for months, and is news only once the code follows it.
         return any(found.certain and not found.standing for found in verdict.facts.findings)

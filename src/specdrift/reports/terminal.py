@@ -8,9 +8,9 @@ from specdrift.reports.summary import (
     blocks_as_unspecified,
     circumstances,
     closest_unjudged,
+    is_finding,
     outcome,
     unspecified,
-    wants_a_look,
     withheld,
 )
 from specdrift.text.phrases import listed
@@ -26,7 +26,7 @@ def render(result: Result, verbose: bool = False) -> str:
 
 
 def rows(result: Result, verbose: bool = False) -> Iterator[Row]:
-    has_findings = any(wants_a_look(v) or v.status == "error" for v in result.verdicts)
+    has_findings = any(is_finding(v) or v.status == "error" for v in result.verdicts)
     blocks: list[Iterable[Row]] = []
     if result.dry_run:
         from specdrift.reports.diagnostics import evidence_blocks

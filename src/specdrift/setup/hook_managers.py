@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from specdrift.setup import json_edits
+
 _PRE_COMMIT_YAML = """\
 default_install_hook_types: [pre-commit, pre-merge-commit]
 repos:
@@ -49,7 +51,6 @@ _PUBLISHED_HOOKS = ("specdrift", "specdrift-all")
 _OLD_STAGE_NAMES = {COMMIT: "commit", MERGE: "merge-commit"}
 _CALL = r"""(?m)^[^#\n]*?specdrift(\.exe|@\S+)?["']? +check\b"""
 _COMMIT_HOOK_CALL = r"""(?m)^[^#\n]*?((hooks|husky|[)}]"?)/|hook run )pre-commit(?![\w.-])"""
-_JSON_STRING_OR_COMMENT = r'(?s)("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/'
 
 
 class Manager:
@@ -98,7 +99,7 @@ class PreCommit(Manager):
         return self.root / "".join(named.groups("")) if named else super().config
 
     def runner(self, hook: str) -> Path | None:
-        return self.config if pre_commit_runs(self.config, hook) else None
+        return self.config if _pre_commit_runs(self.config, hook) else None
 
     def advice(self) -> str:
         recipe = _PREK_TOML if self.config.suffix == ".toml" else _PRE_COMMIT_YAML
@@ -153,8 +154,9 @@ class Lefthook(Manager):
     def runner(self, hook: str) -> Path | None:
         configs = [self.config, *(self.root / name for name in _lefthook_names("lefthook-local"))]
         for config in filter(Path.is_file, configs):
-            for path in (config, *lefthook_extensions(config, self.root)):
-                if lefthook_runs(path, hook):
+            extensions = [self.root / str(name) for name in _items(_read(config).get("extends"))]
+            for path in (config, *extensions):
+                if any(map(calls_specdrift, _lefthook_commands(_read(path).get(hook)))):
                     return path
         return None
 
@@ -199,7 +201,7 @@ def calls_commit_hook(script: str) -> bool:
     return re.search(_COMMIT_HOOK_CALL, script) is not None
 
 
-def pre_commit_runs(config: Path, hook: str) -> bool:
+def _pre_commit_runs(config: Path, hook: str) -> bool:
     settings = _read(config)
     for source in _tables(settings.get("repos")):
         for entry in _tables(source.get("hooks")):
@@ -214,14 +216,6 @@ def pre_commit_runs(config: Path, hook: str) -> bool:
             if not stages or hook in stages or _OLD_STAGE_NAMES[hook] in stages:
                 return True
     return False
-
-
-def lefthook_runs(config: Path, hook: str) -> bool:
-    return any(map(calls_specdrift, _lefthook_commands(_read(config).get(hook))))
-
-
-def lefthook_extensions(config: Path, root: Path) -> list[Path]:
-    return [root / str(name) for name in _items(_read(config).get("extends"))]
 
 
 def _lefthook_commands(job: Any) -> Iterator[str]:
@@ -241,11 +235,11 @@ def _read(config: Path) -> dict[str, Any]:
     import yaml
 
     text = read_leniently(config)
-    if config.suffix in (".json", ".jsonc"):
-        # Without its comments and tabs it is YAML, which allows the trailing commas too.
-        text = re.sub(_JSON_STRING_OR_COMMENT, r"\1", text).expandtabs()
     try:
-        settings = tomli.loads(text) if config.suffix == ".toml" else yaml.safe_load(text)
+        if config.suffix in (".json", ".jsonc"):
+            settings = json_edits.parse(text).value
+        else:
+            settings = tomli.loads(text) if config.suffix == ".toml" else yaml.safe_load(text)
     except (ValueError, yaml.YAMLError):
         return {}
     return settings if isinstance(settings, dict) else {}

@@ -108,7 +108,7 @@ class _Slot:
             if not os.access(path, os.X_OK):
                 skipped = f"{_shown(path, self.root)} is not executable, so git skips it."
                 return HookState(False, skipped, "Make it executable, with `chmod +x`.")
-        program = program_of(read_leniently(self.path))
+        program = _program_of(read_leniently(self.path))
         if program and not os.path.exists(program):
             on_path = shutil.which("specdrift") is not None
             return HookState(on_path, f"{shown} names {program}, which is gone.", _INSTALL_HINT)
@@ -145,7 +145,7 @@ def install_hooks(root: str) -> list[str]:
     slots = _slots(root)
     folder = slots[0].live.parent
     runners = {slot: runner for slot in slots if (runner := slot.other_runner())}
-    scripts = {s: hook_script(s.name, _earlier_hook(s)) for s in slots if s not in runners}
+    scripts = {s: _script(s.name, _earlier_hook(s)) for s in slots if s not in runners}
     notes = []
     with _changing(folder):
         for slot, runner in runners.items():
@@ -227,15 +227,13 @@ def _shown(path: Path, root: Path) -> str:
     return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
 
-def hook_script(name: str, earlier: str | None) -> str:
+def _script(name: str, earlier: str | None) -> str:
     """The hook `name`. `earlier` is the text of a hook that it has to run first."""
     command = _command()
     programs = dict.fromkeys((command[0], Path(sys.executable).as_posix()))
-    chain = (
-        ""
-        if earlier is None
-        else _CHAIN.format(kept=name + KEPT_SUFFIX, run=_call_to_earlier(name, earlier))
-    )
+    chain = ""
+    if earlier is not None:
+        chain = _CHAIN.format(kept=name + KEPT_SUFFIX, run=_call_to_earlier(name, earlier))
     return _TEMPLATE.format(
         marker=MARKER,
         chain=chain,
@@ -244,7 +242,7 @@ def hook_script(name: str, earlier: str | None) -> str:
     )
 
 
-def program_of(script: str) -> str | None:
+def _program_of(script: str) -> str | None:
     """The program that an installed hook starts."""
     found = re.search(r"(?ms)^    exec (.*?) check --staged$", script)
     return shlex.split(found[1])[0] if found else None

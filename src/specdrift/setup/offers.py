@@ -9,7 +9,7 @@ from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.specs.discovery.places import FRONT_PAGES, is_foreign, split
 
 
-class Kind(NamedTuple):
+class DocumentKind(NamedTuple):
     target: str
     title: str
     folders: tuple[str, ...]
@@ -17,19 +17,19 @@ class Kind(NamedTuple):
 
 
 _KINDS = (
-    Kind(
+    DocumentKind(
         "adrs",
         "decision record",
         ("adr", "adrs", "decisions", "decision-records", "architecture-decisions"),
         r"adr[-_]?\d.*|decisions",
     ),
-    Kind(
+    DocumentKind(
         "api-reference",
         "API reference",
         ("api-reference", "api-docs", "reference", "api"),
         r"(?:.*[-_])?(?:api|endpoints)(?:[-_](?:reference|docs|documentation))?|(?:cli-)?reference",
     ),
-    Kind(
+    DocumentKind(
         "design-notes",
         "design note",
         ("design", "designs", "design-docs", "architecture"),
@@ -39,9 +39,9 @@ _KINDS = (
 _NO_DOCUMENT = r"(?:.*[-_])?template|changelog|agents|claude|contributing"
 
 
-def offered(paths: Sequence[str], folder: str) -> dict[Kind, list[str]]:
+def offered(paths: Sequence[str], folder: str) -> dict[DocumentKind, list[str]]:
     """By path alone, which is judged from `folder`."""
-    found: dict[Kind, list[str]] = {}
+    found: dict[DocumentKind, list[str]] = {}
     for path in paths:
         is_document = path.lower().endswith(MARKDOWN) and not is_assertion_file(path)
         if is_document and (kind := _kind_of(*split(path.removeprefix(folder)))):
@@ -49,7 +49,7 @@ def offered(paths: Sequence[str], folder: str) -> dict[Kind, list[str]]:
     return found
 
 
-def _kind_of(folders: list[str], name: str) -> Kind | None:
+def _kind_of(folders: list[str], name: str) -> DocumentKind | None:
     if name in FRONT_PAGES or re.fullmatch(_NO_DOCUMENT, name):
         return None
     for kind in _KINDS:

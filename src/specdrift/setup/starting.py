@@ -1,66 +1,41 @@
-"""A new config: where it goes, making it from the specs or another tool's, and writing it."""
+"""A new config: where it goes, converting another tool's, and writing it."""
 
 import os
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 
-from specdrift.code.codebase import Codebase, FileCache
-from specdrift.code.data_files import without_data
-from specdrift.code.files import searchable
-from specdrift.code.secrets import mask_secrets
 from specdrift.config.disk import read_document
-from specdrift.config.globs import compile_globs, escape
 from specdrift.config.loading import (
     CONFIG_NAMES,
-    folder_of,
-    is_config_file,
+    SCRIPT_SUFFIXES,
     may_have_our_table,
     read_toml,
 )
-from specdrift.evidence.search.citations import is_cited
-from specdrift.model.globs import MARKDOWN, Globs
+from specdrift.model.globs import Globs
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
-from specdrift.model.specs import Spec
 from specdrift.repo.git import Git
 from specdrift.repo.snapshot import Snapshot
 from specdrift.setup.drafts import ConfigDraft
 from specdrift.setup.from_jeff import convert_jeff
 from specdrift.setup.from_jev_spec import convert_jev_spec
-from specdrift.setup.offers import offered
-from specdrift.specs import discovery
-from specdrift.specs.assertion_files import assertion_files, is_assertion_file
-from specdrift.specs.discovery import specs_in_named_folder
-from specdrift.specs.discovery.content import is_in_force, is_spec
-from specdrift.specs.discovery.prefilter import worth_parsing
-from specdrift.specs.parse import parse_spec
 from specdrift.store import Store
-from specdrift.text.phrases import listed, plural
+from specdrift.text.phrases import plural
 
-Confirm = Callable[[str], bool]
-
-_SCRIPTS = (".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")
-_OTHER_CONFIGS = (
-    *(f"{stem}.config{suffix}" for stem in ("jev-spec", "jev") for suffix in _SCRIPTS),
+OTHER_CONFIGS = (
+    *(f"{stem}.config{suffix}" for stem in ("jev-spec", "jev") for suffix in SCRIPT_SUFFIXES),
     "jeff.toml",
-)
-
-_TARGETS_COMMENT = (
-    "A target without `code` has its code found on each run, so new files are checked too.\n"
-    'With `code = ["src/auth/"]`, in gitignore syntax, only those files are, and are sent whole.'
 )
 
 
 def home_of(source: Path) -> Path | None:
     """A config under its usual name marks the folder that its paths start at."""
-    return source.resolve().parent if source.name in _OTHER_CONFIGS else None
+    return source.resolve().parent if source.name in OTHER_CONFIGS else None
 
 
 def convertible_config(root: str, folder: str) -> str | None:
     """The name of another tool's config in `folder`."""
-    return next((name for name in _OTHER_CONFIGS if Path(root, folder, name).is_file()), None)
+    return next((name for name in OTHER_CONFIGS if Path(root, folder, name).is_file()), None)
 
 
 def is_ignored(git: Git, path: str) -> bool:
@@ -83,40 +58,11 @@ def _has_our_table(name: str, folder: str, path: str) -> bool:
     return mentions_us and read_toml(Store(), name, folder, read_document(path)) is not None
 
 
-def discover(
-    snapshot: Snapshot,
-    store: Store,
-    folder: str,
-    named: Sequence[str],
-    confirm: Confirm | None = None,
-) -> ConfigDraft:
-    """`named` are spec files or folders, from the git root. `confirm` asks the user a question."""
-    paths = [path for path in snapshot.paths if path.startswith(folder)]
-    homes = {folder_of(path) for path in paths if is_config_file(path)} - {folder}
-    nested = tuple(home for home in homes if existing_config(snapshot.git.root, home))
-    paths = [path for path in paths if not path.startswith(nested)]
-    specs: set[str] = set()
-    for path in named:
-        found = compile_globs([escape(path)], anchored=True, suffixes=MARKDOWN).among(paths)
-        found = found if path in found else specs_in_named_folder(found)
-        if not found:
-            hint = "Name a Markdown file or its folder, under this one and not ignored by git."
-            raise SpecdriftError("usage", f"{path} holds no spec.", hint)
-        specs.update(found)
-    others = [path for path in paths if os.path.basename(path) in _OTHER_CONFIGS]
-    paths = [path for path in paths if path not in others]
-    draft = survey(Codebase(snapshot, FileCache(store)), paths, folder, sorted(specs), confirm)
-    if others:
-        draft.data["exclude"] = [f"/{escape(path.removeprefix(folder))}" for path in others]
-        draft.comments["exclude"] = "Another tool's config repeats the specs, but is not code."
-    return draft
-
-
 def convert(source: Path, snapshot: Snapshot, folder: str) -> ConfigDraft:
-    if source.suffix not in (*_SCRIPTS, ".toml"):
+    if source.suffix not in (*SCRIPT_SUFFIXES, ".toml"):
         hint = "Name a jev-spec config (.ts or .js) or a jeff.toml."
         raise SpecdriftError("usage", f"{source} cannot be converted.", hint)
-    converter = convert_jev_spec if source.suffix in _SCRIPTS else convert_jeff
+    converter = convert_jev_spec if source.suffix in SCRIPT_SUFFIXES else convert_jeff
     draft = converter(str(source), read_document(str(source)))
     draft.notes = [f"Not carried over: {note}" for note in draft.notes]
     try:
@@ -153,121 +99,3 @@ def write_config(root: str, folder: str, draft: ConfigDraft) -> str:
         message = f"{path} cannot be written: {str(error.strerror).lower()}."
         raise SpecdriftError("config", message, "Use --dry-run to print it instead.") from None
     return path
-
-
-def survey(
-    code: Codebase,
-    paths: Sequence[str],
-    folder: str,
-    named: Sequence[str] = (),
-    confirm: Confirm | None = None,
-) -> ConfigDraft:
-    """`paths` are the files under `folder`. Any `named` are its specs; else they are discovered."""
-    draft = ConfigDraft()
-    searched = without_data(code, searchable(paths))
-    candidates = named or worth_parsing(code.snapshot, code.store, folder, paths)
-    specs = []
-    parsed = list(_parsed(code.snapshot, candidates, draft.notes))
-    out_of_force = {spec.path for spec in parsed if not is_in_force(spec)}
-    for spec in parsed:
-        if not named:
-            is_live = discovery.places.feature_spec(spec.path) not in out_of_force
-            if is_live and is_spec(spec, partial(is_cited, code, searched)):
-                specs.append(spec)
-        elif spec.requirements:
-            specs.append(spec)
-        else:
-            draft.notes.append(f"{spec.path} has no recognisable requirement. It was left out.")
-    assertions = assertion_files(paths)
-    if assertions:
-        count = plural(len(assertions), "*.spec.md file")
-        draft.notes.append(f"Found {count}, which need no target, but do need a model.")
-    for name, spec in zip(_names(specs), specs, strict=True):
-        _add_target(draft, name, spec, folder)
-    others = [] if named else sorted(set(paths).difference(spec.path for spec in specs))
-    offers = _offer(draft, code.snapshot, others, folder, confirm)
-    if not draft.summaries and not assertions:
-        hint = discovery.how_to_name_specs([path.removeprefix(folder) for path in paths])
-        if offers:
-            hint += f" These could serve: {'; '.join(offers)}."
-        message = f"No spec was found in {folder or 'this repository'}."
-        raise SpecdriftError("spec", " ".join([message, *draft.notes[:3]]), hint)
-    if not named:
-        draft.data["discover"] = True
-        draft.comments["discover"] = (
-            "Also check specs that are added later. To skip one, `exclude` it."
-        )
-    if draft.summaries:
-        draft.comments["targets"] = _TARGETS_COMMENT
-    draft.notes += [f"Also found {each}. Uncomment the target to check it." for each in offers]
-    return draft
-
-
-def _offer(
-    draft: ConfigDraft, snapshot: Snapshot, paths: list[str], folder: str, confirm: Confirm | None
-) -> list[str]:
-    """Each kind becomes a target if the user wants it, or else a comment. Describes the latter."""
-    declined = []
-    for kind, candidates in offered(paths, folder).items():
-        specs = filter(is_in_force, _parsed(snapshot, candidates, []))
-        found = [spec.path.removeprefix(folder) for spec in specs]
-        if not found:
-            continue
-        name = kind.target
-        while name in draft.summaries:
-            name += "-docs"
-        target = {"spec": [escape(path) for path in found]}
-        summary = f"{plural(len(found), kind.title)} ({listed(found, 2)})"
-        if confirm and confirm(f"Hold the code to {summary}?"):
-            draft.data.setdefault("targets", {})[name] = target
-            draft.summaries[name] = summary
-        else:
-            draft.offers[name] = target
-            declined.append(summary)
-    return declined
-
-
-def _parsed(snapshot: Snapshot, paths: Sequence[str], notes: list[str]) -> Iterator[Spec]:
-    paths = [path for path in paths if not is_assertion_file(path)]
-    snapshot.prefetch(paths)
-    for path in filter(snapshot.is_file, paths):
-        try:
-            # Masked as in a check, since IDs come from the text, and are printed and cached.
-            yield parse_spec(path, mask_secrets(snapshot.document(path))[0])
-        except SpecdriftError as error:
-            notes.append(f"{error.problem.message} It was left out.")
-
-
-def _add_target(draft: ConfigDraft, name: str, spec: Spec, folder: str) -> None:
-    target = {"spec": escape(spec.path.removeprefix(folder))}
-    draft.data.setdefault("targets", {})[name] = target
-    draft.summaries[name] = f"{spec.path}: {plural(len(spec.requirements), 'requirement')}"
-    draft.notes += [
-        f"{spec.path}:{twice.line} defines {twice.id} again: give it another ID."
-        for twice in spec.duplicates
-        if twice.explicit_id
-    ]
-
-
-def _names(specs: list[Spec]) -> Iterator[str]:
-    """Specs that would share a name take their folder's too, and then a number.
-
-    A contract or data model always takes its feature's, and so costs no other spec its name.
-    """
-    contracts = {spec.path for spec in specs if discovery.places.feature_spec(spec.path)}
-    shared = Counter(discovery.target_name(s.path) for s in specs if s.path not in contracts)
-    taken: set[str] = set()
-    for spec in specs:
-        name = discovery.target_name(spec.path)
-        if shared[name] > 1 or spec.path in contracts:
-            parts = spec.path.split("/")
-            outer = (
-                discovery.target_name("/".join(parts[:n]) + ".md") for n in range(1, len(parts))
-            )
-            name = "-".join(
-                [*[part for part in outer if part not in (name, "spec", "contracts")][-1:], name]
-            )
-        numbered = (f"{name}-{n}" if n > 1 else name for n in range(1, len(specs) + 2))
-        name = next(option for option in numbered if option not in taken)
-        taken.add(name)
-        yield name

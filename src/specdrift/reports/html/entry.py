@@ -40,7 +40,7 @@ def entry(verdict: Verdict, result: Result, evidence_number: int | None) -> Mark
             tag("span", verdict.message, class_="message") if needs_attention else None,
             class_="what",
         ),
-        gauge(verdict),
+        _gauge(verdict),
     )
     code = tag("div", *map(changed_lines, verdict.locations), data_evidence=evidence_number)
     body = tag("div", _spec(verdict), tag("dl", *_fields(verdict, result)), code, class_="body")
@@ -96,8 +96,8 @@ def _fields(verdict: Verdict, result: Result) -> Iterator[Markup]:
     fields: dict[str, str | None] = {
         "Verdict": f"{verdict.message}{' (blocks)' if verdict.blocking else ''}",
         "Asked": verdict.question and verdict.question.instructions,
-        "Answer": ", ".join(f"{name} {number(share)}" for name, share in shares),
-        "Before": None if verdict.reference is None else number(verdict.reference),
+        "Answer": ", ".join(f"{name} {_number(share)}" for name, share in shares),
+        "Before": None if verdict.reference is None else _number(verdict.reference),
         "Reasoning": verdict.reasoning,
         "Judge": ", ".join(part for part in judged if part) or "none",
         "Check": f"{check.level}, {check.kind}",
@@ -110,12 +110,12 @@ def _fields(verdict: Verdict, result: Result) -> Iterator[Markup]:
             yield from (tag("dt", name), tag("dd", " ", value, " "))
 
 
-def number(value: float) -> str:
+def _number(value: float) -> str:
     """Never rounded to two places, or 0.849 would seem to meet 0.85."""
     return f"{value:.2f}" if round(value, 2) == round(value, 6) else f"{round(value, 6):g}"
 
 
-def gauge(verdict: Verdict) -> Markup:
+def _gauge(verdict: Verdict) -> Markup:
     answer, threshold = verdict.answer, verdict.threshold
     if answer is None:
         facts = verdict.facts.checked
@@ -133,9 +133,9 @@ def gauge(verdict: Verdict) -> Markup:
         marks.append(tag("line", x1=along(threshold), x2=along(threshold), y1=0, y2="100%"))
     return tag(
         "span",
-        tag("b", number(value)),
+        tag("b", _number(value)),
         tag("svg", *marks, aria_hidden="true"),
-        None if threshold is None else tag("small", f"{_bound(verdict)} {number(threshold)}"),
+        None if threshold is None else tag("small", f"{_bound(verdict)} {_number(threshold)}"),
         class_="gauge",
     )
 

@@ -11,7 +11,7 @@ from specdrift.model.results import Result, Shortlisted, Verdict
 from specdrift.model.specs import SpecChange
 from specdrift.model.text import Span
 from specdrift.reports.advice import with_hint
-from specdrift.reports.checklist import INTRODUCTION, checklist, unlisted_count, with_rows
+from specdrift.reports.checklist import INTRODUCTION, checklist, listed_verdicts, unlisted_count
 from specdrift.reports.escaping import clipped, visible
 from specdrift.reports.html.entry import LABELS, changed_lines, entry
 from specdrift.reports.html.markup import Markup, tag
@@ -42,7 +42,7 @@ _STATEMENT_CHARS = 400
 def render(result: Result, verbose: bool = False) -> str:
     evidence: dict[tuple[Span, ...], int] = {}
     entries = []
-    verdicts = with_rows(result, verbose)
+    verdicts = listed_verdicts(result, verbose)
     for verdict in verdicts:
         spans = verdict.evidence
         number = evidence.setdefault(spans, len(evidence)) if spans else None

@@ -50,14 +50,14 @@ def install_agents(root: str, agents: Sequence[HookedAgent]) -> list[str]:
             notes.append(f"{agent.title}'s hooks are already in {agent.settings}.")
         else:
             notes.append(f"Installed {agent.title}'s hooks in {agent.settings}.")
-        is_first = before is not None and not settings.hooks_in(before, agent)
-        if before is not None and is_first and _stripped(after, agent) != before:
+        is_first = not settings.hooks_in(before or "", agent)
+        if is_first and before is not None and _stripped(after, agent) != before:
             originals[_original_of(root, after)] = before
         notes += _with_skills(edits, agent)
         notes += filter(None, [agent.still_to_do, _fault(after, agent)])
     for path, text in originals.items():
+        path.parent.mkdir(mode=0o700, exist_ok=True)  # settings may hold keys
         replace_file(path, text)
-        path.parent.chmod(0o700)  # settings may hold keys
     edits.save()
     return [*dict.fromkeys(notes), "Commit these files to give them to your team."]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from specdrift.agent_hooks.agents import EVENTS, Event, HookedAgent, Trigger
 from specdrift.model.problems import SpecdriftError
-from specdrift.setup.agents.json_edits import JsonNode, appended, parse, removed
+from specdrift.setup.json_edits import JsonNode, appended, parse, removed
 
 # By the lock file that shows a project to run specdrift that way.
 LAUNCHERS = {"uv.lock": "uv run --no-sync ", "poetry.lock": "poetry run "}
