@@ -62,5 +62,8 @@ def command(
 
 
 def _split_output(output: str) -> tuple[str | None, str]:
-    name, _, path = output.partition("=")
-    return (name, path) if name in FORMATS and path else (None, output)
+    name, equals, path = output.partition("=")
+    is_named = equals and name in FORMATS
+    if not (path if is_named else output):  # as when a script's variable is unset
+        raise SpecdriftError("usage", "--output names no file.", "Give it PATH or FORMAT=PATH.")
+    return (name, path) if is_named else (None, output)

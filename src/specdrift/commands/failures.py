@@ -35,10 +35,9 @@ def _report(problem: Problem, arguments: list[str]) -> None:
     from specdrift.reports.escaping import printable
 
     arguments = in_our_spelling(arguments)
-    if _asks_for("compact", arguments):
-        _report_compactly(problem, arguments)
-    elif _asks_for("json", arguments):
-        _report_as_json(problem, arguments)
+    compact = _asks_for("compact", arguments)
+    if compact or _asks_for("json", arguments):
+        _report_as_json(problem, arguments, compact)
     else:
         print(f"error  {printable(problem.message)}", file=sys.stderr)
         if problem.hint:
@@ -50,47 +49,39 @@ def _asks_for(format: str, arguments: list[str]) -> bool:
     return is_named or ("--format", format) in pairwise(arguments)
 
 
-def _report_compactly(problem: Problem, arguments: list[str]) -> None:
-    if arguments[:1] == ["list"]:
-        from specdrift.commands.list_report import as_compact
-        from specdrift.pipeline.listing import RequirementList
-        from specdrift.reports.output import write
-
-        write(as_compact(RequirementList([], [], [], [], [problem], [])), as_utf8=True)
-    else:
-        from specdrift.model.results import Result
-        from specdrift.reports.formats import emit
-
-        emit("compact", Result(_scope(arguments), errors=(problem,)))
-
-
-def _report_as_json(problem: Problem, arguments: list[str]) -> None:
+def _report_as_json(problem: Problem, arguments: list[str], compact: bool) -> None:
     """In the schema that the command's caller reads."""
     from specdrift.model.results import Result, Review
     from specdrift.reports.output import write
 
-    if arguments[:1] == ["server"]:
+    command = arguments[0]
+    if command == "list":
+        from specdrift.commands.list_report import print_listing
+        from specdrift.pipeline.listing import RequirementList
+
+        print_listing(RequirementList([], [], [], [], [problem], []), True, compact)
+    elif command == "server":
         from specdrift.server.conformance.rendering import problem_as_json
 
         write(problem_as_json(problem), as_utf8=True)
-    elif arguments[:1] == ["coverage"]:
+    elif command == "coverage":
         from specdrift.model.coverage import Coverage
         from specdrift.reports.coverage.json import render
 
         write(render(Coverage(errors=(problem,))), as_utf8=True)
-    elif arguments[:1] == ["canary"]:
+    elif command == "canary":
         from specdrift.canary.reporting import CanaryReport
         from specdrift.commands.printing import print_json
 
         print_json(CanaryReport({}, errors=[problem]).document())
-    elif arguments[:1] == ["review"]:
+    elif command == "review":
         from specdrift.reports.review import as_json
 
         write(as_json(Review(_scope(arguments, "HEAD"), (), 0, (problem,))), as_utf8=True)
     else:
         from specdrift.reports.formats import emit
 
-        emit("json", Result(_scope(arguments), errors=(problem,)))
+        emit("compact" if compact else "json", Result(_scope(arguments), errors=(problem,)))
 
 
 def _scope(arguments: list[str], revision: str | None = None) -> "Scope":

@@ -13,7 +13,6 @@ from specdrift.reports.compact import MAX_BYTES, NOTICE, Room, problems, remark,
 from specdrift.reports.diagnostics import remark_rows
 from specdrift.reports.escaping import clipped
 from specdrift.reports.json_text import dumps_by_line
-from specdrift.reports.output import write
 from specdrift.reports.rows import INDENT, Row, detail, labelled, warning_row
 from specdrift.text.phrases import listed, plural
 
@@ -32,13 +31,17 @@ _STATEMENT_BYTES = 300
 def list_and_report(options: Options, json: bool, compact: bool, git: Git | None = None) -> int:
     with open_session(options, git=git) as session:
         listing = list_requirements(session, options)
+    print_listing(listing, json, compact)
+    return 2 if listing.errors else 0
+
+
+def print_listing(listing: RequirementList, json: bool, compact: bool) -> None:
     if compact:
-        write(as_compact(listing), as_utf8=True)
+        print_json(_compact_document(listing))
     elif json:
         print_json(_document(listing))
     else:
         print_rows(_rows(listing))
-    return 2 if listing.errors else 0
 
 
 def _document(listing: RequirementList) -> dict[str, object]:
@@ -66,7 +69,7 @@ def _item(item: Listed) -> dict[str, object]:
     }
 
 
-def as_compact(listing: RequirementList) -> str:
+def _compact_document(listing: RequirementList) -> "CompactListJson":
     document: CompactListJson = {
         "schema_version": 1,
         "notice": NOTICE,
@@ -90,7 +93,7 @@ def as_compact(listing: RequirementList) -> str:
     document["warnings"] = room.take(map(remark, listing.warnings[:_REMARKS]))
     document["specs"] = room.take(specs[:_SPECS])
     document["requirements"] = room.take(map(_compact_item, listing.requirements))
-    return dumps_by_line(document)
+    return document
 
 
 def _compact_item(item: Listed) -> "ListedJson":
