@@ -30,6 +30,7 @@ def test_a_line_a_check_in_key_order_and_back():
         ('{"key": "k"}', "no baseline entry"),
         ('{"key": "k", "target": "t", "wording": "w", "waived": "false"}', "no baseline entry"),
         ('{"key": "k", "target": "t", "wording": "w", "answers": {"q": [NaN]}}', "no baseline"),
+        ('{"key": "k", "target": "t", "wording": "w", "facts": "30 s"}', "no baseline entry"),
         ('{"key": "k", "target": "t", "wording": "w", "waived": true}', "no reason"),
         ('{"specdrift_lock": 3}', "later release"),
     ],

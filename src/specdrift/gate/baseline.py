@@ -57,15 +57,15 @@ class Entry(NamedTuple):
         return self._replace(waived=bool(why_waived), reason=reason, drift_reason=drift_reason)
 
     def answer_to(self, question: Question) -> Answer | None:
-        figures = dict(self.answers).get(question_digest(question))
-        if figures is None:
+        probabilities = dict(self.answers).get(question_digest(question))
+        if probabilities is None:
             return None
         if question.type == "noul":
-            return Answer("noul", self.model, figures[0])
+            return Answer("noul", self.model, probabilities[0])
         names = [name for name, _ in question.criteria]
-        if len(names) != len(figures) or not any(figures):
+        if len(names) != len(probabilities) or not any(probabilities):
             return None
-        shares = tuple(zip(names, figures, strict=True))
+        shares = tuple(zip(names, probabilities, strict=True))
         return Answer.from_distribution(question.type, self.model, shares)
 
 
@@ -75,14 +75,22 @@ def question_digest(question: Question) -> str:
     return digest(*question._replace(instructions=asked))[:12]
 
 
-def figures_of(answer: Answer) -> tuple[float, ...]:
+def wording_digest(fingerprint: str | None, question: Question | None) -> str:
+    """Of a check's requirement and its written question. It may have either, or both."""
+    requirement = () if fingerprint is None else (fingerprint,)
+    return digest(*requirement, *(question or ()))[:16]
+
+
+def probabilities_of(answer: Answer) -> tuple[float, ...]:
     if answer.probability is not None:
         return (answer.probability,)
     return tuple(share for _, share in answer.probabilities)
 
 
-def joined(*reasons: str) -> str:
-    return "; ".join(dict.fromkeys(part for r in reasons if r for part in r.split("; ")))
+def join_reasons(*reasons: str) -> str:
+    """Each once, though some may have been joined before."""
+    parts = [part for reason in reasons if reason for part in reason.split("; ")]
+    return "; ".join(dict.fromkeys(parts))
 
 
 def by_identity(entries: Iterable[Entry]) -> dict[tuple[str, str], Entry]:
@@ -102,7 +110,8 @@ def _merged(first: Entry, second: Entry) -> Entry:
         found=tuple(sorted(dict(first.found + second.found).items())),
     )
     return both.with_reasons(
-        joined(first.why_waived, second.why_waived), joined(first.why_known, second.why_known)
+        join_reasons(first.why_waived, second.why_waived),
+        join_reasons(first.why_known, second.why_known),
     )
 
 
@@ -150,19 +159,17 @@ def parse(path: str, text: str) -> list[Entry]:
 
 def _entry(fields: dict[str, Any]) -> Entry:
     entry = Entry(**{"path": "", **fields})
-    answers = tuple((name, tuple(figures)) for name, figures in fields.get("answers", {}).items())
+    answers = tuple((name, tuple(own)) for name, own in fields.get("answers", {}).items())
     found = tuple(fields.get("found", {}).items())
-    texts = (entry.key, entry.target, entry.path, entry.wording, entry.model, entry.config)
-    reasons = (entry.reason, entry.drift_reason)
-    well_typed = (
-        all(
-            isinstance(text, str)
-            for text in (*texts, *reasons, *entry.facts, *dict(found).values())
-        )
+    texts = [entry.key, entry.target, entry.path, entry.wording, entry.model, entry.config]
+    texts += [entry.reason, entry.drift_reason, *entry.facts, *dict(found).values()]
+    is_well_typed = (
+        isinstance(fields.get("facts", []), list)
+        and all(isinstance(text, str) for text in texts)
         and all(isinstance(flag, bool) for flag in (entry.failing, entry.waived))
-        and all(figures and all(0 <= p <= 1 for p in figures) for _, figures in answers)
+        and all(own and all(0 <= p <= 1 for p in own) for _, own in answers)
     )
-    if not well_typed:
+    if not is_well_typed:
         raise TypeError
     if (entry.waived or entry.has_drift) and not entry.reason.strip():
         raise ValueError(f"{entry.key} is set aside with no reason")

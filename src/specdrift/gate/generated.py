@@ -39,16 +39,15 @@ def decide(
         return SamplesNeeded(max(taken, count), before=count)
 
     reference = _reference(observed, answer.model)
-    low = now <= settings.fail_at
+    is_low = now <= settings.fail_at
+    was_low = observed.recorded_failing if reference is None else reference <= settings.fail_at
     shown = f"probability {show(now, settings.pass_at)}"
     if reference is not None and (margin := _fall_margin(now, reference, settings)) >= 0:
         message = f"probability fell from {show(reference)} to {show(now)}"
         decision = Decision("fail", "fall", message, reference=reference)
-    elif low and (
-        observed.recorded_failing if reference is None else reference <= settings.fail_at
-    ):
+    elif is_low and was_low:
         return decided(Decision("fail", "known", f"{shown}, as low as before", reference=reference))
-    elif low and reference is None and whole:
+    elif is_low and reference is None and whole:
         if unbuilt:
             return decided(Decision("fail", "unbuilt", f"{shown}: not built yet"))
         margin = settings.fail_at - now
@@ -65,11 +64,12 @@ def decide(
 
 
 def _reference(observed: Observed, model: str) -> float | None:
+    """What a fall is measured from: the higher of the answer before and the baseline's."""
     parents = []
     for wordings in observed.earlier:
         alike = filter(None, (from_model(samples, model) for samples in wordings))
-        if figures := [mean(samples).probability or 0.0 for samples in alike]:
-            parents.append(max(figures))
+        if means := [mean(samples).probability or 0.0 for samples in alike]:
+            parents.append(max(means))
     # A merge answers only for what is worse than in every parent.
     candidates = [min(parents)] if parents else []
     recorded = observed.recorded

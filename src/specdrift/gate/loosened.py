@@ -69,8 +69,12 @@ def _loosened_rubric(label: str, old: Rubric, new: Rubric) -> Iterator[str]:
 
 
 def _is_looser(name: str, was: object, now: object) -> bool:
-    if was is None or now is None:
-        return was != now and (was is None) == (name in _BAND_EDGES)
+    if was == now:
+        return False
+    if was is None:
+        return name in _BAND_EDGES
+    if now is None:
+        return name not in _BAND_EDGES
     if isinstance(was, tuple) and isinstance(now, tuple):
         return bool(set(now) - set(was) if name == "allowed_choices" else set(was) - set(now))
     assert isinstance(was, int | float) and isinstance(now, int | float)
@@ -89,19 +93,22 @@ def loosened_entries(old: list[Entry], new: list[Entry]) -> dict[str, list[str]]
     found: dict[str, list[str]] = {}
     for entry in new:
         was = earlier.get(entry.identity) or moved.get(entry.wording, _UNRECORDED)
-        figures = dict(was.answers) if was.model == entry.model else {}
-        if entry.waived and not was.waived:
-            what = f"waives ({entry.reason})"
-        elif entry.failing > was.failing or set(entry.facts) - set(was.facts):
-            what = f"records as known drift ({entry.why_known})"
-        elif any(dict(entry.found).get(f) != value for f, value in was.found if f in entry.facts):
-            what = f"accepts another value as known drift ({entry.why_known}) for"
-        # Both figures are noisy, hence twice the noise.
-        elif any(
-            abs(figures.get(name, now)[0] - now[0]) > 2 * USUAL_NOISE for name, now in entry.answers
-        ):
-            what = "moves the baseline of"
-        else:
-            continue
-        found.setdefault(what, []).append(entry.key)
+        if what := _loosened_entry(was, entry):
+            found.setdefault(what, []).append(entry.key)
     return found
+
+
+def _loosened_entry(old: Entry, new: Entry) -> str | None:
+    if new.waived and not old.waived:
+        return f"waives ({new.reason})"
+    if (new.failing and not old.failing) or set(new.facts) - set(old.facts):
+        return f"records as known drift ({new.why_known})"
+    for fact, value in old.found:
+        if fact in new.facts and dict(new.found).get(fact) != value:
+            return f"accepts another value as known drift ({new.why_known}) for"
+    old_answers = dict(old.answers) if old.model == new.model else {}
+    for question, now in new.answers:
+        # Both answers are noisy, hence twice the noise.
+        if question in old_answers and abs(old_answers[question][0] - now[0]) > 2 * USUAL_NOISE:
+            return "moves the baseline of"
+    return None

@@ -27,8 +27,7 @@ def _wanted(question: Question, limits: Thresholds) -> str:
     if question.type == "score":
         low, high = limits.min_score or 0, limits.max_score
         return f"a level from {low:g} to {len(question.criteria) - 1 if high is None else high:g}"
-    options = limits.allowed_choices or [name for name, _ in question.criteria]
-    return " or ".join(name for name in options if name not in (limits.blocked_choices or ()))
+    return " or ".join(limits.passing_choices(name for name, _ in question.criteria))
 
 
 def read_opinion(opinion: Opinion, known: bool, unbuilt: bool) -> Decision:

@@ -37,35 +37,36 @@ def pair_up(
             if pairs[position] is None and (found := waiting.get(identity(requirement))):
                 pairs[position] = free.pop(found.pop())
 
-    match(lambda r: (r.fingerprint, r.span.path, r.id))
+    match(lambda r: (r.fingerprint, r.name))
     match(lambda r: (r.fingerprint, r.span.path))
-    match(lambda r: r.explicit_id and (r.id, r.span.path))
+    match(lambda r: r.explicit_id and r.name)
     match(lambda r: r.fingerprint)
     # Text that went from one file to another shows a rename, which the reworded ones follow.
-    went = {old.span.path: now.span.path for now, old in zip(current, pairs, strict=True) if old}
+    paired = zip(current, pairs, strict=True)
+    new_paths = {old.span.path: now.span.path for now, old in paired if old}
     match(
-        lambda r: (r.id, r.span.path),
-        lambda r: r.explicit_id and (r.id, went.get(r.span.path)),
+        lambda r: r.name,
+        lambda r: r.explicit_id and (new_paths.get(r.span.path), r.id),
     )
     match(lambda r: r.explicit_id and not re.fullmatch(_RESTARTING_ID, r.id) and r.id)
     return pairs
 
 
-class Successors:
+class _Rewordings:
     """New requirements that may be old ones in other words. It is a guess, fit only for reports."""
 
     def __init__(self, unpaired: Iterable[Requirement]) -> None:
-        self.left = sorted(unpaired, key=lambda new: new.span)
+        self.untaken = sorted(unpaired, key=lambda new: new.span)
 
     def take(self, old: Requirement) -> Requirement | None:
-        """The likest of those near where it stood. One that spells out an ID would have kept it."""
-        at = bisect_left(self.left, old.span, key=lambda new: new.span)
-        near = self.left[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
+        """The most alike near where it stood. One that spells out an ID would have kept it."""
+        at = bisect_left(self.untaken, old.span, key=lambda new: new.span)
+        near = self.untaken[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
         likeness = {new: _likeness(old, new) for new in near if new.span.path == old.span.path}
         alike = [new for new in likeness if likeness[new] >= _least_likeness(old, new)]
         if (old.explicit_id and old.id in old.text) or not alike:
             return None
-        self.left.remove(best := max(alike, key=likeness.__getitem__))
+        self.untaken.remove(best := max(alike, key=likeness.__getitem__))
         return best
 
 
@@ -86,30 +87,25 @@ def spec_changes(
     """A requirement that was only moved, renumbered or wrapped anew has not changed."""
     pairs = pair_up(earlier, current)
     paired = set(pairs)
-    successors = Successors(new for new in current if new not in paired)
+    rewordings = _Rewordings(new for new in current if new not in paired)
     changes = []
     for old, same in zip(earlier, pairs, strict=True):
-        new = same or successors.take(old)
-        if new is None or _meaning(old) != _meaning(new):
+        new = same or rewordings.take(old)
+        if new is None or old.meaning != new.meaning:
             changes.append(SpecChange(old, new))
-    return changes + [SpecChange(None, new) for new in successors.left]
-
-
-def _meaning(requirement: Requirement) -> tuple[object, ...]:
-    context = [excerpt.text.split() for excerpt in requirement.context]
-    return requirement.fingerprint, requirement.level, context
+    return changes + [SpecChange(None, new) for new in rewordings.untaken]
 
 
 def warnings_of(changes: Sequence[SpecChange]) -> Iterator[str]:
     """A sentence for each way in which the specs ask less, or a check loses its identity."""
-    gone: dict[tuple[str, str], list[str]] = {}
+    ids_by_edit: dict[tuple[str, str], list[str]] = {}
     for change in changes:
         old, new = change.before, change.after
         if old is None:
             continue
         if new is None:
             verb = "retires" if change.superseded_by else "removes"
-            gone.setdefault((verb, old.span.path), []).append(old.id)
+            ids_by_edit.setdefault((verb, old.span.path), []).append(old.id)
             continue
         name = f"{new.span.path}#{new.id}"
         if change.lowers_level:
@@ -118,6 +114,6 @@ def warnings_of(changes: Sequence[SpecChange]) -> Iterator[str]:
             yield f"This change takes {listed(change.lost_values)} out of {name}."
         keeps_id = old.explicit_id and old.id == new.id
         if not keeps_id and old.fingerprint != new.fingerprint:
-            gone.setdefault(("rewords", old.span.path), []).append(old.id)
-    for (verb, path), ids in gone.items():
+            ids_by_edit.setdefault(("rewords", old.span.path), []).append(old.id)
+    for (verb, path), ids in ids_by_edit.items():
         yield f"This change {verb} {listed(ids)} of {path}."

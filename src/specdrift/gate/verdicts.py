@@ -22,10 +22,10 @@ def with_facts(
     """
     verdict = verdict._replace(facts=facts)
 
-    def reading(finding: Finding) -> tuple[Status, Reason]:
+    def outcome(finding: Finding) -> tuple[Status, Reason]:
         if not finding.certain:
             return "inconclusive", "unlisted" if finding.unlisted else "suspect"
-        if finding.standing or is_recorded(finding, baseline):
+        if finding.standing or _is_recorded(finding, baseline):
             return "fail", "known"
         return "fail", "unbuilt" if unbuilt else "fact"
 
@@ -35,19 +35,22 @@ def with_facts(
         return severity("error" if blocks else status, reason)
 
     # A suspicion is advice, which only a fresh loss raises above a model's pass.
-    raised = changed or verdict.status != "pass"
-    findings = [f for f in facts.findings if f.certain or (raised and not f.standing)]
+    doubts_count = changed or verdict.status != "pass"
+    findings = [f for f in facts.findings if f.certain or (doubts_count and not f.standing)]
     if not findings:
         return verdict
-    worst = max(findings, key=lambda finding: weight(*reading(finding)))
-    status, reason = reading(worst)
+    worst = max(findings, key=lambda finding: weight(*outcome(finding)))
+    status, reason = outcome(worst)
     if weight(status, reason) < weight(verdict.status, verdict.reason):
         return verdict
-    alike = [worst, *(f for f in findings if reading(f) == (status, reason))]
+    alike = [worst, *(f for f in findings if outcome(f) == (status, reason))]
+    message = worst.report
+    if reason == "fact" and baseline is not None and worst.fact in baseline.facts:
+        message += ", which is worse than the baseline records"
     return verdict._replace(
         status=status,
         reason=reason,
-        message=worst.report + (_against_baseline(worst, baseline) if reason == "fact" else ""),
+        message=message,
         judge="facts",
         cached=False,
         spec_line=worst.spec_line,
@@ -55,17 +58,12 @@ def with_facts(
     )
 
 
-def is_recorded(finding: Finding, entry: Entry | None) -> bool:
+def _is_recorded(finding: Finding, entry: Entry | None) -> bool:
     """Whether the entry has this drift, and no milder. One that has no value cannot tell."""
     if entry is None or finding.fact not in entry.facts:
         return False
     recorded = dict(entry.found).get(finding.fact)
     return not (recorded and finding.found) or finding.is_no_worse_than(recorded)
-
-
-def _against_baseline(finding: Finding, entry: Entry | None) -> str:
-    is_listed = entry is not None and finding.fact in entry.facts
-    return ", which is worse than the baseline records" if is_listed else ""
 
 
 def _is_only_advice(verdict: Verdict) -> bool:

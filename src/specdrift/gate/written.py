@@ -33,7 +33,7 @@ def decide(observed: Observed, thresholds: Thresholds) -> Decision | SamplesNeed
     answer = mean(observed.now)
     breach = _worst_breach(answer, thresholds)
     if breach is None:
-        return Decision("pass", "holds", describe(answer), answer, None, _bound(thresholds))
+        return Decision("pass", "holds", _describe(answer), answer, None, _bound(thresholds))
     recorded = observed.recorded
     if recorded is not None and recorded.model != answer.model:
         recorded = None
@@ -42,7 +42,7 @@ def decide(observed: Observed, thresholds: Thresholds) -> Decision | SamplesNeed
     if not breach.fails:
         return decision._replace(status="inconclusive", reason="uncertain")
 
-    accepted = 0.0
+    accepted = 0.0  # how large a breach the baseline, or the code before, excuses
     if observed.recorded_failing:
         # Another model's figure cannot show that it got worse.
         accepted = 1.0 if recorded is None else _tolerated(recorded, thresholds)
@@ -67,10 +67,11 @@ def decide(observed: Observed, thresholds: Thresholds) -> Decision | SamplesNeed
     return decision
 
 
-def describe(answer: Answer) -> str:
+def _describe(answer: Answer) -> str:
     if answer.type == "choice":
         return f"the answer is {answer.choice!r}"
-    return f"{'score' if answer.type == 'score' else 'probability'} {show(_figure(answer) or 0.0)}"
+    noun = "score" if answer.type == "score" else "probability"
+    return f"{noun} {show(_figure(answer) or 0.0)}"
 
 
 def _figure(answer: Answer) -> float | None:
@@ -78,11 +79,14 @@ def _figure(answer: Answer) -> float | None:
 
 
 def _bound(limits: Thresholds) -> float | None:
-    bounds = (limits.min_probability, limits.max_probability, limits.pass_below)
-    return next((b for b in (*bounds, limits.min_score, limits.max_score) if b is not None), None)
+    """The one that a report shows beside a pass."""
+    bounds = [limits.min_probability, limits.max_probability, limits.pass_below]
+    bounds += [limits.min_score, limits.max_score]
+    return next((bound for bound in bounds if bound is not None), None)
 
 
 def _tolerated(earlier: Answer, limits: Thresholds) -> float:
+    """The largest breach that is no worse than this answer's, allowing for noise."""
     breach = _worst_breach(earlier, limits)
     return round(breach.distance + USUAL_NOISE, 6) if breach and breach.fails else 0.0
 
@@ -134,11 +138,7 @@ def _violation(probability: float, limits: Thresholds) -> Iterator[ThresholdBrea
 
 def _unwanted_choice(answer: Answer, choice: str, limits: Thresholds) -> Iterator[ThresholdBreach]:
     shares = dict(answer.probabilities)
-    wanted = [
-        option
-        for option in limits.allowed_choices or shares
-        if option not in (limits.blocked_choices or ())
-    ]
+    wanted = limits.passing_choices(shares)
     if choice not in wanted:
         lead = shares[choice] - max((shares.get(option, 0.0) for option in wanted), default=0.0)
         message = f"the answer is {choice!r}, not {' or '.join(map(repr, wanted))}"

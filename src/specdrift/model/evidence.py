@@ -76,8 +76,12 @@ class Finding(NamedTuple):
             return False
         if not self.stated or then <= 0:
             return False
+
+        def times_off(number: float) -> float:
+            return max(number / then, then / (number or then))
+
         # The unit is the one in which the earlier number was nearest to being right.
-        stated = min(self.stated, key=lambda number: max(number / then, then / (number or then)))
+        stated = min(self.stated, key=times_off)
         return min(stated, then) <= now <= max(stated, then)
 
 

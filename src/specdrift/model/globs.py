@@ -12,6 +12,16 @@ MARKDOWN = (".md", ".mdx", ".markdown")
 _compiled = cache(re.compile)
 
 
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(MARKDOWN)
+
+
+def starting_with(prefix: str, sorted_paths: Sequence[str]) -> Sequence[str]:
+    start = bisect_left(sorted_paths, prefix)
+    end = bisect_left(sorted_paths, prefix + "\U0010ffff", start)  # the last character there is
+    return sorted_paths[start:end]
+
+
 class Glob(NamedTuple):
     """One pattern. `regex` is matched against a whole path from the git root."""
 
@@ -24,14 +34,13 @@ class Glob(NamedTuple):
         return path.startswith(self.prefix) and _compiled(self.regex).match(path) is not None
 
     def among(self, sorted_paths: Sequence[str]) -> list[str]:
-        start = bisect_left(sorted_paths, self.prefix)
-        end = bisect_left(sorted_paths, self.prefix + "\U0010ffff", start)
-        if start == end:
+        candidates = starting_with(self.prefix, sorted_paths)
+        if not candidates:
             return []
         # A plain path names itself, and compiling a regex for each target's spec slows a commit.
-        if end == start + 1 and sorted_paths[start] == self.prefix == self.written:
+        if len(candidates) == 1 and candidates[0] == self.prefix == self.written:
             return [self.prefix]
-        return list(filter(_compiled(self.regex).match, sorted_paths[start:end]))
+        return list(filter(_compiled(self.regex).match, candidates))
 
 
 class Globs(NamedTuple):

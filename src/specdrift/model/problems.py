@@ -30,6 +30,10 @@ class Problem(NamedTuple):
     hint: str = ""
     retryable: bool = False
 
+    @property
+    def with_hint(self) -> str:
+        return f"{self.message} {self.hint}".strip()
+
 
 class SpecdriftError(Exception):
     """An expected failure: it is reported with exit 2 and no traceback."""
@@ -41,7 +45,7 @@ class SpecdriftError(Exception):
         self.problem = Problem(kind, message, hint, retryable)
 
     def __str__(self) -> str:
-        return f"{self.problem.message} {self.problem.hint}".strip()
+        return self.problem.with_hint
 
 
 def as_problem(error: Exception) -> Problem:

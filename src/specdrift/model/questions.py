@@ -1,5 +1,6 @@
 """Questions for a judge, the bounds on their answers, and the answers."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from specdrift.model.evidence import Location
@@ -40,6 +41,10 @@ class Thresholds(NamedTuple):
     min_score: float | None = None
     max_score: float | None = None
     min_confidence: float | None = None
+
+    def passing_choices(self, options: Iterable[str]) -> list[str]:
+        blocked = self.blocked_choices or ()
+        return [option for option in self.allowed_choices or options if option not in blocked]
 
 
 class Rubric(NamedTuple):

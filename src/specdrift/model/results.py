@@ -1,13 +1,15 @@
 """Checks, their verdicts, and the one result that every report renders."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from specdrift.model.evidence import FactsReport, Location, Omission, SurfaceKind
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer, Question, Thresholds, Usage
-from specdrift.model.specs import Level, Requirement, SpecChange, SpecEdit
 from specdrift.model.text import Span
+
+if TYPE_CHECKING:  # a commit that touches no target reads no spec
+    from specdrift.model.specs import Level, Requirement, SpecChange, SpecEdit
 
 Kind = Literal["written", "generated", "rule", "assertion"]
 Status = Literal["pass", "fail", "inconclusive", "unjudged", "waived", "error"]
@@ -47,8 +49,8 @@ class Check(NamedTuple):
     target: str
     id: str
     kind: Kind
-    level: Level = "MUST"
-    requirement: Requirement | None = None  # none for a rule, or a rubric with a free name
+    level: "Level" = "MUST"
+    requirement: "Requirement | None" = None  # none for a rule, or a rubric with a free name
     spec: Span | None = None
     title: str = ""  # the requirement's statement, the rubric's question or the rule's message
     thresholds: Thresholds | None = None  # none where the question is generated
@@ -67,7 +69,7 @@ class Trial(NamedTuple):
 class Successor(NamedTuple):
     """A newer requirement that the code follows, where it contradicts an older one."""
 
-    requirement: Requirement
+    requirement: "Requirement"
     marker: str  # what to add to it to retire the older one
 
 
@@ -91,7 +93,7 @@ class Verdict(NamedTuple):
     reasoning: str = ""
     is_chosen_to_block: bool = False  # the config's `block_on` names its reason
     successor: Successor | None = None
-    edits: tuple[SpecEdit, ...] = ()  # what `accept` would write, where a report asked for it
+    edits: tuple["SpecEdit", ...] = ()  # what `accept` would write, where a report asked for it
 
     @property
     def evidence(self) -> tuple[Span, ...]:
@@ -106,7 +108,7 @@ class Shortlisted(NamedTuple):
     """A requirement that a change bears on."""
 
     key: str
-    requirement: Requirement
+    requirement: "Requirement"
     locations: tuple[Location, ...] = ()  # the changed lines that put it there
 
 
@@ -139,7 +141,7 @@ class Result(NamedTuple):
     request_bodies: tuple[str, ...] = ()  # under a verbose dry run
     sources: Mapping[str, str] | None = None  # masked code by path, where a report asked for it
     revisions: str | None = None  # what `--diff` compared, for commands that a report suggests
-    spec_changes: tuple[SpecChange, ...] = ()
+    spec_changes: tuple["SpecChange", ...] = ()
     shortlist: tuple[Shortlisted, ...] = ()  # of a change, best first
     unspecified: tuple[Unspecified, ...] = ()
 

@@ -25,6 +25,16 @@ class Requirement(NamedTuple):
     prohibition: bool = False  # it forbids something, so code anywhere can break it
     unmarked: bool = False  # plain text, in a file that marks its requirements
 
+    @property
+    def name(self) -> tuple[str, str]:
+        """Unique in a snapshot, as the ID alone is not."""
+        return self.span.path, self.id
+
+    @property
+    def meaning(self) -> tuple[object, ...]:
+        """The same for one that was only moved, renumbered or wrapped anew."""
+        return self.fingerprint, self.level, [excerpt.text.split() for excerpt in self.context]
+
 
 class Section(NamedTuple):
     """A heading and everything under it, subsections included."""

@@ -195,7 +195,9 @@ def _recorded(seen: _Seen, old: Entry, reason: str, half_read: bool) -> Entry:
         facts=tuple(sorted(found)), found=tuple(pair for pair in sorted(found.items()) if pair[1])
     )
     remains = (old.failing and entry.failing) or not set(old.facts).isdisjoint(found)
-    why = baseline.joined(old.why_known if remains else "", reason if _fails_anew(seen) else "")
+    why = baseline.join_reasons(
+        old.why_known if remains else "", reason if _fails_anew(seen) else ""
+    )
     return entry.with_reasons("", why or old.why_known or reason)
 
 
@@ -210,10 +212,10 @@ def _answers(seen: _Seen) -> tuple[str, tuple[tuple[str, tuple[float, ...]], ...
     found: dict[str, list[tuple[float, ...]]] = {}
     for inquiry, trial in zip(seen.inquiries, verdict.trials, strict=True):
         samples = [inquiry.upright(sample) for sample in from_model(trial.samples, model)]
-        columns = zip(*map(baseline.figures_of, samples), strict=True)
+        columns = zip(*map(baseline.probabilities_of, samples), strict=True)
         if figures := tuple(round(typical(column), 4) for column in columns):
             found.setdefault(baseline.question_digest(inquiry.question), []).append(figures)
-    decided = baseline.figures_of(verdict.answer)
+    decided = baseline.probabilities_of(verdict.answer)
 
     def like_the_verdict(figures: tuple[float, ...]) -> float:
         return sum(abs(ours - theirs) for ours, theirs in zip(figures, decided, strict=False))

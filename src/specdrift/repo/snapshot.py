@@ -17,8 +17,11 @@ MAX_FILE_BYTES = 4 * 1024 * 1024
 ON_DISK = "disk"
 IN_MEMORY = "memory"
 FILE, SYMLINK, SUBMODULE = "100644", "120000", "160000"
+ID_START = len(f"{FILE} ")
+_ANY_FILE = "100"  # how the mode of a file starts, whether or not it is executable
 _SPLICES_WORTH_A_SORT = 2000
 _READS_WORTH_A_CALL = 8
+_BINARY_WITHIN = 8000  # git too takes a file for binary if there is a NUL in so many bytes
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/v1"
 
 
@@ -53,13 +56,13 @@ class Snapshot:
     @cached_property
     def paths(self) -> list[str]:
         """Every path, sorted: symlinks and submodules too, so that reports can name them."""
-        return self._changed(self._listing.paths, self._changes)
+        return self._with_changes(self._listing.paths, self._changes)
 
     @cached_property
     def documents(self) -> list[str]:
         """The Markdown and TOML among `paths`, found without going through the rest."""
         changed = [path for path in self._changes if path.lower().endswith(DOCUMENT_SUFFIXES)]
-        return self._changed(self._listing.documents, changed)
+        return self._with_changes(self._listing.documents, changed)
 
     @cached_property
     def links(self) -> list[str]:
@@ -77,11 +80,11 @@ class Snapshot:
         return self._changes[path] if path in self._changes else self._listing.entry(path)
 
     def is_file(self, path: str) -> bool:
-        return (self.entry(path) or "").startswith("100")
+        return (self.entry(path) or "").startswith(_ANY_FILE)
 
     def digest(self, path: str) -> str:
         """Names the content, as git would: a memo made from one snapshot serves the others."""
-        object_id = self._present(path)[7:]
+        object_id = self._present(path)[ID_START:]
         if object_id not in (ON_DISK, IN_MEMORY):
             return object_id
         if path not in self._digests:
@@ -96,14 +99,15 @@ class Snapshot:
 
     def prefetch(self, paths: Iterable[str]) -> None:
         """Fetch many files in one exchange with git. Each is held until it is read."""
-        ids = {entry[7:] for entry in map(self.entry, paths) if entry and entry.startswith("100")}
+        entries = filter(None, map(self.entry, paths))
+        ids = {entry[ID_START:] for entry in entries if entry.startswith(_ANY_FILE)}
         ids -= {ON_DISK, IN_MEMORY, *self._fetched}
         if ids:
             self._fetched.update(self.git.read_objects(ids, MAX_FILE_BYTES))
 
     def sizes(self, paths: Sequence[str]) -> dict[str, int]:
         """Of those of these files that can be read."""
-        ids = {path: self._present(path)[7:] for path in paths}
+        ids = {path: self._present(path)[ID_START:] for path in paths}
         in_git = [path for path in paths if ids[path] not in (ON_DISK, IN_MEMORY)]
         found = {}
         if len(in_git) > _READS_WORTH_A_CALL:
@@ -115,7 +119,7 @@ class Snapshot:
 
     def read(self, path: str) -> bytes:
         mode, object_id = self._present(path).split(" ")
-        if not mode.startswith("100"):
+        if not mode.startswith(_ANY_FILE):
             raise Unreadable(path, "symlink" if mode == SYMLINK else "submodule")
         if object_id == IN_MEMORY:
             return self._contents[path]
@@ -135,7 +139,7 @@ class Snapshot:
     def text_bytes(self, path: str) -> bytes:
         """`text`, not yet decoded."""
         data = self._content(path)
-        if b"\0" in data[:8000]:
+        if b"\0" in data[:_BINARY_WITHIN]:
             raise Unreadable(path, "binary", "If it is text, save it as UTF-8; if not, exclude it.")
         return data
 
@@ -181,7 +185,7 @@ class Snapshot:
             raise Unreadable(path, "no such file")
         return entry
 
-    def _changed(self, listed: list[str], changed: Collection[str]) -> list[str]:
+    def _with_changes(self, listed: list[str], changed: Collection[str]) -> list[str]:
         if len(changed) > _SPLICES_WORTH_A_SORT:
             present = filter(self._changes.get, changed)
             return sorted({*listed}.difference(changed).union(present))

@@ -10,13 +10,14 @@ from specdrift.model.problems import SpecdriftError
 from specdrift.model.text import digest
 from specdrift.repo.git import EMPTY_TREE, Call, Git
 from specdrift.repo.listing import Listing
-from specdrift.repo.snapshot import FILE, ON_DISK, SYMLINK, Snapshot
+from specdrift.repo.snapshot import FILE, ID_START, ON_DISK, SYMLINK, Snapshot
 
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=dirty")
 _INDEX = ("ls-files", "--stage", "-z")
 _DIRTY = ("diff-files", "--name-only", "-z", "--ignore-submodules")
 _UNTRACKED = ("ls-files", "--others", "--exclude-standard", "-z")
-_ABSENT = "000000"
+_ABSENT = "000000"  # the mode of a path on the side that lacks it
+# How the id of an empty file starts, under SHA-1 and under SHA-256.
 _EMPTY_BLOBS = ("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", "473a0f4c3be8a93681a267e3b1e9a7dcda11")
 _FETCH_HINT = "Check the name. A shallow clone needs more history: `git fetch --unshallow`."
 
@@ -37,6 +38,14 @@ class Before:
     @cached_property
     def snapshot(self) -> Snapshot:
         return self._after.with_entries(self._entries)
+
+    @property
+    def deleted_files(self) -> list[str]:
+        return [p for p in self.changed if p not in self._after and self.snapshot.is_file(p)]
+
+    @property
+    def added_files(self) -> list[str]:
+        return [p for p in self.changed if p not in self.snapshot and self._after.is_file(p)]
 
 
 class View(NamedTuple):
@@ -60,20 +69,24 @@ def staged(git: Git) -> View:
     against_head = _diff_index(git, "HEAD")
     bases = ["HEAD", *_merge_heads(git)]
     index = _index(git, listing)
-    differences = against_head.output_or_none()
-    if differences is None:
+    diff = against_head.output_or_none()
+    if diff is None:  # there is no commit yet
         bases[0] = head_or_empty_tree(git)
-        differences = _diff_index(git, bases[0]).output()
-    if b" U\0" in differences:
-        path = next(path for path, _, status in _parse_raw(differences) if status == "U")
+        diff = _diff_index(git, bases[0]).output()
+    if b" U\0" in diff:
+        path = next(path for path, _, status in _parse_raw(diff) if status == "U")
         hint = "Resolve it, `git add` it, and run again."
         raise SpecdriftError("git", f"{path} has a merge conflict.", hint)
-    diffs = [differences, *(_diff_index(git, head).output() for head in bases[1:])]
-    olds = [_old_entries(diff) for diff in diffs]
-    intents = _intents_to_add(git, bases[0], [p for p in olds[0] if _is_empty(index.entry(p))])
-    after = index.with_entries(dict.fromkeys(intents))
-    olds = [{p: entry for p, entry in old.items() if entry or p in after} for old in olds]
-    return View(after, tuple(Before(after, old) for old in olds))
+    olds = [_old_entries(diff)]
+    olds += [_old_entries(_diff_index(git, head).output()) for head in bases[1:]]
+    emptied = [path for path in olds[0] if _is_empty(index.entry(path))]
+    after = index.with_entries(dict.fromkeys(_intents_to_add(git, bases[0], emptied)))
+    befores = []
+    for old in olds:
+        # A file that is only intended is on neither side.
+        entries = {path: entry for path, entry in old.items() if entry or path in after}
+        befores.append(Before(after, entries))
+    return View(after, tuple(befores))
 
 
 def working_tree(git: Git, revision: str | None = None) -> View:
@@ -82,9 +95,10 @@ def working_tree(git: Git, revision: str | None = None) -> View:
     dirty = git.start(*_DIRTY)
     untracked = git.start(*_UNTRACKED)
     bases = []
-    if revision is not None:
-        base = head_or_empty_tree(git) if revision == "HEAD" else _commit(git, revision)
-        bases = [base, *(_merge_heads(git) if revision == "HEAD" else ())]
+    if revision == "HEAD":
+        bases = [head_or_empty_tree(git), *_merge_heads(git)]
+    elif revision is not None:
+        bases = [_commit(git, revision)]
     diffs = [_diff_index(git, base) for base in bases]
     index = _index(git, listing)
     on_disk = _names(dirty.output()) + _names(untracked.output())
@@ -167,7 +181,7 @@ def _merge_heads(git: Git) -> list[str]:
             return file.read().split()
     except FileNotFoundError:
         # A merge with no conflicts names its heads only in the environment of its hook.
-        return [name[8:] for name in git.env if name.startswith("GITHEAD_")]
+        return [name.removeprefix("GITHEAD_") for name in git.env if name.startswith("GITHEAD_")]
 
 
 def _names(output: bytes) -> list[str]:
@@ -193,7 +207,7 @@ def _old_entries(output: bytes) -> dict[str, str | None]:
 
 
 def _is_empty(entry: str | None) -> bool:
-    return entry is not None and entry.startswith(_EMPTY_BLOBS, 7)
+    return entry is not None and entry.startswith(_EMPTY_BLOBS, ID_START)
 
 
 def _intents_to_add(git: Git, base: str, emptied: list[str]) -> list[str]:
@@ -220,8 +234,10 @@ def _disk_entry(git: Git, path: str) -> str | None:
 
 def _really_changed(after: Snapshot, old: dict[str, str | None]) -> dict[str, str | None]:
     """git lists a file that was merely touched, since we do not let it refresh the index."""
-    return {
-        path: entry
-        for path, entry in old.items()
-        if (path in after) != (entry is not None) or (entry and entry[7:] != after.digest(path))
-    }
+
+    def differs(path: str, entry: str | None) -> bool:
+        if entry is None:
+            return path in after
+        return path not in after or entry[ID_START:] != after.digest(path)
+
+    return {path: entry for path, entry in old.items() if differs(path, entry)}
