@@ -76,3 +76,12 @@ def test_a_large_edit_keeps_a_hook_short_and_shows_the_worst(repo):
     lines = repo.specdrift("check", "--staged").stdout.splitlines()
     assert len(lines) < 20 and "FR-001" in lines[0]
     assert "and 294 more spec edits; --verbose lists all" in lines
+
+
+def test_wrapping_a_lead_in_anew_asks_about_none_of_its_items(repo):
+    spec = "# Jobs\n\nWhen a job is cancelled, the system MUST:\n\n- log it\n- free its worker\n"
+    repo.commit({**JOBS, SPEC: spec}).replace(SPEC, "cancelled, the", "cancelled,\nthe")
+    report = repo.stage().check("--staged")
+    assert (report["spec_changes"], report["checks"]) == ([], [])
+    repo.replace(SPEC, "cancelled", "finished")
+    assert len(repo.stage().check("--staged")["checks"]) == 2

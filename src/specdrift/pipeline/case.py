@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from specdrift.gate.baseline import Entry
 from specdrift.model.questions import Question
-from specdrift.model.results import Check, Verdict
+from specdrift.model.results import Check, Reason, Scope, Verdict
 from specdrift.model.settings import Project
 from specdrift.model.specs import Requirement
 
@@ -50,7 +50,20 @@ class Case(NamedTuple):
         if now is None:
             return False
         old = self.previous[parent]
-        return old is not now and (old is None or _meaning(old) != _meaning(now))
+        return old is not now and (old is None or old.meaning != now.meaning)
+
+    def may_be_unbuilt(self, scope: Scope) -> bool:
+        """A commit may add a requirement before its code, unless it archives its proposal."""
+        return scope == "staged" and self.is_new and not self.rechecked
+
+    @property
+    def is_waived(self) -> bool:
+        return self.entry is not None and self.entry.waived
+
+    @property
+    def is_recorded_failing(self) -> bool:
+        """Whether the baseline says that a model failed it."""
+        return self.entry is not None and self.entry.failing
 
     @property
     def binds(self) -> bool:
@@ -61,6 +74,5 @@ class Case(NamedTuple):
     def is_for_a_model(self) -> bool:
         return self.relevant and self.binds and not self.excluded and self.settled is None
 
-
-def _meaning(requirement: Requirement) -> tuple[str, ...]:
-    return requirement.fingerprint, requirement.level, *(e.text for e in requirement.context)
+    def unjudged(self, reason: Reason, message: str) -> Verdict:
+        return Verdict(self.check, "unjudged", reason, message)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from specdrift.config.loading import CONFIG_NAMES, load_projects, upward
+from specdrift.config.loading import CONFIG_NAMES, folder_of, load_projects, upward
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.settings import Project
 from specdrift.pipeline.options import Options
@@ -14,6 +14,7 @@ from specdrift.pipeline.session import Session
 from specdrift.repo.snapshot import Snapshot
 from specdrift.repo.views import View
 
+# Imported while another core validates a new config.
 _NEEDED_LATER = (
     "specdrift.specs.parse",
     "specdrift.pipeline.judge.judging",
@@ -40,6 +41,11 @@ class Configs:
     @cached_property
     def folders_upward(self) -> list[str]:
         return upward(self.folder)
+
+    @property
+    def python_paths(self) -> list[str]:
+        """Where a Python config may be: one below the run's folder is never run."""
+        return [f"{folder}specdrift.config.py" for folder in self.folders_upward]
 
     @cached_property
     def are_new(self) -> bool:
@@ -70,7 +76,12 @@ class Configs:
     def warnings(self) -> Iterator[str]:
         """The faults that were there before this change, and so do not stop it."""
         for project in self.projects:
-            yield from (f"{fault.message} {fault.hint}".strip() for fault in project.faults)
+            yield from (fault.with_hint for fault in project.faults)
+
+    def is_excluded(self, config_path: str) -> bool:
+        """By a config of another folder, which makes it an example or a project apart."""
+        others = (project for project in self.projects if project.folder != folder_of(config_path))
+        return any(project.exclude.matches(config_path) for project in others)
 
     def projects_in(self, snapshot: Snapshot, allow_python: bool) -> list[Project]:
         session, config = self._session, self._options.config
@@ -81,13 +92,13 @@ class Configs:
 
     def _is_older(self, project: Project, fault: Problem) -> bool:
         """A change is not stopped by an older fault, unless that leaves it with no config."""
+        # Its fault is either in a rule file, or else the whole config could not be read.
         is_unread = not project.rule_files.patterns
         for before in self._view.befores:
             if is_unread and any(path.startswith(project.folder) for path in before.changed):
                 continue
             # An old Python config is never run, and one that is unchanged is not old.
-            python = {f"{folder}specdrift.config.py" for folder in self.folders_upward}
-            python.add(from_root(self._session, self._options.config or "."))
+            python = {*self.python_paths, from_root(self._session, self._options.config or ".")}
             allow_python = self._options.python_config and python.isdisjoint(before.changed)
             with suppress(SpecdriftError):
                 olds = self.projects_in(before.snapshot, allow_python)

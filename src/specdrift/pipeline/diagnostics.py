@@ -29,6 +29,12 @@ class Collector:
     def warn(self, *messages: str) -> None:
         self._warnings |= dict.fromkeys(messages)
 
+    def report(self, problem: Problem, is_error: bool) -> None:
+        if is_error:
+            self.fail(problem)
+        else:
+            self.warn(problem.with_hint)
+
     @contextmanager
     def isolated(self) -> Iterator[None]:
         """Note an expected failure and carry on, so that it loses no other result."""

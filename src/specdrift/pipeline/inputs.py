@@ -49,9 +49,8 @@ class Inputs:
     def models(self) -> "Models":
         from specdrift.pipeline.models import Models
 
-        return Models(
-            self.options, self.store, self.session.git, with_reasoner=self.detail.reasoner
-        )
+        with_reasoner = self.detail.reasoner
+        return Models(self.options, self.store, self.session.git, with_reasoner=with_reasoner)
 
     @cached_property
     def code(self) -> "Codebase":
@@ -68,6 +67,10 @@ class Inputs:
     def change(self) -> "Change | None":
         """What differs from the first parent."""
         return self.changes[0] if self.befores else None
+
+    @property
+    def is_merge(self) -> bool:
+        return len(self.befores) > 1
 
     @property
     def changed_paths(self) -> list[str]:
@@ -93,9 +96,9 @@ class Inputs:
     def _codebase(self, snapshot: Snapshot) -> "Codebase":
         from specdrift.code.codebase import Codebase
 
-        return Codebase(snapshot, self._files, self._why_withheld)
+        return Codebase(snapshot, self._files, self._why_left_out)
 
-    def _why_withheld(self, path: str, as_spec: bool) -> str | None:
+    def _why_left_out(self, path: str, as_spec: bool) -> str | None:
         return self.left_out.reason(path, as_spec) if self.left_out else None
 
     def apart(self) -> "Inputs":

@@ -6,7 +6,6 @@ Any config counts, whether or not the run uses it, and so does its copy on disk.
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
 
 from specdrift.config.loading import CONFIG_NAMES, folder_of, is_config_file, read_config
 from specdrift.model.globs import Globs
@@ -19,23 +18,22 @@ from specdrift.repo.views import View
 from specdrift.store import Store
 
 
-class _Patterns(NamedTuple):
+class _Patterns:
     """What one version of one config leaves out."""
 
-    reason: str
-    exclude: Globs
-    specs: frozenset[Globs]  # the targets' lists that have a `!`
-    code: frozenset[Globs]
+    def __init__(self, project: Project, reason: str) -> None:
+        self.reason = reason
+        self._exclude = project.exclude
+        # The targets' lists that have a `!`.
+        self._specs = {t.spec for t in project.targets if t.spec.has_negation}
+        self._code = {t.code for t in project.targets if t.code and t.code.has_negation}
 
-    @classmethod
-    def of(cls, project: Project) -> "_Patterns":
-        specs = frozenset(t.spec for t in project.targets if t.spec.has_negation)
-        code = frozenset(t.code for t in project.targets if t.code and t.code.has_negation)
-        return cls(f"not sent: {project.path} leaves it out", project.exclude, specs, code)
+    def __bool__(self) -> bool:
+        return bool(self._exclude.patterns or self._specs or self._code)
 
     def leave_out(self, path: str, as_spec: bool) -> bool:
-        lists = self.specs if as_spec else (*self.specs, *self.code)
-        return self.exclude.matches(path) or any(globs.takes_out(path) for globs in lists)
+        lists = self._specs if as_spec else (*self._specs, *self._code)
+        return self._exclude.matches(path) or any(globs.takes_out(path) for globs in lists)
 
 
 class LeftOut:
@@ -71,8 +69,8 @@ class LeftOut:
         """Those of the configs that git has, and of the one that the command line names."""
         snapshot = self._snapshot
         used = [project.path for project in self._configs.projects if project.path]
-        python = (f"{folder}specdrift.config.py" for folder in self._configs.folders_upward)
-        paths = [*filter(is_config_file, snapshot.documents), *filter(snapshot.is_file, python)]
+        paths = list(filter(is_config_file, snapshot.documents))
+        paths += filter(snapshot.is_file, self._configs.python_paths)
         others = [path for path in paths if path not in used]
         edited = self._on_disk([path for path in (*used, *others) if path in snapshot])
         return self._patterns([*self._configs.projects, *self._readable(snapshot, others), *edited])
@@ -99,7 +97,7 @@ class LeftOut:
 
     def _wanted(self, paths: list[str]) -> list[str]:
         """Not an excluded config, which is an example, nor Python that this run would not run."""
-        return [path for path in paths if self._may_run(path) and not self._is_excluded(path)]
+        return [p for p in paths if self._may_run(p) and not self._configs.is_excluded(p)]
 
     def _may_run(self, path: str) -> bool:
         options = self._options
@@ -107,10 +105,6 @@ class LeftOut:
             return True
         is_above = folder_of(path) in self._configs.folders_upward
         return options.python_config and not options.config and is_above
-
-    def _is_excluded(self, path: str) -> bool:
-        outer = (p for p in self._configs.projects if p.folder != folder_of(path))
-        return any(project.exclude.matches(path) for project in outer)
 
     @cached_property
     def _earlier(self) -> list[_Patterns]:
@@ -121,8 +115,7 @@ class LeftOut:
             edited = (p for p in before.changed if is_config_file(p) or p in used)
             paths = [p for p in edited if p in before.snapshot and not p.endswith(".py")]
             projects += self._readable(before.snapshot, paths)
-        reason = "not sent: it was left out before this change"
-        return [patterns._replace(reason=reason) for patterns in self._patterns(projects)]
+        return self._patterns(projects, "not sent: it was left out before this change")
 
     @cached_property
     def _old_versions(self) -> set[str]:
@@ -134,25 +127,26 @@ class LeftOut:
         """The other name of each file that is left out under its old name or its new."""
         after, found = self._snapshot, {}
         for before in self._befores:
-            deleted = [p for p in before.changed if p not in after and before.snapshot.is_file(p)]
-            added = [p for p in before.changed if after.is_file(p) and p not in before.snapshot]
+            deleted, added = before.deleted_files, before.added_files
             if not (deleted and added):
                 continue
             from specdrift.code.renames import find_renames
 
-            hidden = set(filter(self._by_name, (*deleted, *added)))
-            for old_is_hidden in (True, False):
-                olds = [path for path in deleted if (path in hidden) == old_is_hidden]
-                news = [path for path in added if (path in hidden) != old_is_hidden]
+            left_out = set(filter(self._by_name, (*deleted, *added)))
+            for old_is_left_out in (True, False):
+                olds = [path for path in deleted if (path in left_out) == old_is_left_out]
+                news = [path for path in added if (path in left_out) != old_is_left_out]
                 renames = find_renames(before.snapshot, olds, after, news) if olds and news else {}
                 for new, old in renames.items():
-                    other, known = (new, old) if old_is_hidden else (old, new)
+                    other, known = (new, old) if old_is_left_out else (old, new)
                     found[other] = f"not sent: it is left out under the name {known}"
         return found
 
-    def _patterns(self, projects: list[Project]) -> list[_Patterns]:
-        found = (_Patterns.of(self._seen_from_here(project)) for project in projects)
-        return [each for each in found if each.exclude.patterns or each.specs or each.code]
+    def _patterns(self, projects: list[Project], reason: str = "") -> list[_Patterns]:
+        found = []
+        for project in map(self._seen_from_here, projects):
+            found.append(_Patterns(project, reason or f"not sent: {project.path} leaves it out"))
+        return list(filter(None, found))
 
     def _seen_from_here(self, project: Project) -> Project:
         """To exclude a whole folder with its config sets a project apart, to be run on its own."""

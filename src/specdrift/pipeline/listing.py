@@ -1,26 +1,32 @@
 """What would be checked, and how, without judging anything."""
 
+import os
+from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
+from specdrift.evidence.search.requirement_index import RequirementIndex
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.results import How
 from specdrift.model.specs import Requirement
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.configs import from_root
 from specdrift.pipeline.inputs import Inputs, read_inputs
-from specdrift.pipeline.new_files import as_if_written, closest_by_name, new_paths
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.plan.jobs import TargetJob
 from specdrift.pipeline.plan.planning import plan
 from specdrift.pipeline.plan.validation import orphaned_rubrics
 from specdrift.pipeline.results import how_to_add_specs
-from specdrift.pipeline.select.named_paths import named_paths
+from specdrift.pipeline.select.named_paths import matching, named_paths
 from specdrift.pipeline.select.selection import select
 from specdrift.pipeline.select.targets import discovered_targets, holds_a_spec, is_claimed
 from specdrift.pipeline.session import Session
+from specdrift.repo.views import View
+from specdrift.text import terms
 
 if TYPE_CHECKING:
     from specdrift.specs.fates import BlockFate
+_CLOSEST = 10
+_FOLDER_WEIGHT = 0.3  # a file's own name says more of what it is for
 
 
 class Listed(NamedTuple):
@@ -43,12 +49,12 @@ class RequirementList(NamedTuple):
 
 def list_requirements(session: Session, options: Options) -> RequirementList:
     inputs = read_inputs(session, options)
-    unwritten = new_paths(inputs) if options.paths else []
+    unwritten = _unwritten_paths(inputs) if options.paths else []
     if unwritten:
-        inputs = as_if_written(inputs, unwritten)
+        inputs = _as_if_written(inputs, unwritten)
     planned = plan(select(inputs))
     jobs = [*planned.targets, *planned.unbuilt]
-    closest = {key for path in unwritten for key in closest_by_name(inputs, jobs, path)}
+    closest = {key for path in unwritten for key in _closest_by_name(inputs, jobs, path)}
     jobs = [_including(job, closest) for job in jobs]
     requirements = [listed for job in jobs for listed in _requirements(job)]
     free: list[str] = []
@@ -58,13 +64,12 @@ def list_requirements(session: Session, options: Options) -> RequirementList:
         for case in job.cases:
             if case.check.requirement is None and not case.excluded:
                 (orphaned if case.check.id in lost else free).append(case.check.key)
-    is_narrowed = options.paths or options.targets
-    unclaimed = [] if is_narrowed else _unclaimed_specs(inputs)
+    unclaimed = [] if options.is_narrowed else _unclaimed_specs(inputs)
     errors, warnings = planned.diagnostics
     warnings += tuple(
         f"{path} does not exist yet, so only its path was matched." for path in unwritten
     )
-    if planned.selected.is_empty and not (unclaimed or is_narrowed):
+    if planned.selected.is_empty and not (unclaimed or options.is_narrowed):
         warnings += (f"No spec was found. {how_to_add_specs(inputs)}",)
     return RequirementList(requirements, free, orphaned, unclaimed, [*errors], [*warnings])
 
@@ -90,16 +95,14 @@ def _including(job: TargetJob, keys: set[str]) -> TargetJob:
 def _requirements(job: TargetJob) -> list[Listed]:
     cases = {(case.path, case.check.id): case for case in job.cases}
     code = job.files_by_key()
+    ranked = not job.target.is_mapped
     listed = []
     for requirement in job.specs.requirements:
-        case = cases.get((requirement.span.path, requirement.id))
+        case = cases.get(requirement.name)
         if case is None or not case.excluded:
             key = case.check.key if case else None
             files = code.get(key or "", job.code_paths if job.target.is_mapped else [])
-            name = job.target.name
-            listed.append(
-                Listed(name, key, requirement, _how(job, case), files, not job.target.is_mapped)
-            )
+            listed.append(Listed(job.target.name, key, requirement, _how(job, case), files, ranked))
     return sorted([*listed, *_retired(job)], key=lambda item: item.requirement.span[:2])
 
 
@@ -117,7 +120,7 @@ def _how(job: TargetJob, case: Case | None) -> How:
         return "planned"
     if case is None:
         return "unchecked"
-    if case.entry and case.entry.waived:
+    if case.is_waived:
         return "waived"
     if case.question:
         return "written"
@@ -138,3 +141,43 @@ def _unclaimed_specs(inputs: Inputs) -> list[str]:
         and not is_claimed(projects, target.discovered_path)
         and holds_a_spec(inputs, target, snapshot)
     ]
+
+
+def _unwritten_paths(inputs: Inputs) -> list[str]:
+    """The paths on the command line that name nothing yet. A pattern is no file to be."""
+    known, found = set(inputs.snapshot.paths), []
+    for typed in inputs.options.paths:
+        path = from_root(inputs.session, typed)
+        is_outside = os.path.isabs(path) or path.split("/")[0] in ("..", ".git")
+        exists = os.path.lexists(os.path.join(inputs.session.folder, typed))
+        if not (is_outside or exists or "*" in path or "?" in path or matching(path, known)):
+            found.append(path)
+    return found
+
+
+def _as_if_written(inputs: Inputs, paths: list[str]) -> Inputs:
+    """The same run, with an empty file at each path."""
+    snapshot = inputs.snapshot.with_contents(dict.fromkeys(paths, b"\n"))
+    return Inputs(inputs.session, inputs.options, inputs.detail, View(snapshot))
+
+
+def _closest_by_name(inputs: Inputs, jobs: list[TargetJob], path: str) -> list[str]:
+    """Keys of unmapped checks, best first. With no code to rank, the path's words must do."""
+    requirements = {
+        case.check.key: case.check.requirement
+        for job in jobs
+        if not job.target.is_mapped and job.target.code_among([path])
+        for case in job.cases
+        if case.check.requirement
+    }
+    if not requirements:
+        return []
+    weights = dict.fromkeys(terms.counted(terms.path_words(path)), _FOLDER_WEIGHT)
+    weights |= dict.fromkeys(terms.counted(terms.path_words(path, folders=0)), 1.0)
+    index = RequirementIndex(list(requirements.values()), inputs.store)
+    scores: dict[int, float] = defaultdict(float)
+    for term, weight in weights.items():
+        for number, gain in index.gains(term).items():
+            scores[number] += weight * gain
+    keys = list(requirements)
+    return [keys[number] for number in sorted(scores, key=lambda n: -scores[n])[:_CLOSEST]]

@@ -50,14 +50,16 @@ class Models:
         provider = options.judge or ours.provider or user.provider
         # Providers name their models differently, so a pin holds only with its own provider.
         pins = [s.model for s in (ours, user) if (s.provider or provider) == provider and s.model]
-        lenient = "warn" in (ours.on_unavailable, user.on_unavailable)
+        is_lenient = "warn" in (ours.on_unavailable, user.on_unavailable)
         default = JudgeSettings()
-        return ours._replace(
-            max_requests=(user if ours.max_requests == default.max_requests else ours).max_requests,
-            max_cost=(user if ours.max_cost == default.max_cost else ours).max_cost,
+        sets_requests = ours.max_requests != default.max_requests
+        sets_cost = ours.max_cost != default.max_cost
+        return JudgeSettings(
+            max_requests=ours.max_requests if sets_requests else user.max_requests,
+            max_cost=ours.max_cost if sets_cost else user.max_cost,
             provider=provider,
             model=options.model or next(iter(pins), None),
-            on_unavailable="warn" if lenient else "error",
+            on_unavailable="warn" if is_lenient else "error",
             concurrency=options.concurrency or ours.concurrency or user.concurrency,
             max_state_tokens=ours.max_state_tokens or user.max_state_tokens,
         )
@@ -76,8 +78,12 @@ class Models:
         flags = self._options.reasoner
         if self._options.is_offline or not self._with_reasoner:
             return None
-        ways = {"": flags.agent, "-url": flags.url, "-command": flags.command}
-        named = [f"--reasoner{suffix}" for suffix, value in ways.items() if value]
+        ways = {
+            "--reasoner": flags.agent,
+            "--reasoner-url": flags.url,
+            "--reasoner-command": flags.command,
+        }
+        named = [flag for flag, value in ways.items() if value]
         if len(named) > 1:
             message = f"{named[0]} and {named[1]} name two reasoners."
             raise SpecdriftError("usage", message, "Give one.")

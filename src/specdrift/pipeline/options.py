@@ -65,6 +65,11 @@ class Options(NamedTuple):
         return "range" if ".." in self.revisions else "diff"
 
     @property
+    def is_narrowed(self) -> bool:
+        """Whether it names only some of the targets or files."""
+        return bool(self.targets or self.shard or self.paths)
+
+    @property
     def is_offline(self) -> bool:
         switch = os.environ.get("SPECDRIFT_OFFLINE", "").strip().lower()
         return self.offline or switch not in ("", "0", "false", "no", "off")

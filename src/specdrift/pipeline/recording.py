@@ -9,16 +9,22 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from specdrift.code.files import is_source
-from specdrift.gate import baseline
-from specdrift.gate.baseline import Entry
+from specdrift.gate.baseline import (
+    Entry,
+    by_identity,
+    join_reasons,
+    parse,
+    probabilities_of,
+    question_digest,
+    render,
+)
 from specdrift.gate.decisions import BASELINE_SAMPLES, from_model
 from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.results import UNSETTLED, Result, Verdict
-from specdrift.pipeline.baseline.entries import Baseline
+from specdrift.model.results import UNSETTLED, Result
+from specdrift.pipeline.baseline import Baseline
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import LOCK_NAME, Inputs, read_inputs
-from specdrift.pipeline.judge.inquiries import Inquiry
 from specdrift.pipeline.judge.judging import Judged, judge
 from specdrift.pipeline.options import Detail, Options
 from specdrift.pipeline.plan.jobs import TargetJob
@@ -51,40 +57,70 @@ class Recorded(NamedTuple):
     dropped: list[str]
 
 
-class _Seen(NamedTuple):
+class _Judgement:
     """What this run found out about one check."""
 
-    case: Case
-    verdict: Verdict | None  # a model's
-    inquiries: tuple[Inquiry, ...]
-    facts: FactsReport
-    is_set_aside: bool  # waived, or following an open proposal
+    def __init__(self, case: Case, judged: Judged) -> None:
+        found, final = judged.found, judged.verdicts.get(case)
+        self.case = case
+        self.is_set_aside = case.is_waived or (final is not None and final.reason == "proposal")
+        self.model_verdict = None if self.is_set_aside else found.model_verdict(case)
+        self.inquiries = found.models[case].inquiries if case in found.models else ()
+        self.facts = found.facts_of(case)
+        self.contradicted = {} if self.is_set_aside else _contradicted(self.facts)
+
+    @property
+    def lacks_known_fact(self) -> bool:
+        """Whether its entry records a contradiction that this run did not find."""
+        entry = self.case.entry
+        return entry is not None and any(fact not in self.contradicted for fact in entry.facts)
+
+    @property
+    def fails_anew(self) -> bool:
+        verdict, entry = self.model_verdict, self.case.entry
+        if verdict is not None and verdict.status == "fail" and verdict.reason != "known":
+            return True
+        # An entry of format 1 has no values, so it accepts today's.
+        return any(
+            entry is None or fact not in entry.facts or dict(entry.found).get(fact, found) != found
+            for fact, found in self.contradicted.items()
+        )
 
 
 def record(session: Session, options: Options, reason: str) -> Recorded:
     inputs = read_inputs(session, options, Detail(samples=BASELINE_SAMPLES))
     planned = plan(select(inputs))
-    for lock in planned.baselines.values():
-        _refuse_ignored(inputs, lock.path)
+    for baseline in planned.baselines.values():
+        _refuse_ignored(inputs, baseline.path)
     judged = judge([planned])
-    result = result_of(planned, judged, about_locks=False)
+    result = result_of(planned, judged, about_baselines=False)
     if result.errors:
         return Recorded(result, [], [], [])
-    seen = {case: _seen(case, judged) for case in planned.cases if not case.excluded}
-    unexplained = [case.check.key for case in seen if _fails_anew(seen[case]) and not reason]
-    if unexplained:
-        return Recorded(result, [], unexplained, [])
+    judgements = {case: _Judgement(case, judged) for case in planned.cases if not case.excluded}
+    failing = [case.check.key for case, each in judgements.items() if each.fails_anew]
+    if failing and not reason:
+        return Recorded(result, [], failing, [])
 
-    half_read = {c for job in planned.targets if _has_unread_code(job, seen) for c in job.cases}
+    partly_read: set[Case] = set()
+    for job in planned.targets:
+        # Its code is worth reading for this only where known drift seems to have gone.
+        own = [case for case in job.cases if case in judgements]
+        if any(judgements[case].lacks_known_fact for case in own) and _has_unread_code(job):
+            partly_read.update(own)
 
     def rewrite(case: Case, entry: Entry) -> Entry:
-        return entry if entry.waived else _recorded(seen[case], entry, reason, case in half_read)
+        if entry.waived:
+            return entry
+        return _recorded(judgements[case], entry, reason, case in partly_read)
 
     locks, dropped = [], []
-    for folder, lock in planned.baselines.items():
-        made, own = planned.cases_in(folder), [c for c in seen if c.project.folder == folder]
-        is_narrowed = options.paths or options.targets
-        stale = _replaced(lock, made, own) if is_narrowed else lock.stale(made)
+    for folder, baseline in planned.baselines.items():
+        all_cases = planned.cases_in(folder)
+        own = [case for case in judgements if case.project.folder == folder]
+        if options.is_narrowed:
+            stale = _replaced(baseline, all_cases, own)
+        else:
+            stale = baseline.stale(all_cases)
         locks.append(_edit(planned, folder, stale, own, rewrite))
         dropped += [entry.key for entry in stale]
     return Recorded(result, locks, [], dropped)
@@ -100,7 +136,7 @@ def waive(session: Session, options: Options, name: str, reason: str | None) -> 
         keys = listed([case.check.key for case in cases], _MOST_NAMED)
         raise SpecdriftError("usage", f"{name} names {len(cases)} checks.", f"Use a key: {keys}")
     [case] = cases
-    if reason is None and not (case.entry and case.entry.waived):
+    if reason is None and not case.is_waived:
         raise SpecdriftError("usage", f"{case.check.key} is not waived.")
     folder = case.project.folder
     _refuse_ignored(planned.inputs, planned.baselines[folder].path)
@@ -113,15 +149,6 @@ def waive(session: Session, options: Options, name: str, reason: str | None) -> 
     return case.check.key, _edit(planned, folder, stale, cases, rewrite)
 
 
-def _seen(case: Case, judged: Judged) -> _Seen:
-    found, final = judged.found, judged.verdicts.get(case)
-    inquiries = found.models[case].inquiries if case in found.models else ()
-    is_waived = case.entry is not None and case.entry.waived
-    is_set_aside = is_waived or (final is not None and final.reason == "proposal")
-    verdict = None if is_set_aside else found.model_verdict(case)
-    return _Seen(case, verdict, inquiries, found.facts_of(case), is_set_aside)
-
-
 def _refuse_ignored(inputs: Inputs, path: str) -> None:
     """Many a .gitignore has `*.lock`."""
     if path in inputs.snapshot:
@@ -131,17 +158,14 @@ def _refuse_ignored(inputs: Inputs, path: str) -> None:
         raise SpecdriftError("config", message, f"Add `!{LOCK_NAME}` to .gitignore.")
 
 
-def _replaced(lock: Baseline, made: list[Case], cases: list[Case]) -> list[Entry]:
+def _replaced(baseline: Baseline, all_cases: list[Case], cases: list[Case]) -> list[Entry]:
     """The stale entries that these checks had under an earlier wording."""
     keys = {case.check.key for case in cases}
-    return [entry for entry in lock.stale(made, {case.path for case in cases}) if entry.key in keys]
+    stale = baseline.stale(all_cases, {case.path for case in cases})
+    return [entry for entry in stale if entry.key in keys]
 
 
-def _has_unread_code(job: TargetJob, seen: dict[Case, _Seen]) -> bool:
-    """It is worth reading for only where known drift seems to have gone."""
-    entries = {case: case.entry for case in job.cases if case.entry and case in seen}
-    if all(set(entry.facts) <= set(_contradicted(seen[case])) for case, entry in entries.items()):
-        return False
+def _has_unread_code(job: TargetJob) -> bool:
     snapshot = job.inputs.snapshot
     sources = [path for path in job.code_paths if snapshot.is_file(path) and is_source(path)]
     try:
@@ -152,75 +176,69 @@ def _has_unread_code(job: TargetJob, seen: dict[Case, _Seen]) -> bool:
     return False
 
 
-def _contradicted(seen: _Seen) -> dict[str, str]:
-    """Each fact, with what the code has instead. Of several values, the worst covers the rest."""
+def _contradicted(facts: FactsReport) -> dict[str, str]:
+    """Each fact, with what the code has instead."""
     by_fact: dict[str, list[Finding]] = {}
-    for finding in () if seen.is_set_aside else seen.facts.findings:
+    for finding in facts.findings:
         if finding.certain:
             by_fact.setdefault(finding.fact, []).append(finding)
-    return {
-        fact: next((f.found for f in own if all(o.is_no_worse_than(f.found) for o in own)), "")
-        for fact, own in by_fact.items()
-    }
+    return {fact: _worst_value(findings) for fact, findings in by_fact.items()}
 
 
-def _fails_anew(seen: _Seen) -> bool:
-    verdict, entry = seen.verdict, seen.case.entry
-    if verdict is not None and verdict.status == "fail" and verdict.reason != "known":
-        return True
-    # An entry of format 1 has no values, so it accepts today's.
-    return any(
-        entry is None or fact not in entry.facts or dict(entry.found).get(fact, found) != found
-        for fact, found in _contradicted(seen).items()
-    )
+def _worst_value(findings: list[Finding]) -> str:
+    """The one that covers the rest, or nothing if none does."""
+    for finding in findings:
+        if all(other.is_no_worse_than(finding.found) for other in findings):
+            return finding.found
+    return ""
 
 
-def _recorded(seen: _Seen, old: Entry, reason: str, half_read: bool) -> Entry:
+def _recorded(judgement: _Judgement, old: Entry, reason: str, partly_read: bool) -> Entry:
     """What this run saw, over what the entry held. What it did not look at stands."""
-    entry, verdict = old, seen.verdict
+    entry, verdict = old, judgement.model_verdict
     if verdict and verdict.judge:
-        model, answers = _answers(seen)
-        if answers or not old.answers:  # a reasoning judge gives no figures
+        model, answers = _answers(judgement)
+        if answers or not old.answers:  # a reasoning judge gives no probabilities
             entry = entry._replace(model=model or verdict.judge, answers=answers)
         undecided = verdict.reason in UNSETTLED
         entry = entry._replace(failing=verdict.status == "fail" or (undecided and old.failing))
-    suspected = {finding.fact for finding in seen.facts.findings}
+    suspected = {finding.fact for finding in judgement.facts.findings}
     unproved = [
         fact
         for fact in old.facts
-        if seen.is_set_aside or fact in suspected or (half_read and fact not in seen.facts.agreed)
+        if judgement.is_set_aside
+        or fact in suspected
+        or (partly_read and fact not in judgement.facts.agreed)
     ]
-    found = {fact: dict(old.found).get(fact, "") for fact in unproved} | _contradicted(seen)
+    found = {fact: dict(old.found).get(fact, "") for fact in unproved} | judgement.contradicted
     entry = entry._replace(
         facts=tuple(sorted(found)), found=tuple(pair for pair in sorted(found.items()) if pair[1])
     )
     remains = (old.failing and entry.failing) or not set(old.facts).isdisjoint(found)
-    why = baseline.join_reasons(
-        old.why_known if remains else "", reason if _fails_anew(seen) else ""
-    )
+    why = join_reasons(old.why_known if remains else "", reason if judgement.fails_anew else "")
     return entry.with_reasons("", why or old.why_known or reason)
 
 
-def _answers(seen: _Seen) -> tuple[str, tuple[tuple[str, tuple[float, ...]], ...]]:
+def _answers(judgement: _Judgement) -> tuple[str, tuple[tuple[str, tuple[float, ...]], ...]]:
     """The typical answer to each question, from the slice where it is worst."""
-    verdict = seen.verdict
+    verdict = judgement.model_verdict
     if verdict is None or verdict.answer is None:
         return "", ()
     model = verdict.answer.model
     # A threshold is held against the mean, so only that says how badly it fails.
-    typical = fmean if seen.case.check.thresholds else median
+    typical = fmean if judgement.case.check.thresholds else median
     found: dict[str, list[tuple[float, ...]]] = {}
-    for inquiry, trial in zip(seen.inquiries, verdict.trials, strict=True):
-        samples = [inquiry.upright(sample) for sample in from_model(trial.samples, model)]
-        columns = zip(*map(baseline.probabilities_of, samples), strict=True)
-        if figures := tuple(round(typical(column), 4) for column in columns):
-            found.setdefault(baseline.question_digest(inquiry.question), []).append(figures)
-    decided = baseline.probabilities_of(verdict.answer)
+    for inquiry, trial in zip(judgement.inquiries, verdict.trials, strict=True):
+        samples = [inquiry.uninverted(sample) for sample in from_model(trial.samples, model)]
+        columns = zip(*map(probabilities_of, samples), strict=True)
+        if shares := tuple(round(typical(column), 4) for column in columns):
+            found.setdefault(question_digest(inquiry.question), []).append(shares)
+    decided = probabilities_of(verdict.answer)
 
-    def like_the_verdict(figures: tuple[float, ...]) -> float:
-        return sum(abs(ours - theirs) for ours, theirs in zip(figures, decided, strict=False))
+    def distance(shares: tuple[float, ...]) -> float:
+        return sum(abs(ours - theirs) for ours, theirs in zip(shares, decided, strict=False))
 
-    return model, tuple((name, min(all, key=like_the_verdict)) for name, all in found.items())
+    return model, tuple((name, min(own, key=distance)) for name, own in found.items())
 
 
 def _edit(
@@ -231,25 +249,25 @@ def _edit(
     rewrite: Callable[[Case, Entry], Entry],
 ) -> Lock:
     """Rewrite the entries of `cases` in the lock as it is now: another command may have run."""
-    lock, snapshot = planned.baselines[folder], planned.inputs.snapshot
-    path = lock.path
+    baseline, snapshot = planned.baselines[folder], planned.inputs.snapshot
+    path = baseline.path
     file = Path(snapshot.git.root, path)
     with FileLock(os.path.join(snapshot.git.directory, "specdrift-baseline.guard"), timeout=60):
         is_sparse = path in snapshot and not file.exists()
         if file.exists():
-            present = baseline.parse(path, decode_document(path, file.read_bytes()))
+            present = parse(path, decode_document(path, file.read_bytes()))
         else:
-            present = lock.entries
+            present = baseline.entries
         entries = _under_present_keys(present, planned.cases_in(folder), stale)
         for case in cases:
             check = case.check
-            blank = Entry(check.key, check.target, case.path, case.wording, config=lock.config)
+            blank = Entry(check.key, check.target, case.path, case.wording, config=baseline.config)
             entry = rewrite(case, entries.pop(blank.identity, blank))
             if entry.waived or entry.model or entry.has_drift:
                 entries[entry.identity] = entry
-        text = baseline.render(entries.values())
+        text = render(entries.values())
         if is_sparse:
-            changed = text != baseline.render(present)
+            changed = text != render(present)
         else:
             changed = not file.exists() or text != decode_document(path, file.read_bytes())
         if changed:
@@ -261,7 +279,7 @@ def _under_present_keys(
     present: list[Entry], cases: list[Case], stale: Sequence[Entry]
 ) -> dict[tuple[str, str], Entry]:
     """Each takes its check's present key, since its old one may now be another check's."""
-    old = baseline.by_identity(present)
+    old = by_identity(present)
     moved, leaving = [], set(stale)
     for case in cases:
         if case.entry and (entry := old.get(case.entry.identity)):
@@ -269,4 +287,4 @@ def _under_present_keys(
             moved.append(
                 entry._replace(key=case.check.key, target=case.check.target, path=case.path)
             )
-    return baseline.by_identity([*(entry for entry in present if entry not in leaving), *moved])
+    return by_identity([*(entry for entry in present if entry not in leaving), *moved])

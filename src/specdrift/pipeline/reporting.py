@@ -14,14 +14,14 @@ from specdrift.pipeline.results import completed
 from specdrift.pipeline.unspecified import unspecified_in
 
 
-def result_of(planned: Plan, judged: Judged, about_locks: bool = True) -> Result:
-    """`about_locks` is false for the command that is about to rewrite them."""
+def result_of(planned: Plan, judged: Judged, about_baselines: bool = True) -> Result:
+    """`about_baselines` is false for the command that is about to rewrite them."""
     inputs = planned.inputs
     notes = Collector(planned.diagnostics, judged.diagnostics)
-    if about_locks and any(baseline.entries for baseline in planned.baselines.values()):
-        from specdrift.pipeline.lock_warnings import lock_warnings
+    if about_baselines and any(baseline.entries for baseline in planned.baselines.values()):
+        from specdrift.pipeline.baseline_warnings import baseline_warnings
 
-        notes.warn(*lock_warnings(planned, judged.found, bool(notes.diagnostics.errors)))
+        notes.warn(*baseline_warnings(planned, judged.found, bool(notes.diagnostics.errors)))
     _refuse_unjudged_assertions(planned, judged.verdicts.values(), notes)
     verdicts = _with_likely_code(planned, judged) if inputs.detail.sources else judged.verdicts
     if any(verdict.blocking for verdict in verdicts.values()):

@@ -40,7 +40,7 @@ def with_successors(planned: Plan, verdicts: dict[Case, Verdict]) -> dict[Case, 
         ]
         newer = max(fitting, key=likeness.__getitem__, default=None)
         if newer and newer.check.requirement:
-            marker = marker_for((case.path, case.check.id), specs)
+            marker = marker_for(case.check.requirement.name, specs)
             successor = Successor(newer.check.requirement, marker)
             found[case] = verdicts[case]._replace(successor=successor)
     return found
@@ -53,6 +53,7 @@ def _words(requirement: Requirement) -> set[str]:
 
 
 def _may_be_newer(other: Case, case: Case) -> bool:
+    """Where both paths are numbered, as spec-kit's are, the numbers tell."""
     if other.path == case.path:
         return False
     ours, theirs = (re.search(r"(?:^|/)(\d+)[-_]", each.path) for each in (case, other))
@@ -63,7 +64,8 @@ def _is_followed(other: Case, its_verdict: Verdict | None, failure: Verdict) -> 
     """Whether it states what the code now has, or came with the change and was found to hold."""
     values = [finding.found for finding in failure.facts.findings if finding.found]
     for value in values:
-        stated = re.compile(rf"(?<![\w.-]){re.escape(value.strip(chr(34) + chr(39)))}(?!\.?\d)")
+        unquoted = value.strip("\"'")
+        stated = re.compile(rf"(?<![\w.-]){re.escape(unquoted)}(?!\.?\d)")
         if stated.search(other.check.title) and not stated.search(failure.check.title):
             return True
     if its_verdict is None or its_verdict.facts.findings:

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from specdrift.gate.baseline import question_digest
+from specdrift.gate.baseline import question_digest, wording_digest
 from specdrift.model.specs import Requirement
-from specdrift.model.text import Span, digest
+from specdrift.model.text import Span
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
 from specdrift.specs import questions
@@ -18,7 +18,7 @@ from specdrift.specs import questions
 _NEWER_FORMATS = ("strictdoc", "doorstop")
 
 
-class _Former(NamedTuple):
+class _FormerWording(NamedTuple):
     """Only digests, since it is cached and the former text may show a secret."""
 
     fingerprint: str
@@ -35,7 +35,7 @@ def with_first_entries(
     for nth in range(max(map(len, formers.values()), default=0)):
         tried = {c: each[nth] for c, each in formers.items() if nth < len(each) and c not in found}
         as_before = [
-            case._replace(wording=digest(former.fingerprint, *(case.question or ()))[:16])
+            case._replace(wording=wording_digest(former.fingerprint, case.question))
             for case, former in tried.items()
         ]
         for (case, former), attached in zip(tried.items(), attach(as_before), strict=True):
@@ -45,20 +45,19 @@ def with_first_entries(
     return [found.get(case, case) for case in cases]
 
 
-def _formers_of(inputs: Inputs, cases: list[Case]) -> dict[Case, list[_Former]]:
+def _formers_of(inputs: Inputs, cases: list[Case]) -> dict[Case, list[_FormerWording]]:
     by_path = {}
     for path in {case.path for case in cases if case.check.requirement}:
         key = ("first mask", path, inputs.snapshot.digest(path))
         by_path[path] = inputs.store.memo(key, partial(_masked_otherwise, inputs, path))
-    return {
-        case: former
-        for case in cases
-        if (now := case.check.requirement)
-        and (former := by_path[case.path].get((now.span, now.fingerprint)))
-    }
+    found = {}
+    for case in cases:
+        if requirement := case.check.requirement:
+            found[case] = by_path[case.path].get((requirement.span, requirement.fingerprint), [])
+    return found
 
 
-def _masked_otherwise(inputs: Inputs, path: str) -> dict[tuple[Span, str], list[_Former]]:
+def _masked_otherwise(inputs: Inputs, path: str) -> dict[tuple[Span, str], list[_FormerWording]]:
     from specdrift.code.secrets.first_release import first_mask
     from specdrift.specs.parse import parse_spec
 
@@ -68,17 +67,17 @@ def _masked_otherwise(inputs: Inputs, path: str) -> dict[tuple[Span, str], list[
     by_line: dict[int, list[Requirement]] = {}
     for requirement in formers.requirements if is_newer else formers.checked:
         by_line.setdefault(requirement.span.line, []).append(requirement)
-    found: dict[tuple[Span, str], list[_Former]] = {}
+    found: dict[tuple[Span, str], list[_FormerWording]] = {}
     for now in inputs.spec(path).checked:
         if is_newer:  # 0.1.0 took the item's section, or each of its sentences with a keyword.
             lines = range(now.span.line, now.span.end_line + 1)
-            thens = [then for line in lines for then in by_line.pop(line, ())]
+            olds = [old for line in lines for old in by_line.pop(line, ())]
         else:
-            thens = [on_line.pop(0)] if (on_line := by_line.get(now.span.line)) else []
-        for then in thens:
-            if then.fingerprint != now.fingerprint:
-                renamed = dict(zip(_question_digests(then), _question_digests(now), strict=False))
-                former = _Former(then.fingerprint, renamed)
+            olds = [on_line.pop(0)] if (on_line := by_line.get(now.span.line)) else []
+        for old in olds:
+            if old.fingerprint != now.fingerprint:
+                renamed = dict(zip(_question_digests(old), _question_digests(now), strict=False))
+                former = _FormerWording(old.fingerprint, renamed)
                 found.setdefault((now.span, now.fingerprint), []).append(former)
     return found
 

@@ -15,8 +15,7 @@ def present_names(inputs: Inputs, missing: Iterable[str]) -> dict[str, str]:
     """The name that each has now. One that was deleted is left out."""
     git = inputs.snapshot.git
     has_change = inputs.options.scope in ("staged", "range")
-    view = views.View(inputs.snapshot, inputs.befores)
-    moves = _moves(view if has_change else views.working_tree(git, "HEAD"))
+    moves = _moves(inputs.view if has_change else views.working_tree(git, "HEAD"))
     names = {}
     for first in missing:
         path: str | None = first
@@ -46,8 +45,7 @@ def _in_commit(inputs: Inputs, commit: str) -> Moves:
 
 
 def _moves(view: views.View) -> Moves:
-    after, before, changed = view.after, view.befores[0].snapshot, view.befores[0].changed
-    deleted = [path for path in changed if path not in after and before.is_file(path)]
-    added = [path for path in changed if path not in before and after.is_file(path)]
-    renames = find_renames(before, deleted, after, added)
+    before = view.befores[0]
+    deleted = before.deleted_files
+    renames = find_renames(before.snapshot, deleted, view.after, before.added_files)
     return dict.fromkeys(deleted) | {old: new for new, old in renames.items()}

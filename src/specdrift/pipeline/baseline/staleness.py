@@ -1,4 +1,4 @@
-"""Proof that an entry's check is gone. That no check of this run took the entry is none."""
+"""Proof that an entry's check is gone. It is not enough that no check of this run took it."""
 
 import os
 import re
@@ -11,14 +11,13 @@ from specdrift.config.loading import (
     is_config_file,
     may_have_our_table,
 )
-from specdrift.gate.baseline import Entry
+from specdrift.gate.baseline import Entry, wording_digest
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
 from specdrift.model.specs import Spec
-from specdrift.model.text import digest
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.retirement import retirement_in
-from specdrift.pipeline.select.rules import RULES_TARGET
+from specdrift.pipeline.select.selection import RULES_TARGET
 from specdrift.pipeline.select.targets import is_claimed, without_excluded
 from specdrift.specs.discovery import target_name
 
@@ -35,11 +34,13 @@ class Staleness:
         self._targets = {target.name: target for target in project.targets}
         self._config = config  # as its entries name it
 
-    def may_be_anothers(self, entry: Entry) -> bool:
+    def may_be_of_other_config(self, entry: Entry) -> bool:
         if entry.config != self._config or self._has_unknown_config:
             return True
         if entry.target == RULES_TARGET:
-            return any(re.search(_RULE_KEYS, text) for text in self._beside + self._above)
+            return any(
+                re.search(_RULE_KEYS, text) for text in self._texts_beside + self._texts_above
+            )
         # Under --config, a target that is named after its spec may be one that a plain run finds.
         is_usual = not self._project.path or is_config_file(self._project.path)
         if not is_usual and entry.target not in self._targets and _is_named_after_spec(entry):
@@ -51,7 +52,7 @@ class Staleness:
         if (path, _id(entry)) in retirement_in(self._inputs, self._snapshot).successors:
             return False  # it applies again if the marker is removed
         is_seen = (entry.target, path) in seen
-        if self.may_be_anothers(entry):
+        if self.may_be_of_other_config(entry):
             return is_seen and self._has_lapsed_for_all(entry)
         if path not in self._snapshot:
             # git may have been told to ignore it.
@@ -75,7 +76,8 @@ class Staleness:
             return False
         spec = None if self._is_named_beside(_id(entry)) else self._whole_spec(entry)
         return spec is not None and all(
-            digest(requirement.fingerprint)[:16] != entry.wording for requirement in spec.checked
+            wording_digest(requirement.fingerprint, None) != entry.wording
+            for requirement in spec.checked
         )
 
     def _whole_spec(self, entry: Entry) -> Spec | None:
@@ -98,7 +100,7 @@ class Staleness:
     def _is_named_beside(self, name: str) -> bool:
         """By its text, since another config may be broken for now."""
         key = rf"""(?m)(^\s*|[."'{{,]\s*){re.escape(name)}["']?\s*[.=:\]]"""
-        return any(re.search(key, text) for text in self._beside)
+        return any(re.search(key, text) for text in self._texts_beside)
 
     @cached_property
     def _has_unknown_config(self) -> bool:
@@ -110,7 +112,7 @@ class Staleness:
         return is_ignored or bool(self._configs_beside(".py"))
 
     @cached_property
-    def _beside(self) -> list[str]:
+    def _texts_beside(self) -> list[str]:
         return self._configs_beside(".toml")
 
     def _configs_beside(self, suffix: str) -> list[str]:
@@ -118,7 +120,7 @@ class Staleness:
         return self._other_configs([p for p in paths if folder_of(p) == self._project.folder])
 
     @cached_property
-    def _above(self) -> list[str]:
+    def _texts_above(self) -> list[str]:
         """Their rules reach into this folder, though a run that starts here does not load them."""
         folder = self._project.folder
         outer = {folder_of(folder[:end]) for end in range(len(folder))}

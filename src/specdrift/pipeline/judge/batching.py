@@ -1,6 +1,6 @@
 """Which generated checks share a call to the reasoner, and what that call shows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from specdrift.code.diff import Hunk
@@ -13,7 +13,7 @@ from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.judge.inquiries import ModelResult, inquire
-from specdrift.pipeline.plan.jobs import USUAL_BUDGET, TargetJob
+from specdrift.pipeline.plan.jobs import USUAL_BUDGET, TargetJob, Work
 from specdrift.pipeline.plan.proposals import Proposals
 from specdrift.pipeline.plan.shortlisting import ranked_paths
 
@@ -21,36 +21,32 @@ _EDITED_BUDGET = 4000  # tokens of unchanged code for an edited requirement with
 _PARTS_NEEDED = 4  # changed definitions, for one requirement
 
 
-class Batched(NamedTuple):
+class CaseBatch(NamedTuple):
     batch: ReviewBatch
     cases: Mapping[str, Case]  # by the item's key
 
 
-def shown_spans(result: ModelResult | None) -> tuple[Span, ...]:
-    return result.inquiries[0].evidence.code if result and result.inquiries else ()
-
-
-def slice_batches(inputs: Inputs, results: Mapping[Case, ModelResult]) -> Iterator[Batched]:
+def slice_batches(inputs: Inputs, results: Mapping[Case, ModelResult]) -> Iterator[CaseBatch]:
     """One for the cases that share their evidence."""
     groups: dict[tuple[Span, ...], list[Case]] = {}
     for case, result in results.items():
-        groups.setdefault(shown_spans(result), []).append(case)
+        groups.setdefault(result.shown, []).append(case)
     for spans, cases in groups.items():
         if blocks := tuple(plain_blocks(inputs.code, spans)):
             items = tuple(_item(case)._replace(needs=blocks) for case in cases)
-            yield Batched(
-                ReviewBatch(items, blocks, False), {case.check.key: case for case in cases}
-            )
+            batch = ReviewBatch(items, blocks, is_change=False)
+            yield CaseBatch(batch, {case.check.key: case for case in cases})
 
 
-def diff_of(inputs: Inputs, jobs: Sequence[TargetJob]) -> list[ShownLines]:
-    return changed_blocks(inputs.changes[0], ranked_paths(inputs, list(jobs)))
+def diff_of(inputs: Inputs, jobs: list[TargetJob]) -> list[ShownLines]:
+    return changed_blocks(inputs.changes[0], ranked_paths(inputs, jobs))
 
 
 def evidence_of_edited(job: TargetJob, cases: list[Case]) -> dict[Case, ModelResult]:
     """A requirement that the change wrote may be at odds with code that it left alone."""
     budget = USUAL_BUDGET if job.target.is_mapped else _EDITED_BUDGET
-    return inquire(job, [case for case in cases if case.is_reworded or case.rechecked], budget)
+    edited = [case for case in cases if case.is_reworded or case.rechecked]
+    return inquire(Work(job, edited, budget))
 
 
 def change_batch(
@@ -58,24 +54,26 @@ def change_batch(
     diff: list[ShownLines],
     jobs: Mapping[Case, TargetJob],
     edited: Mapping[Case, ModelResult],
-) -> Batched:
+) -> CaseBatch:
     """One for all targets, with the requirements in the order of the shortlist."""
     ranks = {case: job.ranks().get(case.check.key) for case, job in jobs.items()}
     cases = sorted(jobs, key=lambda case: rank.place if (rank := ranks[case]) else len(jobs))
-    spans = [span for case in cases for span in shown_spans(edited.get(case))]
+    unchanged_code = {case: edited[case].shown for case in cases if case in edited}
+    spans = [span for own in unchanged_code.values() for span in own]
     blocks = [*diff, *plain_blocks(inputs.code, spans, diff)]
     proposals = Proposals(inputs, Collector())  # its warnings were given in planning
     items = []
     for case in cases:
         parts = rank.parts[:_PARTS_NEEDED] if (rank := ranks[case]) else ()
         needs = [block for part in parts for hunk in part for block in _holding(hunk, diff)]
-        needs += [b for span in shown_spans(edited.get(case)) for b in blocks if _meets(span, b)]
+        for span in unchanged_code.get(case, ()):
+            needs += [block for block in blocks if _meets(span, block)]
         item = _in_change(case, proposals, inputs)
         items.append(item._replace(needs=tuple(dict.fromkeys(needs))))
     left_out = dict.fromkeys(surplus(diff, {block for item in items for block in item.needs}))
     shown = tuple(block for block in blocks if block not in left_out)
     batch = ReviewBatch(tuple(items), shown, True, tuple(left_out))
-    return Batched(batch, {case.check.key: case for case in cases})
+    return CaseBatch(batch, {case.check.key: case for case in cases})
 
 
 def _item(case: Case) -> Item:

@@ -1,6 +1,6 @@
 """Binding each case's questions to the evidence that they are asked of."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -12,10 +12,10 @@ from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Answer, Ask, Question
 from specdrift.model.results import Verdict
 from specdrift.model.specs import Requirement
-from specdrift.model.text import Excerpt
-from specdrift.pipeline.baseline.known import looks_back
+from specdrift.model.text import Excerpt, Span
+from specdrift.pipeline.baseline import is_asked_of_parents
 from specdrift.pipeline.case import Case
-from specdrift.pipeline.plan.jobs import Job, RuleJob, TargetJob, refuse_unread
+from specdrift.pipeline.plan.jobs import RuleJob, TargetJob, Work, refuse_unread
 from specdrift.pipeline.select.target_specs import read_specs
 
 EarlierAsks = list[list[Ask]]  # for each parent, one for each wording
@@ -35,7 +35,7 @@ class Inquiry(NamedTuple):
     def ask(self) -> Ask:
         return Ask(self.evidence.state, self.question, self.case.check.id)
 
-    def upright(self, answer: Answer) -> Answer:
+    def uninverted(self, answer: Answer) -> Answer:
         """The answer with yes meaning that the requirement holds."""
         if self.inverted and answer.probability is not None:
             return answer._replace(probability=round(1 - answer.probability, 6))
@@ -53,11 +53,16 @@ class ModelResult(NamedTuple):
         """Its evidence turned out to be as it was before the change."""
         return self.verdict is None and not self.inquiries
 
+    @property
+    def shown(self) -> tuple[Span, ...]:
+        """The code in its main evidence."""
+        return self.inquiries[0].evidence.code if self.inquiries else ()
 
-def shared_evidence(work: Iterable[tuple[Job, int]]) -> dict[Case, Gathered]:
-    """Unmapped targets look at the same changed code, so they share states. Each has its budget."""
+
+def shared_evidence(work: list[Work]) -> dict[Case, Gathered]:
+    """Unmapped targets look at the same changed code, so they share states."""
     groups: dict[object, dict[object, tuple[TargetJob, EvidenceRequest]]] = {}
-    for job, budget in work:
+    for job, _, budget in work:
         if isinstance(job, RuleJob) or job.target.is_mapped or job.beside or not job.inputs.befores:
             continue
         request = job.request(budget)
@@ -72,10 +77,9 @@ def shared_evidence(work: Iterable[tuple[Job, int]]) -> dict[Case, Gathered]:
     return found
 
 
-def inquire(
-    job: Job, cases: list[Case], budget: int, shared: dict[Case, Gathered] | None = None
-) -> dict[Case, ModelResult]:
-    """Each case's inquiries, on states of at most `budget` tokens."""
+def inquire(work: Work, shared: dict[Case, Gathered] | None = None) -> dict[Case, ModelResult]:
+    """Each case's inquiries, on states that fit the budget."""
+    job, cases, budget = work
     if isinstance(job, RuleJob):
         return _of_rules(job, cases, budget)
     return _TargetInquiries(job, budget).of(cases, shared or {})
@@ -106,13 +110,13 @@ class _TargetInquiries:
                 return ModelResult()
             if not self._inputs.options.strict:  # which wants every one judged
                 message = "its target is over the budget, and it is not on the change's shortlist"
-                return ModelResult(Verdict(case.check, "unjudged", "unasked", message))
+                return ModelResult(case.unjudged("unasked", message))
         if self._subjects.get(case.check.key) == "outside":
             message = "it is not about the repository, so no model is asked"
-            return ModelResult(Verdict(case.check, "unjudged", "unasked", message))
+            return ModelResult(case.unjudged("unasked", message))
         if found.main is None:
             message = "no code was found for it"
-            return ModelResult(Verdict(case.check, "unjudged", "no_evidence", message))
+            return ModelResult(case.unjudged("no_evidence", message))
 
         def locations() -> list[Location]:
             return list(found.changed or found.best)
@@ -137,7 +141,7 @@ class _TargetInquiries:
         self, case: Case, question: Question, evidence: Evidence, inverted: bool
     ) -> EarlierAsks:
         inputs = self._inputs
-        if case.question and not looks_back(case, inputs):
+        if case.question and not is_asked_of_parents(case, inputs):
             return []
         parents = []
         for parent, change in enumerate(inputs.changes):
@@ -145,7 +149,8 @@ class _TargetInquiries:
             for asked, spec in self._wordings(case, question, parent, inverted):
                 if then := counterpart(evidence, inputs.code, self._request, change, spec):
                     asks.append(Ask(then.state, asked, case.check.id))
-            parents += [asks] if asks else []
+            if asks:
+                parents.append(asks)
         return parents
 
     def _wordings(
@@ -159,7 +164,8 @@ class _TargetInquiries:
         was = self._as_worded(case, question, old, inverted) if old else None
         if was is None:
             return []
-        return [(was, self._old_spec(parent)), *([(question, None)] if was != question else [])]
+        as_it_was = was, self._old_spec(parent)
+        return [as_it_was] if was == question else [as_it_was, (question, None)]
 
     def _old_spec(self, parent: int) -> tuple[Excerpt, ...] | None:
         if parent not in self._old_specs:
@@ -228,7 +234,7 @@ def _rule_in_parents(job: RuleJob, case: Case, question: Question, budget: int) 
     """Only a file that was seen whole can be compared."""
     changes, path = job.inputs.changes, job.file.path
     parents = []
-    for change in changes if looks_back(case, job.inputs) else ():
+    for change in changes if is_asked_of_parents(case, job.inputs) else ():
         if change.sources(path)[0] is not None:
             slices = file_slices(change.before, path, budget)
             if len(slices) == 1:

@@ -18,7 +18,7 @@ def facts_of_merge(
         if same := [other for other in reports[parent].findings if other.fact == finding.fact]:
             return same[0].standing
         # That nothing was found proves nothing where the parent lacked the code or the spec.
-        has_code = finding.location is None or had(finding.location, changes[parent])
+        has_code = finding.location is None or was_in_parent(finding.location, changes[parent])
         return case.previous[parent] is not None and has_code
 
     merged: dict[str, Finding] = {}
@@ -32,7 +32,7 @@ def facts_of_merge(
     return reports[0]._replace(findings=tuple(merged.values()))
 
 
-def had(place: Location, change: Change) -> bool:
+def was_in_parent(place: Location, change: Change) -> bool:
     """Whether the code was already as it is at this place."""
     path = place.span.path
     if path not in change.paths:

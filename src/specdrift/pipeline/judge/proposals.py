@@ -16,29 +16,31 @@ def under_proposals(
     if verdict.status == "fail" and case.removed_by:
         weighed = [_excused(verdict, f"the open proposal {case.removed_by} removes it")]
     else:
-        weighed = [_either(case, verdict, *other, found, inputs) for other in others.items()]
+        weighed = [
+            _under_either_wording(case, verdict, *other, found, inputs) for other in others.items()
+        ]
     mildest = min(weighed, key=lambda v: severity(v.status, v.reason), default=verdict)
     return with_blocking(
         mildest._replace(blocking=False), inputs.options.strict, case.project.gate.block_on
     )
 
 
-def _either(
+def _under_either_wording(
     case: Case, verdict: Verdict, other: Case, proposal: str, found: Found, inputs: Inputs
 ) -> Verdict:
     proposed = verdict_of(other, found, inputs)
     if verdict.reason == "unlisted" and not any(f.unlisted for f in proposed.facts.findings):
         return _excused(verdict, f"the code follows the open proposal {proposal}")
     # Until the proposal is built, the code contradicts it. Only this change's doing counts.
-    leaves_proposal = [f for f in _unasked(other, case, found, inputs) if not f.standing]
-    facts_fit_neither = bool(_unasked(case, other, found, inputs) or leaves_proposal)
-    if verdict.status == "fail" and not facts_fit_neither:
+    leaves_proposal = [f for f in _unallowed(other, case, found, inputs) if not f.standing]
+    facts_fit_neither = bool(_unallowed(case, other, found, inputs) or leaves_proposal)
+    if not facts_fit_neither:
+        if verdict.status != "fail":
+            return verdict
         if proposed.status == "error":
             return proposed._replace(check=verdict.check)
         if not (_model_fails(case, found) and _model_fails(other, found)):
             return _excused(verdict, f"the code follows the open proposal {proposal}")
-    elif not facts_fit_neither:
-        return verdict
     # Code that followed the proposal may be leaving it, while the spec's failure is old.
     if proposed.blocking and not verdict.blocking:
         message = f"under the open proposal {proposal}: {proposed.message}"
@@ -49,7 +51,7 @@ def _either(
     return verdict._replace(message=message)
 
 
-def _unasked(broken: Case, other: Case, found: Found, inputs: Inputs) -> list[Finding]:
+def _unallowed(broken: Case, other: Case, found: Found, inputs: Inputs) -> list[Finding]:
     """The contradictions of one wording that the other wording does not ask for."""
     findings = [finding for finding in found.facts_of(broken).findings if finding.certain]
     if not findings:

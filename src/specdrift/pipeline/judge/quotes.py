@@ -40,17 +40,11 @@ def unquote(report: FactsReport, sides: Sides, changed: Sequence[str]) -> Unquot
     findings, pointers = [], []
     for finding in report.findings:
         if at := finding.location:
-            texts = (
-                _around_code(finding.message, at),
-                *(None if q is None else [q] for q in (*at[1:], finding.found)),
-            )
             files = _quoted_files(at, sides, changed)
-            pointers.append(
-                tuple(
-                    None if parts is None else tuple(_point_at(p, files) for p in parts)
-                    for parts in texts
-                )
-            )
+            message = tuple(_point_at(part, files) for part in _around_code(finding.message, at))
+            texts = (at.name, at.old, at.new, finding.found)
+            quotes = [None if text is None else (_point_at(text, files),) for text in texts]
+            pointers.append((message, *quotes))
             finding = finding._replace(message="", found="", location=Location(at.span))
         findings.append(finding)
     return Unquoted(report._replace(findings=tuple(findings)), tuple(pointers))

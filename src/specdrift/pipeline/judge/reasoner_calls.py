@@ -12,22 +12,24 @@ from specdrift.model.settings import ReasonerSettings
 from specdrift.model.text import estimate_tokens
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
-from specdrift.pipeline.judge.batching import Batched
+from specdrift.pipeline.judge.batching import CaseBatch
 from specdrift.pipeline.judge.spending import Spending
 
 _CONCURRENCY = 8
 _BATCH_TOKENS = 100_000
 _FEWEST_TOKENS = 500  # a server that refuses so little will take no part of it either
 
+Reply = Opinion | Problem | None  # none where the reasoner was not asked
 
-class Heard(NamedTuple):
+
+class BatchReply(NamedTuple):
     """What came of one case of a batch."""
 
     batch: ReviewBatch
-    opinion: Opinion | Problem | None = None  # none in a dry run, or if it must be asked alone
+    opinion: Reply  # none in a dry run, or if it must be asked alone
 
 
-class Calls:
+class ReasonerCalls:
     def __init__(self, inputs: Inputs, settings: ReasonerSettings, spending: Spending) -> None:
         self._inputs = inputs
         self._settings = settings
@@ -53,21 +55,21 @@ class Calls:
         self.usage = self.usage.plus(reasoner.usage)
         return opinions
 
-    def ask_together(self, wholes: Sequence[Batched]) -> dict[Case, Heard]:
+    def ask_together(self, wholes: Sequence[CaseBatch]) -> dict[Case, BatchReply]:
         """A batch that a server finds too large is asked again, in parts of half its size."""
-        heard: dict[Case, Heard] = {}
+        replies: dict[Case, BatchReply] = {}
         pending = [(whole, part) for whole in wholes for part in fitted(whole.batch, _BATCH_TOKENS)]
         while pending:
             asked, pending = pending, []
             answers = self._answer([part for _, part in asked])
             for (whole, part), outcomes in zip(asked, answers, strict=True):
                 for item, outcome in zip(part.items, outcomes, strict=True):
-                    heard[whole.cases[item.key]] = Heard(part, outcome)
+                    replies[whole.cases[item.key]] = BatchReply(part, outcome)
                 if any(isinstance(each, Problem) and each.kind == "budget" for each in outcomes):
                     pending += [(whole, smaller) for smaller in _smaller(part)]
-        return heard
+        return replies
 
-    def _answer(self, batches: list[ReviewBatch]) -> Sequence[Sequence[Opinion | Problem | None]]:
+    def _answer(self, batches: list[ReviewBatch]) -> Sequence[Sequence[Reply]]:
         session = self._inputs.session
         reasoner = BatchReasoner(
             self._settings, session.answer_store, self._concurrency, session.on_progress

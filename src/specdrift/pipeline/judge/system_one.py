@@ -3,17 +3,17 @@
 from contextlib import ExitStack, closing
 from typing import Self
 
+from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
-from specdrift.model.results import Verdict
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.judge.inquiries import ModelResult
-from specdrift.pipeline.judge.rounds import Rounds, Work
-from specdrift.pipeline.judge.routing import Assigned
+from specdrift.pipeline.judge.rounds import Rounds
 from specdrift.pipeline.judge.spending import Spending
 from specdrift.pipeline.judge.verdicts import Answered
+from specdrift.pipeline.plan.jobs import Work
 
 _GO_ON = "To commit on stated facts alone: SPECDRIFT_OFFLINE=1 git commit"
 
@@ -21,22 +21,19 @@ _GO_ON = "To commit on stated facts alone: SPECDRIFT_OFFLINE=1 git commit"
 class SystemOneRequests:
     """Entering sends the first requests, and leaving calls off any that are still out."""
 
-    def __init__(self, inputs: Inputs, assigned: list[Assigned], spending: Spending) -> None:
+    def __init__(self, inputs: Inputs, work: list[Work], spending: Spending) -> None:
         self._inputs = inputs
         self._spending = spending
         self._notes = Collector()
-        projects = {job.project.folder: job.project for job, _ in assigned}
+        projects = {each.job.project.folder: each.job.project for each in work}
         endpoints = {folder: inputs.models.endpoint(p) for folder, p in projects.items()}
-        budgets = {
-            folder: inputs.models.settings(project).max_state_tokens
-            or endpoints[folder].state_budget
-            for folder, project in projects.items()
-        }
-        self._rounds = []
-        for endpoint in dict.fromkeys(endpoints.values()):
-            own = [each for each in assigned if endpoints[each.job.project.folder] == endpoint]
-            work = [Work(job, cases, budgets[job.project.folder]) for job, cases in own]
-            self._rounds.append(Rounds(inputs, spending, endpoint, work))
+        by_endpoint: dict[Endpoint, list[Work]] = {}
+        for each in work:
+            endpoint = endpoints[each.job.project.folder]
+            budget = inputs.models.settings(each.job.project).max_state_tokens
+            sized = each._replace(budget=budget or endpoint.state_budget)
+            by_endpoint.setdefault(endpoint, []).append(sized)
+        self._rounds = [Rounds(inputs, spending, *each) for each in by_endpoint.items()]
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -59,7 +56,7 @@ class SystemOneRequests:
                 bodies += shown
                 results |= rounds.results
                 if refusal := self._spending.refusal(spent):
-                    self._notes.warn(f"{refusal.message} {refusal.hint}")
+                    self._notes.warn(refusal.with_hint)
             else:
                 rounds.finish()
                 results |= self._located(rounds)
@@ -87,7 +84,7 @@ class SystemOneRequests:
         is_lenient = self._inputs.models.settings(case.project).on_unavailable == "warn"
         if staged and is_lenient and problem.kind == "unavailable":
             self._notes.warn(f"{problem.message} Going on with stated facts alone.")
-            verdict = Verdict(case.check, "unjudged", "no_model", "the model could not be reached")
+            verdict = case.unjudged("no_model", "the model could not be reached")
             return result._replace(verdict=verdict)
         if staged and problem.kind in ("unavailable", "auth", "firewall"):
             problem = problem._replace(hint=f"{problem.hint} {_GO_ON}".strip())

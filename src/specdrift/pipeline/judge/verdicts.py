@@ -7,7 +7,7 @@ from specdrift.gate.verdicts import with_blocking, with_facts
 from specdrift.model.evidence import FactsReport
 from specdrift.model.questions import Usage
 from specdrift.model.results import Verdict
-from specdrift.pipeline.baseline.known import baseline_decides
+from specdrift.pipeline.baseline import baseline_decides
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Diagnostics
 from specdrift.pipeline.inputs import Inputs
@@ -51,8 +51,7 @@ class Found(NamedTuple):
 
 
 def verdict_of(case: Case, found: Found, inputs: Inputs) -> Verdict:
-    verdict = found.model_verdict(case)
-    verdict = verdict or Verdict(case.check, "unjudged", "no_model", "no model was asked")
+    verdict = found.model_verdict(case) or case.unjudged("no_model", "no model was asked")
     if verdict.reason != "waived":
         facts = found.facts_of(case)
         is_accepted = facts.findings and baseline_decides(case, inputs)
@@ -68,8 +67,8 @@ def verdict_of(case: Case, found: Found, inputs: Inputs) -> Verdict:
 
 
 def _is_ahead_of_code(case: Case, facts: FactsReport, inputs: Inputs) -> bool:
-    """A commit may add a requirement before its code, unless it archives the proposal for it."""
-    if not case.is_new or case.rechecked or inputs.options.scope != "staged":
+    """Not where the same commit wrote the code that contradicts it."""
+    if not case.may_be_unbuilt(inputs.options.scope):
         return False
     places = [f.location.span.path for f in facts.findings if f.location and f.certain]
     return not any(path in inputs.changed_paths for path in places)

@@ -1,22 +1,25 @@
-"""The files in which each target's code is looked for."""
+"""The files in which a target's evidence is looked for: its code, tests and documents."""
 
 from collections.abc import Iterator
 from functools import cached_property
 
+from specdrift.code.files import is_credentials, is_document, is_source, is_test, is_vendored
 from specdrift.evidence.gather import beside_assertions
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.config_change import ConfigChange
 from specdrift.pipeline.select.target_specs import TargetSpecs
-from specdrift.pipeline.select.targets import ResolvedTarget
+from specdrift.pipeline.select.targets import ResolvedTarget, paths_under
 from specdrift.text.phrases import listed
 
 _MOST_NAMED = 3
+# What is written there states requirements, and so cannot show that one is met.
+_SPEC_FOLDERS = frozenset(("spec", "specs", "openspec"))
 
 
 class CodePaths:
-    def __init__(self, inputs: Inputs, configs: ConfigChange) -> None:
+    def __init__(self, inputs: Inputs, config_change: ConfigChange) -> None:
         self._inputs = inputs
-        self._configs = configs
+        self._config_change = config_change
         self._searchable: dict[str, list[str]] = {}  # by folder: unmapped targets share the list
 
     def of(self, target: ResolvedTarget) -> list[str]:
@@ -32,9 +35,9 @@ class CodePaths:
 
     def _former(self, target: ResolvedTarget, own: list[str]) -> list[str]:
         """Deleted code that an edited map no longer names, and without which "before" is wrong."""
-        if not self._configs.reconfigures(target):
+        if not self._config_change.reconfigures(target):
             return []
-        old = self._configs.old_settings(target)
+        old = self._config_change.old_settings(target)
         if old and old.code:
             return old.code.among(self._deleted)
         # The target is renamed or moved, or its old config is Python.
@@ -79,3 +82,24 @@ def moves_out_of_map(inputs: Inputs, target: ResolvedTarget, paths: list[str]) -
             f"This change moves {what} to {new_path}, outside the target {target.name}."
             f" To keep it checked, add that file to the target's `code` in {target.project.path}."
         )
+
+
+def files_about(subject: str, target: ResolvedTarget, sorted_paths: list[str]) -> list[str]:
+    """The tests or the documents among these paths."""
+    is_wanted = _is_test_source if subject == "tests" else _is_manual
+    return [
+        path
+        for path in filter(is_wanted, paths_under(target.project, sorted_paths))
+        if not (is_vendored(path) or is_credentials(path) or target.settings.spec.matches(path))
+    ]
+
+
+def _is_test_source(path: str) -> bool:
+    return is_test(path) and is_source(path)
+
+
+def _is_manual(path: str) -> bool:
+    if not is_document(path) or is_test(path) or path.endswith(".spec.md"):
+        return False
+    folders = path.lower().split("/")[:-1]
+    return not any(name in _SPEC_FOLDERS or name.startswith(".") for name in folders)

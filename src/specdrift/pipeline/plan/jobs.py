@@ -10,7 +10,8 @@ from specdrift.model.settings import Project
 from specdrift.model.text import digest
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
-from specdrift.pipeline.select.rules import RuledFile
+from specdrift.pipeline.plan.code_paths import files_about
+from specdrift.pipeline.select.selection import RuledFile
 from specdrift.pipeline.select.target_specs import TargetSpecs
 from specdrift.pipeline.select.targets import ResolvedTarget
 
@@ -82,8 +83,6 @@ class TargetJob(NamedTuple):
         wanted = set(subjects.values()) - {"outside"}
         if not wanted:
             return {}
-        from specdrift.pipeline.plan.subject_files import files_about
-
         paths = sorted({*self.inputs.snapshot.paths, *self.inputs.changed_paths})
         files = {subject: tuple(files_about(subject, self.target, paths)) for subject in wanted}
         return {key: files.get(subject, ()) for key, subject in subjects.items()}
@@ -125,6 +124,14 @@ class RuleJob(NamedTuple):
 Job = TargetJob | RuleJob
 
 
+class Work(NamedTuple):
+    """The cases of one job that go to one model."""
+
+    job: Job
+    cases: list[Case]
+    budget: int = USUAL_BUDGET  # tokens for one state
+
+
 def refuse_unread(inputs: Inputs, paths: list[str]) -> None:
     """Source that cannot be read, for its size, encoding or permissions, must not pass unseen."""
     from specdrift.code.files import is_credentials, is_source
@@ -140,11 +147,7 @@ def refuse_unread(inputs: Inputs, paths: list[str]) -> None:
 def _query(case: Case) -> Query:
     check, limits = case.check, case.check.thresholds
     if case.question and limits:
-        wording = case.question.instructions
         forbids = limits.max_probability is not None and limits.min_probability is None
-    else:
-        wording = ""
-        forbids = check.kind == "generated" and bool(
-            check.requirement and check.requirement.prohibition
-        )
-    return Query(check.key, check.requirement, wording, forbids)
+        return Query(check.key, check.requirement, case.question.instructions, forbids)
+    is_prohibition = check.requirement is not None and check.requirement.prohibition
+    return Query(check.key, check.requirement, "", is_prohibition and check.kind == "generated")

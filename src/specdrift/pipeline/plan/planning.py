@@ -6,20 +6,18 @@ from typing import NamedTuple, TypeVar
 
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Shortlisted, Verdict
-from specdrift.pipeline.baseline.entries import Baseline
+from specdrift.pipeline.baseline import Baseline
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector, Diagnostics
 from specdrift.pipeline.inputs import Inputs
-from specdrift.pipeline.plan.checks import rule_cases, target_cases
-from specdrift.pipeline.plan.code_paths import CodePaths, described_files, moves_out_of_map
-from specdrift.pipeline.plan.history import History
-from specdrift.pipeline.plan.jobs import Job, Rank, Ranks, RuleJob, TargetJob, refuse_unread
-from specdrift.pipeline.plan.narrowing import (
-    is_named,
-    narrow_to_change,
-    narrow_to_keys,
-    narrow_to_paths,
+from specdrift.pipeline.plan.cases import History, rule_cases, target_cases
+from specdrift.pipeline.plan.code_paths import (
+    CodePaths,
+    described_files,
+    files_about,
+    moves_out_of_map,
 )
+from specdrift.pipeline.plan.jobs import Job, Rank, Ranks, RuleJob, TargetJob, refuse_unread
 from specdrift.pipeline.plan.proposals import Alternatives, Proposals
 from specdrift.pipeline.plan.validation import validate
 from specdrift.pipeline.select.selection import Selected, select
@@ -91,28 +89,30 @@ def plan(selected: Selected) -> Plan:
     jobs: list[TargetJob] = []
     for target in selected.targets:
         with notes.isolated():
-            jobs += filter(None, [planner.target_job(target)])
+            if job := planner.target_job(target):
+                jobs.append(job)
     built = [job for job in jobs if not job.target.settings.planned]
     unbuilt = [planner.narrowed(job) for job in jobs if job.target.settings.planned]
     ranks = cache(partial(_ranks, inputs, built))
     targets, alternatives = [], []
     for job in built:
         with notes.isolated():
-            job, others = proposals.apply(planner.narrowed(job._replace(ranks=ranks)))
-            targets.append(_withheld(job))
-            alternatives += [others._replace(job=_withheld(others.job))] if others else []
+            job, proposed = proposals.apply(planner.narrowed(job._replace(ranks=ranks)))
+            targets.append(_without_left_out_specs(job))
+            if proposed:
+                alternatives.append(proposed._replace(job=_without_left_out_specs(proposed.job)))
     rules = planner.rule_jobs()
-    made = Plan(
+    planned = Plan(
         selected, planner.baselines, targets, unbuilt, rules, alternatives, ranks, notes.diagnostics
     )
-    _refuse_unknown_keys(made)
-    return made
+    _refuse_unknown_keys(planned)
+    return planned
 
 
 def _ranks(inputs: Inputs, jobs: list[TargetJob]) -> Mapping[str, Rank]:
     if not inputs.befores:
         return {}
-    if inputs.options.targets or inputs.options.shard or inputs.options.paths:
+    if inputs.options.is_narrowed:
         # Verdicts depend on ranks, so a part of a run has those of the whole.
         return plan(select(inputs.unnarrowed())).ranks()
     from specdrift.pipeline.plan.shortlisting import rank_checks
@@ -121,13 +121,13 @@ def _ranks(inputs: Inputs, jobs: list[TargetJob]) -> Mapping[str, Rank]:
 
 
 class _Planner:
-    """What the jobs of one plan share while they are made."""
+    """What the jobs of one plan share while they are planned."""
 
     def __init__(self, selected: Selected, notes: Collector) -> None:
         self._selected = selected
         self._inputs = inputs = selected.inputs
         self._notes = notes
-        self._code_paths = CodePaths(inputs, selected.configs)
+        self._code_paths = CodePaths(inputs, selected.config_change)
         self._histories = [History(inputs, selected.targets, before) for before in inputs.befores]
         self._named = None if selected.named is None else set(selected.named)
         self._changed = set(inputs.changed_paths)
@@ -139,18 +139,18 @@ class _Planner:
                 self.baselines[folder] = Baseline(inputs, project)
 
     def target_job(self, target: ResolvedTarget) -> TargetJob | None:
-        inputs, configs = self._inputs, self._selected.configs
+        inputs, config_change = self._inputs, self._selected.config_change
         baseline = self.baselines.get(target.project.folder)
         if baseline is None:
             return None
         specs, code_paths = read_specs(inputs, target, inputs.snapshot), self._code_paths.of(target)
         self._notes.warn(*moves_out_of_map(inputs, target, code_paths))
-        if not validate(inputs, configs, target, specs, code_paths, self._notes):
+        if not validate(inputs, config_change, target, specs, code_paths, self._notes):
             return None
         cases = self._with_entries(baseline, target_cases(target, specs, self._histories))
         beside = described_files(inputs, target, specs)
         if inputs.befores:
-            reconfigured = configs.reconfigures(target)
+            reconfigured = config_change.reconfigures(target)
             cases = [
                 case._replace(forced=True) if reconfigured or baseline.edits(case) else case
                 for case in cases
@@ -161,10 +161,10 @@ class _Planner:
     def narrowed(self, job: TargetJob) -> TargetJob:
         inputs = self._inputs
         if inputs.befores:
-            job = narrow_to_change(job)
+            job = _narrow_to_change(job)
         if self._named is not None:
-            job = narrow_to_paths(job, self._named)
-        return job._replace(cases=narrow_to_keys(job.cases, inputs.options.keys))
+            job = _narrow_to_paths(job, self._named)
+        return job._replace(cases=_narrow_to_keys(job.cases, inputs.options.keys))
 
     def rule_jobs(self) -> list[RuleJob]:
         inputs = self._inputs
@@ -174,7 +174,7 @@ class _Planner:
         for file in files:
             if file.path in readable:
                 cases = self._with_entries(self.baselines[file.project.folder], rule_cases(file))
-                jobs.append(RuleJob(inputs, file, narrow_to_keys(cases, inputs.options.keys)))
+                jobs.append(RuleJob(inputs, file, _narrow_to_keys(cases, inputs.options.keys)))
             else:
                 with self._notes.isolated():
                     refuse_unread(inputs, [file.path])
@@ -199,28 +199,87 @@ def _waived(case: Case) -> Case:
     return case._replace(settled=Verdict(case.check, "waived", "waived", case.entry.reason))
 
 
-def _withheld(job: TargetJob) -> TargetJob:
+def _without_left_out_specs(job: TargetJob) -> TargetJob:
     """A question quotes its requirement, so only facts judge a spec that is left out."""
     code, is_named_spec = job.inputs.code, not job.target.discovered
     paths = (spec.path for spec in job.specs.files)
-    hidden = {path for path in paths if not code.may_send(path, as_spec=is_named_spec)}
+    left_out = {path for path in paths if not code.may_send(path, as_spec=is_named_spec)}
 
     def settle(case: Case) -> Case:
         requirement = case.check.requirement
-        if case.settled or requirement is None or requirement.span.path not in hidden:
+        if case.settled or requirement is None or requirement.span.path not in left_out:
             return case
         message = "its spec is left out, so no model is asked"
-        return case._replace(settled=Verdict(case.check, "unjudged", "no_model", message))
+        return case._replace(settled=case.unjudged("no_model", message))
 
-    return job._replace(cases=list(map(settle, job.cases))) if hidden else job
+    return job._replace(cases=list(map(settle, job.cases))) if left_out else job
 
 
-def _refuse_unknown_keys(made: Plan) -> None:
-    for name in () if made.selected.is_empty else made.inputs.options.keys:
-        if any(is_named(case, (name,)) for case in made.cases):
+def _refuse_unknown_keys(planned: Plan) -> None:
+    for name in () if planned.selected.is_empty else planned.inputs.options.keys:
+        if any(_is_named(case, (name,)) for case in planned.cases):
             continue
-        for problem in made.diagnostics.errors:
+        for problem in planned.diagnostics.errors:
             raise SpecdriftError(*problem)  # it may be what hides the check
-        known = [case.check.key if "#" in name else case.check.id for case in made.cases]
+        known = [case.check.key if "#" in name else case.check.id for case in planned.cases]
         hint = did_you_mean(name, known) or "`specdrift list` shows them."
         raise SpecdriftError("usage", f"This run has no check named {name}.", hint)
+
+
+def _narrow_to_change(job: TargetJob) -> TargetJob:
+    """Mapped code concerns every check of its target. Other code concerns the shortlist."""
+    changed = job.inputs.changed_paths
+    spec_edited = bool(job.target.specs_among(changed))
+    beside_edited = bool(job.beside) and not set(job.beside).isdisjoint(changed)
+    concerns_all = job.target.is_mapped and (job.code_edited or spec_edited)
+    listed = set() if job.target.is_mapped else {*job.ranks(), *_about_changed_files(job)}
+
+    def narrowed(case: Case) -> Case:
+        # A freely named rubric is about the whole spec.
+        reworded = spec_edited if case.check.requirement is None else case.is_reworded
+        forced = case.forced or reworded or beside_edited
+        return case._replace(
+            forced=forced, relevant=forced or concerns_all or case.check.key in listed
+        )
+
+    return job._replace(cases=list(map(narrowed, job.cases)))
+
+
+def _about_changed_files(job: TargetJob) -> list[str]:
+    """The keys of those about tests or documents, if a model can be shown a change to them."""
+    inputs = job.inputs
+    if not inputs.models.uses_system_one(job.project):
+        return []
+    edited = [s for s in ("tests", "documents") if files_about(s, job.target, inputs.changed_paths)]
+    subjects = job.subjects() if edited else {}
+    return [key for key, subject in subjects.items() if subject in edited]
+
+
+def _narrow_to_paths(job: TargetJob, named: set[str]) -> TargetJob:
+    spec_paths = [spec.path for spec in job.specs.files]
+    if named.issuperset(spec_paths) or not named.isdisjoint(job.beside):
+        return job
+    names_code = job.has_code_in(named)
+    if names_code and job.target.is_mapped:
+        return job
+    files = job.files_by_key() if names_code else {}
+
+    def narrowed(case: Case) -> Case:
+        specs = [case.path] if case.check.requirement else spec_paths
+        return case._replace(excluded=named.isdisjoint([*specs, *files.get(case.check.key, ())]))
+
+    return job._replace(cases=list(map(narrowed, job.cases)))
+
+
+def _narrow_to_keys(cases: list[Case], names: tuple[str, ...]) -> list[Case]:
+    """A check that is asked for by its key or ID is judged, whatever changed."""
+    if not names:
+        return cases
+    return [
+        case._replace(excluded=not _is_named(case, names), relevant=True, forced=True)
+        for case in cases
+    ]
+
+
+def _is_named(case: Case, names: tuple[str, ...]) -> bool:
+    return case.check.key in names or case.check.id in names

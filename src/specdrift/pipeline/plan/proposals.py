@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.specs import Requirement
+from specdrift.model.specs import Requirement, Spec
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
@@ -31,30 +31,25 @@ class Proposals:
         if not self._open and not self._closed:
             return job, None
         cases = [self._marked(case) for case in job.cases]
-        wordings = [
-            (case, proposed.wording, proposed.proposal)
-            for case in cases
-            for proposed in _about(case, self._open)
-            if proposed.wording
-        ]
-        if not wordings:
+        deltas: dict[str, Spec] = {}
+        alternatives, origins = [], []
+        for case in cases:
+            for proposed in _about(case, self._open):
+                if wording := proposed.wording:
+                    deltas[wording.span.path] = self._inputs.spec(wording.span.path)
+                    alternatives.append(_alternative(case, wording, proposed.proposal))
+                    origins.append((case.check.key, proposed.proposal))
+        if not alternatives:
             return job._replace(cases=cases), None
 
-        origins = [(case.check.key, proposal) for case, _, proposal in wordings]
-        deltas = map(self._inputs.spec, dict.fromkeys(w.span.path for _, w, _ in wordings))
-        theirs = [_alternative(*each) for each in wordings]
-        keys = {other.check.key: key for other, (key, _) in zip(theirs, origins, strict=True)}
-
         def ranks() -> dict[str, Rank]:
-            listed = job.ranks()
-            return {own: listed[key] for own, key in keys.items() if key in listed}
+            """Each proposed wording has the rank of the spec's own."""
+            listed, pairs = job.ranks(), zip(alternatives, origins, strict=True)
+            return {other.check.key: listed[key] for other, (key, _) in pairs if key in listed}
 
-        others = job._replace(
-            specs=job.specs._replace(files=(*job.specs.files, *deltas)),
-            cases=theirs,
-            ranks=ranks,
-        )
-        return job._replace(cases=cases), Alternatives(others, origins)
+        specs = job.specs._replace(files=(*job.specs.files, *deltas.values()))
+        proposed_job = job._replace(specs=specs, cases=alternatives, ranks=ranks)
+        return job._replace(cases=cases), Alternatives(proposed_job, origins)
 
     def closed_wordings(self, case: Case) -> list[Requirement | None]:
         """What the proposals that the change closes allowed instead. None allowed anything."""
@@ -101,8 +96,7 @@ class Proposals:
 
 
 def _about(case: Case, proposed: _ByRequirement) -> list[Proposed]:
-    is_waived = case.entry is not None and case.entry.waived
-    if is_waived or case.check.requirement is None:
+    if case.is_waived or case.check.requirement is None:
         return []
     return proposed.get((case.path, case.check.id), [])
 

@@ -14,7 +14,7 @@ from specdrift.pipeline.plan.jobs import Rank, TargetJob
 from specdrift.pipeline.select.targets import paths_under
 
 _MOST_ADDED = 200  # files; more is an import or a first push, and is about everything
-_HEAD_START = 3  # marked requirements that come before the best unmarked statement
+_MARKED_FIRST = 3  # marked requirements that come before the best unmarked statement
 
 
 def rank_checks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
@@ -26,7 +26,7 @@ def rank_checks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
         for job in jobs
         if job.code_edited or edits_tests or not job.target.is_mapped
         for case in job.cases
-        if not (case.entry and case.entry.waived)
+        if not case.is_waived
     ]
     if not paths or not candidates:
         return {}
@@ -50,7 +50,7 @@ def _marked_first(unmarked: list[bool]) -> list[int]:
     """The places in a new order. Unmarked statements are many, and must not crowd the rest out."""
     marked_places = count()
     ranks = [
-        _HEAD_START + 2 * place if is_unmarked else next(marked_places)
+        _MARKED_FIRST + 2 * place if is_unmarked else next(marked_places)
         for place, is_unmarked in enumerate(unmarked)
     ]
     return sorted(range(len(ranks)), key=ranks.__getitem__)

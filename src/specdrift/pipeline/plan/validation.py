@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from specdrift.model.problems import Problem, SpecdriftError
+from specdrift.model.specs import Spec
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.config_change import ConfigChange
@@ -15,38 +16,22 @@ _LOOKS_LIKE_AN_ID = r"[A-Z][A-Z0-9]*([-_][A-Z0-9]+)*[-_]\d+[a-z]?|\d+(\.\d+)+|\w
 
 def validate(
     inputs: Inputs,
-    configs: ConfigChange,
+    config_change: ConfigChange,
     target: ResolvedTarget,
     specs: TargetSpecs,
     code_paths: list[str],
     notes: Collector,
 ) -> bool:
     """Whether the target can be judged: with a mistyped entry, its evidence would mislead."""
-
-    def report(problem: Problem, fatal: bool) -> None:
-        if fatal:
-            notes.fail(problem)
-        else:
-            notes.warn(f"{problem.message} {problem.hint}")
-
-    full = not inputs.befores
     files = list(filter(inputs.snapshot.is_file, code_paths)) if target.is_mapped else []
     missing = _unmatched_entries(target, specs, files)
-    inherited = _unmatched_before(inputs, configs, target) if missing and not full else []
+    inherited = _unmatched_before(inputs, config_change, target) if missing else []
     for entry in missing:
-        report(_unmatched(target, *entry, specs), entry not in inherited)
+        notes.report(_unmatched(target, *entry, specs), is_error=entry not in inherited)
 
+    is_new_target = not inputs.befores or config_change.old_settings(target) is None
     for spec in specs.files:
-        fresh = full or configs.old_settings(target) is None
-        brought = fresh or spec.path in inputs.changed_paths
-        known = _duplicated_before(inputs, spec.path) if spec.duplicates and not fresh else ()
-        for duplicate in spec.duplicates:
-            message = (
-                f"{spec.path}:{duplicate.line}: {duplicate.id} is already defined"
-                f" on line {duplicate.first_line}."
-            )
-            fatal = duplicate.id not in known and duplicate.explicit_id and not target.discovered
-            report(Problem("spec", message, "Give one of them another ID."), fatal)
+        _report_duplicates(inputs, target, spec, is_new_target, notes)
         for slip in spec.slips:
             notes.warn(
                 f"{spec.path}:{slip.line}: this {slip.opener} is not closed, so the text down to"
@@ -55,10 +40,10 @@ def validate(
         if not spec.checked and target.settings.generate:
             message = f"{spec.path}:1: no requirement is recognised in this spec."
             hint = "Write one, such as `- REQ-01: The server MUST …`, or leave the file out."
-            nothing_left = not specs.requirements and not target.settings.rubrics
-            report(
-                Problem("spec", message, hint), brought and nothing_left and not target.discovered
-            )
+            is_new_fault = is_new_target or spec.path in inputs.changed_paths
+            checks_nothing = not specs.requirements and not target.settings.rubrics
+            is_error = is_new_fault and checks_nothing and not target.discovered
+            notes.report(Problem("spec", message, hint), is_error)
 
     for name in orphaned_rubrics(target, specs):
         notes.warn(
@@ -66,6 +51,19 @@ def validate(
             " Remove the rubric, or correct its name."
         )
     return set(missing) <= set(inherited)
+
+
+def _report_duplicates(
+    inputs: Inputs, target: ResolvedTarget, spec: Spec, is_new_target: bool, notes: Collector
+) -> None:
+    known = _duplicated_before(inputs, spec.path) if spec.duplicates and not is_new_target else ()
+    for duplicate in spec.duplicates:
+        message = (
+            f"{spec.path}:{duplicate.line}: {duplicate.id} is already defined"
+            f" on line {duplicate.first_line}."
+        )
+        is_error = duplicate.id not in known and duplicate.explicit_id and not target.discovered
+        notes.report(Problem("spec", message, "Give one of them another ID."), is_error)
 
 
 def orphaned_rubrics(target: ResolvedTarget, specs: TargetSpecs) -> list[str]:
@@ -123,13 +121,13 @@ def _unmatched(target: ResolvedTarget, key: str, written: str, specs: TargetSpec
 
 
 def _unmatched_before(
-    inputs: Inputs, configs: ConfigChange, target: ResolvedTarget
+    inputs: Inputs, config_change: ConfigChange, target: ResolvedTarget
 ) -> list[tuple[str, str]]:
     missing = []
     for before in inputs.befores:
         # The other side of a merge may have written the target.
         merged_in = before is not inputs.befores[0] and target.project.path not in before.changed
-        settings = target.settings if merged_in else configs.old_settings(target)
+        settings = target.settings if merged_in else config_change.old_settings(target)
         if settings is not None:
             old, snapshot = target._replace(settings=settings), before.snapshot
             with suppress(SpecdriftError):

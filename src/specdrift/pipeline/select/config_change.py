@@ -15,16 +15,16 @@ class ConfigChange:
 
     def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
-        self._changed = inputs.changed_paths
+        self._changed = set(inputs.changed_paths)
         named = inputs.options.config and from_root(inputs.session, inputs.options.config)
-        self._config_files = [p for p in self._changed if is_config_file(p) or p == named]
+        self._config_files = [p for p in inputs.changed_paths if is_config_file(p) or p == named]
 
     @cached_property
     def old_projects(self) -> list[Project]:
         """An old config that is invalid, or is Python and so never run, is missing from these."""
         inputs = self._inputs
-        rule_files = any(project.rule_files.among(self._changed) for project in inputs.projects)
-        if not self._config_files and not rule_files:
+        edits_rules = any(p.rule_files.among(inputs.changed_paths) for p in inputs.projects)
+        if not self._config_files and not edits_rules:
             return inputs.projects
         try:
             return inputs.configs.projects_in(inputs.befores[0].snapshot, allow_python=False)
@@ -52,16 +52,12 @@ class ConfigChange:
         return self.old_settings(target) != target.settings
 
     def edits_baseline(self, project: Project) -> bool:
-        return project.folder + LOCK_NAME in self._changed_set
+        return project.folder + LOCK_NAME in self._changed
 
     def python_configs(self) -> list[str]:
         """Those that the change edits or removes, whose old checks cannot be known."""
         before = self._inputs.befores[0]
         return [p for p in self._config_files if p.endswith(".py") and p in before.snapshot]
-
-    @cached_property
-    def _changed_set(self) -> set[str]:
-        return set(self._changed)
 
     @cached_property
     def _old_targets(self) -> dict[tuple[str, str], TargetSettings]:
@@ -70,7 +66,7 @@ class ConfigChange:
     def _edits(self, project: Project) -> bool:
         sources = {project.path, *(rule.origin for rule in project.rules)}
         beside = {project.folder + name for name in ("specdrift.toml", "specdrift.config.py")}
-        return not self._changed_set.isdisjoint(sources | beside)
+        return not self._changed.isdisjoint(sources | beside)
 
 
 def _shared_settings(project: Project) -> Project:

@@ -22,69 +22,68 @@ from specdrift.text.phrases import listed
 
 
 def report_loosening(
-    inputs: Inputs, configs: ConfigChange, notes: Collector
+    inputs: Inputs, config_change: ConfigChange, notes: Collector
 ) -> tuple[SpecChange, ...]:
     """Warns of each. Returns the edits to specs, which reports show in full."""
-    for path in configs.python_configs():
+    for path in config_change.python_configs():
         notes.warn(
             f"This change edits {path}. An old Python config is never run,"
             " so read its diff for checks that were removed or loosened."
         )
-    for what in _in_configs(inputs, configs) if configs.differs else ():
+    for what in _in_configs(inputs, config_change) if config_change.differs else ():
         notes.warn(f"This change {what}.")
     edited = {*inputs.changed_paths, *(path for path, _ in retired_or_restored(inputs))}
-    changes = _with_lost_values(inputs, _in_specs(inputs, configs, sorted(edited)))
+    changes = _with_lost_values(inputs, _in_specs(inputs, config_change, sorted(edited)))
     changes = [_with_successor(inputs, change) for change in changes]
-    for warning in warnings_of(changes):
-        notes.warn(warning)
-    notes.warn(*(f"This change {what}." for what in _in_baselines(inputs, configs, notes)))
+    notes.warn(*warnings_of(changes))
+    notes.warn(*(f"This change {what}." for what in _in_baselines(inputs, config_change, notes)))
     # An edit to a config alone also takes requirements in or out.
     return tuple(change for change in changes if change.requirement.span.path in edited)
 
 
-def _in_configs(inputs: Inputs, configs: ConfigChange) -> Iterator[str]:
+def _in_configs(inputs: Inputs, config_change: ConfigChange) -> Iterator[str]:
     paths = inputs.snapshot.paths
     now = {target.identity: target for target in configured_targets(inputs.projects)}
     projects = {project.folder: project for project in inputs.projects}
-    for old in configs.old_projects:
+    for old in config_change.old_projects:
         project = projects.get(old.folder)
         if old.path and (project is None or project.path is None):
             yield f"removes the config {old.path}"
         if project is not None:
             yield from loosened_project(old, project)
-    for old_target in configured_targets(configs.old_projects):
+    for old_target in configured_targets(config_change.old_projects):
         name, target = old_target.name, now.get(old_target.identity)
         if target is None:
             yield f"removes the target {name}"
-        elif (target.settings, target.project.exclude) != (
-            old_target.settings,
-            old_target.project.exclude,
-        ):
-            yield from loosened_target(old_target.settings, target.settings)
-            if target.settings.code is not None and old_target.settings.code is not None:
-                dropped = sorted(set(old_target.code_among(paths)) - set(target.code_among(paths)))
-                if dropped:
-                    yield f"takes {listed(dropped)} out of the target {name}"
+            continue
+        excludes_the_same = old_target.project.exclude == target.project.exclude
+        if old_target.settings == target.settings and excludes_the_same:
+            continue
+        yield from loosened_target(old_target.settings, target.settings)
+        if old_target.is_mapped and target.is_mapped:
+            dropped = sorted(set(old_target.code_among(paths)) - set(target.code_among(paths)))
+            if dropped:
+                yield f"takes {listed(dropped)} out of the target {name}"
 
 
-def _in_specs(inputs: Inputs, configs: ConfigChange, edited: list[str]) -> list[SpecChange]:
+def _in_specs(inputs: Inputs, config_change: ConfigChange, edited: list[str]) -> list[SpecChange]:
     before = inputs.befores[0].snapshot
-    old_targets = possible_targets(configs.old_projects, before, inputs.store)
+    old_targets = possible_targets(config_change.old_projects, before, inputs.store)
     new_targets = possible_targets(inputs.projects, inputs.snapshot, inputs.store)
-    if not configs.differs:
+    if not config_change.differs:
         old_targets = [target for target in old_targets if target.specs_among(edited)]
         new_targets = [target for target in new_targets if target.specs_among(edited)]
-    then = _requirements(inputs, old_targets, before)
-    now = _requirements(inputs, new_targets, inputs.snapshot)
-    unread = {path for path, found in now.items() if found is None}
-    earlier = [r for found in then.values() for r in found or () if r.span.path not in unread]
-    current = [r for found in now.values() for r in found or ()]
-    return spec_changes(earlier, current)
+    then, _ = _requirements(inputs, old_targets, before)
+    now, unreadable = _requirements(inputs, new_targets, inputs.snapshot)
+    # What a faulty spec still requires is not known, so nothing is said of it.
+    return spec_changes(
+        [requirement for requirement in then if requirement.span.path not in unreadable],
+        [requirement for requirement in now if requirement.span.path not in unreadable],
+    )
 
 
 def _with_successor(inputs: Inputs, change: SpecChange) -> SpecChange:
-    name = (change.requirement.span.path, change.requirement.id)
-    newer = retirement_in(inputs, inputs.snapshot).successors.get(name)
+    newer = retirement_in(inputs, inputs.snapshot).successors.get(change.requirement.name)
     return change._replace(superseded_by="#".join(newer)) if newer and not change.after else change
 
 
@@ -103,24 +102,22 @@ def _with_lost_values(inputs: Inputs, changes: list[SpecChange]) -> list[SpecCha
 
 
 def _requirements(
-    inputs: Inputs, found: list[ResolvedTarget], snapshot: Snapshot
-) -> dict[str, dict[Requirement, None] | None]:
-    """The selected requirements by spec; None for a spec that cannot be read."""
-    by_path: dict[str, dict[Requirement, None] | None] = {}
-    for target in found:
+    inputs: Inputs, targets: list[ResolvedTarget], snapshot: Snapshot
+) -> tuple[list[Requirement], set[str]]:
+    """Each that any target selects, and the specs of the targets that cannot be read."""
+    selected: list[Requirement] = []
+    unreadable: set[str] = set()
+    for target in targets:
         try:
             if holds_a_spec(inputs, target, snapshot):
-                for requirement in read_specs(inputs, target, snapshot).requirements:
-                    path = requirement.span.path
-                    by_path[path] = known = by_path.get(path) or {}
-                    known[requirement] = None
+                selected += read_specs(inputs, target, snapshot).requirements
         except SpecdriftError:
-            by_path |= dict.fromkeys(target.spec_paths(snapshot))
-    return by_path
+            unreadable.update(target.spec_paths(snapshot))
+    return list(dict.fromkeys(selected)), unreadable
 
 
-def _in_baselines(inputs: Inputs, configs: ConfigChange, notes: Collector) -> Iterator[str]:
-    for project in filter(configs.edits_baseline, inputs.projects):
+def _in_baselines(inputs: Inputs, config_change: ConfigChange, notes: Collector) -> Iterator[str]:
+    for project in filter(config_change.edits_baseline, inputs.projects):
         from specdrift.pipeline.lock_files import lock_path, old_entries, read_entries
 
         path = lock_path(project)

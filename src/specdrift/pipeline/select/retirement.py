@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from specdrift.model.globs import MARKDOWN
+from specdrift.model.globs import is_markdown
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
@@ -24,16 +24,16 @@ class Retirement(NamedTuple):
 
 
 def retirement_in(inputs: Inputs, snapshot: Snapshot) -> Retirement:
-    is_as_now = snapshot is inputs.snapshot or not _edits_documents(inputs)
-    snapshot = inputs.snapshot if is_as_now else snapshot
+    if snapshot is not inputs.snapshot and not _edits_markdown(inputs):
+        snapshot = inputs.snapshot  # which has the same specs, and is read anyway
     if snapshot not in inputs.retirements:
         inputs.retirements[snapshot] = _read(inputs, snapshot)
     found: Retirement = inputs.retirements[snapshot]
     return found
 
 
-def _edits_documents(inputs: Inputs) -> bool:
-    return any(p.lower().endswith(MARKDOWN) for before in inputs.befores for p in before.changed)
+def _edits_markdown(inputs: Inputs) -> bool:
+    return any(is_markdown(path) for before in inputs.befores for path in before.changed)
 
 
 def _read(inputs: Inputs, snapshot: Snapshot) -> Retirement:
@@ -46,17 +46,17 @@ def _read(inputs: Inputs, snapshot: Snapshot) -> Retirement:
     markers = [
         marker
         for marker in _markers(inputs, snapshot, specs)
-        if any(_checks(inputs, snapshot, t, marker.newer) for t in owners[marker.newer[0]])
+        if any(_is_checked(inputs, snapshot, t, marker.newer) for t in owners[marker.newer[0]])
     ]
     if not markers:
         return Retirement({}, [], specs)
     from specdrift.specs.superseding import Citations
 
-    documents = [p for p in snapshot.documents if p.lower().endswith(MARKDOWN)]
+    documents = [p for p in snapshot.documents if is_markdown(p) and snapshot.is_file(p)]
     read = partial(inputs.spec, snapshot=snapshot)
     # A document that only mentions an ID must not make a citation ambiguous.
     checked = [p for p in specs if any(holds_a_spec(inputs, t, snapshot) for t in owners[p])]
-    citations = Citations(checked, list(filter(snapshot.is_file, documents)), read)
+    citations = Citations(checked, documents, read)
     return Retirement(*citations.resolve(markers), specs)
 
 
@@ -76,12 +76,13 @@ def _markers(inputs: Inputs, snapshot: Snapshot, paths: list[str]) -> list["Mark
     return [marker for path in paths for marker in known.get(keys[path], ())]
 
 
-def _checks(inputs: Inputs, snapshot: Snapshot, target: ResolvedTarget, name: "Name") -> bool:
+def _is_checked(inputs: Inputs, snapshot: Snapshot, target: ResolvedTarget, name: "Name") -> bool:
     """A requirement that is only planned, or is not selected, takes no other's place."""
     if target.settings.planned or not holds_a_spec(inputs, target, snapshot):
         return False
-    selected = select(inputs.spec(name[0], snapshot), target.settings.select)
-    return any(requirement.id == name[1] for requirement in selected.requirements)
+    path, _ = name
+    selected = select(inputs.spec(path, snapshot), target.settings.select)
+    return any(requirement.name == name for requirement in selected.requirements)
 
 
 def retired_or_restored(inputs: Inputs) -> set["Name"]:
@@ -100,7 +101,6 @@ def report_faults(inputs: Inputs, targets: list[ResolvedTarget], notes: Collecto
         cited = f"{marker.file} {marker.id}".strip()
         message = f"{path}:{marker.line}: {newer} supersedes {cited}, which {what}."
         is_in_run = any(target.specs_among([path]) for target in targets)
-        if marker._replace(line=0) not in inherited and (is_in_run or inputs.befores):
-            notes.fail(Problem("spec", message, hint))
-        elif is_in_run:
-            notes.warn(f"{message} {hint}")
+        is_new = marker._replace(line=0) not in inherited
+        if is_in_run or (is_new and inputs.befores):
+            notes.report(Problem("spec", message, hint), is_error=is_new)

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.model.globs import Globs
 from specdrift.model.problems import SpecdriftError
+from specdrift.model.settings import Project, Rule
 from specdrift.pipeline.diagnostics import Collector, Diagnostics
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.config_change import ConfigChange
-from specdrift.pipeline.select.rules import RULES_TARGET, RuledFile, narrowed, ruled_files
 from specdrift.pipeline.select.targets import (
     ResolvedTarget,
     configured_targets,
@@ -16,19 +16,27 @@ from specdrift.pipeline.select.targets import (
     holds_a_spec,
     paths_under,
     possible_targets,
+    without_excluded,
 )
 from specdrift.pipeline.select.unread import linked_specs
 from specdrift.specs.assertion_files import is_assertion_file
-from specdrift.specs.proposals import with_proposed_specs
 from specdrift.text.phrases import did_you_mean
 
 if TYPE_CHECKING:
     from specdrift.model.specs import SpecChange
+RULES_TARGET = "rules"  # stands for the target in the key of a rule's check
+
+
+class RuledFile(NamedTuple):
+    project: Project
+    path: str
+    rules: tuple[Rule, ...]
+    reconfigured: bool = False  # a rule is new or edited, so the whole file is asked
 
 
 class Selected(NamedTuple):
     inputs: Inputs
-    configs: ConfigChange
+    config_change: ConfigChange
     named: list[str] | None  # the files that the command line names, if it names any
     targets: list[ResolvedTarget]
     files: list[RuledFile]
@@ -43,20 +51,22 @@ class Selected(NamedTuple):
 
 def select(inputs: Inputs, modules: Sequence[str] = ()) -> Selected:
     """`modules` are those of the later stages, to import while another core parses."""
-    notes, configs, named = Collector(), ConfigChange(inputs), None
+    notes = Collector()
+    config_change = ConfigChange(inputs)
+    named = None
     if inputs.options.paths:
         from specdrift.pipeline.select.named_paths import named_paths
 
         named = named_paths(inputs)
     notes.warn(*inputs.configs.warnings())
-    edits_checks = _edits_checks(inputs, configs)
-    concerned = _concerned_targets(inputs, configs, named, edits_checks)
+    edits_checks = _edits_checks(inputs, config_change)
+    concerned = _concerned_targets(inputs, config_change, named, edits_checks)
     if concerned:
         from specdrift.pipeline.select.parsing import parse_ahead
 
         parse_ahead(inputs, concerned, modules)
     targets = [t for t in concerned if holds_a_spec(inputs, t, inputs.snapshot, notes)]
-    files = ruled_files(inputs, configs, named)
+    files = _ruled_files(inputs, config_change, named)
     notes.warn(*linked_specs(inputs))
 
     spec_changes: tuple[SpecChange, ...] = ()
@@ -67,7 +77,7 @@ def select(inputs: Inputs, modules: Sequence[str] = ()) -> Selected:
     if edits_checks:
         from specdrift.pipeline.select.loosening import report_loosening
 
-        spec_changes = report_loosening(inputs, configs, notes)
+        spec_changes = report_loosening(inputs, config_change, notes)
 
     has_work = bool(targets or files)
     if inputs.options.shard:
@@ -77,31 +87,45 @@ def select(inputs: Inputs, modules: Sequence[str] = ()) -> Selected:
         targets = targets[index - 1 :: count]
     is_spare = has_work and not targets and not files
     return Selected(
-        inputs, configs, named, targets, files, is_spare, spec_changes, notes.diagnostics
+        inputs, config_change, named, targets, files, is_spare, spec_changes, notes.diagnostics
     )
 
 
 def _concerned_targets(
-    inputs: Inputs, configs: ConfigChange, named: list[str] | None, edits_checks: bool
+    inputs: Inputs, config_change: ConfigChange, named: list[str] | None, edits_checks: bool
 ) -> list[ResolvedTarget]:
-    targets = _with_names(inputs, possible_targets(inputs.projects, inputs.snapshot, inputs.store))
+    targets = _named_targets(
+        inputs, possible_targets(inputs.projects, inputs.snapshot, inputs.store)
+    )
     if named is not None:
         targets = list(filter(_concerned_by(inputs, named), targets))
     if not inputs.befores or inputs.detail.every_target:
         return targets
     restored = _with_restored_requirements(inputs) if edits_checks else []
     parents = [
-        _concerned_by(inputs, narrowed(with_proposed_specs(before.changed), named))
+        _concerned_by(inputs, _only_named(_with_proposed_specs(before.changed), named))
         for before in inputs.befores
     ]
     return [
         target
         for target in targets
-        if configs.reconfigures(target)
-        or configs.edits_baseline(target.project)
+        if config_change.reconfigures(target)
+        or config_change.edits_baseline(target.project)
         or target.specs_among(restored)
         or all(is_concerned(target) for is_concerned in parents)
     ]
+
+
+def _only_named(sorted_paths: list[str], named: list[str] | None) -> list[str]:
+    return sorted_paths if named is None else sorted(set(named).intersection(sorted_paths))
+
+
+def _with_proposed_specs(changed: list[str]) -> list[str]:
+    if not any("openspec/" in path for path in changed):
+        return changed  # which spares loading the types of specs
+    from specdrift.specs.proposals import with_proposed_specs
+
+    return with_proposed_specs(changed)
 
 
 def _with_restored_requirements(inputs: Inputs) -> list[str]:
@@ -141,7 +165,7 @@ def _may_concern(inputs: Inputs, target: ResolvedTarget, sorted_paths: list[str]
     return any(map(is_document, paths)) and inputs.models.uses_system_one(target.project)
 
 
-def _with_names(inputs: Inputs, targets: list[ResolvedTarget]) -> list[ResolvedTarget]:
+def _named_targets(inputs: Inputs, targets: list[ResolvedTarget]) -> list[ResolvedTarget]:
     wanted = inputs.options.targets
     if not wanted:
         return targets
@@ -155,14 +179,55 @@ def _with_names(inputs: Inputs, targets: list[ResolvedTarget]) -> list[ResolvedT
     return [target for target in targets if target.name in wanted]
 
 
-def _edits_checks(inputs: Inputs, configs: ConfigChange) -> bool:
+def _edits_checks(inputs: Inputs, config_change: ConfigChange) -> bool:
     """Whether the change touches a config, a baseline or a spec."""
     paths, projects = inputs.changed_paths, inputs.projects
     if not paths:
         return False
-    if configs.differs or configs.python_configs() or any(map(configs.edits_baseline, projects)):
+    if (
+        config_change.differs
+        or config_change.python_configs()
+        or any(map(config_change.edits_baseline, projects))
+    ):
         return True
     if any(target.specs_among(paths) for target in configured_targets(projects)):
         return True
     sides = (inputs.befores[0].snapshot, inputs.snapshot)
     return any(discovered_targets(projects, side, inputs.store, paths) for side in sides)
+
+
+def _ruled_files(
+    inputs: Inputs, config_change: ConfigChange, named: list[str] | None
+) -> list[RuledFile]:
+    if inputs.options.targets and RULES_TARGET not in inputs.options.targets:
+        return []
+    # A merge answers only for the files that differ from every parent.
+    changed = set(inputs.changed_paths).intersection(*(b.changed for b in inputs.befores[1:]))
+    files: dict[str, RuledFile] = {}
+    # Outermost first: a nested config adds its rules to those above, and its judge answers.
+    for project in sorted(inputs.projects, key=lambda project: len(project.folder)):
+        old = config_change.old_project(project) if project.rules else None
+        for rule in project.rules:
+            is_edited = bool(inputs.befores) and (old is None or rule not in old.rules)
+            paths = inputs.snapshot.paths if is_edited or not inputs.befores else sorted(changed)
+            for path in _covered(inputs, project, rule, _only_named(paths, named)):
+                known = files.get(path, RuledFile(project, path, ()))
+                others = [r for r in known.rules if r.rubric.name != rule.rubric.name]
+                reconfigured = is_edited or known.reconfigured
+                files[path] = RuledFile(project, path, (*others, rule), reconfigured)
+    return [files[path] for path in sorted(files)]
+
+
+def _covered(inputs: Inputs, project: Project, rule: Rule, sorted_paths: list[str]) -> list[str]:
+    matching = without_excluded(project, rule.files.among(sorted_paths))
+    return [path for path in matching if inputs.snapshot.is_file(path) and _admits(rule, path)]
+
+
+def _admits(rule: Rule, path: str) -> bool:
+    from specdrift.code import files
+
+    if rule.tests != "any" and files.is_test(path) != (rule.tests == "only"):
+        return False
+    if not rule.origin and files.is_vendored(path):
+        return False
+    return rule.allow_non_source or files.is_source(path)

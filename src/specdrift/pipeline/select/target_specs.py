@@ -26,8 +26,8 @@ def read_specs(inputs: Inputs, target: ResolvedTarget, snapshot: Snapshot) -> Ta
     successors = retirement_in(inputs, snapshot).successors
     return TargetSpecs(
         files,
-        tuple(r for r in selected if (r.span.path, r.id) not in successors),
+        tuple(r for r in selected if r.name not in successors),
         tuple(excerpt for part in parts for excerpt in part.excerpts),
         frozenset(entry for part in parts for entry in part.matched),
-        tuple(r for r in selected if (r.span.path, r.id) in successors),
+        tuple(r for r in selected if r.name in successors),
     )

@@ -1,12 +1,11 @@
 """The targets of a run: those that a config names, and those that are discovered."""
 
 import re
-from bisect import bisect_left
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from specdrift.model.globs import Glob, Globs
+from specdrift.model.globs import Glob, Globs, starting_with
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project, TargetSettings
 from specdrift.pipeline.diagnostics import Collector
@@ -61,9 +60,7 @@ class ResolvedTarget(NamedTuple):
 
 def paths_under(project: Project, sorted_paths: list[str]) -> list[str]:
     """Those in a config's folder, less its `exclude`."""
-    start = bisect_left(sorted_paths, project.folder)
-    end = bisect_left(sorted_paths, project.folder + "\U0010ffff", start)
-    return without_excluded(project, sorted_paths[start:end])
+    return without_excluded(project, list(starting_with(project.folder, sorted_paths)))
 
 
 def without_excluded(project: Project, sorted_paths: list[str]) -> list[str]:

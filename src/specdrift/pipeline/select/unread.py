@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from specdrift.config.loading import CONFIG_NAMES, folder_of, read_config
-from specdrift.model.globs import MARKDOWN
+from specdrift.model.globs import is_markdown
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.configs import from_root
 from specdrift.pipeline.inputs import Inputs
@@ -17,8 +17,7 @@ def unread_configs(inputs: Inputs) -> Iterator[str]:
     snapshot = inputs.snapshot
     disk, differing = snapshot.as_on_disk(_config_places(inputs))
     for path in differing:
-        outer = (project for project in inputs.projects if project.folder != folder_of(path))
-        if any(project.exclude.matches(path) for project in outer):
+        if inputs.configs.is_excluded(path):
             continue
         if _meaning(inputs, disk, path) == _meaning(inputs, snapshot, path):
             continue
@@ -36,7 +35,7 @@ def _config_places(inputs: Inputs) -> list[str]:
     upward = [
         folder for folder in inputs.configs.folders_upward if folder.startswith(nearest.folder)
     ]
-    paths = inputs.befores[0].changed if inputs.befores else inputs.snapshot.paths
+    paths = inputs.changed_paths if inputs.befores else inputs.snapshot.paths
     below: set[str] = set()
     for folder in set(map(folder_of, paths)):
         while folder.startswith(nearest.folder) and folder not in upward and folder not in below:
@@ -67,7 +66,7 @@ def linked_specs(inputs: Inputs) -> Iterator[str]:
     for link in snapshot.links:
         on_disk = os.path.join(snapshot.git.root, link)
         is_folder = os.path.isdir(on_disk)
-        if not is_folder and not link.lower().endswith(MARKDOWN):
+        if not is_folder and not is_markdown(link):
             continue
         real = from_root(inputs.session, os.path.realpath(on_disk))
         behind = _behind_folder(inputs, link, real) if is_folder else {link: real}

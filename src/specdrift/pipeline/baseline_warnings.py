@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from specdrift.pipeline.baseline.entries import Baseline
+from specdrift.pipeline.baseline import Baseline
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.judge.verdicts import Found
@@ -12,7 +12,7 @@ from specdrift.text.phrases import listed
 _MOST_NAMED = 5
 
 
-def lock_warnings(planned: Plan, found: Found, had_errors: bool) -> Iterator[str]:
+def baseline_warnings(planned: Plan, found: Found, had_errors: bool) -> Iterator[str]:
     """After an error, a check that was not seen may only have been missed."""
     for folder, baseline in planned.baselines.items():
         cases = [case for case in planned.cases if case.entry and case.project.folder == folder]
@@ -23,8 +23,8 @@ def lock_warnings(planned: Plan, found: Found, had_errors: bool) -> Iterator[str
 
 
 def _stale_entries(planned: Plan, baseline: Baseline, cases: list[Case]) -> Iterator[str]:
-    inputs, options = planned.inputs, planned.inputs.options
-    if options.targets or options.shard or options.paths:
+    inputs = planned.inputs
+    if inputs.options.is_narrowed:
         return
     specs = {spec.path for job in planned.targets for spec in job.specs.files}
     edited = [p for p in inputs.changed_paths if p in specs or p not in inputs.snapshot]

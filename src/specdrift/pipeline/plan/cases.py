@@ -1,17 +1,61 @@
 """A case for each requirement, each freely named rubric, and each rule on a file."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 
+from specdrift.gate.baseline import wording_digest
+from specdrift.model.globs import is_markdown
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.questions import Rubric
 from specdrift.model.results import Check, Kind
 from specdrift.model.specs import Requirement
-from specdrift.model.text import digest
+from specdrift.model.text import Span
 from specdrift.pipeline.case import Case
-from specdrift.pipeline.plan.history import History
-from specdrift.pipeline.select.rules import RULES_TARGET, RuledFile
+from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.select.retirement import retirement_in
+from specdrift.pipeline.select.selection import RULES_TARGET, RuledFile
 from specdrift.pipeline.select.target_specs import TargetSpecs
-from specdrift.pipeline.select.targets import ResolvedTarget
+from specdrift.pipeline.select.targets import ResolvedTarget, configured_targets
+from specdrift.repo.snapshot import Snapshot
+from specdrift.repo.views import Before
+
+
+class History:
+    """Each requirement as it was in one parent, whichever target or file held it then."""
+
+    def __init__(self, inputs: Inputs, targets: list[ResolvedTarget], before: Before) -> None:
+        self._inputs = inputs
+        self._targets = targets
+        self._before = before
+
+    def of(self, target: ResolvedTarget, specs: TargetSpecs) -> list[Requirement | None]:
+        earlier: list[Requirement | None] = list(specs.requirements)
+        if target.specs_among(self._before.changed):
+            earlier = [self._pairs.get((r.span, r.id), r) for r in specs.requirements]
+        # One that was retired then comes back as if it were new.
+        retired = retirement_in(self._inputs, self._before.snapshot).successors
+        return [None if r and r.name in retired else r for r in earlier]
+
+    @cached_property
+    def _pairs(self) -> dict[tuple[Span, str], Requirement | None]:
+        """The specs that differ are paired up once, for all targets."""
+        from specdrift.gate.spec_edits import pair_up
+
+        inputs, changed = self._inputs, self._before.changed
+        targets = [*configured_targets(inputs.projects), *self._targets]
+        edited = {path for target in targets for path in target.specs_among(changed)}
+        gone = {path for path in changed if is_markdown(path) and path not in inputs.snapshot}
+        now = list(self._requirements(edited, inputs.snapshot))
+        earlier = list(self._requirements(edited | gone, self._before.snapshot))
+        return {(r.span, r.id): old for r, old in zip(now, pair_up(now, earlier), strict=True)}
+
+    def _requirements(self, paths: set[str], snapshot: Snapshot) -> Iterator[Requirement]:
+        for path in filter(snapshot.is_file, sorted(paths)):
+            # Its own target reports a faulty spec, and this change may be the one that repairs it.
+            with suppress(SpecdriftError):
+                yield from self._inputs.spec(path, snapshot).checked
 
 
 def target_cases(
@@ -61,8 +105,9 @@ def _case(
         title=requirement.statement,
         thresholds=rubric.thresholds if rubric else None,
     )
-    wording = digest(requirement.fingerprint, *(rubric.question if rubric else ()))[:16]
-    return Case(check, target.project, path, wording, rubric.question if rubric else None, previous)
+    question = rubric.question if rubric else None
+    wording = wording_digest(requirement.fingerprint, question)
+    return Case(check, target.project, path, wording, question, previous)
 
 
 def _free_case(target: ResolvedTarget, specs: TargetSpecs, rubric: Rubric) -> Case:
@@ -77,7 +122,7 @@ def _free_case(target: ResolvedTarget, specs: TargetSpecs, rubric: Rubric) -> Ca
         title=rubric.question.instructions,
         thresholds=rubric.thresholds,
     )
-    return Case(check, target.project, path, digest(*rubric.question)[:16], rubric.question)
+    return Case(check, target.project, path, wording_digest(None, rubric.question), rubric.question)
 
 
 def rule_cases(file: RuledFile) -> list[Case]:
@@ -86,5 +131,5 @@ def rule_cases(file: RuledFile) -> list[Case]:
         code, question, thresholds = rule.rubric
         key = f"{RULES_TARGET}:{file.path}#{code}"
         check = Check(key, RULES_TARGET, code, "rule", title=rule.message, thresholds=thresholds)
-        cases.append(Case(check, file.project, file.path, digest(*question)[:16], question))
+        cases.append(Case(check, file.project, file.path, wording_digest(None, question), question))
     return cases
