@@ -205,3 +205,10 @@ def test_the_python_function_takes_a_single_path_object(repo, judge):
 def test_an_offline_run_names_the_same_omissions_after_a_run_with_a_model(repo, judge):
     repo.commit({**shop(), "src/logo.png": b"\0\1"}).check()
     assert repo.check("--offline")["omitted"] == repo.check("--offline", "--no-cache")["omitted"]
+
+
+def test_removing_an_exception_from_exclude_is_reported(repo):
+    repo.commit({"specdrift.toml": 'exclude = ["src/*", "!src/shop.py"]\n'})
+    report = repo.stage({"specdrift.toml": 'exclude = ["src/*"]\n'}).check("--staged")
+    assert report["warnings"] == ["This change removes the exception !src/shop.py from `exclude`."]
+    assert repo.stage({"specdrift.toml": "exclude = []\n"}).check("--staged")["warnings"] == []

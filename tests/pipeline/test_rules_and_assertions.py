@@ -190,3 +190,9 @@ def test_the_escalated_checks_of_a_change_share_a_call(repo, judge):
         report = repo.check("--staged", "--escalate", *chat.flags)
     assert {check["reason"] for check in report["checks"]} == {"unaffected"}
     assert len(chat.requests) == 1
+
+
+def test_keeping_a_rule_to_tests_is_reported(repo):
+    repo.commit(RULED).replace("rules/log.yml", "files: {", "files: {tests: only, ").stage()
+    warnings = repo.check("--staged", "--offline")["warnings"]
+    assert warnings == ["This change changes the files that the rule LOG001 covers."]

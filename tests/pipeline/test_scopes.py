@@ -205,3 +205,9 @@ def test_many_unmapped_targets_go_through_the_change_no_more_often_than_one(repo
     config = "".join(f'[targets.t{n}]\nspec = "docs/shop.md"\n' for n in range(20))
     repo.commit(shop(config)).stage({"notes.txt": "x"})
     assert (specdrift.check(repo.root, staged=True).verdicts, len(calls)) == ((), 1)
+
+
+def test_a_folder_whose_name_starts_with_two_dots_is_inside(repo):
+    repo.commit({**shop(folder="..old/"), **shop(folder="new/")})
+    checks = repo.check("--offline", cwd="..old")["checks"]
+    assert [check["spec"]["path"] for check in checks] == ["..old/docs/shop.md"]

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from specdrift.gate.baseline import Entry
 from specdrift.gate.decisions import USUAL_NOISE
+from specdrift.model.globs import Globs
 from specdrift.model.questions import Rubric
-from specdrift.model.settings import Project, TargetSettings
+from specdrift.model.settings import Project, Rule, TargetSettings
 
 _LOOSER_WHEN_LOWER = {
     *("min_probability", "fail_below", "min_score", "min_confidence"),
@@ -29,10 +30,7 @@ def loosened_project(old: Project, new: Project) -> Iterator[str]:
         if doubt not in new.gate.block_on:
             yield f"stops blocking on {doubt}"
     if old.path:
-        excluded = {glob.written for glob in old.exclude.patterns}
-        for written in dict.fromkeys(glob.written for glob in new.exclude.patterns if glob.include):
-            if written not in excluded:
-                yield f"excludes {written}"
+        yield from _loosened_exclude(old.exclude, new.exclude)
     rules = {rule.rubric.name: rule for rule in new.rules}
     for rule in old.rules:
         code = rule.rubric.name
@@ -40,8 +38,23 @@ def loosened_project(old: Project, new: Project) -> Iterator[str]:
             yield f"removes the rule {code}"
             continue
         yield from _loosened_rubric(f"the rule {code}", rule.rubric, rules[code].rubric)
-        if (rule.files, rule.allow_non_source) != (rules[code].files, rules[code].allow_non_source):
+        if _coverage(rule) != _coverage(rules[code]):
             yield f"changes the files that the rule {code} covers"
+
+
+def _loosened_exclude(old: Globs, new: Globs) -> Iterator[str]:
+    was, now = ({glob.written: glob.include for glob in each.patterns} for each in (old, new))
+    for written, excludes in now.items():
+        if excludes and written not in was:
+            yield f"excludes {written}"
+    if any(now.values()):
+        for written, excludes in was.items():
+            if not excludes and written not in now:
+                yield f"removes the exception {written} from `exclude`"
+
+
+def _coverage(rule: Rule) -> tuple[object, ...]:
+    return rule.files, rule.allow_non_source, rule.tests
 
 
 def loosened_target(old: TargetSettings, new: TargetSettings) -> Iterator[str]:
@@ -108,7 +121,8 @@ def _loosened_entry(old: Entry, new: Entry) -> str | None:
             return f"accepts another value as known drift ({new.why_known}) for"
     old_answers = dict(old.answers) if old.model == new.model else {}
     for question, now in new.answers:
+        moves = (abs(p - q) for p, q in zip(old_answers.get(question, ()), now, strict=False))
         # Both answers are noisy, hence twice the noise.
-        if question in old_answers and abs(old_answers[question][0] - now[0]) > 2 * USUAL_NOISE:
+        if any(move > 2 * USUAL_NOISE for move in moves):
             return "moves the baseline of"
     return None

@@ -36,7 +36,7 @@ class Configs:
     def folder(self) -> str:
         """Where the run was started, from the git root: empty, or ending in a slash."""
         relative = from_root(self._session, ".")
-        return "" if relative == "." or relative.startswith("..") else f"{relative}/"
+        return "" if relative.split("/")[0] in (".", "..") else f"{relative}/"
 
     @cached_property
     def folders_upward(self) -> list[str]:

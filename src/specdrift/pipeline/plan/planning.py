@@ -121,7 +121,7 @@ def _ranks(inputs: Inputs, jobs: list[TargetJob]) -> Mapping[str, Rank]:
 
 
 class _Planner:
-    """What the jobs of one plan share while they are planned."""
+    """What the jobs of one plan share while they are made."""
 
     def __init__(self, selected: Selected, notes: Collector) -> None:
         self._selected = selected

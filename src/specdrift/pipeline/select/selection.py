@@ -24,6 +24,7 @@ from specdrift.text.phrases import did_you_mean
 
 if TYPE_CHECKING:
     from specdrift.model.specs import SpecChange
+
 RULES_TARGET = "rules"  # stands for the target in the key of a rule's check
 
 
@@ -94,9 +95,7 @@ def select(inputs: Inputs, modules: Sequence[str] = ()) -> Selected:
 def _concerned_targets(
     inputs: Inputs, config_change: ConfigChange, named: list[str] | None, edits_checks: bool
 ) -> list[ResolvedTarget]:
-    targets = _named_targets(
-        inputs, possible_targets(inputs.projects, inputs.snapshot, inputs.store)
-    )
+    targets = _wanted_targets(inputs)
     if named is not None:
         targets = list(filter(_concerned_by(inputs, named), targets))
     if not inputs.befores or inputs.detail.every_target:
@@ -165,7 +164,9 @@ def _may_concern(inputs: Inputs, target: ResolvedTarget, sorted_paths: list[str]
     return any(map(is_document, paths)) and inputs.models.uses_system_one(target.project)
 
 
-def _named_targets(inputs: Inputs, targets: list[ResolvedTarget]) -> list[ResolvedTarget]:
+def _wanted_targets(inputs: Inputs) -> list[ResolvedTarget]:
+    """All, unless the command line names some."""
+    targets = possible_targets(inputs.projects, inputs.snapshot, inputs.store)
     wanted = inputs.options.targets
     if not wanted:
         return targets
@@ -184,11 +185,9 @@ def _edits_checks(inputs: Inputs, config_change: ConfigChange) -> bool:
     paths, projects = inputs.changed_paths, inputs.projects
     if not paths:
         return False
-    if (
-        config_change.differs
-        or config_change.python_configs()
-        or any(map(config_change.edits_baseline, projects))
-    ):
+    if config_change.differs or config_change.python_configs():
+        return True
+    if any(map(config_change.edits_baseline, projects)):
         return True
     if any(target.specs_among(paths) for target in configured_targets(projects)):
         return True
