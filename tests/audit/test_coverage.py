@@ -303,7 +303,7 @@ def test_a_tag_says_whether_it_is_code_or_a_test(repo, spec, in_code, in_test):
 
 def test_markdown_keeps_a_spec_as_text(repo):
     spec = '- REQ-1: It MUST print "Hello | wide world, 1 < 2".\n'
-    repo.commit({"specs/a.md": spec, "a.py": "x = 1\n"})
+    repo.commit({"specs/a.md": spec, "a.py": 'print("Hello | wide world, 1 < 2")\n'})
     page = repo.specdrift("coverage", "--format", "markdown").stdout
     assert "0 of 1 requirement guarded" in page
     assert r"\| wide world" in page

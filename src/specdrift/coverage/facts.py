@@ -42,7 +42,7 @@ _LINES_AROUND = 3
 _SHORTEST_PIECE = 4
 # Other Markdown, such as a prompt or a template, may be a part of the product.
 _DESCRIBING = (
-    r"(?i)(^|/)(specs?|openspec|\.kiro|\.specify|docs?)/|specdrift\.|\.spec\.md$"
+    r"(?i)(^|/)(specs?|openspec|steering|\.specify|docs?)/|specdrift\.|\.spec\.md$"
     r"|(^|/)(readme|changelog|agents|claude)\.|^(\..*|[^/]*)\.md$"
 )
 
@@ -137,7 +137,7 @@ class FactFinder:
     def _traces(self) -> Traces:
         snapshot = self._code.snapshot
         product = [*searchable(snapshot.paths), *self._unsearched.paths]
-        return Traces(snapshot, product, [path for path in snapshot.paths if is_test(path)])
+        return Traces(snapshot, product, list(filter(is_test, snapshot.paths)), self._specs)
 
     @cached_property
     def _tests(self) -> FileSet:

@@ -2,24 +2,32 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from specdrift.code.files import searchable
 from specdrift.code.surface.offers import surface_of
+from specdrift.code.word_index import raw_texts
 from specdrift.judges.facts.wanted import BUILT_IN_FLAGS
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.new_surface import SpecWords, may_offer
 from specdrift.pipeline.plan.jobs import TargetJob
+from specdrift.repo.snapshot import Snapshot
 
 _KINDS = ("command", "flag", "route", "config_key", "environment_variable")
 # What builds or tests the product, such as `vite.config.ts`, has settings of its own.
 _TOOLING = (
-    r"(?i)(^|/)(\w+\.(config|setup)[\w.-]*\.[cm]?[jt]s|build\.rs|(setup|noxfile)\.py)$"
-    r"|(^|[/_.-])(tests?|test(util|helper)s?|mocks?)[/_.-]"
+    r"(?i)(^|/)([\w.-]+\.(config|setup)[\w.-]*\.[cm]?[jt]s|build\.rs|(setup|noxfile)\.py)$"
+    r"|(^|[/_.-])(tests?|test(util|helper)s?|mocks?|e2e|bench|seeds?)[/_.-]"
+    r"|(^|/)(xtask|fuzz|hack|evals?|spikes?|experiments?|prototypes?)/"
 )
+_PROGRAM_STARTS = ("main", "__main__", "cli", "app", "server")
+_FOR_TESTS = r"(^|_)(TEST|TESTING|E2E)(_|$)"
+# Spec Kit and Kiro give a feature a folder, where its design and contracts are beside this file.
+_FEATURE_SPEC = r"(.*specs/.+/)(spec|requirements)\.md"
 
 
 def unmentioned(
-    inputs: Inputs, jobs: Sequence[TargetJob], words: SpecWords
+    inputs: Inputs, jobs: Sequence[TargetJob], specs: Sequence[str]
 ) -> dict[str, list[int]]:
     """By path, their positions in `surface_of`. Each name is given once."""
     mapped = {path for job in jobs if job.target.is_mapped for path in job.code_paths}
@@ -29,20 +37,41 @@ def unmentioned(
     offering = filter(may_offer, mapped.union(others))
     paths = sorted(path for path in offering if not re.search(_TOOLING, path))
     inputs.code.load(paths)
+    scripts = {path for path, text in raw_texts(inputs.snapshot, paths) if b"__main__" in text}
+    scripts = {path for path in scripts if _is_stray(path, inputs.snapshot)}
+    if 2 * len(scripts) < len(paths):  # or else they are the product
+        paths = [path for path in paths if path in mapped or path not in scripts]
+    words = SpecWords(inputs, also=_beside(specs, inputs.snapshot.paths))
     found: dict[str, list[int]] = {}
     seen = set()
     for path in paths:
         for position, (kind, name, *_) in enumerate(surface_of(inputs.code, path)):
             if kind in _KINDS and name not in BUILT_IN_FLAGS and (kind, name) not in seen:
                 seen.add((kind, name))
-                if not words.mention(name) and not _is_passed_on(inputs, path, kind, name):
+                if not words.mention(name) and not _is_for_others(inputs, path, kind, name):
                     found.setdefault(path, []).append(position)
     return found
 
 
-def _is_passed_on(inputs: Inputs, path: str, kind: str, name: str) -> bool:
-    """A variable that the code sets is a setting of the program that it starts."""
+def _is_stray(path: str, snapshot: Snapshot) -> bool:
+    """Python that is in no package and is not named as a program's start is."""
+    file = PurePosixPath(path)
+    if file.suffix != ".py" or file.stem in _PROGRAM_STARTS:
+        return False
+    return not any(str(folder / "__init__.py") in snapshot for folder in file.parents)
+
+
+def _beside(specs: Sequence[str], paths: Sequence[str]) -> list[str]:
+    """The other files of each feature's folder."""
+    folders = tuple(found[1] for spec in specs if (found := re.fullmatch(_FEATURE_SPEC, spec)))
+    return [path for path in paths if path.startswith(folders)]
+
+
+def _is_for_others(inputs: Inputs, path: str, kind: str, name: str) -> bool:
+    """A variable for the tests, or one that the code sets for a program that it starts."""
     if kind != "environment_variable":
         return False
+    if re.search(_FOR_TESTS, name):
+        return True
     pattern = rf"""(?i:env\w*)(\.|\[["']){re.escape(name)}["'\]]* = """
     return re.search(pattern, inputs.code.source(path).text) is not None

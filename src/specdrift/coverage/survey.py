@@ -43,12 +43,12 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob]) -> Survey:
     from specdrift.coverage.citations import find_citations
     from specdrift.coverage.facts import FactFinder
     from specdrift.coverage.surface import unmentioned
-    from specdrift.pipeline.new_surface import SpecWords
+    from specdrift.pipeline.new_surface import every_spec
     from specdrift.pipeline.parallel import spread
 
-    words = SpecWords(inputs)
-    cited = find_citations(inputs.code, list(_readable(inputs, words.spec_paths)))
-    finder = FactFinder(inputs.code, words.spec_paths)
+    specs = every_spec(inputs)
+    cited = find_citations(inputs.code, list(_readable(inputs, specs)))
+    finder = FactFinder(inputs.code, specs)
     lengths: dict[str, int] = {}
 
     def whole(path: str) -> Span:
@@ -75,7 +75,7 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob]) -> Survey:
     else:
         by_job += map(trace, jobs[1:])
     traced = {key: found for own in by_job for key, found in own.items()}
-    return Survey(traced, unmentioned(inputs, jobs, words), cited.strays)
+    return Survey(traced, unmentioned(inputs, jobs, specs), cited.strays)
 
 
 def _readable(inputs: Inputs, paths: list[str]) -> Iterator[Spec]:

@@ -1,31 +1,38 @@
 """Signs that a fact which has no place in the code is not missing from it either."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from specdrift.code.literals.values import HOLE
 from specdrift.code.word_index import raw_texts
+from specdrift.judges.facts.matching import spellings
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.repo.snapshot import Snapshot
+from specdrift.text.words import squash
 
 # Where a message is likely to be joined from parts, or to have a value put into it.
 _JOINT = rf"""{HOLE}|[:;,.!?] | [-—] |['"(][^'"()]*['")]|\S*[_/\d]\S*|\S+[.-]\w\S*"""
 # Where a long string goes on in the next line.
 _LINE_BREAK = rb"""["'`]?\s*[+\\]?\n\s*(?:\+\s*)?(?:f?["'`])?"""
+_LONG_NUMBER = 5  # digits, which are not equal by chance
+_LINE_CHARS = 120
 
 
 class Traces:
     """It reads whole files, comments included, and tells only whether they have some text."""
 
-    def __init__(self, snapshot: Snapshot, product: Sequence[str], tests: Sequence[str]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, product: Sequence[str], tests: Sequence[str], specs: Sequence[str]
+    ) -> None:
         self._snapshot = snapshot
         self._product_paths = product
         self._test_paths = tests
+        self._spec_paths = specs
 
     def explain(self, fact: Fact) -> bool:
         if fact.kind == "number":
-            return False
+            return self._has_number(fact)
         if fact.kind == "flag":
             # A test may name a flag to show that it is refused.
             return self._defines_flag(fact.text)
@@ -36,10 +43,28 @@ class Traces:
             return True
         if fact.kind == "message":
             parts = [part for part in re.split(_JOINT, fact.text) if len(part.split()) > 1]
-            return all(_has(self._product, part) for part in parts)
+            # Beside a value that is put in, the other parts may be samples too.
+            enough = any if parts and re.search(rf"[\d{HOLE}]", fact.text) else all
+            is_joined = enough(_has(self._product, part) for part in parts)
+            return is_joined or self._is_heading(fact.text)
+        if fact.kind == "name" and self._is_in_a_name(fact.text):
+            return True
         if fact.text.isupper():
             return self._has_prefix_added(fact.text)
         return self._is_document(fact.written) or self._is_from_a_library(fact.written)
+
+    def _has_number(self, fact: Fact) -> bool:
+        """Anywhere if it is long, and else on a line with a word of its sentence."""
+        for value in spellings(fact):
+            for text in (self._names, self._tests):
+                lines = _lines_with_number(text, value)
+                if any(len(value) >= _LONG_NUMBER or _is_near(fact, line) for line in lines):
+                    return True
+        return False
+
+    def _is_in_a_name(self, name: str) -> bool:
+        """In any style, and as a part of a longer one, such as `JsonNode` in `JsonNodeReader`."""
+        return squash(name).encode() in self._names
 
     def _defines_flag(self, flag: str) -> bool:
         """In any file, though a common word has too many for each to be parsed."""
@@ -63,12 +88,12 @@ class Traces:
         return has_key and re.search(pattern.encode(), self._product) is not None
 
     def _is_document(self, name: str) -> bool:
-        """A spec or a proposal, whose folder may have a date or a number before its name."""
-        return any(
-            re.fullmatch(rf"[\d-]*{re.escape(name)}", part)
-            for part in self._path_parts
-            if name in part
-        )
+        """A spec or a proposal, whose folder may have a date or a verb before its name."""
+        return any(f"-{name}-" in f"-{part}-" for part in self._path_parts)
+
+    def _is_heading(self, text: str) -> bool:
+        """A spec cites another's requirement by its title."""
+        return text.lower().encode() in self._headings
 
     def _is_from_a_library(self, name: str) -> bool:
         """As `yaml.ScannerError` is, where no file or folder is named `yaml`."""
@@ -88,8 +113,28 @@ class Traces:
     def _tests(self) -> bytes:
         return self._joined(self._test_paths)
 
+    @cached_property
+    def _names(self) -> bytes:
+        return self._product.translate(None, b"_-")
+
+    @cached_property
+    def _headings(self) -> set[bytes]:
+        return set(re.findall(rb"(?m)^#+ (?:\w+: )?(.*\S)", self._joined(self._spec_paths)))
+
     def _joined(self, paths: Sequence[str]) -> bytes:
         return b"\n".join(text for _, text in raw_texts(self._snapshot, paths)).lower()
+
+
+def _lines_with_number(text: bytes, value: str) -> Iterator[bytes]:
+    for found in re.finditer(re.escape(value).encode() + rb"(?!\.?\d)", text):
+        start, end = found.span()
+        if not re.match(rb"[\w.]", text[start - 1 : start]):
+            around = text[max(0, start - _LINE_CHARS) : start], text[end : end + _LINE_CHARS]
+            yield around[0].rpartition(b"\n")[2] + b" " + around[1].partition(b"\n")[0]
+
+
+def _is_near(fact: Fact, line: bytes) -> bool:
+    return any(word.encode() in line for word in fact.near if word.isalpha() and len(word) > 3)
 
 
 def _has(text: bytes, wanted: str) -> bool:

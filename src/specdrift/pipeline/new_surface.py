@@ -88,11 +88,23 @@ def _neighbours(inputs: Inputs, path: str) -> list[str]:
     return list(filter(may_offer, beside))[:_MOST_NEIGHBOURS]
 
 
-class SpecWords:
-    """The words of every spec, and of every open proposal."""
+def every_spec(inputs: Inputs) -> list[str]:
+    """The paths of the specs of all targets, whether or not the run selects them."""
+    snapshot = inputs.snapshot
+    paths: set[str] = set()
+    for target in possible_targets(inputs.projects, snapshot, inputs.store):
+        with suppress(SpecdriftError):
+            if holds_a_spec(inputs, target, snapshot):
+                paths.update(target.spec_paths(snapshot))
+    return sorted(paths)
 
-    def __init__(self, inputs: Inputs) -> None:
+
+class SpecWords:
+    """The words of every spec, of every open proposal, and of the files `also`."""
+
+    def __init__(self, inputs: Inputs, also: Sequence[str] = ()) -> None:
         self._inputs = inputs
+        self._also = also
 
     def describe(self, name: str) -> bool:
         """A plain word counts only where a spec marks it as code."""
@@ -103,27 +115,20 @@ class SpecWords:
     def mention(self, name: str) -> bool:
         if "/" in name or name.startswith(("{", ":")):
             # A router may be mounted under a prefix, and parameters are spelled in many ways.
-            return f"/{_route(name).strip('/')}\n" in self._routes
+            route = f"/{_route(name).strip('/')}"
+            # One that ends in a slash may serve everything under it.
+            endings = ("\n", "/*") if name.endswith("/") else ("\n",)
+            return any(route + ending in self._routes for ending in endings)
         if name.startswith("--"):
             return squash(name.removeprefix("--no-")) in self._flags
         return squash(re.split("[.:]", name)[-1]) in self._words
-
-    @cached_property
-    def spec_paths(self) -> list[str]:
-        inputs, snapshot = self._inputs, self._inputs.snapshot
-        paths: set[str] = set()
-        for target in possible_targets(inputs.projects, snapshot, inputs.store):
-            with suppress(SpecdriftError):
-                if holds_a_spec(inputs, target, snapshot):
-                    paths.update(target.spec_paths(snapshot))
-        return sorted(paths)
 
     @cached_property
     def _text(self) -> str:
         snapshot = self._inputs.snapshot
         paths = {path for path in snapshot.documents if "openspec/changes/" in path}
         paths = {path for path in paths if "/changes/archive/" not in path}
-        texts = raw_texts(snapshot, sorted(paths.union(self.spec_paths)))
+        texts = raw_texts(snapshot, sorted(paths.union(every_spec(self._inputs), self._also)))
         return b"\n".join(text for _, text in texts).decode(errors="replace")
 
     @cached_property

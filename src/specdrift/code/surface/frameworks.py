@@ -84,7 +84,9 @@ CALLS = (
         "route",
         "Mapping( @Path( @Controller [Http .Map",
         rf"(?:@{_VERB.title()}(?:Mapping)?|@Path|\[Http{_VERB.title()}|\.Map{_VERB.title()})"
-        rf"\(\s*(?:(?:value|path) ?= ?)?{_Q}([^\"'`\s$]*\w[^\"'`\s$]*){_Q}",
+        rf"\(\s*(?:(?:value|path) ?= ?)?{_Q}([^\"'`\s$]*\w[^\"'`\s$]*){_Q}"
+        # On a class, it is only the start of its methods' routes.
+        r"(?!\)(?:\s*@.*)*\s*(?:public )?(?:class|interface) )",
     ),
     Declaration(
         "route", "routes.draw :router Route::", rf"(?:^\s*{_VERB} |Route::{_VERB}\(){_PATH}"
@@ -127,7 +129,10 @@ BODIES = (
         "enum_member", "serde clap", r"(?s)derive\([^)]*(?:erialize|ValueEnum).*\benum ", _VARIANT
     ),
     MemberType(
-        "config_key", "serde", rf"(?s)derive\([^)]*Deserialize.*\bstruct {_SETTINGS}", _RUST_FIELD
+        "config_key",
+        "serde",
+        rf"(?s)derive\([^)]*Deserialize.*\bstruct {_SETTINGS}(?!Response|Request)",
+        _RUST_FIELD,
     ),
     MemberType("field", "serde", r"(?s)derive\([^)]*Serialize.*\bpub struct ", _RUST_FIELD),
     MemberType("field", "serde", rf"(?s)derive\([^)]*erialize.*\bstruct {_PAYLOAD}", _RUST_FIELD),
@@ -163,4 +168,6 @@ AMBIENT = (
     r"HOME|HOSTNAME|PATH|PATHEXT|USER(NAME|PROFILE)?|SHELL|TERM\w*|PWD"
     r"|TE?MP(DIR)?|LANG|CI|NODE_ENV|DEV|PROD"
     r"|(LOCAL)?APPDATA|COMSPEC|(XDG|LC|GITHUB|CARGO|WSL|KUBERNETES|OTEL)_\w+|OUT_DIR|TMUX"
+    r"|(WAYLAND_)?DISPLAY|COLORTERM|LOGNAME|SYSTEMROOT|PROGRAM(DATA|FILES)|VIRTUAL_ENV|NEXT_RUNTIME"
+    r"|SSH_(TTY|CLIENT|CONNECTION|AUTH_SOCK)|VITEST|(JEST|PYTEST|RAILWAY|VERCEL|AWS_LAMBDA)_\w+"
 )
