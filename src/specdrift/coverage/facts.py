@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from http import HTTPStatus
-from itertools import chain, islice
+from itertools import chain
 from pathlib import PurePosixPath
 
 from specdrift.code.codebase import Codebase
@@ -18,16 +18,14 @@ from specdrift.code.files import (
     searchable,
 )
 from specdrift.code.literals.values import HOLE
-from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file import ParsedFile
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
 from specdrift.coverage.promises import is_promised
-from specdrift.coverage.sites import FILES_TO_SEARCH, first_match, sites_of
+from specdrift.coverage.sites import FILES_TO_SEARCH, Placed, SiteSearch
 from specdrift.coverage.traces import Traces
 from specdrift.judges.facts.change.product import product_files
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.judge import read_all
-from specdrift.judges.facts.link.if_replaced import score_if_replaced
-from specdrift.judges.facts.link.scores import BLOCKS
 from specdrift.judges.facts.matching import match
 from specdrift.judges.facts.named.settings import Settings
 from specdrift.judges.facts.stated.facts import Fact
@@ -35,10 +33,8 @@ from specdrift.judges.facts.wanted import may_be_found
 from specdrift.model.coverage import AuditedFact
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Span
-from specdrift.text.words import stems
+from specdrift.text.words import squash
 
-_MOST_SITES = 12  # that are weighed for one fact; the likeliest files come first
-_LINES_AROUND = 3
 _SHORTEST_PIECE = 4
 # Other Markdown, such as a prompt or a template, may be a part of the product.
 _DESCRIBING = (
@@ -66,15 +62,17 @@ class FactFinder:
         for fact in claim.facts:
             if may_be_found(claim, fact):
                 readings[fact.written].append(fact)
+        search = SiteSearch(claim, settings.file_set, beside)
         found = []
         for written, facts in readings.items():
             line = requirement.span.line + facts[0].line
             tried = dict.fromkeys([facts[0], facts[-1]])
-            places = (self._place(claim, fact, settings, beside) for fact in tried)
+            places = (self._place(claim, fact, settings, search) for fact in tried)
             if place := next(filter(None, places), None):
                 found.append(AuditedFact(written, "matched", line, *place))
             elif self._is_missing(claim, facts[0]):
                 found.append(AuditedFact(written, "not_found", line))
+        search.save()
         return found
 
     def _is_missing(self, claim: ParsedClaim, fact: Fact) -> bool:
@@ -84,23 +82,19 @@ class FactFinder:
         return Settings(FileSet(self._parsed, product_files(self._code, None, paths) or paths))
 
     def _place(
-        self, claim: ParsedClaim, fact: Fact, settings: Settings, beside: str
-    ) -> tuple[Span, bool] | None:
-        """Where it is, and whether an edit there would block."""
+        self, claim: ParsedClaim, fact: Fact, settings: Settings, search: SiteSearch
+    ) -> Placed | None:
         for site in settings.named_by(claim, fact):
             if match(fact, site):
-                return _span(site), True
-        weak = None
-        for site in islice(sites_of(claim, fact, settings.file_set, beside), _MOST_SITES):
-            if score_if_replaced(claim, fact, site) >= BLOCKS:
-                return _span(site), fact.distinct or not site.is_name
-            if weak is None and _is_about(claim, fact, site):
-                weak = _span(site)
-        if weak is None and fact.kind != "number" and not fact.prose:
-            weak = self._as_file(fact) or self._as_text(fact, self._file_sets(claim, settings))
-        if weak is None and fact.role == "status":
-            weak = self._as_status_name(fact, settings.file_set)
-        return (weak, False) if weak else None
+                return Placed(Span(site.file.path, site.line, site.line), guards=True)
+        if placed := search.place(fact):
+            return placed
+        place = None
+        if fact.role == "status":
+            place = self._as_status_name(fact, settings.file_set)
+        elif fact.kind != "number" and not fact.prose:
+            place = self._as_file(fact) or self._as_text(fact, self._file_sets(claim, settings))
+        return Placed(place) if place else None
 
     def _as_status_name(self, fact: Fact, file_set: FileSet) -> Span | None:
         """As in `StatusCode::NOT_FOUND` and `http.StatusNotFound`."""
@@ -108,7 +102,9 @@ class FactFinder:
         if name is None:
             return None
         pattern = rf"(?i)status\w*\W{{0,2}}{name.replace('_', '_?')}\b"
-        return first_match(pattern, name, file_set.likeliest(["status", name], "", FILES_TO_SEARCH))
+        return _first_match(
+            pattern, name, file_set.likeliest(["status", name], "", FILES_TO_SEARCH)
+        )
 
     def _as_file(self, fact: Fact) -> Span | None:
         """A spec may name a file or folder of the repository itself."""
@@ -125,7 +121,7 @@ class FactFinder:
             return None
         pattern = rf"(?i)(?<![a-z\d]){re.escape(piece)}(?![a-z\d])"
         files = (file_set.likeliest([piece], "", FILES_TO_SEARCH) for file_set in file_sets)
-        return first_match(pattern, piece, chain.from_iterable(files))
+        return _first_match(pattern, piece, chain.from_iterable(files))
 
     def _file_sets(self, claim: ParsedClaim, settings: Settings) -> list[FileSet]:
         """A value in a test shows nothing of the product, unless the requirement is about tests."""
@@ -169,15 +165,10 @@ def _runs_of(parts: list[str]) -> Iterator[str]:
         yield from ("/".join(parts[start:end]) for start in range(end))
 
 
-def _is_about(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
-    """An equal number or plain word is a coincidence, unless the code round it says otherwise."""
-    if fact.kind != "number" and not fact.prose:
-        return True
-    around = site.file.lines[max(0, site.line - 1 - _LINES_AROUND) : site.line + _LINES_AROUND]
-    words = {word for word in stems(" ".join(around)) if not word.isdigit()}
-    stated = claim.stated.statements[fact.statement].words
-    return bool(fact.role in ("exit", "status") or words & {*fact.near, *stated})
-
-
-def _span(site: Site) -> Span:
-    return Span(site.file.path, site.line, site.line)
+def _first_match(pattern: str, needle: str, files: Iterable[ParsedFile]) -> Span | None:
+    """Among the lines that have `needle`."""
+    for file in files:
+        for line in file.lines_with(squash(needle)):
+            if re.search(pattern, file.lines[line - 1]):
+                return Span(file.path, line, line)
+    return None

@@ -6,15 +6,17 @@ from typing import Literal, NamedTuple
 
 from specdrift.text.words import split
 
-_TRACEY = r"(?<![\w.])\w+\[(?P<verb>impl|verify|depends|related) (?P<id>[\w.+-]+)\]"
-_BARE_TRACEY = r"(?m)(?://|#|\*|--) *\w+\[(?P<verb>)(?P<id>[a-z][\w-]*(?:\.[\w+-]+)+)\]"
+# Each pattern opens with a given character, which spares the search from trying every position.
+_TRACEY = r"\[(?<=\w\[)(?P<verb>impl|verify|depends|related) (?P<id>[\w.+-]+)\]"
+_BARE_TRACEY = r"(?://|#|\*|--) *\w+\[(?P<verb>)(?P<id>[a-z][\w-]*(?:\.[\w+-]+)+)\]"
 _OPENFASTTRACE = r"\[\s*(?P<verb>\w+)(?:~[\w.~-]*)?\s*->\s*(?P<id>\w+~[\w.-]+~\d+)"
 _NUMBERS = (
-    r"(?i)(?P<verb>validates:?\W{0,4})?\b(?:requirements?|reqs?|ac)\b[:*_. ]{1,5}"
+    r"[RrAa](?<!\w.)(?i:(?<=r)eq(?:uirement)?s?|(?<=a)c)\b[:*_. ]{1,5}"
     r"(?P<list>\d+(?:\.\d+)+(?:(?:, ?| and |, and | ?[-–&/] ?)\d+(?:\.\d+)+)*)"
 )
+_VALIDATES = r"(?i)validates:?\W{0,4}\Z"
 _ID = (
-    r"(?<![A-Za-z\d-])[A-Z][A-Z\d]*(?:[-_.][A-Z][A-Za-z\d]*)*"
+    r"[A-Z](?<![A-Za-z\d-].)[A-Z\d]*(?:[-_.][A-Z][A-Za-z\d]*)*"
     r"[-_]?\d+(?:[.-]\d+)*[a-z]?(?![A-Za-z\d])"
 )
 _TEST_NAME = r"\b(?:def|fn|func|fun|function|void|Task)\s+(\w+)"
@@ -49,7 +51,7 @@ def name_key(written: str) -> str:
 
 def tags_in(text: str) -> Iterator[Tag]:
     for pattern in (_TRACEY, _BARE_TRACEY, _OPENFASTTRACE):
-        for found in re.finditer(pattern, text) if "[" in text else ():
+        for found in re.finditer(pattern, text):
             verifies = found["verb"] == "verify" or found["verb"].endswith("test")
             form: Literal["tag", "id"] = "tag" if found["verb"] else "id"
             key = id_key(found["id"])
@@ -76,7 +78,8 @@ def names_in(text: str) -> Iterator[Tag]:
 
 def _numbers(found: re.Match[str]) -> Iterator[Tag]:
     """Kiro's "Validates: Requirements 1.2, 3.1-3.4"."""
-    form: Literal["tag", "id"] = "tag" if found["verb"] else "id"
+    before = found.string[max(0, found.start() - 20) : found.start()]
+    form: Literal["tag", "id"] = "tag" if re.search(_VALIDATES, before) else "id"
     offset = found.start("list")
     for item in re.finditer(r"([\d.]+)\.(\d+)(?: ?[-–] ?\1\.(\d+))?", found["list"]):
         first = int(item[2][:9])
