@@ -1,6 +1,7 @@
 """`specdrift coverage`: what guards each requirement, and what no spec mentions."""
 
 import json
+import shutil
 
 import jsonschema
 import pytest
@@ -183,6 +184,9 @@ def test_a_promise_that_the_code_lacks_is_not_found(repo):
         "45 seconds": "A payment MUST time out after 45 seconds.",
         "429": "A busy till MUST answer with HTTP 429.",
         "src/tills.py": "Tills MUST be defined in `src/tills.py`.",
+        "till_number": "Each receipt MUST include a till_number column.",
+        "open-drawer": "It MUST have the command `open-drawer`.",
+        "Codes must have 8 digits": 'It MUST print "Codes must have 8 digits".',
     }
     spec = "".join(f"- REQ-{n}: {text}\n" for n, text in enumerate(promises.values(), 1))
     assert missing(repo, spec) == list(promises)
@@ -203,9 +207,87 @@ def test_what_a_spec_only_mentions_is_not_missing(repo):
         "An unknown method MUST give HTTP 405.",
         "The README MUST explain `--fast-lane`.",
         "It MUST consult `/etc/os-release`.",
+        "THE Checkout_System SHALL greet a visitor.",
+        "It MUST follow the rules of ParcelService.",
+        'It MUST show "Week 3 of 12 has ended".',
+        'It MUST show the breadcrumb "Admin > Tills > Settings".',
+        "It MUST follow the scale (--spacing-small and so on).",
+        "It MUST round the total as [1.6](#1.6) says.",
+        "It MUST use `select_related` for lists.",
+        "It MUST offer `zsh-completion` too.",
+        "It MUST skip empty rows. This matches the `skip_blank` of other tools.",
+        "In a future release it MUST accept `--fast-lane`.",
+        "The tsconfig MUST enable `noImplicitAny`.",
+        "The price MUST be `cost * unit_weight`, where `unit_weight` is in grams.",
+        "It MUST answer within 500 ms for up to 10,000 orders.",
     ]
     spec = "".join(f"- REQ-{n}: {text}\n" for n, text in enumerate(mentions, 1))
     assert missing(repo, spec) == []
+
+
+def test_a_name_made_from_a_sample_and_a_cited_title_are_not_missing(repo):
+    spec = """\
+        ## Requirements
+
+        ### Requirement: Empty basket behaviour
+        The system SHALL wait.
+
+        ### Requirement: Parameters
+        The system SHALL show "Empty basket behaviour" at the end.
+
+        #### Scenario: A header
+        - **WHEN** the header is `X-Trace-Level`
+        - **THEN** the parameter is `xTraceLevel`, and it has `is_header`
+        """
+    assert missing(repo, spec) == ["is_header"]
+
+
+def test_an_edit_to_one_file_gives_what_an_empty_cache_gives(shop):
+    audit(shop)
+    shop.write(
+        {"src/auth.py": "MAX_RETRIES = 5\n", "src/idle.py": "\nSESSION_IDLE_SECONDS = 1800\n"}
+    )
+    warm = audit(shop)
+    [fact] = by_id(warm)["REQ-1"]["facts"]
+    assert fact["location"] == {"path": "src/idle.py", "line": 2, "end_line": 2}
+    shutil.rmtree(shop.root / ".git" / "specdrift")
+    assert warm == audit(shop)
+
+
+def unspecified(repo, files):
+    repo.commit(files)
+    return [offer["name"] for offer in audit(repo)["unspecified"]]
+
+
+def test_a_feature_s_design_and_contracts_mention_its_routes(repo):
+    routes = "".join(f'@app.get("/{name}")\ndef {name}(): ...\n' for name in ("a", "b", "c"))
+    files = {
+        ".kiro/specs/desk/requirements.md": KIRO.format("parcel"),
+        ".kiro/specs/desk/design.md": "It has GET /a.\n",
+        ".kiro/specs/desk/contracts/api.yaml": "paths:\n  /b: {}\n",
+        "app.py": routes,
+    }
+    assert unspecified(repo, files) == ["/c"]
+
+
+def test_the_start_of_other_routes_is_not_unspecified(repo):
+    files = {
+        "specs/a.md": "- REQ-1: It MUST serve `GET /tills/open` and `GET /orders/{id}`.\n",
+        "Tills.java": '@Path("/tills")\nclass Tills {\n  @Path("/shut")\n  void shut() {}\n}\n',
+        "main.go": 'import "net/http"\n\nfunc main() { http.HandleFunc("/orders/", orders) }\n',
+    }
+    assert unspecified(repo, files) == ["/shut"]
+
+
+def test_a_loose_script_is_not_the_product(repo):
+    script = 'parser.add_argument("--{}")\nif __name__ == "__main__":\n    main()\n'
+    files = {
+        "specs/a.md": SPEC,
+        "shop/__init__.py": 'os.environ.get("SHOP_TEST_MODE")\n',
+        "shop/till.py": script.format("drawer"),
+        "attempts/plot.py": script.format("colour"),
+    }
+    assert unspecified(repo, files) == ["--drawer"]
 
 
 def test_a_flag_is_found_though_its_word_is_in_many_files(repo):
@@ -305,7 +387,7 @@ def test_markdown_keeps_a_spec_as_text(repo):
     spec = '- REQ-1: It MUST print "Hello | wide world, 1 < 2".\n'
     repo.commit({"specs/a.md": spec, "a.py": 'print("Hello | wide world, 1 < 2")\n'})
     page = repo.specdrift("coverage", "--format", "markdown").stdout
-    assert "0 of 1 requirement guarded" in page
+    assert "1 of 1 requirement guarded" in page
     assert r"\| wide world" in page
     assert "1 < 2" not in page
 

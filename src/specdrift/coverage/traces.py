@@ -55,16 +55,15 @@ class Traces:
 
     def _has_number(self, fact: Fact) -> bool:
         """Anywhere if it is long, and else on a line with a word of its sentence."""
-        for value in spellings(fact):
-            for text in (self._names, self._tests):
-                lines = _lines_with_number(text, value)
-                if any(len(value) >= _LONG_NUMBER or _is_near(fact, line) for line in lines):
-                    return True
-        return False
+        return any(
+            len(value) >= _LONG_NUMBER or _is_near(fact, line)
+            for value in spellings(fact)
+            for line in _lines_with_number(self._squashed, value)
+        )
 
     def _is_in_a_name(self, name: str) -> bool:
         """In any style, and as a part of a longer one, such as `JsonNode` in `JsonNodeReader`."""
-        return squash(name).encode() in self._names
+        return squash(name).encode() in self._squashed
 
     def _defines_flag(self, flag: str) -> bool:
         """In any file, though a common word has too many for each to be parsed."""
@@ -114,8 +113,9 @@ class Traces:
         return self._joined(self._test_paths)
 
     @cached_property
-    def _names(self) -> bytes:
-        return self._product.translate(None, b"_-")
+    def _squashed(self) -> bytes:
+        """So that `86_400` and `max-age` are found however they are spelled."""
+        return (self._product + self._tests).translate(None, b"_-")
 
     @cached_property
     def _headings(self) -> set[bytes]:
