@@ -8,7 +8,6 @@ from specdrift.accept.numbers import ORDINAL, new_number, ordinal_value
 from specdrift.accept.sameness import Subject
 from specdrift.accept.swaps import Swap
 from specdrift.judges.facts.matching import match
-from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.quantities import quantities
 from specdrift.judges.facts.stated.typography import as_typed
 
@@ -24,11 +23,10 @@ def derived(
     """`rewritten` are the mentions of the old value, in that spec, which get the new one."""
     if swap.fact.kind != "number" or swap.fact.role in ("exit", "status"):
         return
-    sources = [each for each in rewritten if each.fact]
-    for mention in mentions.numbers if sources else ():
-        if mention.fact and not match(mention.fact, swap.old):
-            yield from _of_number(mention, sources, swap, subject)
-    for source in sources:
+    for mention in mentions.numbers if rewritten else ():
+        if not match(mention.fact, swap.old):
+            yield from _of_number(mention, rewritten, swap, subject)
+    for source in rewritten:
         yield from _restatement(source, swap)
         yield from _ordinals(source, mentions)
 
@@ -39,42 +37,27 @@ def _of_number(
     own = [each for each in sources if each.claim.requirement == mention.claim.requirement]
     if any(_is_worked_out(mention, source) for source in own):
         yield mention, None
-    fact = mention.fact
-    alike = [source for source in own or sources if _measures_the_same(mention, source)]
-    if not (fact and alike and _is_a_sample(mention, fact)):
+    fact, claim = mention.fact, mention.claim
+    limit = next((each.fact for each in own or sources if mention.measures_the_same(each)), None)
+    if not (limit and mention.statement.supposes):
         return
-    limit = alike[0].fact
-    assert limit
     scale = limit.unit.value / fact.unit.value
     then, now = limit.number * scale, (new_number(limit, swap.old, swap.new) or 0) * scale
     as_limit = mention._replace(fact=fact._replace(number=then))
     if not own and subject.compare(as_limit, is_blocked=False) != "same":
         return
     # The requirement may state it, or the old value, of something else as well.
-    stated = [f for f in mention.claim.facts if not _is_a_sample(mention, f)]
-    others = [f for f in stated if f.number == fact.number or match(f, swap.old)]
-    is_plain = all(any(f == source.fact for source in own) for f in others)
+    stated = [f for f in claim.facts if not claim.stated.statements[f.statement].supposes]
+    others = {f for f in stated if f.number == fact.number or match(f, swap.old)}
+    is_plain = others <= {source.fact for source in own}
     if abs(fact.number - then) == 1 and then >= _SMALLEST:
         yield mention, int(fact.number - then) if is_plain else None
     elif min(then, now) <= fact.number <= max(then, now):
         yield mention, None  # it is on the other side of the limit now
 
 
-def _is_a_sample(mention: Mention, fact: Fact) -> bool:
-    return mention.claim.stated.statements[fact.statement].supposes
-
-
-def _measures_the_same(mention: Mention, source: Mention) -> bool:
-    assert mention.fact and source.fact
-    dimension = mention.fact.unit.dimension
-    if dimension or source.fact.unit.dimension:
-        return dimension == source.fact.unit.dimension
-    return bool(source.counted) and mention.counted[-1:] == source.counted[-1:]
-
-
 def _is_worked_out(mention: Mention, source: Mention) -> bool:
     """As the 60 is in "20 ticks (about 60 s)" and in "(default 20, ~60 s)"."""
-    assert mention.fact and source.fact
     between = mention.text[source.column : mention.column]
     is_aside = re.fullmatch(r"[^()]{1,30}\([^()]{0,20}|[^,]{1,20}, (?:[~≈=]|about )", between)
     small, large = sorted((mention.fact.number, source.fact.number))
@@ -84,7 +67,6 @@ def _is_worked_out(mention: Mention, source: Mention) -> bool:
 
 def _restatement(source: Mention, swap: Swap) -> Iterator[Derived]:
     """The same value in another unit, as in "30 minutes (1800 s)"."""
-    assert source.fact
     text, end = as_typed(source.text), source.column + len(source.fact.written)
     gap = re.match(r"[`*]* ?(?:\(|=) ?(?:i\.e\.,? |or )?[`*]*", text[end:])
     if gap:
@@ -97,7 +79,7 @@ def _restatement(source: Mention, swap: Swap) -> Iterator[Derived]:
 def _ordinals(source: Mention, mentions: Mentions) -> Iterator[Derived]:
     """The fifth and the sixth attempt, where five are allowed."""
     limit, (_, first, last) = source.fact, source.claim.requirement.span
-    if not limit or limit.unit.dimension or limit.number < _SMALLEST or not source.counted:
+    if limit.unit.dimension or limit.number < _SMALLEST or not source.counted:
         return
     for line, text in enumerate(mentions.lines[first - 1 : last], first):
         for found in re.finditer(ORDINAL, text):

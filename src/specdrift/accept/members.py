@@ -1,13 +1,17 @@
-"""Taking a member out of a list: in a sentence, among bullets, or among a table's rows."""
+"""Taking a deleted name out of a list: in a sentence, among bullets, or among a table's rows."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterator
 from itertools import pairwise
 
 from specdrift.accept.files import edit_at, lines_of
-from specdrift.accept.mentions import Mention
+from specdrift.accept.mentions import Mention, Mentions
 from specdrift.accept.numbers import recounted
+from specdrift.accept.sameness import is_past
+from specdrift.judges.facts.stated.reader import read_requirement
+from specdrift.model.results import Verdict
 from specdrift.model.specs import SpecEdit
+from specdrift.pipeline.inputs import Inputs
 
 _ASIDE = r"(?: \((?:[^()\n]|\([^()\n]*\))*\))?"
 _QUOTED = r"""`[^`\n]+`|"[^"\n]+"|(?<!\w)'[^'\n]+'|\*\*[^*\n]+\*\*"""
@@ -25,15 +29,36 @@ _NUMBER = r"\d+|three|four|five|six|seven|eight|nine|ten"
 _COUNT = rf"(?i)\b({_NUMBER})(?: [a-z-]+){{0,2}} [a-z]+s(?::| \(| [—–-]) ?$"
 
 
-def without_member(mention: Mention, text: str, lost: Collection[str]) -> list[SpecEdit]:
-    """Nothing, unless it is in a list that outlives it. `text` is the spec's own."""
-    lines = lines_of(text)
-    if lines[mention.line - 1].rstrip("\r\n") != mention.text:
-        return []  # it holds a secret
-    return _from_sentence(mention, lines, lost) or _from_rows(mention, lines, lost)
+def deleted(verdict: Verdict) -> set[str]:
+    """The stated names that a change deleted. A line that was rewritten may still say the same."""
+    found = set()
+    for finding in verdict.facts.findings:
+        is_lost = finding.certain and finding.message.endswith("no longer has it")
+        if is_lost and not finding.standing and (at := finding.location):
+            old, new = (set(re.findall(r"\w+", line or "")) for line in (at.old, at.new))
+            if new <= old:
+                found.add(finding.fact)
+    return found
 
 
-def _from_sentence(mention: Mention, lines: list[str], lost: Collection[str]) -> list[SpecEdit]:
+def without_deleted(verdict: Verdict, inputs: Inputs) -> Iterator[SpecEdit]:
+    """For each deleted name that is in a list which outlives it."""
+    requirement, lost = verdict.check.requirement, deleted(verdict)
+    if not (requirement and lost) or verdict.successor:
+        return
+    path, first, last = requirement.span
+    mentions = Mentions(inputs.spec(path), False)
+    lines = lines_of(inputs.snapshot.read(path).decode())
+    for fact in read_requirement(requirement).facts:
+        if fact.written not in lost or fact.kind == "number":
+            continue
+        for mention in mentions.of_text(fact):
+            has_secret = lines[mention.line - 1].rstrip("\r\n") != mention.text
+            if first <= mention.line <= last and not (has_secret or is_past(mention)):
+                yield from _from_sentence(mention, lines, lost) or _from_rows(mention, lines, lost)
+
+
+def _from_sentence(mention: Mention, lines: list[str], lost: set[str]) -> list[SpecEdit]:
     path, first, last = mention.claim.requirement.span
     text = "".join(lines[first - 1 : last])
     at = sum(map(len, lines[first - 1 : mention.line - 1])) + mention.column
@@ -115,7 +140,7 @@ def _joined(kept: list[re.Match[str]], items: list[re.Match[str]], gaps: list[st
     return kept[0][0] + middle + closing + kept[-1][0]
 
 
-def _from_rows(mention: Mention, lines: list[str], lost: Collection[str]) -> list[SpecEdit]:
+def _from_rows(mention: Mention, lines: list[str], lost: set[str]) -> list[SpecEdit]:
     """A row that opens with the member, among others that open alike."""
     row, span = re.match(_ROW, mention.text), mention.claim.requirement.span
     is_entry = re.match(

@@ -7,25 +7,42 @@ from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.matching import SIDE, held_unit, is_file_mode, scale_of
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.quantities import NUMBER, NUMBER_WORDS, quantities
+from specdrift.judges.facts.stated.typography import as_typed
 
 _WORDS = {value: word for word, value in NUMBER_WORDS.items() if word != "twice"}
 _COUNTABLE = r"((?:milli)?second|minute|hour|day|week|(?:kilo|mega|giga)?byte|character|digit)s?"
 _SMALLER = {"week": "day", "day": "hour", "hour": "minute", "minute": "second"}
 _NOUN = r" (time|attempt|retry|retrie|item|file|line|request|result|error|user|character)(s?)\b"
-
-
 _SPELLED_ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
 _ORDINALS = _SPELLED_ORDINAL.split("|")
 ORDINAL = rf"(?i)(?<![\w-])(?:\d+(?:st|nd|rd|th)|{_SPELLED_ORDINAL})\b"
 
 
 def renumbered(
-    fact: Fact, text: str, old: Site, new: Site, step: int = 0
-) -> tuple[str, str] | None:
-    """The start of `text`, where the fact is written, and what to put there.
+    fact: Fact, line: str, column: int, old: Site, new: Site, step: int
+) -> tuple[int, str, str] | None:
+    """A column of the fact's line, the text there, and what to put in its place.
 
     `step` is how far the fact is from the code's value, and is to stay.
     """
+    before, text = line[:column], as_typed(line[column:])
+    found = NUMBER.match(text)
+    if found and found["upper"]:
+        part = "upper" if fact.bound == "<=" else "digits"
+        number = new_number(fact, old, new)
+        if number is None or step or found["multiple"]:
+            return None
+        spelled = _spelled(number, found[part])
+        return (column + found.start(part), found[part], spelled) if spelled else None
+    change = _renumbered(fact, text, old, new, step)
+    if change is None:
+        return None
+    written, spelled = change
+    lead, new_lead = _lead(before, written, spelled)
+    return column - len(lead), lead + written, new_lead + spelled
+
+
+def _renumbered(fact: Fact, text: str, old: Site, new: Site, step: int) -> tuple[str, str] | None:
     found, limit = NUMBER.match(text), fact._replace(number=fact.number - step)
     if fact.prose:
         return None
@@ -44,8 +61,6 @@ def renumbered(
         return None
     if fact.role == "status":
         return _status(found[0], text[found.end() :], int(fact.number), int(number))
-    if found["upper"]:
-        return _range(fact, found, number)
     part = "word" if found["word"] else "digits"
     written, rest = found[part], text[found.end(part) :]
     if found["multiple"]:
@@ -99,7 +114,7 @@ def _ordinal(number: int, like: str) -> str:
     return f"{number}{endings.get(number % 10, 'th')}"
 
 
-def with_lead(before: str, old: str, new: str) -> tuple[str, str]:
+def _lead(before: str, old: str, new: str) -> tuple[str, str]:
     """The word before a number, and what it must become: "an 8", and no "exactly" for a range."""
     if " to " in new and " to " not in old and before.endswith("exactly "):
         return "exactly ", ""
@@ -124,19 +139,12 @@ def _status(written: str, rest: str, old: int, new: int) -> tuple[str, str] | No
     return None if re.match(r"[`*]* \(?[A-Z][a-z]", rest) else (written, str(new))
 
 
-def _range(fact: Fact, found: re.Match[str], number: float) -> tuple[str, str] | None:
-    part = "upper" if fact.bound == "<=" else "digits"
-    spelled = _spelled(number, found[part])
-    if spelled is None or found["multiple"]:
-        return None
-    return found.string[: found.end(part)], found.string[: found.start(part)] + spelled
-
-
 def _with_unit(written: str, rest: str, number: float, unit: Amount) -> tuple[str, str] | None:
     named = re.match(rf"([`*]*[ \u00a0\u202f-]){_COUNTABLE}\b", rest)
+    was_one = written.lower() in ("1", "a", "an", "one")
     if named is None:
         spelled = _spelled(number, written)
-        if spelled is None or unit.dimension or 1 not in (number, _number_of(written)):
+        if spelled is None or unit.dimension or not (number == 1 or was_one):
             return (written, spelled) if spelled else None
         return _with_noun(written, rest, spelled, number)
     gap, name = named[1], named[2]
@@ -146,7 +154,7 @@ def _with_unit(written: str, rest: str, number: float, unit: Amount) -> tuple[st
         name = _SMALLER[name]
     spelled = _spelled(number, written)
     # "A 30 minute timeout" has no plural.
-    is_plural = named[0].endswith("s") or (_number_of(written) == 1 and gap[-1] != "-")
+    is_plural = named[0].endswith("s") or (was_one and gap[-1] != "-")
     ending = "s" if is_plural and number != 1 else ""
     return (written + named[0], f"{spelled}{gap}{name}{ending}") if spelled else None
 
@@ -158,10 +166,6 @@ def _with_noun(written: str, rest: str, spelled: str, number: float) -> tuple[st
     one = noun[1].replace("retrie", "retry")
     many = one.replace("retry", "retrie") + "s"
     return written + noun[0], f"{spelled} {one if number == 1 else many}"
-
-
-def _number_of(written: str) -> float:
-    return 1 if written.lower() in ("1", "a", "an", "one") else 0
 
 
 def _spelled(number: float, like: str) -> str | None:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from specdrift.accept.files import edit_at, edited, line_end_of, lines_of, parsed
-from specdrift.accept.losses import deleted
+from specdrift.accept.members import deleted
 from specdrift.judges.facts.judge import FactsJudge
-from specdrift.model.evidence import Finding
 from specdrift.model.results import Verdict
 from specdrift.model.specs import Requirement, Spec, SpecEdit
 from specdrift.model.text import Span
@@ -57,9 +56,9 @@ def _is_gone(verdict: Verdict, requirement: Requirement) -> bool:
     return all(_is_only_about(each, lost) for each in demands or [requirement.statement])
 
 
-def _is_only_about(text: str, lost: list[Finding]) -> bool:
+def _is_only_about(text: str, lost: set[str]) -> bool:
     def has_lost(part: str) -> bool:
-        return any(finding.fact in part for finding in lost)
+        return any(name in part for name in lost)
 
     return has_lost(text) and all(map(has_lost, re.findall(r"`([^`]+)`", text)))
 

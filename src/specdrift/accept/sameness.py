@@ -1,6 +1,7 @@
 """Whether a mention of an old value is about the thing that changed. Doubt leaves it alone."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, islice
 from typing import Literal
@@ -20,21 +21,21 @@ from specdrift.judges.facts.link.words import site_words
 from specdrift.judges.facts.matching import names_key
 from specdrift.judges.facts.occurrences import echoes, identifiers, occurrences
 from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.stated.quantities import NUMBER
 from specdrift.text.words import COMMON, QUALIFIERS, stems
 
 Sameness = Literal["same", "doubtful", "other"]
 
 _RIVALS = 40
-_NEAR = 50  # characters
 _UNIT_STEMS = frozenset(stems(" ".join(UNITS)))
-# A sentence about the past is still true of the old value.
-_PAST = re.compile(
-    r"(?i)~~|\b(?:previous(?:ly)?|formerly|originally|used to|no longer|legacy|deprecated|renamed"
-    r"|(?:raised|lowered|changed|increased|reduced|up|down|migrat\w+) from|instead of"
-    r"|old)\b|^\W*(?:input|q)\W*:"
-)
-_DECLARES = re.compile(r"(?i)\b(?:provide|define|declare|expose|export)s?\b[^.,;]{0,60}$")
-_HISTORY = re.compile(r"(?i)change ?log|history|clarifications|alternatives|out of scope")
+# What leads up to a value that held in the past, and so is still rightly stated.
+_WAS = r"""(?ix)(?: \b(?:previously|formerly|originally|used\ to)\b(?:[^.;)]|\.\S)*
+    | \b(?:raised|lowered|changed|increased|reduced|renamed|up|down|migrat\w+)\ from\W* )$"""
+_MAY_BE_PAST = r"(?i)\b(?:previous|legacy|old|was|instead of)\b[^.;]{0,50}$|^\W*(?:input|q)\W*:"
+_ENDED = r"(?i)~~|\b(?:no longer|deprecated|renamed)\b"
+_HISTORY = r"(?i)change ?log|history|clarifications|alternatives|out of scope"
+_DECLARES = r"(?i)\b(?:provide|define|declare|expose|export)s?\b[^.,;]{0,60}$"
+_CODES = ("exit", "status")
 
 
 class Subject:
@@ -43,68 +44,77 @@ class Subject:
     def __init__(self, swap: Swap) -> None:
         self._swap = swap
         self._value = {*stems(swap.fact.written), *_UNIT_STEMS}
+        self._label = set(stems(swap.old.use.label)) - self._value
 
     def compare(self, mention: Mention, is_blocked: bool) -> Sameness:
         """`is_blocked`: the judge finds it contradicted by the same code."""
-        swap, fact, claim = self._swap, mention.fact, mention.claim
-        is_own = claim.requirement == swap.claim.requirement
+        swap, before = self._swap, mention.text[: mention.column]
+        is_own = mention.claim.requirement == swap.claim.requirement
         if _is_a_reference(mention):
             return "other"
-        if fact and _is_an_input(mention, fact) and not self._is_gone:
-            return "doubtful" if is_own or is_blocked or fact.distinct else "other"
-        if self._is_still_declared and _DECLARES.search(mention.text, 0, mention.column):
+        if _is_an_input(mention) and not self._is_gone:
+            return "doubtful" if is_own or is_blocked or mention.fact.distinct else "other"
+        if self._is_still_declared and re.search(_DECLARES, before):
             return "doubtful"  # only a use of it changed
-        if is_own and fact and _position(fact) == _position(swap.fact):
-            return "same"
-        sameness = self._by_meaning(mention, is_own, is_blocked)
-        return (
-            "doubtful" if sameness == "same" and is_past(mention) and not is_blocked else sameness
-        )
+        is_blamed = is_own and is_blocked and mention.fact.statement == swap.fact.statement
+        if is_blamed and (mention.fact.text or mention.fact == swap.fact):
+            sameness: Sameness = "same"
+        else:
+            sameness = self._by_meaning(mention, is_own, is_blocked)
+        is_history = re.search(_WAS, before) or (is_past(mention) and not is_blocked)
+        return "doubtful" if sameness == "same" and is_history else sameness
 
-    def repeats(self, mention: Mention, same: Mention) -> bool:
-        """Whether it says again what another mention in its spec says of the thing that changed."""
-        if not mention.fact or mention.fact.kind != "number" or is_past(mention):
+    def repeats(self, mention: Mention, same: Mention, is_blocked: bool) -> bool:
+        """Whether a number says again what another in its spec says of the thing that changed."""
+        fact, claim = mention.fact, mention.claim
+        if fact.kind != "number" or _is_a_reference(mention) or is_past(mention):
             return False
+        shared = self._telling(claim, fact) & self._telling(same.claim, same.fact)
         is_same_phrase = len(mention.counted) > 2 and mention.counted == same.counted
-        return is_same_phrase and self._lead(mention.claim, mention.fact) >= 0
+        # A scenario shows its requirement at work, and need not say again what the number is.
+        is_its_scenario = mention.is_in_a_scenario and not same.is_in_a_scenario
+        is_its_scenario &= claim.requirement == same.claim.requirement
+        is_like_it = (is_its_scenario and shared) or (is_blocked and len(shared) > 1)
+        is_repeat = is_same_phrase or (is_like_it and mention.measures_the_same(same))
+        return bool(is_repeat) and self._lead(claim, fact) >= 0
 
     def _by_meaning(self, mention: Mention, is_own: bool, is_blocked: bool) -> Sameness:
         swap, fact, claim = self._swap, mention.fact, mention.claim
         if swap.fact.distinct and self._is_gone and not _extends_a_path(mention, swap.fact):
             return "same"
-        if fact is None:
+        if not mention.is_stated:
             return "doubtful" if swap.fact.distinct or is_own else "other"
         if not _is_same_kind(fact, swap.fact):
             return "other"
         lead = self._lead(claim, fact)
         shared = self._telling(claim, fact) & self._words
-        # A scenario leans on its spec, and names a thing more briefly.
-        is_scene = claim.stated.statements[fact.statement].supposes
-        is_brief = is_scene and mention.path == swap.claim.requirement.span.path
-        is_named = self._has_name(claim, fact) or (len(shared) > 2 and bool(shared & self._name))
-        is_about_it = (is_named and len(shared) > 1) or (is_brief and self._name & set(fact.near))
-        if is_blocked and lead > 0 and (is_about_it or fact.distinct or names_key(fact, swap.old)):
-            return "same"
-        is_choice = fact.kind == "name" and (swap.fact.role == "default" or not self._is_gone)
-        if is_choice and not (is_blocked or fact.role == "default" or is_own):
-            return "doubtful" if shared else "other"
         if lead < 0 or not (shared or is_own or is_blocked):
             return "doubtful" if is_own or is_blocked else "other"
-        if lead == 0 or not is_named:
+        is_named = self._has_name(mention) or (len(shared) > 2 and bool(shared & self._name))
+        if lead == 0 or _is_a_range_round(mention, swap):
+            return "doubtful"
+        has_key = names_key(fact, swap.old)
+        if is_blocked:
+            # A scenario leans on its spec, and names a thing more briefly.
+            is_brief = mention.statement.supposes and self._name & set(fact.near)
+            is_brief = is_brief and mention.path == swap.claim.requirement.span.path
+            if (is_named and len(shared) > 1) or is_brief or fact.distinct or has_key:
+                return "same"
+        is_choice = fact.kind == "name" and (swap.fact.role == "default" or not self._is_gone)
+        if not is_named or (is_choice and not (is_blocked or is_own or fact.role == "default")):
             return "doubtful"
         if is_own:
+            # Two equal values in one sentence are of two things, and so are most codes.
+            needed = 2 if fact.role in _CODES else 1
             is_beside = fact.statement == swap.fact.statement
-            is_code = fact.role in ("exit", "status")
-            return "same" if len(shared) > is_code and not is_beside else "doubtful"
-        if fact.key and names_key(fact, swap.old):
-            return "same"
-        is_likely = score_if_replaced(claim, fact, swap.old) >= BLOCKS or fact.unit.dimension
-        needed = 2 if self._name and fact.role not in ("exit", "status") else 4
-        return "same" if is_likely and len(shared) >= needed else "doubtful"
+            return "same" if len(shared) >= needed and not is_beside else "doubtful"
+        is_likely = fact.unit.dimension or score_if_replaced(claim, fact, swap.old) >= BLOCKS
+        needed = 2 if self._name and fact.role not in _CODES else 4
+        return "same" if has_key or (is_likely and len(shared) >= needed) else "doubtful"
 
     def _telling(self, claim: ParsedClaim, fact: Fact) -> set[str]:
-        words = {*claim.stated.statements[fact.statement].words, *fact.near}
-        return {word for word in words - (COMMON - self._label) - self._value if not word.isdigit()}
+        words = _said(claim, fact) - (COMMON - self._label) - self._value
+        return {word for word in words if not word.isdigit()}
 
     @cached_property
     def _words(self) -> set[str]:
@@ -114,90 +124,87 @@ class Subject:
         return self._label.union(*(self._telling(claim, each) for each in (fact, *alike)))
 
     @cached_property
-    def _label(self) -> set[str]:
-        return set(stems(self._swap.old.use.label)) - self._value
-
-    @cached_property
     def _name(self) -> set[str]:
         """The words by which the contradicted statement names the place in the code."""
-        swap = self._swap
-        said = {*swap.claim.stated.statements[swap.fact.statement].words, *swap.fact.near}
+        said = _said(self._swap.claim, self._swap.fact)
         named = (self._label - QUALIFIERS) & said
-        return named or (said & site_words(swap.old)[0]) - COMMON - self._value
+        return named or (said & site_words(self._swap.old)[0]) - COMMON - self._value
 
-    def _has_name(self, claim: ParsedClaim, fact: Fact) -> bool:
-        statement = claim.stated.statements[fact.statement]
-        said = {*statement.words, *fact.near}
-        around = {*said, *statement.around, *claim.stated.topic}
+    def _has_name(self, mention: Mention) -> bool:
+        said = _said(mention.claim, mention.fact)
+        around = {*said, *mention.statement.around, *mention.claim.stated.topic}
         return not self._name or (self._name <= around and not self._name.isdisjoint(said))
 
     def _lead(self, claim: ParsedClaim, fact: Fact) -> float:
         """By how much the changed place fits better than any that still has the old value."""
         swap = self._swap
-        rivals = islice(occurrences(claim, fact, swap.code, swap.new.file.path), _RIVALS)
-        fits = [fit(place_features(claim, fact, site)) for site in rivals if self._is_rival(site)]
+        sites = islice(occurrences(claim, fact, swap.code, swap.new.file.path), _RIVALS)
+        fits = [fit(place_features(claim, fact, s)) for s in sites if not echoes(s, swap.old)]
         return fit(place_features(claim, fact, swap.old)) - max(fits) if fits else 1
-
-    def _is_rival(self, site: Site) -> bool:
-        return not echoes(site, self._swap.old)
 
     @cached_property
     def _is_still_declared(self) -> bool:
-        _, fact, old, new, code = self._swap
-        if fact.kind != "name" or not old.is_name or declares(old):
+        old = self._swap.old
+        if not old.is_name or declares(old):
             return False
-        named = identifiers(fact, code, new.file.path)
-        return any(site.text == old.text and declares(site) for site in named)
+        return any(site.text == old.text and declares(site) for site in self._identifiers())
 
     @cached_property
     def _is_gone(self) -> bool:
-        claim, fact, _, new, code = self._swap
+        swap, fact, file = self._swap, self._swap.fact, self._swap.new.file
         # A word that its file still has, if only in help text, may still be a choice.
-        if not fact.distinct and new.file.matches(rf"\b{re.escape(fact.text or fact.written)}\b"):
+        if not fact.distinct and file.matches(rf"\b{re.escape(fact.text or fact.written)}\b"):
             return False
-        left = occurrences(claim, fact, code, new.file.path)
-        if fact.kind == "name":
-            named = identifiers(fact, code, new.file.path)
-            left = chain(left, (site for site in named if site.text == fact.text))
-        return not any(map(self._is_rival, left))
+        named = (site for site in self._identifiers() if site.text == fact.text)
+        left = chain(occurrences(swap.claim, fact, swap.code, file.path), named)
+        return all(echoes(site, swap.old) for site in left)
+
+    def _identifiers(self) -> Iterator[Site]:
+        swap = self._swap
+        if swap.fact.kind == "name":
+            yield from identifiers(swap.fact, swap.code, swap.new.file.path)
 
 
 def is_past(mention: Mention) -> bool:
-    near = mention.text[max(0, mention.column - _NEAR) : mention.column + _NEAR]
-    headings = " ".join(mention.claim.requirement.headings)
-    return bool(
-        _PAST.search(mention.text) or re.search(r"(?i)\bwas\b", near) or _HISTORY.search(headings)
-    )
+    before, headings = mention.text[: mention.column], mention.claim.requirement.headings
+    cues = (_WAS, before), (_MAY_BE_PAST, before), (_ENDED, mention.text)
+    return any(re.search(*cue) for cue in (*cues, (_HISTORY, " ".join(headings))))
+
+
+def _said(claim: ParsedClaim, fact: Fact) -> set[str]:
+    return {*claim.stated.statements[fact.statement].words, *fact.near}
 
 
 def _is_a_reference(mention: Mention) -> bool:
-    """Code and other documents cite an ID or an address by its spelling."""
+    """Code and other documents cite an ID, an address or a heading's number as it is."""
     name, is_written = mention.claim.requirement.id, mention.claim.requirement.explicit_id
-    pattern = r"\w\[[\w.+~-]+[\] ]|\]\([^)]*\)|\w+~[\w.-]+~\d+"
+    pattern = r"\w\[[\w.+~-]+[\] ]|\]\([^)]*\)|\w+~[\w.-]+~\d+|^#+ +\d[\d.]*[.)]"
     if is_written and " " not in name and "Requirement:" not in mention.text:
         pattern += rf"|^\W*{re.escape(name)}"
     spans = (found.span() for found in re.finditer(pattern, mention.text))
     return any(start <= mention.column < end for start, end in spans)
 
 
-def _is_an_input(mention: Mention, fact: Fact) -> bool:
+def _is_an_input(mention: Mention) -> bool:
     """`GIVEN --format json` holds as it is when json stops being the default."""
-    claim, statements = mention.claim, mention.claim.stated.statements
-    own = statements[fact.statement]
+    fact, claim = mention.fact, mention.claim
     is_argument = re.search(r"--[\w-]+[ =]$", mention.text[: mention.column])
-    if fact.kind != "name" or (fact.role and not is_argument):
+    if not mention.is_stated or fact.kind != "name" or (fact.role and not is_argument):
         return False
     # What follows from it, in the same scenario, holds too.
-    alike = (statements[other.statement] for other in claim.facts if other.text == fact.text)
-    return any(each.supposes and each.around == own.around for each in alike)
+    alike = (claim.stated.statements[f.statement] for f in claim.facts if f.text == fact.text)
+    return any(each.supposes and each.around == mention.statement.around for each in alike)
 
 
-def _position(fact: Fact) -> tuple[int, int, float]:
-    return fact.statement, fact.offset, fact.number
+def _is_a_range_round(mention: Mention, swap: Swap) -> bool:
+    """A recommended "3-5" does not follow a default of 5, as it would follow a limit."""
+    number, use = NUMBER.match(mention.text, mention.column), swap.old.use
+    is_limit = swap.fact.bound or use.comparison or re.search("(?i)max|min|limit", use.label)
+    return bool(number and number["upper"] and not is_limit)
 
 
 def _is_same_kind(fact: Fact, other: Fact) -> bool:
-    codes = [each.role if each.role in ("exit", "status") else "" for each in (fact, other)]
+    codes = [each.role if each.role in _CODES else "" for each in (fact, other)]
     has_same_unit = fact.unit.dimension == other.unit.dimension or bool(fact.key or other.key)
     return codes[0] == codes[1] and has_same_unit
 

@@ -1,7 +1,7 @@
 """From a finding to the place in the code where one value took over from another."""
 
 import re
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from specdrift.code.parsed.file import Site
@@ -10,20 +10,26 @@ from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.judge import FactsJudge, read_all
 from specdrift.judges.facts.link.scores import Link, score
 from specdrift.judges.facts.link.weights import WEIGHTS
-from specdrift.judges.facts.matching import found_at, held_unit, possible_scales
+from specdrift.judges.facts.matching import found_at, held_unit, names_key, possible_scales
+from specdrift.judges.facts.named.settings import Settings
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
-from specdrift.model.specs import Requirement
+from specdrift.model.results import Verdict
+from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.judge.facts import claims_of
-from specdrift.pipeline.plan.jobs import TargetJob
+from specdrift.pipeline.plan.planning import plan
+from specdrift.pipeline.select.selection import select
 from specdrift.text.words import COMMON, stems
+
+# A finding blocks at even odds. An edit outlasts a block, so it takes odds of three to one.
+_SURE = 1.1
 
 
 class Swap(NamedTuple):
-    """`fact` is the statement that the finding is about."""
-
+    key: str  # of the check that found it
+    finding: Finding
     claim: ParsedClaim
-    fact: Fact
+    fact: Fact  # what the finding is about
     old: Site
     new: Site
     code: FileSet  # where the old value may live on, with another meaning
@@ -33,77 +39,96 @@ class Swap(NamedTuple):
         stated = self.old.amount if self.fact.kind == "number" else self.fact.text
         return self.new.file.path, self.new.start, self.new.amount, stated
 
+    @property
+    def is_sure(self) -> bool:
+        """A number or a plain word may equal the one in the code by chance."""
+        if self.fact.distinct or self.fact.kind == "message" or names_key(self.fact, self.old):
+            return True
+        # A finding has no score where the spec names the setting.
+        return not self.finding.features or self.finding.score >= _SURE
 
-class Swaps:
-    """Those of one target. A cached finding holds no code, so its change is read again."""
 
-    def __init__(self, job: TargetJob, judge: FactsJudge) -> None:
-        self._job = job
-        self._judge = judge
-
-    def behind(self, requirement: Requirement, finding: Finding) -> Swap | None:
-        """None where nothing, or no plain value, stands in the place of what is stated."""
-        if finding.location is None:
-            return None
-        links = [
-            link
-            for link in self._links
-            if link.claim.requirement == requirement and _is_same(link.finding, finding)
-        ]
+def swaps_behind(inputs: Inputs, verdicts: Sequence[Verdict]) -> Iterator[Swap]:
+    """A cached finding holds no code, so its change is read again."""
+    # The code may follow a newer requirement, and then the older one is history.
+    by_key = {v.check.key: v for v in verdicts if v.facts.findings and not v.successor}
+    if not by_key:
+        return
+    judge = FactsJudge(inputs.code, inputs.change)
+    for job in plan(select(inputs)).targets:
+        own = [by_key[case.check.key] for case in job.cases if case.check.key in by_key]
+        if not own:
+            continue
+        is_mapped, settings = job.target.is_mapped, judge.settings(job.code_paths)
+        links = judge.links(claims_of(job), job.code_paths, is_mapped) if inputs.befores else []
         links.sort(key=lambda link: -score(link.features, WEIGHTS))
-        return self._of_link(links[0]) if links else self._of_setting(requirement, finding)
+        for verdict in own:
+            if requirement := verdict.check.requirement:
+                claim = ParsedClaim(requirement, *read_all([requirement], inputs.store), is_mapped)
+                swaps = list(_swaps_of(verdict, claim, links, settings))
+                yield from (swap for swap in swaps if not _is_a_guess(swap, swaps))
 
-    @cached_property
-    def _links(self) -> list[Link]:
-        job = self._job
-        if not job.inputs.befores:
-            return []
-        return self._judge.links(claims_of(job), job.code_paths, job.target.is_mapped)
 
-    def _of_link(self, link: Link) -> Swap | None:
-        if link.cause is None:
-            return None
-        fact, event = link.cause
-        old, new = event.old, event.new
-        if new and _is_in_more_pieces(old, new):
-            return self._of_pieces(link.claim, fact, old, new)
-        if new is None or event.kind in ("removed", "turned") or _are_strangers(old, new):
-            return None
-        if event.kind == "overridden" and new.amount:
-            old = new._replace(amount=new.amount._replace(value=fact.number))
-        # `200 OK` is not the "ok" of the code, where the requirement has both.
-        exact = (f for f in link.claim.facts if f.written == event.old.text != fact.written)
-        if fact.written.casefold() == (event.old.text or "").casefold():
-            fact = next(exact, fact)
-        code = self._judge.settings(self._job.code_paths).file_set
-        return Swap(link.claim, fact, old, new, code)
+def _swaps_of(
+    verdict: Verdict, claim: ParsedClaim, links: list[Link], settings: Settings
+) -> Iterator[Swap]:
+    own = [link for link in links if link.claim.requirement == claim.requirement]
+    for finding in verdict.facts.findings:
+        is_drift = finding.certain or verdict.reason == "suspect"
+        if not is_drift or (finding.standing and verdict.reason == "fact"):
+            continue
+        link = next((link for link in own if _is_same(link.finding, finding)), None)
+        if values := _of_link(link) if link else _of_setting(claim, finding, settings):
+            yield Swap(verdict.check.key, finding, claim, *values, settings.file_set)
 
-    def _of_pieces(self, claim: ParsedClaim, fact: Fact, old: Site, new: Site) -> Swap | None:
-        """A path that is now joined from more strings than it was."""
-        then, now = _pieces(old), _pieces(new)
-        if not then or len(now) - len(then) != _strings_beside(new) - _strings_beside(old):
-            return None
-        old, new = old._replace(text="/".join(then)), new._replace(text="/".join(now))
-        return Swap(claim, fact, old, new, self._judge.settings(self._job.code_paths).file_set)
 
-    def _of_setting(self, requirement: Requirement, finding: Finding) -> Swap | None:
-        job, settings = self._job, self._judge.settings(self._job.code_paths)
-        (stated,) = read_all([requirement], job.inputs.store)
-        claim = ParsedClaim(requirement, stated, job.target.is_mapped)
-        assert finding.location
-        span = finding.location.span
-        for fact in claim.facts:
-            if (fact.written, requirement.span.line + fact.line) != (
-                finding.fact,
-                finding.spec_line,
-            ):
-                continue
-            for site in settings.named_by(claim, fact):
-                is_there = (site.file.path, site.line) == (span.path, span.line)
-                old = is_there and found_at(fact, site) == finding.found and _as_stated(fact, site)
-                if old:
-                    return Swap(claim, fact, old, site, settings.file_set)
+def _is_a_guess(swap: Swap, swaps: Sequence[Swap]) -> bool:
+    """Of several numbers that are laid to one setting, only the one that it had is about it."""
+    was_in_the_code = swap.old.file is not swap.new.file
+    return not was_in_the_code and any(
+        other.identity[:-1] == swap.identity[:-1] and other.old.amount != swap.old.amount
+        for other in swaps
+    )
+
+
+def _of_link(link: Link) -> tuple[Fact, Site, Site] | None:
+    """None where nothing, or no plain value, stands in the place of what is stated."""
+    if link.cause is None:
         return None
+    fact, event = link.cause
+    old, new = event.old, event.new
+    if new is None:
+        return None
+    if old.text and not (old.amount or old.is_name or new.is_name):
+        added = _strings_beside(new) - _strings_beside(old)
+        if added > 0:  # it may be a path that is now joined from more strings
+            then, now = _pieces(old), _pieces(new)
+            joined = old._replace(text="/".join(then)), new._replace(text="/".join(now))
+            return (fact, *joined) if len(now) - len(then) == added else None
+    if event.kind in ("removed", "turned") or _are_strangers(old, new):
+        return None
+    # `200 OK` is not the "ok" of the code, where the requirement has both.
+    if fact.written != old.text and fact.written.casefold() == (old.text or "").casefold():
+        fact = next((other for other in link.claim.facts if other.written == old.text), fact)
+    if event.kind == "overridden" and new.amount:
+        old = new._replace(amount=new.amount._replace(value=fact.number))
+    return fact, old, new
+
+
+def _of_setting(
+    claim: ParsedClaim, finding: Finding, settings: Settings
+) -> tuple[Fact, Site, Site] | None:
+    """For drift that was committed, where no change shows the old value."""
+    at = finding.location and finding.location.span[:2]
+    for fact in claim.facts:
+        line = claim.requirement.span.line + fact.line
+        if fact.written != finding.fact or line != finding.spec_line:
+            continue
+        for site in settings.named_by(claim, fact):
+            is_found = (site.file.path, site.line) == at and found_at(fact, site) == finding.found
+            if is_found and (old := _as_stated(fact, site)):
+                return fact, old, site
+    return None
 
 
 def _are_strangers(old: Site, new: Site) -> bool:
@@ -115,11 +140,6 @@ def _are_strangers(old: Site, new: Site) -> bool:
     names = [set(stems(site.use.label)) - COMMON for site in (old, new)]
     are_settings = old.amount and new.amount and old.use.whole and new.use.whole
     return bool(are_settings) and all(names) and names[0].isdisjoint(names[1])
-
-
-def _is_in_more_pieces(old: Site, new: Site) -> bool:
-    are_strings = old.text and not (old.amount or old.is_name or new.is_name)
-    return bool(are_strings) and _strings_beside(new) > _strings_beside(old)
 
 
 def _strings_beside(site: Site) -> int:
