@@ -1,7 +1,14 @@
 import json
+import os
 import sys
+from pathlib import Path
 
 import pytest
+
+from specdrift.accept.offer import offer
+from specdrift.config.disk import user_config_path
+from specdrift.pipeline.options import Options
+from specdrift.pipeline.session import Session
 
 SPEC = "specs/001-auth/spec.md"
 OPENSPEC = "openspec/specs/auth/spec.md"
@@ -176,21 +183,57 @@ def test_an_id_keeps_its_spelling(repo):
     assert raw(repo, path) == spec.format("stay-up")
 
 
-@pytest.mark.parametrize(("keyword", "is_written"), [("MUST", True), ("MAY", False)])
-def test_a_reasoner_drafts_wording_but_may_not_weaken_it(repo, tmp_path, keyword, is_written):
-    spec = "- **FR-001**: The system MUST allow at most 5 login attempts.\n"
-    draft = f"- **FR-001**: The system {keyword} allow fewer than 5 login attempts.\n"
+LIMIT = "- **FR-001**: The system MUST allow at most 5 login attempts.\n"
+DRAFT = LIMIT.replace("at most", "fewer than")
+
+
+def drafting_reasoner(repo, folder, draft=DRAFT):
+    """Stages drift that no new value resolves. The reasoner keeps each prompt in `folder`."""
     code = "def login(attempts):\n    if attempts > 5:\n        raise Locked()\n"
-    repo.commit({SPEC: spec, "src/auth.py": code}).replace("src/auth.py", "> 5", ">= 5").stage()
+    repo.commit({SPEC: LIMIT, "src/auth.py": code}).replace("src/auth.py", "> 5", ">= 5").stage()
     verdict = json.dumps({"reasoning": "Unclear.", "verdict": "refused"})
-    reasoner = tmp_path / "reasoner.py"
+    reasoner = folder / "reasoner.py"
     reasoner.write_text(
-        f"import sys\nasked = '<wording>' in sys.stdin.read()\n"
-        f"print({f'<wording>{draft}</wording>'!r} if asked else {verdict!r})\n"
+        "import sys\nprompt = sys.stdin.read()\n"
+        f"open({str(folder / 'prompts')!r}, 'a').write(prompt)\n"
+        f"print({f'<wording>{draft}</wording>'!r} if '<wording>' in prompt else {verdict!r})\n"
     )
-    command = f"{sys.executable} {reasoner}"
+    return f"{sys.executable} {reasoner}"
+
+
+@pytest.mark.parametrize(("keyword", "wanted"), [("MUST", DRAFT), ("MAY", LIMIT)])
+def test_a_reasoner_drafts_wording_but_may_not_weaken_it(repo, tmp_path, keyword, wanted):
+    command = drafting_reasoner(repo, tmp_path, DRAFT.replace("MUST", keyword))
     repo.specdrift("accept", "--staged", "--yes", "--reasoner-command", command)
-    assert raw(repo) == (draft if is_written else spec)
+    assert raw(repo) == wanted
+
+
+def save_user_config(text):
+    path = Path(user_config_path())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+@pytest.mark.parametrize("flag", ["--dry-run", "--yes"])
+def test_a_reasoner_that_is_only_configured_is_sent_nothing(repo, tmp_path, flag):
+    command = drafting_reasoner(repo, tmp_path)
+    save_user_config(f"[reasoner]\ncommand = {json.dumps(command)}\n")
+    assert "Still to resolve" in repo.specdrift("accept", "--staged", flag).stdout
+    assert (raw(repo), (tmp_path / "prompts").exists()) == (LIMIT, False)
+
+
+def test_a_reasoner_chosen_for_the_repository_drafts_only_to_be_read(repo, tmp_path, monkeypatch):
+    command = drafting_reasoner(repo, tmp_path)
+    agent = tmp_path / "gemini"
+    agent.write_text(f"#!/bin/sh\nexec {command}\n")
+    agent.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    save_user_config(f'[repositories."{repo.root}"]\nreasoner = "gemini"\n')
+    assert repo.specdrift("accept", "--staged", "--yes").returncode == 1
+    assert raw(repo) == LIMIT
+    assert "<wording>" not in (tmp_path / "prompts").read_text()
+    repo.specdrift("accept", "--staged", "--dry-run")
+    assert "<wording>" in (tmp_path / "prompts").read_text()
 
 
 @pytest.mark.parametrize(
@@ -294,3 +337,87 @@ def test_a_restatement_after_a_no_break_space(repo):
     spec = EXPIRY.replace("30 minutes", "{} minutes\u00a0({} s)")
     accept(drifted(repo, spec.format(30, 1800)), "--yes")
     assert raw(repo) == spec.format(60, 3600)
+
+
+def rewritten(repo, spec, code, old, new, path=SPEC):
+    """The spec after a blocked change was accepted."""
+    repo.commit({path: spec, "src/app.py": code}).replace("src/app.py", old, new).stage()
+    assert repo.check("--staged", "--offline").blocking
+    accept(repo, "--staged", "--yes")
+    return raw(repo, path)
+
+
+def test_a_finding_at_about_even_odds_is_accepted_only_by_name(repo, monkeypatch):
+    monkeypatch.setattr("specdrift.accept.sameness._SURE", 99)
+    drifted(repo, EXPIRY)
+    with Session(str(repo.root)) as session:
+        unnamed, named = (
+            offer(session, Options(staged=True, offline=True, keys=keys))
+            for keys in ((), ("FR-001",))
+        )
+    assert (unnamed.edits, [each.line for each in unnamed.leftovers]) == ([], [1])
+    assert [edit.new for edit in named.edits] == ["60 minutes"]
+
+
+def test_a_scenario_follows_its_requirement_without_naming_the_setting(repo):
+    spec = "### Requirement: Nudges\nThe tab SHALL show a nudge window of the last {0} days.\n"
+    spec += SCENARIO.format("Loading the tab", "it opens", "it shows the previous {0} days")
+    spec += SCENARIO.format("Mail", "a digest is sent", "its link lasts 7 days")
+    code = "NUDGE_WINDOW_DAYS = 7\n"
+    assert rewritten(repo, spec.format(7), code, "7", "14", OPENSPEC) == spec.format(14)
+
+
+def test_a_word_such_as_length_tells_which_limit_is_meant(repo):
+    spec = (
+        "- **FR-001**: The form MUST reject a password shorter than {0} characters.\n"
+        "- **FR-002**: Passwords MUST have a minimum length of {0} characters.\n"
+        "- **FR-003**: A password reset code MUST have 8 characters.\n"
+    )
+    code = "MIN_PASSWORD_LENGTH = 8\n"
+    assert rewritten(repo, spec.format(8), code, "8", "12") == spec.format(12)
+
+
+def test_a_recommended_range_does_not_follow_a_default(repo):
+    spec = (
+        "- **FR-001**: `dead_zone_bps` MUST default to {}.\n"
+        "- **FR-002**: The guide MUST recommend a `dead_zone_bps` of 3-5.\n"
+    )
+    assert rewritten(repo, spec.format(5), "dead_zone_bps = 5\n", "5", "9") == spec.format(9)
+
+
+def test_a_plain_word_that_left_the_code_is_renamed_where_it_is_a_name(repo):
+    spec = "### Requirement: Formats\n`--format` SHALL accept `json` or `{0}`.\n"
+    spec += SCENARIO.format("Table", "`app --format={0} out.csv` is run", "it writes csv rows")
+    code = 'parser.add_argument("--format", choices=["json", "csv"])\n'
+    assert rewritten(repo, spec.format("csv"), code, "csv", "tsv", OPENSPEC) == spec.format("tsv")
+
+
+def test_a_plain_word_that_was_only_the_default_stays_a_choice(repo):
+    spec = "### Requirement: Logs\nThe log level SHALL default to `{}`.\n"
+    spec += SCENARIO.format("Chosen", "the log level is `info`", "requests are logged")
+    code = 'DEFAULT_LOG_LEVEL = "info"\n'
+    found = rewritten(repo, spec.format("info"), code, "info", "warning", OPENSPEC)
+    assert found == spec.format("warning")
+
+
+def test_a_later_member_of_an_unquoted_list(repo):
+    spec = "- **FR-001**: A log entry MUST include context fields (symbol, {}, recipient).\n"
+    code = 'context = {"symbol": s, "delivery_type": d, "recipient": r}\n'
+    found = rewritten(repo, spec.format("delivery_type"), code, "delivery_type", "channel_id")
+    assert found == spec.format("channel_id")
+
+
+def test_a_piece_of_a_path_is_renamed_wherever_the_path_is(repo):
+    spec = "- **FR-001**: The API MUST serve `POST /api/stt/{0}`.\n\n"
+    spec += "Try `curl http://localhost/x -T /api/stt/{0}`.\n"
+    code = 'router = Router(prefix="/api/stt")\n\n@router.post("/transcribe")\ndef post(): ...\n'
+    found = rewritten(repo, spec.format("transcribe"), code, "transcribe", "recognize")
+    assert found == spec.format("recognize")
+
+
+def test_what_a_requirement_said_previously_stays(repo):
+    spec = "### Requirement: Stream\nThe port SHALL take a `{}`.\n\n"
+    spec += "(Previously: it was `Stream(ChatRequest)`.)\n"
+    code = "class ChatRequest:\n    pass\n"
+    found = rewritten(repo, spec.format("ChatRequest"), code, "Request", "Prompt", OPENSPEC)
+    assert found == spec.format("ChatPrompt")

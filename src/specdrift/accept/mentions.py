@@ -76,7 +76,7 @@ class Mentions:
         return [mention for mention in mentions if mention.fact.kind == "number"]
 
     def of_text(self, fact: Fact) -> Iterator[Mention]:
-        pattern = _pattern(fact)
+        pattern = whole_word(fact)
         for line, text in enumerate(self.lines, 1):
             for found in pattern.finditer(as_typed(text)):
                 stated = (m for m in self._on(line) if m.column == found.start())
@@ -91,7 +91,7 @@ class Mentions:
         sentence = next(islice(sentences(requirement), fact.statement, None))
         offset = sentence.start + fact.offset
         # A member of a list has the offset of the list, and a key that of its table.
-        if fact.text and (found := _pattern(fact).search(as_typed(requirement.text), offset)):
+        if fact.text and (found := whole_word(fact).search(as_typed(requirement.text), offset)):
             offset = found.start()
         before = requirement.text[:offset].rpartition("\n")[2]
         own_line = before + requirement.text[offset:].partition("\n")[0]
@@ -123,7 +123,7 @@ class Mentions:
         return claim, [mention for fact in claim.facts if (mention := self.at(claim, fact))]
 
 
-def _pattern(fact: Fact) -> re.Pattern[str]:
+def whole_word(fact: Fact) -> re.Pattern[str]:
     """Not as a part of a longer name, such as `--dry-run-all` or `config.toml.bak`."""
     written = as_written(fact)
     start = r"(?<![A-Za-z\d_-])" if re.match(r"[\w-]", written) else ""

@@ -94,14 +94,13 @@ class _Specs:
 
     def swapped(self, group: list[Swap]) -> Iterator[SpecEdit | Leftover]:
         """The surest swap of the group says what its value is about."""
-        swap = group[0]
-        if not (swap.is_sure or self._inputs.options.keys):
+        swap, subject = group[0], Subject(group[0])
+        if not (subject.is_sure or self._inputs.options.keys):
             at = f"{swap.new.file.path}:{swap.new.line}"
             why = f"{swap.fact.written} may not be about {at}. If it is, accept its check by name"
             for each in group:
                 yield Leftover(each.claim.requirement.span.path, each.finding.spec_line, why)
             return
-        subject = Subject(swap)
         for mentions, jobs in self._mentions:
             same, doubtful = self._compared(group, subject, mentions, jobs)
             yield from (self._edit(mention, swap) for mention in same)

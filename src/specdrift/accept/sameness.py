@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Literal
 
-from specdrift.accept.mentions import Mention
+from specdrift.accept.mentions import Mention, whole_word
 from specdrift.accept.names import as_written
 from specdrift.accept.swaps import Swap
 from specdrift.code.literals.units import UNITS
@@ -18,7 +18,7 @@ from specdrift.judges.facts.link.place import place_features
 from specdrift.judges.facts.link.rivals import fit
 from specdrift.judges.facts.link.scores import BLOCKS
 from specdrift.judges.facts.link.words import site_words
-from specdrift.judges.facts.matching import names_key
+from specdrift.judges.facts.matching import names_key, path_parts
 from specdrift.judges.facts.occurrences import echoes, identifiers, occurrences
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.quantities import NUMBER
@@ -26,12 +26,15 @@ from specdrift.text.words import COMMON, QUALIFIERS, stems
 
 Sameness = Literal["same", "doubtful", "other"]
 
+# A finding blocks at even odds. An edit outlasts a block, so it takes odds of three to one.
+_SURE = 1.1
 _RIVALS = 40
-_UNIT_STEMS = frozenset(stems(" ".join(UNITS)))
+# "Bytes", "characters" and "mins" have the stems of words that do tell what a setting is.
+_UNIT_STEMS = set(stems(" ".join(UNITS))) - set(stems("size length minimum"))
 # What leads up to a value that held in the past, and so is still rightly stated.
 _WAS = r"""(?ix)(?: \b(?:previously|formerly|originally|used\ to)\b(?:[^.;)]|\.\S)*
     | \b(?:raised|lowered|changed|increased|reduced|renamed|up|down|migrat\w+)\ from\W* )$"""
-_MAY_BE_PAST = r"(?i)\b(?:previous|legacy|old|was|instead of)\b[^.;]{0,50}$|^\W*(?:input|q)\W*:"
+_NEAR_PAST = r"(?i)\b(?:previous \w+|legacy|old|was|instead of)\b[^.;]{0,50}$|^\W*(?:input|q)\W*:"
 _ENDED = r"(?i)~~|\b(?:no longer|deprecated|renamed)\b"
 _HISTORY = r"(?i)change ?log|history|clarifications|alternatives|out of scope"
 _DECLARES = r"(?i)\b(?:provide|define|declare|expose|export)s?\b[^.,;]{0,60}$"
@@ -45,6 +48,16 @@ class Subject:
         self._swap = swap
         self._value = {*stems(swap.fact.written), *_UNIT_STEMS}
         self._label = set(stems(swap.old.use.label)) - self._value
+
+    @property
+    def is_sure(self) -> bool:
+        """A number or a plain word may equal the one in the code by chance."""
+        fact, finding = self._swap.fact, self._swap.finding
+        if fact.distinct or fact.kind == "message" or names_key(fact, self._swap.old):
+            return True
+        # A finding has no score where the spec names the setting.
+        is_likely = not finding.features or finding.score >= _SURE
+        return is_likely or (fact.kind != "number" and self._is_gone)
 
     def compare(self, mention: Mention, is_blocked: bool) -> Sameness:
         """`is_blocked`: the judge finds it contradicted by the same code."""
@@ -66,17 +79,23 @@ class Subject:
 
     def repeats(self, mention: Mention, same: Mention, is_blocked: bool) -> bool:
         """Whether a number says again what another in its spec says of the thing that changed."""
-        fact, claim = mention.fact, mention.claim
-        if fact.kind != "number" or _is_a_reference(mention) or is_past(mention):
+        if mention.fact.kind != "number" or _is_a_reference(mention) or is_past(mention):
             return False
-        shared = self._telling(claim, fact) & self._telling(same.claim, same.fact)
         is_same_phrase = len(mention.counted) > 2 and mention.counted == same.counted
         # A scenario shows its requirement at work, and need not say again what the number is.
         is_its_scenario = mention.is_in_a_scenario and not same.is_in_a_scenario
-        is_its_scenario &= claim.requirement == same.claim.requirement
-        is_like_it = (is_its_scenario and shared) or (is_blocked and len(shared) > 1)
-        is_repeat = is_same_phrase or (is_like_it and mention.measures_the_same(same))
-        return bool(is_repeat) and self._lead(claim, fact) >= 0
+        is_its_scenario &= mention.claim.requirement == same.claim.requirement
+        is_repeat = (is_its_scenario or is_blocked) and self._is_like(mention, same)
+        return (is_same_phrase or is_repeat) and self._lead(mention.claim, mention.fact) >= 0
+
+    def _is_like(self, mention: Mention, same: Mention) -> bool:
+        fact, is_alike = mention.fact, mention.measures_the_same(same)
+        if _is_rare(fact):
+            return is_alike or not (mention.counted or fact.unit.dimension)
+        words = self._telling(same.claim, same.fact)
+        shared = words & self._telling(mention.claim, fact)
+        scenario = mention.statement.around if mention.is_in_a_scenario else ()
+        return is_alike and bool(shared) and len(shared | words.intersection(scenario)) > 1
 
     def _by_meaning(self, mention: Mention, is_own: bool, is_blocked: bool) -> Sameness:
         swap, fact, claim = self._swap, mention.fact, mention.claim
@@ -84,22 +103,23 @@ class Subject:
             return "same"
         if not mention.is_stated:
             return "doubtful" if swap.fact.distinct or is_own else "other"
-        if not _is_same_kind(fact, swap.fact):
+        has_key = names_key(fact, swap.old)
+        if not (has_key or _is_same_kind(fact, swap.fact)):
             return "other"
         lead = self._lead(claim, fact)
         shared = self._telling(claim, fact) & self._words
-        if lead < 0 or not (shared or is_own or is_blocked):
+        if lead < 0 or not (shared or is_own or is_blocked or _is_rare(fact)):
             return "doubtful" if is_own or is_blocked else "other"
-        is_named = self._has_name(mention) or (len(shared) > 2 and bool(shared & self._name))
-        if lead == 0 or _is_a_range_round(mention, swap):
+        if lead == 0 or _is_part_of_more(mention, swap):
             return "doubtful"
-        has_key = names_key(fact, swap.old)
-        if is_blocked:
-            # A scenario leans on its spec, and names a thing more briefly.
-            is_brief = mention.statement.supposes and self._name & set(fact.near)
-            is_brief = is_brief and mention.path == swap.claim.requirement.span.path
-            if (is_named and len(shared) > 1) or is_brief or fact.distinct or has_key:
-                return "same"
+        is_named = self._has_name(mention) or (len(shared) > 2 and bool(shared & self._name))
+        # A scenario leans on its spec, and names a thing more briefly.
+        is_brief = mention.statement.supposes and not self._name.isdisjoint(fact.near)
+        is_brief &= mention.path == swap.claim.requirement.span.path
+        is_about_it = (is_named and len(shared) > 1) or is_brief or fact.distinct or has_key
+        is_a_lost_name = fact.text and not fact.prose and self._is_gone
+        if (is_blocked and is_about_it) or (is_a_lost_name and (is_blocked or is_own)):
+            return "same"
         is_choice = fact.kind == "name" and (swap.fact.role == "default" or not self._is_gone)
         if not is_named or (is_choice and not (is_blocked or is_own or fact.role == "default")):
             return "doubtful"
@@ -114,6 +134,7 @@ class Subject:
 
     def _telling(self, claim: ParsedClaim, fact: Fact) -> set[str]:
         words = _said(claim, fact) - (COMMON - self._label) - self._value
+        words -= set(stems(fact.written))
         return {word for word in words if not word.isdigit()}
 
     @cached_property
@@ -139,8 +160,15 @@ class Subject:
         """By how much the changed place fits better than any that still has the old value."""
         swap = self._swap
         sites = islice(occurrences(claim, fact, swap.code, swap.new.file.path), _RIVALS)
-        fits = [fit(place_features(claim, fact, s)) for s in sites if not echoes(s, swap.old)]
+        fits = [fit(place_features(claim, fact, s)) for s in sites if self._is_rival(s)]
         return fit(place_features(claim, fact, swap.old)) - max(fits) if fits else 1
+
+    def _is_rival(self, site: Site) -> bool:
+        """The pieces of a path that did not change are still in the code, and prove nothing."""
+        swap = self._swap
+        old, new, held = (path_parts(each.text or "") for each in (swap.old, swap.new, site))
+        is_other_piece = swap.fact.kind == "path" and held.isdisjoint(old - new or old)
+        return not (is_other_piece or echoes(site, swap.old))
 
     @cached_property
     def _is_still_declared(self) -> bool:
@@ -152,12 +180,12 @@ class Subject:
     @cached_property
     def _is_gone(self) -> bool:
         swap, fact, file = self._swap, self._swap.fact, self._swap.new.file
-        # A word that its file still has, if only in help text, may still be a choice.
-        if not fact.distinct and file.matches(rf"\b{re.escape(fact.text or fact.written)}\b"):
+        # A word may still be a choice: if it was only the default, or if its file still has it.
+        if not fact.distinct and (fact.role == "default" or whole_word(fact).search(file.code)):
             return False
-        named = (site for site in self._identifiers() if site.text == fact.text)
+        named = (s for s in self._identifiers() if s.text == fact.text or not fact.distinct)
         left = chain(occurrences(swap.claim, fact, swap.code, file.path), named)
-        return all(echoes(site, swap.old) for site in left)
+        return not any(map(self._is_rival, left))
 
     def _identifiers(self) -> Iterator[Site]:
         swap = self._swap
@@ -167,7 +195,7 @@ class Subject:
 
 def is_past(mention: Mention) -> bool:
     before, headings = mention.text[: mention.column], mention.claim.requirement.headings
-    cues = (_WAS, before), (_MAY_BE_PAST, before), (_ENDED, mention.text)
+    cues = (_WAS, before), (_NEAR_PAST, before), (_ENDED, mention.text)
     return any(re.search(*cue) for cue in (*cues, (_HISTORY, " ".join(headings))))
 
 
@@ -196,16 +224,26 @@ def _is_an_input(mention: Mention) -> bool:
     return any(each.supposes and each.around == mention.statement.around for each in alike)
 
 
-def _is_a_range_round(mention: Mention, swap: Swap) -> bool:
-    """A recommended "3-5" does not follow a default of 5, as it would follow a limit."""
-    number, use = NUMBER.match(mention.text, mention.column), swap.old.use
+def _is_part_of_more(mention: Mention, swap: Swap) -> bool:
+    """`out.csv` is not the format `csv`. A recommended "3-5" follows a limit, but no default."""
+    fact, use = mention.fact, swap.old.use
+    if fact.text:
+        return not fact.distinct and "." in fact.written and fact.written != swap.fact.written
+    number = NUMBER.match(mention.text, mention.column)
     is_limit = swap.fact.bound or use.comparison or re.search("(?i)max|min|limit", use.label)
     return bool(number and number["upper"] and not is_limit)
 
 
+def _is_rare(fact: Fact) -> bool:
+    """A port or a file mode is seldom equal by chance, unlike a time in milliseconds."""
+    digits = sum(map(str.isdigit, fact.written))
+    return fact.kind == "number" and fact.unit.dimension != "time" and digits > 3
+
+
 def _is_same_kind(fact: Fact, other: Fact) -> bool:
     codes = [each.role if each.role in _CODES else "" for each in (fact, other)]
-    has_same_unit = fact.unit.dimension == other.unit.dimension or bool(fact.key or other.key)
+    units = {fact.unit.dimension, other.unit.dimension}
+    has_same_unit = len(units) == 1 or units == {"", "ratio"} or bool(fact.key or other.key)
     return codes[0] == codes[1] and has_same_unit
 
 

@@ -10,7 +10,7 @@ from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.judge import FactsJudge, read_all
 from specdrift.judges.facts.link.scores import Link, score
 from specdrift.judges.facts.link.weights import WEIGHTS
-from specdrift.judges.facts.matching import found_at, held_unit, names_key, possible_scales
+from specdrift.judges.facts.matching import found_at, held_unit, possible_scales
 from specdrift.judges.facts.named.settings import Settings
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
@@ -20,9 +20,6 @@ from specdrift.pipeline.judge.facts import claims_of
 from specdrift.pipeline.plan.planning import plan
 from specdrift.pipeline.select.selection import select
 from specdrift.text.words import COMMON, stems
-
-# A finding blocks at even odds. An edit outlasts a block, so it takes odds of three to one.
-_SURE = 1.1
 
 
 class Swap(NamedTuple):
@@ -38,14 +35,6 @@ class Swap(NamedTuple):
     def identity(self) -> tuple[object, ...]:
         stated = self.old.amount if self.fact.kind == "number" else self.fact.text
         return self.new.file.path, self.new.start, self.new.amount, stated
-
-    @property
-    def is_sure(self) -> bool:
-        """A number or a plain word may equal the one in the code by chance."""
-        if self.fact.distinct or self.fact.kind == "message" or names_key(self.fact, self.old):
-            return True
-        # A finding has no score where the spec names the setting.
-        return not self.finding.features or self.finding.score >= _SURE
 
 
 def swaps_behind(inputs: Inputs, verdicts: Sequence[Verdict]) -> Iterator[Swap]:
