@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,8 @@ from specdrift.pipeline.select.selection import select
 from specdrift.pipeline.session import Session
 
 _ROOT = Path(__file__).parents[2]
-_COMMITS_BACK = 12
+_COMMITS_BACK = 20
+_ORDINARY = 5  # commits for each change
 
 
 class Example(NamedTuple):
@@ -36,24 +38,23 @@ class Example(NamedTuple):
 
 
 def real_examples(scene):
-    """The change without its spec edit, as it was committed, and an ordinary commit before it."""
+    """The change without its spec edit, as it was committed, and ordinary commits before it."""
     case = scene.case
     scene.without_spec_edit()
     yield from _examples(scene, "drift", Options(staged=True), case.requirements)
     yield from _examples(scene, "complete", Options(diff=f"{case.base}..{case.commit}"))
-    if commit := _ordinary_commit(scene):
+    for commit in islice(_ordinary_commits(scene), _ORDINARY):
         yield from _examples(scene, "ordinary", Options(diff=f"{commit}^..{commit}"))
 
 
-def _ordinary_commit(scene):
+def _ordinary_commits(scene):
     """Without these, the fit would learn that nearly every change drifts."""
     log = ["log", "--no-merges", f"-{_COMMITS_BACK}", "--format=%x00%H %P", "--name-only"]
     for entry in scene.git(*log, "--no-renames", scene.case.base).split("\0")[1:]:
         commits, *paths = entry.strip().split("\n")
         is_about_specs = any("spec" in path.lower() and path.endswith(".md") for path in paths)
         if " " in commits.strip() and not is_about_specs and 0 < sum(map(is_source, paths)) <= 15:
-            return commits.split()[0]
-    return None
+            yield commits.split()[0]
 
 
 def _examples(scene, kind, options, labelled=()):

@@ -174,3 +174,13 @@ def test_a_deleted_call_is_known_by_what_its_function_says(bench):
     checker = 'def validate_graph(g):\n    raise Bad("circular parent link detected")\n\n'
     code = f"{checker}def load(g):\n    validate_graph(g)\n    return g\n"
     assert bench.edit(spec, "a.py", code, "    validate_graph(g)\n", "").blames(1)
+
+
+def test_debug_logging_in_a_try_is_no_check(bench):
+    logs = (
+        "  try {\n    console.log('player state', {\n      position: state.position,\n    });\n"
+        "  } catch (e) {\n    console.log('bad player state');\n  }\n"
+    )
+    code = f"function onState(state) {{\n{logs}  resume(state.position);\n}}\n"
+    spec = "The player MUST resume at the position in its state."
+    assert bench.edit(spec, "a.js", code, logs, "").passes()

@@ -230,3 +230,10 @@ def test_a_route_may_be_a_folder(bench):
 def test_a_deleted_type_is_not_the_variable_of_the_same_words(bench):
     before = {"a.ts": "export type LogLevel = string;\n"}
     assert bench.change("It MUST log at `LOG_LEVEL`.", before, {"a.ts": None}).passes()
+
+
+def test_a_package_managers_verb_is_not_the_products_command(bench):
+    spec, script = "Checks MUST run with `npm run lint`.", "step lint npm run lint\n"
+    scripts = {"package.json": '{"scripts": {"lint": "eslint ."}}\n'}
+    assert bench.edit(spec, "ci.sh", script, script, "", beside=scripts).is_quiet()
+    assert bench.edit(spec, "package.json", scripts["package.json"], '"lint"', '"check"')

@@ -294,3 +294,8 @@ def test_four_chinese_characters_are_a_message(bench):
     assert bench.edit("页面必须显示 `敬请期待`。", "page.ts", page, "敬请期待", "暂无内容").blames(
         1
     )
+
+
+def test_a_commits_id_is_no_duration(bench):
+    spec, line = "Tables MUST sort as they have since 8d900bf.", "sort_since = 8 * DAY\n"
+    assert bench.edit(spec, "a.py", f"DAY = 86400\n{line}", "8 *", "9 *").is_quiet()

@@ -41,11 +41,11 @@ class Guard(NamedTuple):
 
     @property
     def only_logs(self) -> bool:
-        """Whether it is a short branch that writes to a log."""
-        rest = (self.file.lines[line - 1] for line in self.lines if line != self.head)
-        first = next((text for text in rest if re.search(r"\w", text)), "")
-        is_short = len(self.lines) <= _SHORT_BRANCH
-        return is_short and not self.refuses and re.match(idioms.LOGGING, first) is not None
+        """Whether all that it does is to write to a log."""
+        lines = (unquoted(self.file.lines[line - 1]) for line in self.lines)
+        body = [text for text in lines if not re.search(idioms.CONDITIONAL, text)]
+        acts = [text for text in body if re.search(rf"\w!?\(| = |{idioms.LEAVING}", text)]
+        return bool(acts) and all(re.match(idioms.LOGGING, text) for text in acts)
 
     def subjects(self) -> list[set[str]]:
         """The stems of what it tests, calls and says, without the plumbing that reports it."""

@@ -63,17 +63,24 @@ def may_emit(text: str) -> bool:
     return any(word in text for word in _EMIT_WORDS) and re.search(_EMITS, text) is not None
 
 
-def sets_on(file: ParsedFile, lines: Set[int], is_wanted: Callable[[str], bool]) -> list[NameSet]:
-    """Those with a member on one of these lines. `is_wanted` is asked first, of a set's text."""
+def sets_on(
+    file: ParsedFile, lines: Set[int], earlier: ParsedFile, is_wanted: Callable[[str], bool]
+) -> list[NameSet]:
+    """Those with a member on one of these lines, under a heading that `earlier` has too.
+
+    `is_wanted` is asked of a set's text before that is read.
+    """
+    headings = {"", *map(str.strip, earlier.lines)}
     sets: list[NameSet] = []
-    seen: set[int] = set()
+    for owner, under in _blocks_with(file, lines).items():
+        if _heading(file, owner) not in headings:
+            continue
+        texts = {line: file.lines[line - 1].strip() for line in under}
+        members = (_member_in(texts[line]) for line in under if line in lines)
+        if is_wanted("\n".join(texts.values())) and any(members):
+            sets += _in_block(file, owner, under)
     for line in sorted(lines):
-        text = file.lines[line - 1].strip()
-        if line not in seen and text and not text.endswith("("):
-            owner = owner_of(file, line)
-            seen.update(under := lines_under(file, owner))
-            if is_wanted("\n".join([file.lines[number - 1] for number in under])):
-                sets += _in_block(file, owner, under)
+        text = file.lines[line - 1]
         if ("," in text or "|" in text) and is_wanted(text):
             sets += _in_line(file, line)
     return [
@@ -81,6 +88,19 @@ def sets_on(file: ParsedFile, lines: Set[int], is_wanted: Callable[[str], bool])
         for each in sets
         if len(each.members) > 1 and any(member.line in lines for member in each.members.values())
     ]
+
+
+def _blocks_with(file: ParsedFile, lines: Set[int]) -> dict[int, list[int]]:
+    """The lines that stand beside these, by the line that they are under."""
+    blocks: dict[int, list[int]] = {}
+    seen: set[int] = set()
+    for line in sorted(lines):
+        text = file.lines[line - 1].rstrip()
+        may_be_member = re.search(r"\w", text) and not text.endswith("(")
+        if may_be_member and line not in seen and (owner := owner_of(file, line)) not in blocks:
+            blocks[owner] = lines_under(file, owner)
+            seen.update(blocks[owner])
+    return blocks
 
 
 def sets_under(file: ParsedFile, heading: str) -> list[NameSet]:

@@ -73,13 +73,11 @@ class FactsJudge:
         """A report for each claim of one target, whose code is `paths`."""
         parsed, code = self._prepared(claims, paths, mapped)
         reports = _reports(parsed, code)
-        # Whoever rewords a requirement has its list before them.
-        settled = [claim for claim in parsed if not claim.reworded]
-        if not (settled and code.change and any(hunk.new.lines for hunk in code.change.hunks)):
+        if not (code.change and any(hunk.new.lines for hunk in code.change.hunks)):
             return reports
         from specdrift.judges.facts.lists.unlisted import unlisted
 
-        added = unlisted(settled, code.change, self._store)
+        added = unlisted(parsed, code.change, self._store)
         return [
             report._replace(findings=(*report.findings, *added.get(claim, ())))
             for claim, report in zip(parsed, reports, strict=True)

@@ -20,7 +20,8 @@ _TEST_SIGNS = rb"""(?mx)
   | "testing"
 """
 _INCIDENTAL = (
-    r"(?i)(^|[/_.-])(demos?|examples?|samples?|docs?|tools|benchmarks?|scripts?)[/_.-]|\.html$"
+    r"(?i)(^|[/_.-])(demos?|examples?|samples?|docs?|tools|benchmarks?|evals?|scripts?)[/_.-]"
+    r"|\.html$|^\.(?!github)\w+/|^\w+\.config\.[mc]?[jt]s$"
 )
 
 

@@ -20,7 +20,8 @@ def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
     """The one hard rule: whatever the features, the same thing said another way is no drift."""
     old, new = event.old, event.new
     if event.kind == "removed":
-        return _is_a_file(fact, change) or _is_worked_out(fact, event)
+        is_kept = _is_a_file(fact, change) or _is_a_script(fact, change)
+        return is_kept or _is_worked_out(fact, event)
     if event.method:
         return _is_still_served(fact, event, change)
     if new is None:
@@ -42,6 +43,12 @@ def _is_a_file(fact: Fact, change: TargetChange) -> bool:
     name = "/" + fact.text.removeprefix("./").strip("/")
     paths = change.whole.after.code.snapshot.paths if fact.kind == "path" else ()
     return any(f"{name}/" in f"/{path}/" or f"{name}." in f"/{path}" for path in paths)
+
+
+def _is_a_script(fact: Fact, change: TargetChange) -> bool:
+    """`npm run lint` works for as long as package.json has the script, whoever else calls it."""
+    manifest = change.whole.after.get("package.json") if fact.role == "subcommand" else None
+    return manifest is not None and f'"{fact.text}":' in manifest.code
 
 
 def _is_worked_out(fact: Fact, event: Event) -> bool:

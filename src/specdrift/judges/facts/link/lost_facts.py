@@ -95,6 +95,7 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
             "it is in a config file": -old.file.is_config,
             "it is not in the product's own code": -is_incidental(old.file.path),
             "it was a small part of a longer string": -is_excerpt,
+            "a longer message only mentioned it": -(is_excerpt and 0 < fact.text.count(" ") < 3),
             "the change adds it as often as it removes it": -is_kept,
             "the tests drop it too": whole.tests_drop(spelling),
             "a large change edits specs near it": -(edits_specs and not whole.is_small),

@@ -16,7 +16,8 @@ Weights = Mapping[str, float]
 
 # A score is the logarithm of the odds that the requirement is contradicted.
 BLOCKS = 0.0
-DOUBTS = -1.5
+DOUBTS = -0.75
+PLAUSIBLE = -1.5  # too low to report, but a place that scores it may be the one that is meant
 
 
 class Link(NamedTuple):

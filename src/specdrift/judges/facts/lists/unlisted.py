@@ -29,6 +29,8 @@ from specdrift.text.words import squash
 _OF_THE_LIST = 0.6
 _OF_THE_SET = 0.6
 _OF_THE_SET_IF_SCATTERED = 0.7
+_CLOSE_PLACES = 8  # of the shortlist
+_PARTS = str.maketrans("./:", "   ")
 _MOST_FINDINGS = 5  # for one requirement
 _MOST_HOLDERS = 50  # a name that more sets have tells none of them apart
 
@@ -37,12 +39,15 @@ class _Growth(NamedTuple):
     file: ParsedFile
     old: frozenset[str]
     added: list[Member]
+    is_of_events: bool = False  # a spec names those one at a time, each where it happens
 
 
 def unlisted(
     claims: Sequence[ParsedClaim], change: TargetChange, store: Store
 ) -> dict[ParsedClaim, list[Finding]]:
-    claims = [claim for claim in claims if _may_list_one(claim, change)]
+    edited = "\n".join(claim.requirement.text for claim in claims if claim.reworded)
+    # Whoever rewords a requirement has its list before them.
+    claims = [claim for claim in claims if not claim.reworded and _may_list_one(claim, change)]
     if not claims:
         return {}
     requirements = [claim.requirement for claim in claims]
@@ -56,7 +61,6 @@ def unlisted(
     for number, growth in enumerate(growths):
         for key in growth.old:
             holders[key].append(number)
-    edited = "\n".join(claim.requirement.text for claim in claims if claim.reworded)
     return {
         claim: list(islice(_findings(claim, own, growths, holders, edited), _MOST_FINDINGS))
         for claim, own in zip(claims, lists, strict=True)
@@ -86,14 +90,19 @@ def _findings(
     for listed in lists:
         numbers = {n for key in listed.lines for n in holders.get(key, [])[:_MOST_HOLDERS]}
         for growth in (growths[number] for number in sorted(numbers)):
-            for member in growth.added if _is_list_of(listed, growth.old) else ():
+            for member in growth.added if _is_list_of(listed, growth, claim) else ():
                 key = member_key(member.name)
                 if key not in reported and not _mentions(claim, key, listed, edited):
                     reported.add(key)
                     yield _finding(claim, listed, growth, member)
 
 
-def _is_list_of(listed: ListedSet, members: frozenset[str]) -> bool:
+def _is_list_of(listed: ListedSet, growth: _Growth, claim: ParsedClaim) -> bool:
+    """The less a list looks like one of names, the closer the change must be to it."""
+    is_close = claim.mapped or (claim.place is not None and claim.place < _CLOSE_PLACES)
+    if not (is_close or growth.is_of_events or (listed.is_code and not listed.is_scattered)):
+        return False
+    members = growth.old
     shared = len(members.intersection(listed.lines))
     if listed.is_scattered:
         return shared >= 3 and shared >= _OF_THE_SET_IF_SCATTERED * len(members)
@@ -127,8 +136,8 @@ def _growths(change: TargetChange, keys: set[str]) -> Iterator[_Growth]:
     """Only of the sets that have at least two of these."""
 
     def is_wanted(text: str) -> bool:
-        words = re.findall(r"\w+", squash(text)) + re.findall(r"[\w./:]+", squash(text))
-        return len(keys.intersection(words)) > 1
+        names = " ".join(re.findall(r"[\w./:]+", squash(text)))
+        return len(keys.intersection(names.split() + names.translate(_PARTS).split())) > 1
 
     added: dict[tuple[ParsedFile, ParsedFile], set[int]] = defaultdict(set)
     for hunk in change.hunks:
@@ -136,7 +145,7 @@ def _growths(change: TargetChange, keys: set[str]) -> Iterator[_Growth]:
         if old and new and not is_incidental(new.path):
             added[old, new].update(hunk.new.lines)
     for (old, new), lines in added.items():
-        yield from _grown(old, new, sets_on(new, lines, is_wanted), lines)
+        yield from _grown(old, new, sets_on(new, lines, old, is_wanted), lines)
 
 
 def _new_events(change: TargetChange) -> Iterator[_Growth]:
@@ -155,7 +164,7 @@ def _new_events(change: TargetChange) -> Iterator[_Growth]:
                 events = (e for old in files for name, e in events_in(old) if name == function)
                 known[function] = frozenset(member_key(old.name) for old in events)
             if member_key(event.name) not in known[function]:
-                yield _Growth(file, known[function], [event])
+                yield _Growth(file, known[function], [event], is_of_events=True)
 
 
 def _grown(
@@ -181,4 +190,5 @@ def _closest(sets: list[NameSet], now: NameSet) -> NameSet:
 def _added(before: NameSet, now: NameSet, lines: set[int]) -> list[Member]:
     """None if as many went, since those were renamed."""
     new = [m for key, m in now.members.items() if key not in before.members and m.line in lines]
+    new = [member for member in new if not member.name.startswith("_")]
     return new if len(now.members) > len(before.members) else []

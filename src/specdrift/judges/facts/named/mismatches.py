@@ -8,7 +8,7 @@ from specdrift.judges.facts.change.product import is_incidental
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.if_replaced import score_if_replaced
 from specdrift.judges.facts.link.phrases import place, said, shown
-from specdrift.judges.facts.link.scores import BLOCKS, DOUBTS
+from specdrift.judges.facts.link.scores import BLOCKS, PLAUSIBLE
 from specdrift.judges.facts.link.words import site_words
 from specdrift.judges.facts.matching import Match, match, possible_scales
 from specdrift.judges.facts.named.stated_values import StatedValues
@@ -88,7 +88,7 @@ def _could_be_meant(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
     """A bare 10 is everywhere, while 10 * 1024 * 1024 is hardly a coincidence."""
     if fact.kind != "number" or (site.amount and site.amount != Amount(fact.number)):
         return True
-    return score_if_replaced(claim, fact, site) >= DOUBTS
+    return score_if_replaced(claim, fact, site) >= PLAUSIBLE
 
 
 def _is_one_off_with_its_comparison(fact: Fact, site: Site, code: FileSet) -> bool:

@@ -9,7 +9,7 @@ from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.if_replaced import score_if_replaced
 from specdrift.judges.facts.link.phrases import said
-from specdrift.judges.facts.link.scores import DOUBTS
+from specdrift.judges.facts.link.scores import PLAUSIBLE
 from specdrift.judges.facts.matching import found_at
 from specdrift.judges.facts.named.mismatches import mismatch
 from specdrift.judges.facts.named.settings import Settings
@@ -67,7 +67,7 @@ class Past:
             for other in old.file.sites(old.lines[0], old.lines[-1]):
                 is_same = _is_code(other, site) and found_at(fact, other) == found_at(fact, site)
                 renamed = in_its_place and other.use.whole
-                if is_same and (renamed or score_if_replaced(claim, fact, other) >= DOUBTS):
+                if is_same and (renamed or score_if_replaced(claim, fact, other) >= PLAUSIBLE):
                     yield other
 
     @cached_property

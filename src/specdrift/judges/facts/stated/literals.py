@@ -49,6 +49,10 @@ _ATTRIBUTE = re.compile(r"(?:\b(?:be|as|an?|with|set|use|have|and)|,) `?([Hh]ttp
 _NEGATION = re.compile(r"(?i)\b(not?|never|without|unless|false)\b")
 _ALGORITHM = re.compile(r"(?:[A-Z\d]+-)+([A-Z]{2,}-?\d+)")
 _COMMAND = re.compile(r"([a-z][\w-]* ){1,2}")
+# The verb is the package manager's, and only what follows it is the product's.
+_RUNNER = re.compile(
+    r"(npm|pnpm|yarn|bun|deno|cargo|go|pip|uv|docker) (run|exec|install|build|test)"
+)
 _COMMAND_LINE = re.compile(r"[a-z][\w-]*( [a-z-][\w-]*){2}")
 _SWITCH = re.compile(r"\b(?:(enabled|on)|disabled|off)(?= by default)")
 
@@ -109,6 +113,8 @@ def _in_code(code: str, offset: int) -> Iterator[Fact]:
         for fact in _whole(found[0], offset + 1 + found.start()):
             is_program = found.start() == 0 and code[found.end() : found.end() + 1] == " "
             if is_program and re.match(r"[a-z][\w-]* [a-z<\[-]", code):
+                continue
+            if _RUNNER.fullmatch(code, 0, found.end()):
                 continue
             if fact.kind == "name" and _COMMAND.fullmatch(code, 0, found.start()):
                 yield fact._replace(role="subcommand")
