@@ -16,10 +16,8 @@ def fit(examples):
     """The weights by feature. None is negative."""
     rows, owners, facts = [], [], []
     for example in examples:
-        is_broken, is_real = (
-            example.label in ("contradicted", "overlooked"),
-            example.kind != "written",
-        )
+        is_broken = example.label in ("contradicted", "overlooked", "doubted")
+        is_real = example.kind != "written"
         # A link to a line that the author left alone is right only by luck.
         pairs = zip(example.links, example.is_edited, strict=True)
         links = [link for link, is_edited in pairs if is_edited or not is_broken]
@@ -27,7 +25,7 @@ def fit(examples):
             rows += links
             owners += [len(facts)] * len(links)
             cost = _COST_OF_A_MISS if is_broken and is_real else _COSTS[example.kind]
-            level = DOUBTS if example.label == "quiet" else BLOCKS
+            level = DOUBTS if example.label in ("quiet", "doubted") else BLOCKS
             facts.append((1 if is_broken else -1, cost, level))
     names = sorted({name for row in rows for name in row})
     matrix = sparse.csr_array([[row.get(name, 0) for name in names] for row in rows])

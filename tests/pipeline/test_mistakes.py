@@ -1,6 +1,8 @@
 """Nothing passes unchecked: bad input is exit 2 with its remedy, and loses no other result."""
 
 import json
+import os
+from pathlib import Path
 
 import pytest
 
@@ -162,6 +164,15 @@ def test_a_run_past_its_limit_sends_nothing(repo, judge, limit):
     [error] = repo.commit({**shop(config), **MAIL}).check()["errors"]
     assert limit.split()[0] in error["message"]
     assert judge.requests == []
+
+
+def test_a_repositorys_limit_holds_even_where_it_is_the_default(repo, judge):
+    own = Path(os.environ["XDG_CONFIG_HOME"], "specdrift/config.toml")
+    own.parent.mkdir(parents=True, exist_ok=True)
+    own.write_text("[judge]\nmax_requests = 0\n")
+    assert repo.commit(shop(GENERATED)).check().exit_code == 2
+    repo.replace("specdrift.toml", "[judge]", "[judge]\nmax_requests = 2000")
+    assert repo.check().exit_code == 0
 
 
 def test_a_dry_run_shows_the_very_request(repo, judge):

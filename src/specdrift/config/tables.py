@@ -20,10 +20,11 @@ from specdrift.config.disk import user_config_path
 from specdrift.config.rubric_tables import Rubrics
 from specdrift.config.validation import Count, Invalid, Probability, Table, Text, Texts, as_list
 from specdrift.model.settings import (
+    MAX_COST,
+    MAX_REQUESTS,
     AgentName,
     Doubt,
     GateSettings,
-    JudgeSettings,
     OnUnavailable,
     Provider,
     ReasonerSettings,
@@ -33,7 +34,7 @@ Doubts = Annotated[
     list[Doubt], BeforeValidator(as_list, json_schema_input_type=Doubt | list[Doubt])
 ]
 
-_JUDGE, _GATE, _REASONER = JudgeSettings(), GateSettings(), ReasonerSettings()
+_GATE, _REASONER = GateSettings(), ReasonerSettings()
 _KEY_NAME = r"(?i).*(api.?key|secret|password).*|(.*[_-])?key|((api|auth|access).?)?token"
 _URL_NAME = r"(?i).*(url|endpoint)|host|api.?base"
 _COMMAND_NAME = r"(?i).*(command|cmd)|reasoner.*|repositories"
@@ -100,11 +101,12 @@ class JudgeKeys(KeylessTable):
     max_state_tokens: Annotated[int, Field(ge=256)] | None = Field(
         None, description="The most spec and code in one request. Larger targets are sliced."
     )
-    max_requests: int = Field(
-        _JUDGE.max_requests, ge=0, description="A run that needs more requests is refused."
+    max_requests: Annotated[int, Field(ge=0)] | None = Field(
+        None, description=f"A run that needs more requests is refused. By default {MAX_REQUESTS}."
     )
-    max_cost: float = Field(
-        _JUDGE.max_cost, ge=0, description="A run that would cost more US dollars is refused."
+    max_cost: Annotated[float, Field(ge=0)] | None = Field(
+        None,
+        description=f"A run that costs more US dollars is refused. By default {MAX_COST}.",
     )
 
 

@@ -2,9 +2,9 @@
 
 import posixpath
 import re
-from bisect import bisect_left
 
 from specdrift.code.files import is_test, is_vendored
+from specdrift.model.globs import starting_with
 from specdrift.model.specs import Requirement, Spec
 from specdrift.repo.snapshot import Snapshot
 
@@ -16,7 +16,7 @@ _QUOTED = r"`([^`\n]{1,300})`|<([^<>\n]{1,300})>"
 def described_files(snapshot: Snapshot, spec: Spec, requirement: Requirement) -> list[str]:
     """`a.spec.md` is about `a`, `a.*` and `a/`, or about its own folder if there are none."""
     stem, folder = spec.path[: -len(_SUFFIX)], posixpath.dirname(spec.path)
-    siblings = [p for p in _starting(snapshot, f"{stem}.") if "/" not in p[len(stem) :]]
+    siblings = [p for p in starting_with(f"{stem}.", snapshot.paths) if "/" not in p[len(stem) :]]
     beside = _without_extras([*siblings, *_file_or_folder(snapshot, stem)])
     first_line = min(found.span.line for found in spec.requirements)
     introduction = "\n".join(spec.text.split("\n")[: first_line - 1])
@@ -51,12 +51,7 @@ def _resolved(snapshot: Snapshot, folder: str, name: str, spec_path: str) -> lis
 
 
 def _file_or_folder(snapshot: Snapshot, path: str) -> list[str]:
-    return [path] if path in snapshot else _starting(snapshot, f"{path}/")
-
-
-def _starting(snapshot: Snapshot, prefix: str) -> list[str]:
-    paths = snapshot.paths  # sorted, and no character comes after U+10FFFF
-    return paths[bisect_left(paths, prefix) : bisect_left(paths, f"{prefix}\U0010ffff")]
+    return [path] if path in snapshot else list(starting_with(f"{path}/", snapshot.paths))
 
 
 def _without_extras(paths: list[str]) -> list[str]:

@@ -45,6 +45,10 @@ class Rule(NamedTuple):
     origin: str = ""  # the rule file, or empty for the built-in catalogue
 
 
+MAX_REQUESTS = 2000  # for one run, unless a config says otherwise
+MAX_COST = 1.0
+
+
 class JudgeSettings(NamedTuple):
     """`[judge]`. None leaves the choice to the user's config or the provider."""
 
@@ -53,8 +57,8 @@ class JudgeSettings(NamedTuple):
     on_unavailable: OnUnavailable | None = None
     concurrency: int | None = None
     max_state_tokens: int | None = None
-    max_requests: int = 2000
-    max_cost: float = 1.0
+    max_requests: int | None = None
+    max_cost: float | None = None
 
 
 class GateSettings(NamedTuple):

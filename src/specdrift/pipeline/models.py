@@ -51,12 +51,9 @@ class Models:
         # Providers name their models differently, so a pin holds only with its own provider.
         pins = [s.model for s in (ours, user) if (s.provider or provider) == provider and s.model]
         is_lenient = "warn" in (ours.on_unavailable, user.on_unavailable)
-        default = JudgeSettings()
-        sets_requests = ours.max_requests != default.max_requests
-        sets_cost = ours.max_cost != default.max_cost
         return JudgeSettings(
-            max_requests=ours.max_requests if sets_requests else user.max_requests,
-            max_cost=ours.max_cost if sets_cost else user.max_cost,
+            max_requests=user.max_requests if ours.max_requests is None else ours.max_requests,
+            max_cost=user.max_cost if ours.max_cost is None else ours.max_cost,
             provider=provider,
             model=options.model or next(iter(pins), None),
             on_unavailable="warn" if is_lenient else "error",

@@ -80,6 +80,10 @@ class Findings(list):
     def passes(self):
         return self._record((), "untouched") or not self.blocking
 
+    def only_doubts(self):
+        is_doubted = self._record((), "doubted") or bool(self.suspected)
+        return self.passes() and is_doubted
+
     def is_quiet(self):
         return self._record((), "quiet") or not self
 

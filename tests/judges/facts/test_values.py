@@ -241,9 +241,7 @@ def test_rewording_a_requirement_excuses_nothing_that_it_still_states(bench):
 
 def test_with_two_equally_likely_places_it_is_only_suspected(bench):
     code = "def a():\n    idle_timeout(1800)\n\ndef b():\n    idle_timeout(30 * 60)\n"
-    found = bench.edit(IDLE, "a.py", code, "1800", "900")
-    assert found.passes()
-    assert len(found.suspected) == 1
+    assert bench.edit(IDLE, "a.py", code, "1800", "900").only_doubts()
 
 
 def test_tests_are_not_the_code(bench):

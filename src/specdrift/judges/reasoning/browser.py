@@ -2,7 +2,6 @@
 
 import json
 import posixpath
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -10,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from specdrift.code.codebase import Codebase
 from specdrift.code.files import is_credentials
+from specdrift.model.globs import starting_with
 from specdrift.model.text import digest
 from specdrift.repo.snapshot import Unreadable
 
@@ -104,13 +104,10 @@ class CodeBrowser:
     def _is_withheld(self, path: str) -> bool:
         return is_credentials(path) or self._code.why_withheld(path, False) is not None
 
-    def _under(self, path: str) -> list[str]:
-        if not path:
-            return self._visible
-        # "0" sorts straight after "/", and "\0" before anything.
-        ends = (path, f"{path}\0") if path in self._snapshot else (f"{path}/", f"{path}0")
-        start, end = (bisect_left(self._visible, bound) for bound in ends)
-        return self._visible[start:end]
+    def _under(self, path: str) -> Sequence[str]:
+        if path in self._snapshot:
+            return [path] if path in starting_with(path, self._visible) else []
+        return starting_with(path and f"{path}/", self._visible)
 
     def _matches(self, needle: str, paths: Sequence[str]) -> Iterator[str]:
         for batch in _batches(paths):

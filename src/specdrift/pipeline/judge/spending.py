@@ -2,21 +2,22 @@
 
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
-from specdrift.model.settings import JudgeSettings
+from specdrift.model.settings import MAX_COST, MAX_REQUESTS, JudgeSettings
 
 
 class Spending:
     def __init__(self, limits: JudgeSettings) -> None:
-        self._limits = limits
+        self._requests = MAX_REQUESTS if limits.max_requests is None else limits.max_requests
+        self._cost = MAX_COST if limits.max_cost is None else limits.max_cost
         self._committed = Usage()
 
     def refusal(self, price: Usage) -> Problem | None:
         """Take on `price`, or say why not."""
-        total, limits = self._committed.plus(price), self._limits
-        if total.requests > limits.max_requests:
-            excess = f"{total.requests:,} requests, and `max_requests` is {limits.max_requests:,}"
-        elif total.cost_usd > limits.max_cost:
-            excess = f"about ${total.cost_usd:.2g}, and `max_cost` is {limits.max_cost:g}"
+        total = self._committed.plus(price)
+        if total.requests > self._requests:
+            excess = f"{total.requests:,} requests, and `max_requests` is {self._requests:,}"
+        elif total.cost_usd > self._cost:
+            excess = f"about ${total.cost_usd:.2g}, and `max_cost` is {self._cost:g}"
         else:
             self._committed = total
             return None

@@ -2,9 +2,9 @@
 
 import os
 import posixpath
-from bisect import bisect_left
 from contextlib import suppress
 
+from specdrift.model.globs import starting_with
 from specdrift.model.problems import SpecdriftError
 from specdrift.probes.patches.diffs import FileDiff, parse_patch
 from specdrift.repo.hunks import Rejected, apply_hunks
@@ -172,5 +172,4 @@ def _parents(path: str) -> list[str]:
 
 
 def _has_folder(snapshot: Snapshot, folder: str) -> bool:
-    index = bisect_left(snapshot.paths, f"{folder}/")
-    return any(path.startswith(f"{folder}/") for path in snapshot.paths[index : index + 1])
+    return bool(starting_with(f"{folder}/", snapshot.paths))
