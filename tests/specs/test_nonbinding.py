@@ -2,7 +2,8 @@
 
 import pytest
 
-from specdrift.specs.formats.nonbinding import why_document, why_item, why_section
+from specdrift.specs.formats.nonbinding import why_document, why_item
+from specdrift.specs.formats.sections import why_section
 from specdrift.specs.markdown.document import Document
 from tests.specs.samples import only, statements
 

@@ -8,7 +8,8 @@ from specdrift.model.specs import Duplicate, Requirement, Section, Spec
 from specdrift.model.text import Excerpt, Span, digest
 from specdrift.specs import limits
 from specdrift.specs.formats.draft import Draft, lines_of
-from specdrift.specs.formats.nonbinding import is_glossary, without_open_questions
+from specdrift.specs.formats.nonbinding import without_open_questions
+from specdrift.specs.formats.sections import is_glossary
 from specdrift.specs.keywords import capital_level, is_prohibition, level_of_statement, strongest
 from specdrift.specs.markdown.blocks import Block, front_matter
 from specdrift.specs.markdown.document import Document, Part, extent, last_line, wording

@@ -1,8 +1,16 @@
 """Which code blocks state a contract, such as a schema, a route or a default."""
 
-from specdrift.specs.patterns import has_any, lazy
-from specdrift.specs.topics import names_contract, names_example
+from specdrift.specs.patterns import has_any, lazy, word_set
 
+_EXAMPLES = word_set("example sample e.g ejemplo exemplo exemple beispiel пример 例 예시")
+_CONTRACTS = word_set(
+    "schema model type interface contract api request response payload format error codes default"
+    " config setting option constant field rule validat limit event message endpoint route props"
+    " signature grammar syntax algorithm formula entity entities header"
+    " 模型 结构 結構 接口 介面 请求 請求 响应 回應 格式 错误 錯誤 配置 默认 定义 定義"
+    " モデル スキーマ インターフェース リクエスト レスポンス 形式 エラー 設定 모델 요청 응답 오류"
+)
+_STATE_MACHINES = ("transition", "lifecycle", "state machine", "状态机", "遷移", "전이")
 _DRAWING = ("──", "│", "↓", "-->", "+--")
 _NO_CONTRACT = ("sh", "bash", "zsh", "shell", "console", "powershell", "diff", "markdown", "md")
 _DECLARATION = lazy(
@@ -20,10 +28,19 @@ _LOGIC = lazy(r"\n[ \t]*(?:return|if|for|while|await|try|assert|expect|switch|ma
 _FEWEST_LINES_A_BRANCH = 15  # with more logic than that, it is a sketch of the code
 
 
+def names_contract(text: str) -> bool:
+    return has_any(text.lower(), _CONTRACTS)
+
+
 def states_contract(code: str, opening_line: str, caption: str) -> bool:
     """`caption` is the headings and the lead-in above the block."""
-    language = opening_line.strip(" \t>`~").lower()
-    if not code or language in _NO_CONTRACT or has_any(code, _DRAWING) or names_example(caption):
+    language, caption = opening_line.strip(" \t>`~").lower(), caption.lower()
+    if not code or language in _NO_CONTRACT or has_any(caption, _EXAMPLES):
+        return False
+    # Of all drawings, only that of a state machine says exactly what may happen.
+    if code.startswith("stateDiagram") or has_any(caption, _STATE_MACHINES):
+        return True
+    if language == "mermaid" or has_any(code, _DRAWING):
         return False
     branches = len(_LOGIC.findall(code))
     is_sketch = branches * _FEWEST_LINES_A_BRANCH > code.count("\n")

@@ -12,7 +12,8 @@ from specdrift.specs.assembly import assemble
 from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORDS, ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, lines_of
-from specdrift.specs.formats.nonbinding import is_unfilled, why_document, why_item, why_section
+from specdrift.specs.formats.nonbinding import is_unfilled, why_document, why_item
+from specdrift.specs.formats.sections import why_section
 from specdrift.specs.keywords import stated_level
 from specdrift.specs.markdown.document import Document
 from specdrift.specs.patterns import has_any, lazy

@@ -1,23 +1,19 @@
 """Unmarked text that states no behaviour. Each `why_…` function names what it is instead."""
 
-from specdrift.specs.concrete import is_concrete, looks_back
+from specdrift.specs.behaviour import is_concrete, is_wish, looks_back
 from specdrift.specs.formats.draft import Draft
 from specdrift.specs.formats.nonbinding import is_boilerplate, is_unfilled, why_item
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.inline import plain
 from specdrift.specs.patterns import has_any, lazy, word_set
-from specdrift.specs.topics import Topic
+from specdrift.specs.topics import counts_under
 
 PAST = "may describe the past"
+_MAY_LOOK_BACK = ("summary", "introduction", "notes", "assumption", "clarification", "project")
 _FEWEST_WORDS = 4
 _LETTERS_A_WORD = 2  # in scripts that have no spaces
 _VALUE = lazy(r"[:=|：—] *\S*[\d`]|\d ?[A-Za-z%]|`.*[:=|—-] \w")
-_LISTS_FEATURES = lazy(
-    r"feature|capabilit|functionalit|funcionalidad|fonctionnalit|funktionen|функци|功能|機能|기능"
-    r"|scope|\b(?:provid|support|includ|outputs|allow|enabl|offer|adds|can\b|will\b|must)"
-)
-_ATTRIBUTES = ("attributes", "fields", "includes", "contains", "属性", "字段", "欄位")
 
 # Labels, as in "Rationale: …", of text that is about something other than the product's behaviour.
 _LABELS = {
@@ -49,30 +45,26 @@ _ASIDE = lazy(
     r"(?P<rationale>why(?: [\w ]{1,30})? ?(?:[:：.?]|$))"
     r"|(?P<example>(?:for (?:example|instance)|e\.g)\b|(?:\w+ )?examples?\b[^.]{0,60}(?::|$))"
     r"|(?P<user_story>(?:\w+: )?as an? .{1,120}\bi (?:want|need|can|would))"
-    r"|(?P<details_of_the_document>u?id ?[:：] ?`?\w+(?:[-.]\w+)+`?$|`?p\d`? - id:)"
+    r"|(?P<details_of_the_document>u?id ?[:：] ?`?\w+(?:[-.]\w+)+`?$|`?p\d`? - id:"
+    r"|(?:\w+ed|\w*date|\w*日期?) ?[:：] ?20\d\d\b)"
+    r"|(?P<task>(?:week|sprint) \d+(?:[-–+]\d*)? ?[:(]|phase \d+ \(week)"
 )
 _CROSS_REFERENCE = lazy(
     r"\(?(?:for [^,]{1,60}, )?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
+    r"|(?:\S+ ){0,4}\[source:[^\]]*\]$"
     r"|.{0,80}\b(?:is|are) (?:described|defined|specified|documented|listed|covered)"
     r" (?:in|below|above)\b"
 )
 _ABOUT_DOCUMENT = lazy(
     r"(?:in )?(?:this|the following) (?:\w+ )?(?:document|spec|specification|section|page"
     r"|chapter|delta|requirements|diagram|table|appendix|guide|scenarios|prd|rfc)\b"
-    r"|this \w+ (?:defines|describes|specifies) "
+    r"|this \w+ (?:defines|describes|specifies) |requirements for [^:`]*$"
+    r"|(?:this is )?the (?:[\w-]+ ){0,2}(?:requirements|spec|specification)"
+    r" (?:\(\w+\) )?(?:spec|describe|detail|assume|omit|cover|intentionally)"
 )
 _OPENS_ABOUT_DOCUMENT = (
-    *("copyright ", "este documento", "ce document", "dieses dokument", "этот документ"),
-    *(
-        "данный документ",
-        "本文件",
-        "本文档",
-        "本文檔",
-        "本设计文档",
-        "本書",
-        "本仕様書",
-        "本ドキュメント",
-    ),
+    *("copyright ", "este documento", "ce document", "dieses dokument", "этот документ", "本書"),
+    *("данный документ", "本文件", "本文档", "本文檔", "本设计文档", "本仕様書", "本ドキュメント"),
     *("この文書", "このドキュメント", "この仕様書", "이 문서", "본 문서"),
     # Kiro's preface to a design's properties.
     *("a property is a characteristic", "properties serve as the bridge"),
@@ -87,15 +79,13 @@ _COMMENTARY = lazy(
     r"|prevents|reduces|lets|gives|matters|is (?:useful|important|because|why|intentional)))\b"
     r"|これにより"
 )
-# Remarks in passing, and qualities that only a person can judge.
 _IN_PASSING = (
-    *(" this document", " would be ", " might be ", " you want ", " in the future", "intuitive"),
-    *("compelling", "impressive", "aesthetic", "beautiful", "elegant", "appealing", "pleasing"),
-    *("user-friendly", "best practice", "美观", "易懂", "流畅", "良好"),
+    *(" this document", " would be ", " might be ", " you want ", " in the future"),
+    *("best practice", "roadmap phase"),
 )
 _RECORD_COLUMNS = word_set(
     "date author authors owner owners reviewer reviewers risk risks term terms question questions"
-    " 日期 日付 リスク 风险 風險"
+    " pros cons implications mitigation 日期 日付 リスク 风险 風險 要件数 需求数"
 )
 _CONTRACT_COLUMNS = word_set("field default method endpoint parameter permission action")
 
@@ -117,7 +107,7 @@ def _count_words(text: str) -> int:
     return len(text.split()) + unspaced // _LETTERS_A_WORD
 
 
-def why_aside(opening: str, is_preamble: bool = False) -> str | None:
+def why_aside(opening: str, is_preamble: bool = False, is_item: bool = False) -> str | None:
     """For a paragraph or item and all that it introduces, by its first words."""
     lower = opening.lower()
     label, colon, value = lower.replace("：", ":").partition(":")
@@ -128,6 +118,8 @@ def why_aside(opening: str, is_preamble: bool = False) -> str | None:
     elif reason in (None, "field"):
         aside = _ASIDE.match(lower)
         reason = aside.lastgroup.replace("_", " ") if aside and aside.lastgroup else None
+    if reason == "user story" and is_item and not colon:
+        return None  # A list of stories has no criteria to say the same more exactly.
     # In "Status: MUST be one of…", the label names a field of the product.
     return None if reason == "details of the document" and formal_level(opening) else reason
 
@@ -148,7 +140,7 @@ def why_table(header: Block) -> str | None:
     return "details of the document" if is_record else None
 
 
-def why_remark(draft: Draft, topic: Topic | None) -> str | None:
+def why_remark(draft: Draft, topic: str | None) -> str | None:
     """For one sentence, item or row."""
     statement = draft.statement
     if is_boilerplate(statement) or statement.startswith(("`MUST`:", "`SHOULD`:", "`MAY`:")):
@@ -157,37 +149,26 @@ def why_remark(draft: Draft, topic: Topic | None) -> str | None:
         return "unfilled template"
     if reason := why_item(statement):
         return reason
-    if topic and not _counts_in(topic, draft):
-        if not (topic.concrete and topic.concrete(statement)):
-            return topic.reason
-        if is_about_the_past(draft):
-            return PAST
+    if topic and not counts_under(topic, draft):
+        return topic
     if formal_level(statement):
         return None
+    if topic in _MAY_LOOK_BACK and is_about_the_past(draft):
+        return PAST
     if is_fragment(statement) and not _is_short_item(draft):
         return "label"
     if draft.context and draft.context[-1].kind == "row":
         return None  # It opens with the name of a column, which is no label.
-    return _why_worded(statement) or why_aside(statement)
-
-
-def _counts_in(topic: Topic, draft: Draft) -> bool:
-    statement, lower = draft.statement, draft.statement.lower()
-    if topic.keywords and (formal_level(statement) or lower.startswith(("given ", "when "))):
-        return True
-    if not draft.is_item or topic.items:
-        return draft.is_item
-    caption = draft.context[-1].text if draft.context else draft.part.title
-    is_feature = has_any(lower, _ATTRIBUTES) or _LISTS_FEATURES.search(caption.lower())
-    return topic.features and bool(is_feature)
+    return _why_worded(statement) or why_aside(statement, is_item=draft.is_item)
 
 
 def is_about_the_past(draft: Draft) -> bool:
     """A heading or lead-in says so for all below it, and a sentence for its whole paragraph."""
     own = (block for block in draft.part.blocks if block.line <= draft.line <= block.end_line)
-    texts = [block.text for block in (*draft.context, *own) if block.kind != "code"]
+    text = "\n".join(block.text for block in own if block.kind != "code")
     titles = [above.title for above in draft.part.lineage() if above.heading.depth > 1]
-    return looks_back("\n".join([*titles, *texts]))
+    captions = "\n".join([*titles, *(block.text for block in draft.context)])
+    return looks_back(captions, is_strict=True) or looks_back(text, is_concrete(draft.statement))
 
 
 def _is_short_item(draft: Draft) -> bool:
@@ -209,6 +190,6 @@ def _why_worded(statement: str) -> str | None:
         return "cross-reference"
     if _HISTORY.match(lower) and not stated_level(statement):
         return "commentary"
-    if not (has_any(lower, _IN_PASSING) or _COMMENTARY.match(lower)):
-        return None
-    return None if stated_level(statement) or is_concrete(statement) else "commentary"
+    is_remark = has_any(lower, _IN_PASSING) or _COMMENTARY.match(lower)
+    reason = "wish" if is_wish(lower) else "commentary" if is_remark else None
+    return reason if reason and not (stated_level(statement) or is_concrete(statement)) else None

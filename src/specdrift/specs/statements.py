@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from specdrift.specs.behaviour import is_concrete, states_action
 from specdrift.specs.fences import states_contract
 from specdrift.specs.formats import ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, heading_path, opening_words
-from specdrift.specs.formats.nonbinding import is_link, why_section, why_title
+from specdrift.specs.formats.labels import why_title
+from specdrift.specs.formats.nonbinding import is_link
+from specdrift.specs.formats.sections import why_section
 from specdrift.specs.keywords import capital_level, formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import (
@@ -31,9 +34,10 @@ from specdrift.specs.remarks import (
     why_remark,
     why_table,
 )
-from specdrift.specs.topics import INTRODUCTION, LOG, Topic, logged_parts, topic_of
+from specdrift.specs.topics import is_closed, logged_parts, topic_of
 
 _MOST_WORDS_A_CAPTION = 12
+_MAY_HOLD_CONTRACTS = ("summary", "introduction", "notes", "entities", "assumption")
 _REFERS_BACK = lazy(r"(?:It|Its|This|That|These|Those|They|Their|Otherwise|Then|If so|If not)\b")
 _FIRST_STEP = lazy(r"(?i)\**(?:given|when)\b")
 _LATER_STEP = lazy(r"(?i)\**(when|then|and|but)\b")
@@ -62,14 +66,12 @@ class Sweep:
 
     def has_only_remarks(self, part: Part) -> bool:
         """A section that is a word or two may still be a value, so a label is no remark."""
-        if not (self._topic(part) or why_aside(plain(part.blocks[0].text[:200]))):
-            return False
         reasons = set()
         for found in self._read_part(part):
             if isinstance(found, Draft) or found.reason == PAST:
                 return False
             reasons.add(found.reason)
-        return bool(reasons - {"label"})
+        return bool(reasons) and (self._topic(part) is not None or "label" not in reasons)
 
     def _read_part(self, part: Part) -> Found:
         end_line = part.blocks[-1].end_line if part.blocks else part.heading.end_line
@@ -77,8 +79,8 @@ class Sweep:
         if owners and owners[0].end_line >= end_line:
             return
         topic = self._topic(part)
-        if topic and topic.is_closed:
-            yield LeftOutLines(part.heading.end_line + 1, end_line, topic.reason)
+        if topic and is_closed(topic):
+            yield LeftOutLines(part.heading.end_line + 1, end_line, topic)
             return
         is_statement = _is_statement(part.title)
         blocks = [part.heading.with_(kind="text", depth=0)] if is_statement else []
@@ -95,29 +97,28 @@ class Sweep:
             return False
         return block.kind != "text" or bool(block.marker) or not first[0].is_sentence
 
-    def _topic(self, part: Part) -> Topic | None:
-        return topic_of(part) or (LOG if part in self._logged else None)
+    def _topic(self, part: Part) -> str | None:
+        return topic_of(part) or ("added to a story" if part in self._logged else None)
 
-    def _in_part(self, part: Part, blocks: list[Block], topic: Topic | None) -> Found:
+    def _in_part(self, part: Part, blocks: list[Block], topic: str | None) -> Found:
         for found in self._in_blocks(part, blocks, []):
             if isinstance(found, LeftOutLines):
                 yield found
-            elif reason := self._why_left_out(found, topic or _opening_topic(part, found.line)):
+            elif reason := self._why_left_out(found, topic or _topic_of_draft(found)):
                 yield LeftOutLines(found.line, found.end_line, reason)
             else:
-                found.unmarked |= bool(topic and not topic.keywords)
+                found.unmarked |= topic is not None
                 if found.naming == "derived" or found.id in self._ids:
                     path, name = heading_path(part), opening_words(found.statement) or "statement"
                     found.id, found.naming = f"{path}/{name}" if path else name, "derived"
                 yield found
         if topic:
-            yield LeftOutLines(blocks[0].line, blocks[-1].end_line, topic.reason)
+            yield LeftOutLines(blocks[0].line, blocks[-1].end_line, topic)
 
-    def _why_left_out(self, draft: Draft, topic: Topic | None) -> str | None:
+    def _why_left_out(self, draft: Draft, topic: str | None) -> str | None:
         if draft.line in self._document.code_blocks and draft.level:
-            return (
-                topic.reason if topic and (not topic.concrete or is_about_the_past(draft)) else None
-            )
+            is_contract = topic in _MAY_HOLD_CONTRACTS and not is_about_the_past(draft)
+            return None if is_contract else topic
         if draft.id in self._ids and not stated_level(draft.statement):
             return "cross-reference"
         return why_remark(draft, topic)
@@ -154,7 +155,9 @@ class Sweep:
     def _in_code(self, part: Part, block: Block, lead_ins: list[Block]) -> Found:
         """It is unmarked even in plain prose, since a schema is often only a sketch."""
         lead_in = plain(lead_ins[-1].text) if lead_ins else ""
-        opening_line = self._document.lines[block.line - 1]
+        opening_line, *lines = self._document.lines[block.line - 1 : block.end_line]
+        if "mermaid" in opening_line:  # The blocks of diagrams come without their text.
+            block = block.with_(text="\n".join(lines[:-1]).strip())
         titles = [above.title for above in part.lineage()[-2:] if above.heading.depth > 1]
         if states_contract(block.text, opening_line, " ".join([*titles, lead_in])):
             statement = f"{lead_in or part.title}\n{wording([block])}".lstrip()
@@ -176,9 +179,8 @@ class Sweep:
             yield from self._in_fields(part, fields, below, above)
             return
         opening = plain(first.text[:200])
-        if reason := why_aside(opening, _is_preamble(part)) or (
-            why_title(opening) if below else None
-        ):
+        reason = why_aside(opening, _is_preamble(part), bool(first.marker))
+        if reason := reason or (why_title(opening) if below else None):
             yield LeftOutLines(first.line, last_line([first, *below]), reason)
             return
         is_whole = first.marker or ids.read_label(first.text) or _NUMBER.match(first.text)
@@ -188,23 +190,34 @@ class Sweep:
             pieces = self._free_sentences(first)
         ends_free = bool(pieces) and pieces[-1].end_line == first.end_line
         takes_list = bool(below) and ends_free and self._are_values(below)
-        only_leads = introduces(first) and (below or first.line in self._lead_ins)
-        if only_leads and _says_more_than_code(first, below):
-            only_leads = False
+        found_below = [] if takes_list else [*self._in_blocks(part, below, [*above[-1:], first])]
+        only_leads = introduces(first) and self._only_leads(first, below, found_below)
         for piece in pieces:
             context = [*above, first] if _REFERS_BACK.match(piece.text) else above
             if piece is pieces[-1] and takes_list:
                 yield _draft(part, [piece, *below], wording([piece, *below]), context)
             elif not ((only_leads and introduces(piece)) or (below and is_fragment(piece.text))):
                 yield _draft(part, [piece], plain(piece.text), context)
-        if not takes_list:
-            yield from self._in_blocks(part, below, [*above[-1:], first])
+        yield from found_below
+
+    def _only_leads(
+        self, lead_in: Block, below: list[Block], found: list[Draft | LeftOutLines]
+    ) -> bool:
+        """A sentence that ends in a colon is a rule of its own if only an example follows."""
+        if not below:
+            return lead_in.line in self._lead_ins
+        starts = {draft.line for draft in found if isinstance(draft, Draft)}
+        if any(map(self._is_claimed, below)) or starts - self._document.code_blocks.keys():
+            return True
+        sentence = lead_in.text.rpartition(". ")[2]
+        is_long = sentence.count(" ") > _MOST_WORDS_A_CAPTION
+        return not (is_long or (not starts and states_action(sentence) and is_concrete(sentence)))
 
     def _in_fields(
         self, part: Part, fields: list[Block], below: list[Block], above: list[Block]
     ) -> Found:
         """Lines that each open with a label. Under the title, one detail gives them all away."""
-        if _is_preamble(part) and not any(formal_level(field.text) for field in fields):
+        if part.heading.depth <= 1 and not any(formal_level(field.text) for field in fields):
             reasons = (why_aside(plain(field.text[:200]), True) for field in fields)
             if reason := next(filter(None, reasons), None):
                 yield LeftOutLines(fields[0].line, fields[-1].end_line, reason)
@@ -269,20 +282,17 @@ def _split_fields(paragraph: Block) -> list[Block]:
     ]
 
 
-def _says_more_than_code(lead_in: Block, below: list[Block]) -> bool:
-    """A long sentence that ends in a colon says something even without the code below it."""
-    is_code = bool(below) and all(block.kind == "code" for block in below)
-    return is_code and lead_in.text.rpartition(". ")[2].count(" ") > _MOST_WORDS_A_CAPTION
-
-
 def _is_preamble(part: Part) -> bool:
     return part.heading.depth <= 1 and bool(part.children)
 
 
-def _opening_topic(part: Part, line: int) -> Topic | None:
+def _topic_of_draft(draft: Draft) -> str | None:
     """The first paragraph under the title of a file with sections introduces them."""
-    opening = part.blocks[0] if _is_preamble(part) and part.blocks else None
-    return INTRODUCTION if opening and not opening.marker and line <= opening.end_line else None
+    if draft.id.startswith("SC-"):
+        return "metric"
+    opening = draft.part.blocks[0] if _is_preamble(draft.part) and draft.part.blocks else None
+    is_opening = opening and not opening.marker and draft.line <= opening.end_line
+    return "introduction" if is_opening else None
 
 
 def _end_of_group(blocks: list[Block], start: int) -> int:
@@ -320,10 +330,10 @@ def _draft(
     label = ids.label_of(first) if first.header else ids.read_label(text.replace("\u2011", "-"))
     if not label or ids.names_standard(label):
         return draft
-    if ids.numbers_something_else(label, text, part):
-        if why_section(part) == "metric":  # whose topic decides, as for any other item
-            draft.statement = text if first.header else label.rest
-            return draft
+    # A success criterion and an answered question count as their section's other items do.
+    if label.family == "SC" or why_section(part) == "clarification":
+        draft.statement, draft.unmarked = text if first.header else label.rest, True
+    elif ids.numbers_something_else(label, text, part):
         return LeftOutLines(first.line, end_line, "a goal, story, task or decision")
     if "-" in label.id:
         draft.id, draft.naming = label.id, "written"

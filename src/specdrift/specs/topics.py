@@ -1,128 +1,165 @@
-"""What a section is about, which decides how definite its unmarked text must be to count."""
+"""What a section is about, which decides what its unmarked text must show to count.
+
+Under a heading that names no topic, every statement counts. Under a topic in `_TESTS`, those count
+that pass its test. Under any other topic, none does.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
 
-from specdrift.specs.concrete import has_literal, is_answered, is_concrete
-from specdrift.specs.formats.labels import meaning_of
-from specdrift.specs.formats.nonbinding import STANDINGS, is_glossary, why_section, why_title
-from specdrift.specs.formats.section_signs import names_requirements
+from specdrift.specs.behaviour import has_literal, is_concrete, lists_files, states_action
+from specdrift.specs.fences import names_contract
+from specdrift.specs.formats.draft import Draft
+from specdrift.specs.formats.labels import names_requirements, title_meaning
+from specdrift.specs.formats.sections import is_among_requirements, is_glossary, why_section
+from specdrift.specs.keywords import formal_level
 from specdrift.specs.markdown.document import Part
 from specdrift.specs.markdown.inline import unnumbered
 from specdrift.specs.patterns import has_any, lazy, word_set
 
-_INTRODUCTIONS = word_set("abstract scope status author authors licence license notation")
-_STORIES = (
-    *("user story", "user journey", "historia de usuario", "história de usuário"),
-    *("ユーザーストーリー", "用户故事", "使用者故事", "用戶故事", "사용자 스토리"),
+# Unlike a label, these need not be the whole heading, so they never take a format's requirement.
+_TITLES = lazy(
+    r"(?P<user_story>user (?:story|journey)|hist[oó]ria de usu|ユーザーストーリー|用[户戶]故事"
+    r"|使用者故事|사용자 스토리)"
+    r"|(?P<example>(?:\w+ )?examples?(?::| \d| usage$|$))"
+    r"|(?P<defect>current behaviou?r \(defect)"
+    r"|(?P<rationale>why |.*(?:rationale|trade-?off|philosophy|取[捨舍]|权衡))"
+    r"|(?P<advice>.*(?:\bfaqs?\b|frequently asked|troubleshooting|常见问题|故障排查))"
+    r"|(?P<tests>(?!.*(?:accept|scenario))(?:testing\b|test (?:coverage|execution|plan|organi)"
+    r"|.*(?:\btests|\btesting|测试|テスト)(?: \(.*)?$))"
+    r"|(?P<project>related |(?!.*(?:accept|criteri)).*\b(?:checklist|competitors|traceability"
+    r"|(?:coverage|milestone) summary|(?:team|project) structure|file locations)\b)"
+    r"|(?P<assumption>(?:depend[eê]nc\w+s|依赖项?|依存関係|의존성)$)"
+    r"|(?P<summary>scope$|project description)"
+    r"|(?P<introduction>(?:abstract|about|status|authors?|licen[cs]e|notation|keywords)$)"
 )
-_EXAMPLE_TITLE = lazy(r"(?:\w+ )?examples?(?::.*| \d.*| usage)?")
-_EXAMPLES = word_set("example sample e.g ejemplo exemplo exemple beispiel пример 例 예시")
-_CONTRACTS = word_set(
-    "schema model type interface contract api request response payload format error codes default"
-    " config setting option constant field rule validat limit event message endpoint route props"
-    " signature grammar syntax algorithm formula entity entities header"
-    " 模型 结构 結構 接口 介面 请求 請求 响应 回應 格式 错误 錯誤 配置 默认 定义 定義"
-    " モデル スキーマ インターフェース リクエスト レスポンス 形式 エラー 設定 모델 요청 응답 오류"
-)
-_VISIONS = word_set("vision visión visão видение 愿景 願景 ビジョン 비전")
-_AIMS = _VISIONS | word_set("summary goal objective resum")
-_SUMMARIES = _AIMS | word_set(
-    "overview introduc purpose assumption 概述 概要 简介 개요 supuesto premissa annahme 假设 假設"
-)
-_TESTING = lazy(
-    r"testing\b(?! scenarios)|(?:unit|integration|e2e|end-to-end|manual|property-based|performance"
-    r"|component|regression) test|test (?:coverage|execution|plan|organi[sz]ation)"
-)
-_REASONING = word_set("rationale trade-off tradeoff 取捨 取舍 权衡")
-_DEPENDENCIES = word_set("dependencies dependencias dependências 依赖 依赖项 依存関係 의존성")
-_REPORTS = word_set("result review status summary evidence")
 _ENTITIES = word_set("entities エンティティ 实体 實體 엔티티")
+_REPORTS = word_set("result review status summary evidence")
+# These reasons leave a section to no format, yet it often says what the product does.
+_MIXED = ("background", "notes", "metric", "clarification", "task")
+_INHERITED = ("tests", "advice", "entities")
+
+_LISTS_FEATURES = lazy(
+    r"feature|capabilit|functionalit|funcionalidad|fonctionnalit|funktionen|функци|功能|機能|기능"
+    r"|scope|decision|\b(?:provid|support|includ|outputs|allow|enabl|offer|adds|can\b|will\b|must)"
+)
+_ANSWERED = lazy(r"[^\d`]*?(?:^|[→?？])[-–—>\s]*A(?:nswer)?[:：](?!.*\bB[:：]| ?(?:TBD|\[))")
+_STATISTIC = lazy(
+    r"(?i)(?<!10)\d ?%|\b[NM][PA][SU]\b|\d[ +]*(?:(?:minute|hour|day|week|month)|[分개个個])"
+    r"|^(?:\w+ )?(?:users?|developers?) .*\d ?sec|(?:% of|most) (?:\w+ )?(?:user|customer)"
+    r"|\btests? .*\bpass|satisf[ai]|revenue|adoption|engagement|churn|[满滿]意|満足|만족"
+)
+# What is assumed of people, or of what will be possible, is no property of the code.
+_SUPPOSED = lazy(
+    r"(?i)^(?:the |an? |all |most )?(?:users?|developers?|teams?|customers?) (?!can)|^使?用[者户]"
+    r"|\b(?:can be|will|(?:is|are) available)\b"
+)
+# How tests are written and run, as against what they expect of the product.
+_TEST_TOOLING = lazy(
+    r"(?i)^(?:generate|validate|create|include|run)\b|\btest(?:s|ing| names)\b|each test|mock"
+    r"|fixture|coverage|iteration|pytest|jest|playwright|测试|テスト|테스트"
+)
+_READER = lazy(r"(?i)\b(?:you|your|I)\b")
 
 
-class Topic(NamedTuple):
-    """Text that is left out for `reason`, except for what the other fields let through."""
-
-    reason: str
-    keywords: bool = False  # a formal keyword
-    concrete: Callable[[str], bool] | None = None  # a statement that passes this test
-    features: bool = False  # the items of a list of features
-    items: bool = False  # any item or row
-
-    @property
-    def is_closed(self) -> bool:
-        return not (self.keywords or self.concrete or self.features or self.items)
+def _has_keyword(draft: Draft) -> bool:
+    is_scenario = draft.statement.lower().startswith(("given ", "when "))
+    return is_scenario or formal_level(draft.statement) is not None
 
 
-INTRODUCTION = Topic("introduction", keywords=True, concrete=is_concrete, features=True)
-_TEST_PLAN = Topic("task", keywords=True)
-LOG = Topic("log", keywords=True)
-# These sections bind nobody as such, yet often say what the product does. A number alone is
-# no sign of that among metrics and aims.
-_MIXED: dict[str, Callable[[str], bool]] = {
-    "background": is_concrete,
-    "notes": is_concrete,
-    "metric": has_literal,
-    "clarification": is_answered,
+def _is_action(draft: Draft) -> bool:
+    return states_action(draft.statement) and not lists_files(draft.statement)
+
+
+def _is_behaviour(draft: Draft) -> bool:
+    text = draft.statement
+    return (is_concrete(text) or states_action(text)) and not lists_files(text)
+
+
+def _is_feature(draft: Draft) -> bool:
+    caption = draft.context[-1].text if draft.context else draft.part.title
+    return draft.is_item and _LISTS_FEATURES.search(caption.lower()) is not None
+
+
+def _is_aim(draft: Draft) -> bool:
+    """Among aims, a number alone is no sign, and a share of users is a sign against."""
+    text = draft.statement
+    is_criterion = draft.naming == "written" or _is_feature(draft)
+    return has_literal(text) or (
+        (is_criterion or states_action(text)) and not _STATISTIC.search(text)
+    )
+
+
+def _is_introduced(draft: Draft) -> bool:
+    """An introduction's sentences say what the product is for, which is too vague to check."""
+    is_listed = draft.is_item and _is_aim(draft)
+    return is_listed or (is_concrete(draft.statement) and not lists_files(draft.statement))
+
+
+def _is_entity(draft: Draft) -> bool:
+    """One that lists its fields, or does something, is more than a name."""
+    separators = sum(map(draft.statement.count, ",，、"))
+    has_fields = separators > 1 or "attributes" in draft.statement.lower()
+    return has_fields or _is_behaviour(draft)
+
+
+_TESTS: dict[str, Callable[[Draft], object]] = {
+    "summary": _is_aim,
+    "metric": _is_aim,
+    "introduction": _is_introduced,
+    "notes": _is_behaviour,
+    "entities": _is_entity,
+    "project": _is_behaviour,
+    "assumption": lambda draft: _is_behaviour(draft) and not _SUPPOSED.search(draft.statement),
+    "tests": lambda draft: _is_action(draft) and not _TEST_TOOLING.search(draft.statement),
+    "advice": lambda draft: _is_action(draft) and not _READER.search(draft.statement),
+    # A question with values of its own is passed over, as they may have been turned down.
+    "clarification": lambda draft: _ANSWERED.match(draft.statement),
+    "user story": lambda draft: draft.is_item,
+    "rationale": _has_keyword,
+    "added to a story": _has_keyword,
 }
 
 
-def names_example(text: str) -> bool:
-    return has_any(text.lower(), _EXAMPLES)
+def is_closed(topic: str) -> bool:
+    return topic not in _TESTS
 
 
-def names_contract(text: str) -> bool:
-    return has_any(text.lower(), _CONTRACTS)
+def counts_under(topic: str, draft: Draft) -> bool:
+    return _has_keyword(draft) or bool(_TESTS[topic](draft))
 
 
 @lru_cache(maxsize=1024)
-def topic_of(part: Part) -> Topic | None:
-    """None for a section whose every statement counts."""
-    reason = why_section(part)
-    if reason:
-        return _mixed(part, reason) if reason in _MIXED else Topic(reason)
+def topic_of(part: Part) -> str | None:
+    if part.parent is None:
+        return None
+    reason, above = why_section(part), topic_of(part.parent)
+    if reason is None:
+        return _own_topic(part) or (above if above in _INHERITED else None)
+    if reason not in _MIXED:
+        return reason
+    if above and above != "background" and is_closed(above):
+        return above
+    meaning = title_meaning(part.title)
+    return meaning.topic if meaning else _own_topic(part) or above or reason
+
+
+def _own_topic(part: Part) -> str | None:
     title = unnumbered(part.title).lower().rstrip(":：")
     if is_glossary(part):
-        # An entity, or a term with a section of its own, is more than a name.
-        is_entity = has_any(title, _ENTITIES)
-        is_detailed = is_entity or (part.parent and is_glossary(part.parent))
-        return Topic("glossary", concrete=is_concrete if is_detailed else None, features=is_entity)
+        # A term with a section of its own is described as an entity is.
+        is_detailed = has_any(title, _ENTITIES) or (part.parent and is_glossary(part.parent))
+        return "entities" if is_detailed else "glossary"
     if part.heading.depth <= 1:
         return None
-    if title.startswith(_STORIES):
-        return Topic("user story", keywords=True, items=True)
-    if "example" in title and _EXAMPLE_TITLE.fullmatch(title):
-        return Topic("example")
-    if title.startswith(("current behavior (defect", "current behaviour (defect")):
-        return Topic("describes a defect")
-    if title.startswith("related ") or title in _DEPENDENCIES:
-        return Topic("reference", True, is_concrete if title in _DEPENDENCIES else None)
-    if title.startswith("why ") or has_any(title, _REASONING):
-        return Topic("rationale", keywords=True)
-    if _TESTING.match(title) or (part.parent and topic_of(part.parent) is _TEST_PLAN):
-        return _TEST_PLAN
-    if title in ("goals", "objectives"):
-        return INTRODUCTION._replace(items=True)
-    meaning = meaning_of(title)
-    introduces = title in _INTRODUCTIONS or (meaning and meaning.reason == "background")
-    return INTRODUCTION if introduces else None
-
-
-def _mixed(part: Part, reason: str) -> Topic:
-    """A summary of the product may list its features, as an account of the problem does not."""
-    titles = [unnumbered(above.title).lower() for above in part.lineage() if why_section(above)]
-    meanings = {title: meaning for title in titles if (meaning := meaning_of(title))}
-    for title, meaning in meanings.items():
-        is_account = meaning.reason == "background" and not has_any(title, _SUMMARIES)
-        if is_account or meaning.reason not in _MIXED:
-            return Topic(meaning.reason)
-    if any(_TESTING.match(title) or why_title(title) in STANDINGS for title in titles):
-        return Topic(reason)
-    is_part_of_vision = has_any(titles[0], _VISIONS) and not has_any(titles[-1], _VISIONS)
-    features = reason == "background" and has_any(titles[0], _SUMMARIES)
-    concrete = has_literal if has_any(titles[0], _AIMS) else _MIXED[reason]
-    return Topic(reason, concrete=concrete, features=features, items=is_part_of_vision)
+    match = _TITLES.match(title[:200])
+    # Among requirements, a checklist is something to build.
+    if match and not (match["project"] and is_among_requirements(part.parent or part)):
+        return (match.lastgroup or "").replace("_", " ")
+    meaning = title_meaning(part.title)
+    if not meaning or meaning.reason != "background":
+        return None
+    return "introduction" if is_closed(meaning.topic) else meaning.topic
 
 
 def logged_parts(parts: list[Part]) -> set[Part]:

@@ -1,7 +1,7 @@
 """One module a format. Each has `find(document)`, which is empty for any other format.
 
-`draft` and `nonbinding` are what the formats share. Discovery reads the table below on every
-commit, so this file imports none of them.
+The formats share `draft`, and what tells that text binds nobody: `labels`, `sections` and
+`nonbinding`. Discovery reads the table below on every commit, so this file imports none of them.
 """
 
 REQUIREMENT_WORDS = (

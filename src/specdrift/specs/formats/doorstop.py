@@ -3,7 +3,8 @@
 import re
 
 from specdrift.specs.formats.draft import Draft, split_body
-from specdrift.specs.formats.nonbinding import why_standing, why_title
+from specdrift.specs.formats.labels import why_title
+from specdrift.specs.formats.nonbinding import why_standing
 from specdrift.specs.markdown.blocks import front_matter
 from specdrift.specs.markdown.document import Document, last_line, wording
 from specdrift.specs.patterns import lazy

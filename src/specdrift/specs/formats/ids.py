@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from specdrift.specs import limits
 from specdrift.specs.formats.draft import CRITERIA_LABEL, Draft, opens_metadata, split_body
-from specdrift.specs.formats.nonbinding import why_item, why_section
-from specdrift.specs.formats.section_signs import is_among_requirements
+from specdrift.specs.formats.nonbinding import why_item
+from specdrift.specs.formats.sections import is_among_requirements, why_section
 from specdrift.specs.keywords import (
     REQUIREMENT_PREFIXES,
     capital_level,

@@ -1,6 +1,8 @@
 """The phrases of `labels`, by the reason that they give. A comma or a line ends each.
 
-They are in English, Spanish, Portuguese, French, German, Russian, Chinese, Japanese and Korean.
+A key such as "background/summary" also names a topic, which `topics` treats in its own way.
+The phrases are in English, Spanish, Portuguese, French, German, Russian, Chinese, Japanese
+and Korean.
 """
 
 # Nothing under these binds.
@@ -84,23 +86,25 @@ USUAL = {
     "deferred": """
         roadmap, nice to have, hoja de ruta, feuille de route, 路线图, ロードマップ, 로드맵""",
     "background": """
-        root cause analysis, research notes, research summary, project classification, conclusion
-        business impact, market opportunity, current state analysis, design rationale
-        エグゼクティブサマリー, 执行摘要, 執行摘要, 问题定义, 問題定義
-        問題陳述, 问题陈述, 假设, 假設
-        human actors, system actors, 愿景, 願景, 用户画像, ビジョン, 비전
-        value proposition, user personas, problem description, current situation, pain points
-        background, introduction, purpose, motivation, rationale, problem statement
-        executive summary, vision, business context, business goals, business objectives
-        business value, business case, why, why it matters, why this matters, prior art
-        personas, target audience, target users, stakeholders, competitive analysis
-        market analysis, about this document, core value, assumptions, decision drivers
-        lessons learned, root cause, trade offs, user value, introducción, antecedentes
-        propósito, motivación, justificación, supuestos, resumen ejecutivo, introdução
-        motivação, justificativa, premissas, público alvo, hypothèses, raison dêtre, einleitung
-        einführung, hintergrund, zweck, begründung, annahmen, zielgruppe, ausgangslage, введение
-        предпосылки, предыстория, обоснование, мотивация, назначение, допущения, 背景, 目的
-        简介, 簡介, 引言, 前言, 动机, 目标用户, はじめに, 動機, 배경, 목적, 소개, 서론""",
+        background, motivation, rationale, problem statement, problem description, pain points
+        current situation, current state analysis, root cause, root cause analysis, research notes
+        research summary, project classification, conclusion, design rationale, trade offs, why
+        why it matters, why this matters, prior art, decision drivers, lessons learned, core value
+        user value, value proposition, business context, business goals, business objectives
+        business value, business case, business impact, market opportunity, market analysis
+        competitive analysis, personas, user personas, target audience, target users, stakeholders
+        human actors, system actors, about this document, antecedentes, motivación, justificación
+        motivação, justificativa, público alvo, raison dêtre, hintergrund, begründung, zielgruppe
+        ausgangslage, предпосылки, предыстория, обоснование, мотивация, 背景, 动机, 動機, 目标用户
+        用户画像, 问题定义, 問題定義, 問題陳述, 问题陈述, 배경""",
+    "background/introduction": """
+        introduction, purpose, introducción, propósito, introdução, einleitung, einführung, zweck
+        введение, назначение, 目的, 简介, 簡介, 引言, 前言, はじめに, 목적, 소개, 서론""",
+    "background/summary": """
+        executive summary, vision, resumen ejecutivo, 执行摘要, 執行摘要, 愿景, 願景, ビジョン
+        エグゼクティブサマリー, 비전""",
+    "background/assumption": """
+        assumptions, supuestos, premissas, hypothèses, annahmen, допущения, 假设, 假設""",
     "risk": """
         risks, mitigations, risk assessment, risk analysis, risk register, known issues
         known gaps, technical debt, riesgos, mitigación, mitigaciones, riscos, mitigação
@@ -121,15 +125,16 @@ USUAL = {
     "task": """
         subtasks, epic list, implementation tasks, implementation plan
         implementation checklist, task breakdown, action items, next steps, rollout plan
-        implementation phases, implementation order, implementation timeline, test strategy
-        testing approach, unit tests, unit testing, integration tests, integration testing
-        test fixtures, test data, mock data, commit message conventions, 测试策略, 測試策略
-        テスト戦略, テスト方針, 테스트 전략, estrategia de pruebas, estratégia de testes
-        stratégie de test, teststrategie, стратегия тестирования
-        test plan, testing strategy, próximos pasos, plan de implementación, próximos passos
-        plano de implementação, prochaines étapes, nächste schritte, umsetzungsplan
-        следующие шаги, план работ, 实施计划, 开发计划, 下一步, 実装計画, 次のステップ
-        구현 계획, 다음 단계""",
+        implementation phases, implementation order, implementation timeline, test fixtures
+        test data, mock data, testing standards, commit message conventions, próximos pasos
+        plan de implementación, próximos passos, plano de implementação, prochaines étapes
+        nächste schritte, umsetzungsplan, следующие шаги, план работ, 实施计划, 开发计划, 下一步
+        実装計画, 次のステップ, 구현 계획, 다음 단계""",
+    "task/tests": """
+        test plan, test strategy, testing strategy, testing approach, unit tests, unit testing
+        integration tests, integration testing, estrategia de pruebas, estratégia de testes
+        stratégie de test, teststrategie, стратегия тестирования, 测试策略, 測試策略, テスト戦略
+        テスト方針, 테스트 전략""",
     "log": """
         handoff hints, handoff notes, implementation evidence, investigation summary
         developer notes, agent notes, agent log, work log, progress log
@@ -163,11 +168,13 @@ DOUBTFUL = {
     "deferred": """
         backlog, on hold, parked, reporté, verschoben, 延期, 搁置, 保留, 보류, 연기""",
     "background": """
-        ziel, objetivo, objectif, цель
-        overview, summary, context, goals, objectives, problem, story, user story, benefits
-        impact, resumen, contexto, objetivos, visión general, descripción general, resumo
-        visão geral, contexte, objectifs, résumé, vue densemble, überblick, übersicht, ziele
-        kontext, zusammenfassung, обзор, цели, контекст, 概述, 概要, 目标, 目標, 개요, 목표""",
+        context, problem, story, user story, benefits, impact, contexto, contexte, kontext
+        контекст""",
+    "background/summary": """
+        overview, summary, goals, objectives, resumen, objetivo, objetivos, visión general, resumo
+        descripción general, visão geral, objectif, objectifs, résumé, vue densemble, überblick
+        übersicht, ziel, ziele, zusammenfassung, обзор, цель, цели, 概述, 概要, 目标, 目標, 개요
+        목표""",
     "metric": """
         metrics, success criteria, métricas, métriques, indicateurs, kennzahlen, metriken
         成功基準, 成功标准, 成功標準, метрики, 指标, 指標, 지표""",
@@ -177,7 +184,8 @@ DOUBTFUL = {
         утверждение, подписи, 审批, 批准, 承認, 승인, 결재""",
     "task": """
         tasks, todo, checklist, milestones, timeline, tareas, tarefas, tâches, aufgaben, задачи
-        testing, マイルストーン, 任务, 任務, 里程碑, タスク, 작업 목록, 태스크, 할 일""",
+        マイルストーン, 任务, 任務, 里程碑, タスク, 작업 목록, 태스크, 할 일""",
+    "task/tests": "testing",
     "log": "status, file list, debug log, progress, estado, statut, статус, 状态, ステータス, 상태",
     # A label with one of these covers what is required, too.
     "requirements": "in scope, current, must have, constraints, compatibility",

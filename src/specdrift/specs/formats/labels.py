@@ -8,8 +8,10 @@ from bisect import bisect_left
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from specdrift.specs.formats import label_words
-from specdrift.specs.patterns import lazy
+from specdrift.specs.formats import REQUIREMENT_WORDS, label_words
+from specdrift.specs.keywords import formal_level
+from specdrift.specs.markdown.inline import unnumbered
+from specdrift.specs.patterns import has_any, lazy
 
 # Chinese, Japanese and Korean are matched a character at a time, as they need no spaces.
 _WORD = lazy(r"[a-zß-ɏа-яё]+|\d+|[^\W_]")
@@ -20,6 +22,15 @@ _ENDING = lazy(
 )
 _LONGEST_LABEL = 120
 _LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
+OPENERS, _CLOSERS = "([（【", ")]）】"
+# These reasons are an item's standing, which a tag beside its name can give. The rest are topics.
+STANDINGS = ("deferred", "out of scope", "withdrawn", "not normative")
+_LABEL_END = lazy(r"[:：(（—–]| - ")
+_LONGEST_TAG = 140
+_AFTER_DASH = lazy(r"(?: [-–] |—)([^-–—]{1,60})\Z")
+_REQUIREMENTS_WORDS = (*REQUIREMENT_WORDS, "требовани", "acceptance criteria", "features")
+_NAMED_ITEMS = (*REQUIREMENT_WORDS, "feature", "user story", "story", "capability")
+_NAME_END = lazy(r" ?[:：\d]")
 
 # firm: nothing under it binds. usual: unless it holds requirements. doubtful: may name a feature.
 Certainty = Literal["firm", "usual", "doubtful"]
@@ -29,10 +40,7 @@ _MOST_CERTAIN_FIRST: tuple[Certainty, ...] = ("firm", "usual", "doubtful")
 class Meaning(NamedTuple):
     reason: str
     certainty: Certainty
-
-
-def _lower(text: str) -> str:
-    return text.lower().replace("’", "").replace("'", "")
+    topic: str  # the reason, or a narrower kind of it
 
 
 @lru_cache(maxsize=4096)
@@ -46,7 +54,9 @@ def _phrases() -> dict[str, Meaning | None]:
     groups: list[tuple[Meaning | None, str]] = [(None, label_words.NEUTRAL)]
     tables = (label_words.FIRM, label_words.USUAL, label_words.DOUBTFUL)
     for certainty, table in zip(_MOST_CERTAIN_FIRST, tables, strict=True):
-        groups += [(Meaning(reason, certainty), phrases) for reason, phrases in table.items()]
+        for key, phrases in table.items():
+            reason, _, topic = key.partition("/")
+            groups.append((Meaning(reason, certainty, topic or reason), phrases))
     return {
         phrase: meaning
         for meaning, phrases in groups
@@ -76,7 +86,7 @@ def _longest_phrase(words: list[str], start: int) -> tuple[str, int]:
 def meaning_of(label: str) -> Meaning | None:
     if not label or len(label) > _LONGEST_LABEL or "`" in label:
         return None
-    phrases, words = _phrases(), _WORD.findall(_lower(label))
+    phrases, words = _phrases(), _WORD.findall(label.lower().replace("’", "").replace("'", ""))
     found: list[Meaning] = []
     start = 0
     while start < len(words):
@@ -97,3 +107,75 @@ def meaning_of(label: str) -> Meaning | None:
     if is_compound and all(meaning.certainty != "firm" for meaning in found):
         return None
     return min(found, key=lambda m: _MOST_CERTAIN_FIRST.index(m.certainty), default=None)
+
+
+def why_title(title: str) -> str | None:
+    """For a heading, or a label or lead-in above a list."""
+    meaning = title_meaning(title)
+    return meaning.reason if meaning and meaning.certainty != "doubtful" else None
+
+
+@lru_cache(maxsize=2048)
+def title_meaning(title: str) -> Meaning | None:
+    title = unnumbered(title[:200].strip(" :："))
+    if (meaning := meaning_of(title)) and not _is_named_item(title.lower()):
+        # "Risk requirements" are requirements about risks.
+        is_topic = meaning.certainty != "firm" and meaning.reason not in ("reference", *STANDINGS)
+        return None if is_topic and names_requirements(title) else meaning
+    label = leading_label(title)
+    meaning = title_meaning(label) if label else None
+    if meaning and meaning.certainty == "firm":
+        return meaning
+    if formal_level(title):
+        return None
+    after_dash = _AFTER_DASH.search(title)
+    for tag in (leading_tag(title), trailing_tag(title), after_dash and after_dash[1]):
+        if tag and (reason := standing(tag, doubtful=tag.lower() == "removed")):
+            return Meaning(reason, "firm", reason)
+    return meaning
+
+
+def _is_named_item(title: str) -> bool:
+    return any(
+        title.startswith(word) and _NAME_END.match(title, len(word)) for word in _NAMED_ITEMS
+    )
+
+
+def standing(label: str, doubtful: bool = False) -> str | None:
+    meaning = meaning_of(label)
+    if not meaning or meaning.reason not in STANDINGS:
+        return None
+    is_certain = meaning.certainty == "firm" or (doubtful and meaning.certainty == "doubtful")
+    return meaning.reason if is_certain else None
+
+
+def leading_label(text: str) -> str:
+    end = _LABEL_END.search(text, 1, 84)
+    return text[: end.start()].rstrip() if end else ""
+
+
+def leading_tag(text: str) -> str:
+    """What is in the brackets that open a text, after any emphasis or emoji."""
+    for start, character in enumerate(text[:5]):
+        if character in OPENERS:
+            closer = _CLOSERS[OPENERS.index(character)]
+            tag, is_closed, _ = text[start + 1 : _LONGEST_TAG].partition(closer)
+            return tag if is_closed else ""
+        if character.isalnum():
+            break
+    return ""
+
+
+def trailing_tag(text: str) -> str:
+    for character in reversed(text[-4:]):
+        if character in _CLOSERS:
+            before = text[-_LONGEST_TAG:].rpartition(character)[0]
+            _, is_opened, tag = before.rpartition(OPENERS[_CLOSERS.index(character)])
+            return tag if is_opened else ""
+        if character.isalnum():
+            break
+    return ""
+
+
+def names_requirements(title: str) -> bool:
+    return has_any(title.lower(), _REQUIREMENTS_WORDS)

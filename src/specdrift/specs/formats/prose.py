@@ -1,7 +1,8 @@
 """Plain prose, in any language: each section without subsections is a requirement."""
 
 from specdrift.specs.formats.draft import Draft, heading_path
-from specdrift.specs.formats.nonbinding import is_boilerplate, is_glossary, is_link, why_section
+from specdrift.specs.formats.nonbinding import is_boilerplate, is_link
+from specdrift.specs.formats.sections import is_glossary, why_section
 from specdrift.specs.markdown.document import Document, Part, last_line, wording
 from specdrift.specs.markdown.inline import unnumbered
 from specdrift.specs.patterns import word_set

@@ -7,7 +7,9 @@ from itertools import islice
 
 from specdrift.model.specs import Level
 from specdrift.specs.formats.draft import Draft, heading_path, opening_words
-from specdrift.specs.formats.nonbinding import is_boilerplate, why_section, why_title
+from specdrift.specs.formats.labels import why_title
+from specdrift.specs.formats.nonbinding import is_boilerplate
+from specdrift.specs.formats.sections import why_section
 from specdrift.specs.keywords import after_keyword, capital_level, formal_level, stated_level
 from specdrift.specs.limits import MAX_REQUIREMENTS
 from specdrift.specs.markdown.blocks import Block

@@ -1,0 +1,96 @@
+"""The signs, in a statement's own words, that it says what the product does."""
+
+from functools import cache
+
+from specdrift.specs.patterns import has_any, lazy, word_set
+
+_FILE = lazy(r"[^ ]*\.(?:mdx?|py|[jt]sx?|go|rs|java|kt|cs|rb|html|vue)(?:[#:].*)?|[\w.][\w./-]*/")
+_LITERAL = lazy(
+    r"\b(?:GET|POST|PUT|PATCH|DELETE) /|(?:[:：]|message|says|shows) ?[\"“「][^\"”」]{12}"
+    r"|\d ?(?:ms|[KMG]i?B|毫秒)(?![a-z])|[a-z]\??: (?:str(?:ing)?|int|number|bool(?:ean)?|float)\b"
+    r"|[A-Z]_[A-Z]{2}"
+)
+_QUANTITY = lazy(r"(?:^|\b[a-z]+ |[^\dA-Z][:=<] ?)\d(?![\d,.]*[ +]?%)|\d ?[秒초]")
+_WORD = lazy(r"[a-zà-ÿа-я]+")
+
+# What programs do. Verbs that also suit a project, such as "add" and "improve", are no sign.
+_VERBS = """accept append block cache calculate call compute configure contain convert create
+    delete deny detect disable display download emit encrypt enforce exit expire export expose fail
+    fetch filter follow generate handle hide ignore import include list load log map match notify
+    output parse persist play preserve prevent print produce prompt raise read receive record
+    redirect refuse reject remove render require reset respond restore retry return route run save
+    send show skip sort store sync throw track trigger update upload validate wait warn write"""
+_RULE_WORDS = word_set(
+    "must shall should can cannot never always only unless when if default sent shown kept written"
+    " debe deben puede pueden deve devem pode podem doit doivent peut peuvent muss müssen kann"
+    " können darf должен должна должны может"
+)
+_UNSPACED_SIGNS = word_set(
+    "→ 必须 必須 不得 只能 默认 預設 返回 显示 顯示 保存 儲存 存储 拒绝 生成 记录 支持 支援 自动"
+    " 自動 表示 返す 返却 出力 入力 取得 拒否 受信 できる のみ 표시 저장 반환 거부 자동 필수"
+    " 가능 삭제"
+)
+_PASSIVE = lazy(
+    r" (?:is|are) (?:\w+ly |not )?(?!design|intend|base|expect|assum|need|used|implement)\w{3,}ed\b"
+)
+
+# Qualities that only a person can judge.
+_WISHES = word_set(
+    "intuitive compelling impressive aesthetic beautiful elegant appealing pleasing user-friendly"
+    " delightful mesmeriz 美观 易懂 流畅 良好"
+)
+_BEFORE = lazy(
+    r"\b(?:current(?:ly)?|previous(?:ly)?|already|today|lessons?|lacks?|not yet|bisher|derzeit"
+    r"|a[ck]?tu[ae]l\w*|from \S*\d\S*(?: \w+)? to)\b|сейчас|текущ|[现現][在状行]|目前|従来|현재"
+)
+# A new feature often builds on an "existing" one, so these matter only beside a value.
+_OLD_THINGS = (
+    *("exist", "legacy", "instead", " old ", " was ", " were "),
+    *("现有", "現有", "当前", "既存", "기존", "이전"),
+)
+
+
+def has_literal(text: str) -> bool:
+    """Code, a route, a quoted message, a typed field or a machine's limit, but no source file."""
+    names_code = not all(map(_FILE.fullmatch, text.split("`")[1::2]))
+    return names_code or _LITERAL.search(text) is not None
+
+
+def is_concrete(text: str) -> bool:
+    return has_literal(text) or _QUANTITY.search(text) is not None
+
+
+def lists_files(text: str) -> bool:
+    """Whether a source file opens it, after any label."""
+    before, _, rest = text.partition("`")
+    opens = not before or before.endswith((": ", "：", "\n- "))
+    return opens and _FILE.fullmatch(rest.partition("`")[0]) is not None
+
+
+@cache
+def _verb_forms() -> tuple[frozenset[str], frozenset[str]]:
+    """As in "Reject it", and as in "It rejects". Elsewhere, the plain form is often a noun."""
+    verbs = word_set(_VERBS)
+    endings = {"h": "hes", "y": "ies"}
+    third_person = {verb[:-1] + endings.get(verb[-1], verb[-1] + "s") for verb in verbs}
+    return verbs, _RULE_WORDS | third_person | {"displays", "plays"}
+
+
+def states_action(text: str) -> bool:
+    """Whether it says that something happens, or when it may."""
+    lower = text.lower()
+    words = _WORD.findall(lower)
+    imperatives, signs = _verb_forms()
+    if not signs.isdisjoint(words[:-1]) or not imperatives.isdisjoint(words[:1]):
+        return True
+    return has_any(text, _UNSPACED_SIGNS) or _PASSIVE.search(lower) is not None
+
+
+def is_wish(text: str) -> bool:
+    return has_any(text.lower(), _WISHES)
+
+
+def looks_back(text: str, is_strict: bool) -> bool:
+    """Whether it may describe the product as it was before the work that the spec asks for."""
+    lower = text.lower()
+    return (is_strict and has_any(lower, _OLD_THINGS)) or _BEFORE.search(lower) is not None

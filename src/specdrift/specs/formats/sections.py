@@ -1,0 +1,204 @@
+"""Sections that bind nobody, by their headings and, where those leave doubt, by what they hold."""
+
+import re
+from functools import lru_cache
+
+from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORD, REQUIREMENT_WORDS
+from specdrift.specs.formats.labels import (
+    STANDINGS,
+    meaning_of,
+    names_requirements,
+    standing,
+    title_meaning,
+)
+from specdrift.specs.formats.nonbinding import STATUS_FIELDS, first_clause, split_field
+from specdrift.specs.keywords import declares_keywords, formal_level, stated_level
+from specdrift.specs.markdown.document import Part
+from specdrift.specs.markdown.inline import plain, unnumbered
+from specdrift.specs.patterns import has_any, lazy
+
+_NEVER_FEATURES = ("background", "open question", "clarification", *STANDINGS)
+_GLOSSARIES = (
+    *("glossary", "definitions", "terminology", "terms", "key entities", "key terms", "vocabulary"),
+    *("glosario", "glossário", "glossario", "glossaire", "glossar", "глоссарий"),
+)
+_UNSPACED_GLOSSARIES = ("用語", "术语", "術語", "词汇", "용어")
+_AFTER_GLOSSARY = lazy(r" *[(（]| (?:and|&|of) |$")
+_VERSION_TITLE = lazy(
+    rf"(?i)(?:{REQUIREMENT_WORD}\w{{0,2}} )?\(?(?:v|version )(\d+(?:\.\d+)?)\+?\)?(.*)"
+)
+_SCOPE_WORDS = (*REQUIREMENT_WORDS, "features", "scope", "criteria")
+_OPENS_REQUIREMENT = lazy(
+    r"(?m)^\W{0,6}(?:(?!SC|T-|TASK|RISK|R-|RSK|KPI|ADR|US-|A-|ASM|G-|M-|SM-)"
+    r"[A-Z]{2,12}(?:[-_][A-Z]{1,20}){0,4}[-_]\d|(?:N?FR|AC|RN?F)\d|UID\*|r\[\w|\w+~[\w.-]+~\d|Given\b"
+    rf"|{REQUIREMENT_WORD} ?[:：\d])"
+)
+_MARKER = lazy(rf"(?m)^(?:{'|'.join(MARKED_FORMATS.values())})")
+_CHECKLIST = lazy(r"(?im)^\W{0,4}(?:T\d{1,4}|task \d|phase \d|week \d|sprint \d)")
+_SIGNED = lazy(
+    r"(?i)\b20\d\d\b|_{4}|\b(?:date|fecha|data|datum|дата|signature|approved by)\b|日期|日付|날짜"
+)
+_BUSINESS_GOAL = lazy(r"(?i)\d ?%|\bSC-\d|\b(?:adoption|retention|conversion|NPS|[DM]AU)\b")
+
+
+@lru_cache(maxsize=1024)
+def why_section(part: Part) -> str | None:
+    """For everything in a part, by its heading and opening words, and those of the parts above."""
+    for above in part.lineage():
+        # A document's title says nothing: "Change log" may be the feature.
+        if _is_document_title(above):
+            reason = _why_status_section(above)
+        else:
+            reason = _why_headed(above, part) or _why_opened(above)
+        if reason:
+            return reason
+    return None
+
+
+def _is_document_title(part: Part) -> bool:
+    return part.heading.depth == 1 and part.parent is not None and part.parent.children[0] is part
+
+
+def _why_headed(section: Part, part: Part) -> str | None:
+    """What the heading of `section` means for `part`, which is that section or one inside it."""
+    meaning = title_meaning(section.title)
+    if not meaning:
+        return "deferred" if _is_later_version(section) else None
+    # Among requirements, "Version history", "Risks" and "Metrics" are things to build.
+    is_feature = meaning.reason not in _NEVER_FEATURES and any(
+        names_requirements(above.title)
+        for above in section.lineage()[:-1]
+        if not _is_document_title(above)
+    )
+    if meaning.certainty == "firm":
+        is_topic = meaning.reason in ("reference", "history", "alternative")
+        if (is_feature and formal_level(_own_text(part))) or (is_topic and _is_marked(part)):
+            return None
+        return meaning.reason
+    # "Risks and mitigations" names no feature, wherever it stands.
+    is_name = meaning.reason not in ("risk", "metric") or " " not in unnumbered(section.title)
+    if is_feature and (is_name or meaning.certainty == "doubtful"):
+        return None
+    lineage = part.lineage()
+    if any(map(_has_requirements, lineage[lineage.index(section) :])):
+        return None
+    if meaning.certainty == "doubtful" and not _has_second_sign(section, meaning.reason):
+        return None
+    return meaning.reason
+
+
+def _why_status_section(top: Part) -> str | None:
+    """Stories and decision records give their status in a first section of that name."""
+    first = top.children[0] if top.children else None
+    if first and len(first.blocks) == 1 and first.title.lower() in STATUS_FIELDS:
+        return standing(first_clause(plain(first.blocks[0].text).split(" by ")[0]))
+    return None
+
+
+def _why_opened(section: Part) -> str | None:
+    """A section may open with "Deferred to a later release." or "Status: Deprecated"."""
+    first = section.blocks[0] if section.blocks else None
+    if first is None or first.kind != "text" or first.marker:
+        return None
+    return _why_opening(first.text[:300])
+
+
+@lru_cache(maxsize=2048)
+def _why_opening(paragraph: str) -> str | None:
+    text = plain(paragraph)
+    name, value = split_field(text)
+    if name in STATUS_FIELDS:
+        return standing(first_clause(value))
+    # Without a full stop, it is a label for the list below it and not for the whole section.
+    sentence = re.match(r"(.{1,120}?)(?:\.(?!\w)|。)", text)
+    return standing(sentence[1]) if sentence and not formal_level(text) else None
+
+
+def _own_text(part: Part) -> str:
+    return "\n".join(block.text for block in part.blocks if block.kind != "code")
+
+
+def _is_marked(part: Part) -> bool:
+    return _MARKER.search(f"{'#' * part.heading.depth} {part.title}\n{_own_text(part)}") is not None
+
+
+def _has_requirements(part: Part) -> bool:
+    if names_requirements(part.title) and not meaning_of(part.title):
+        return True
+    texts = [part.title, *(block.text for block in part.blocks if block.kind != "code")]
+    return any(
+        _OPENS_REQUIREMENT.search(text)
+        or (formal_level(text) in ("MUST", "SHOULD") and not declares_keywords(text))
+        for text in texts
+    )
+
+
+def is_among_requirements(part: Part) -> bool:
+    """A document's title speaks only for the text straight under it."""
+    sections = (above for above in part.lineage() if above is part or above.heading.depth > 1)
+    return any(names_requirements(section.title) for section in sections)
+
+
+def _has_second_sign(section: Part, reason: str) -> bool:
+    """Whether a heading that could name a feature, such as "Tasks", has its other sense."""
+    text = _own_text(section)
+    siblings = section.parent.children if section.parent else []
+    # Where requirements have a section of their own, the sections beside it are something else.
+    is_beside = any(names_requirements(s.title) for s in siblings if s is not section)
+    if reason == "metric":
+        return "`" not in text and _BUSINESS_GOAL.search(text) is not None
+    if reason == "sign-off":
+        return (
+            _SIGNED.search(text) is not None
+            and (is_beside or not stated_level(text))
+            and any(
+                block.kind == "row" or "__" in block.text or ":" in block.text
+                for block in section.blocks
+            )
+        )
+    if reason == "task":
+        return is_beside or bool(
+            _CHECKLIST.search("\n".join([text, *(c.title for c in section.children)]))
+        )
+    if reason == "log":
+        return not section.children and len(text.split()) <= (20 if is_beside else 3)
+    # An overview that names code says what the code does.
+    return is_beside and not (reason == "background" and "`" in text)
+
+
+def _is_later_version(section: Part) -> bool:
+    """ "v2 Requirements" beside "v1 Requirements", with no sign that work on it has begun."""
+    version = _scope_version(section)
+    if version is None or section.parent is None:
+        return False
+    earlier = (_scope_version(other) for other in section.parent.children)
+    if not any(other is not None and other < version for other in earlier):
+        return False
+    meanings = (meaning_of(other.title) for other in section.parent.children)
+    if any(meaning and meaning.reason == "deferred" for meaning in meanings):
+        return False  # What is put off has a section of its own.
+    if any(block.is_ticked for block in section.contents()):
+        return False
+    text = "\n".join(map(_own_text, section.walk()))
+    return not formal_level(text) and not re.search(r"/v\d", text)
+
+
+def _scope_version(section: Part) -> int | None:
+    title = unnumbered(section.title).lower()
+    if "v" not in title or not has_any(title, _SCOPE_WORDS):
+        return None
+    match = _VERSION_TITLE.fullmatch(title)
+    return int(match[1].partition(".")[0][:6]) if match and len(match[2].split()) <= 1 else None
+
+
+@lru_cache(maxsize=1024)
+def is_glossary(part: Part) -> bool:
+    if part.parent is None:
+        return False
+    title = unnumbered(part.title).lower()
+    if title.startswith(_GLOSSARIES):
+        name = next(filter(title.startswith, _GLOSSARIES))
+        if _AFTER_GLOSSARY.match(title, len(name)):
+            return True
+    is_unspaced = title.rpartition(". ")[2].startswith(_UNSPACED_GLOSSARIES) and len(title) < 25
+    return is_unspaced or is_glossary(part.parent)
