@@ -85,3 +85,23 @@ def test_where_offers_each_candidate_once():
         "choice",
         ["a.py:expire", "b.py:touch"],
     )
+
+
+def test_each_item_of_a_plain_section_is_a_question():
+    items = ["A cart holds 50 items", "A cart is kept for a week", "Paying empties the cart"]
+    requirement = only("## Carts\n\n" + "".join(f"- {item}\n" for item in items))
+    assert requirement.id == "carts"
+    assert [text.partition("\n")[0] for text in asked(requirement)] == items
+
+
+def test_the_steps_of_a_scenario_stay_together():
+    steps = "- Given a cart of {0} items\n- When the buyer pays\n- Then all {0} are sent\n"
+    questions = asked(only("## Carts\n\n" + "".join(map(steps.format, (2, 3, 4)))))
+    assert [text.count("\n- ") for text in questions] == [2, 2, 2]
+
+
+def test_a_long_list_is_asked_about_in_a_few_questions_that_miss_nothing():
+    items = [f"Shelf {number} holds some books" for number in range(40)]
+    questions = asked(only("## Shelves\n\n" + "".join(f"- {item}\n" for item in items)))
+    assert 1 < len(questions) <= 12
+    assert all(sum(item in text for text in questions) == 1 for item in items)

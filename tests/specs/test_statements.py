@@ -359,3 +359,53 @@ def test_notes_and_answers_block_a_change_and_questions_do_not(repo, text, code)
     repo.write({"session.py": SESSION.format(60)})
     repo.git("add", "-A")
     assert repo.specdrift("check", "--staged", "--offline").returncode == code
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Success Criteria\n\n- SC-1: Revenue doubles\n- SC-2: Settings apply without a restart",
+        "## Success Metrics\n\n- Half of all buyers are satisfied\n- All logs include a request ID",
+        "## Overview\n\nShopping is hard. Every refund is logged.",
+        "## Key Entities\n\n- **Buyer**: A person\n- **Cart**: Its items, total, and owner",
+        "## Testing Strategy\n\n- Use `pytest` with mocks\n- An empty cart returns no total",
+        "## Assumptions\n\n- Users have `curl`\n- Prices are embedded at build time",
+        "## Dev Notes\n\n### Data Models\n\n- One cart for a buyer",
+        "## Clarifications\n\n- Deleting a cart removes its items",
+        "## FAQ\n\n### Is it safe?\n\nYou should ask around.\n\nA token expires when it is used.",
+        "## User Stories\n\n1. As a buyer, I want to save a cart",
+        "## Carts\n\n```mermaid\nstateDiagram-v2\n  open --> paid\n```",
+        "## Cart lifecycle\n\n```\nopen ──> paid\n```",
+        "## Checklist editor\n\n**File**: `shop/lists.py`\n\n- Dark mode",
+    ],
+)
+def test_what_the_product_does_counts_under_any_topic_and_the_rest_does_not(text):
+    [statement] = parse(MARKED + text).unmarked
+    assert statement.span.end_line == (MARKED + text).count("\n") + 1
+
+
+def test_a_rule_that_ends_in_a_colon_counts_when_only_an_example_follows():
+    rule = "When two carts have the same total, the older one is listed before the newer one:"
+    [statement] = parse(f"{MARKED}1. {rule}\n\n   Example: May before June.").unmarked
+    assert statement.statement == rule
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "**Archived:** 2026-01-19\n**Status:** shipped to all",
+        "Requirements for the first release. Each maps to roadmap phases.",
+        "- **Week 1:** Build the cart and its page",
+        "| Option | Answer | Implications |\n|---|---|---|\n| A | One cart each | Less to store |",
+        "## Validation Checklist\n\n- [x] The approach is straightforward",
+        "## Assumptions\n\n- The old importer can be reused for carts",
+        "## Measurable Outcomes\n\n- **SC-001**: Users can pay within 30 seconds",
+    ],
+)
+def test_records_plans_and_hopes_are_no_statements(text):
+    assert parse(MARKED + text).unmarked == ()
+
+
+def test_a_checklist_for_reviewing_a_spec_requires_nothing():
+    text = "# Specification Quality Checklist: Carts\n\n## Notes\n\n- Open items need an update"
+    assert parse(text).checked == ()

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from specdrift.specs.patterns import has_any, lazy, word_set
+from specdrift.specs.patterns import has_any, lazy, phrases, word_set
 
 _FILE = lazy(r"[^ ]*\.(?:mdx?|py|[jt]sx?|go|rs|java|kt|cs|rb|html|vue)(?:[#:].*)?|[\w.][\w./-]*/")
 _LITERAL = lazy(
@@ -34,20 +34,13 @@ _PASSIVE = lazy(
     r" (?:is|are) (?:\w+ly |not )?(?!design|intend|base|expect|assum|need|used|implement)\w{3,}ed\b"
 )
 
-# Qualities that only a person can judge.
-_WISHES = word_set(
-    "intuitive compelling impressive aesthetic beautiful elegant appealing pleasing user-friendly"
-    " delightful mesmeriz 美观 易懂 流畅 良好"
-)
 _BEFORE = lazy(
     r"\b(?:current(?:ly)?|previous(?:ly)?|already|today|lessons?|lacks?|not yet|bisher|derzeit"
     r"|a[ck]?tu[ae]l\w*|from \S*\d\S*(?: \w+)? to)\b|сейчас|текущ|[现現][在状行]|目前|従来|현재"
 )
 # A new feature often builds on an "existing" one, so these matter only beside a value.
-_OLD_THINGS = (
-    *("exist", "legacy", "instead", " old ", " was ", " were "),
-    *("现有", "現有", "当前", "既存", "기존", "이전"),
-)
+_OLD_THINGS = phrases("""exist, legacy, instead, _old_, _was_, _were_, 现有, 現有, 当前, 既存
+    기존, 이전""")
 
 
 def has_literal(text: str) -> bool:
@@ -84,10 +77,6 @@ def states_action(text: str) -> bool:
     if not signs.isdisjoint(words[:-1]) or not imperatives.isdisjoint(words[:1]):
         return True
     return has_any(text, _UNSPACED_SIGNS) or _PASSIVE.search(lower) is not None
-
-
-def is_wish(text: str) -> bool:
-    return has_any(text.lower(), _WISHES)
 
 
 def looks_back(text: str, is_strict: bool) -> bool:

@@ -30,3 +30,9 @@ def has_any(text: str, pieces: Iterable[str]) -> bool:
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def phrases(text: str) -> tuple[str, ...]:
+    """A comma or a line ends each. An underscore is a space that must not be stripped."""
+    pieces = map(str.strip, text.replace("\n", ",").split(","))
+    return tuple(piece.replace("_", " ") for piece in pieces if piece)

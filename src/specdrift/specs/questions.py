@@ -6,6 +6,7 @@ asked whether code "satisfies REQ-1" passes broken code. The state's keys are "s
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from specdrift.model.questions import Question
@@ -17,7 +18,9 @@ from specdrift.specs.patterns import lazy
 # The spec itself is in the state, so background is only a reminder and may be cut short.
 _LONGEST_CONTEXT = 240
 _MOST_CONTEXTS = 4
-_MOST_CLAUSES = 12  # past this, one question is asked of the whole statement
+_MOST_CLAUSES = 12  # past this, neighbours share a question
+_FEWEST_ITEMS = 3  # a shorter list is asked about as a whole
+_FEWEST_WORDS = 4  # a shorter item is a label or a value, and says nothing alone
 _MOST_HEADINGS = 2
 _NUMBERING = lazy(r"(?i)^(?:requirement\b[ \d.]*|[a-z]+(?:[-_.][a-z]+)*[-_.]?\d[\w.-]*(?=:|$)):?")
 _SAYS_NOTHING = lazy(
@@ -25,6 +28,8 @@ _SAYS_NOTHING = lazy(
     r"|purpose|introduction|overview|glossary|\W*"
 )
 _PARAGRAPH = lazy(r"([^\n]+)((?:(?<=[:：])(?:\n- [^\n]*)+)?(?:\n```\n[\s\S]*?(?:\n```|\Z))*)")
+_LATER_STEP = lazy(r"(?i)(?:- )?(?:then|and|but)\b")
+_OPEN_SCENARIO = lazy(r"(?is)(?:- )?(?:scenario|given|when)\b(?!.*\b(?:then|shall)\b)")
 _REFERS_BACK = lazy(r"(?i)(?:it|its|they|their|this|these|that|those|such|otherwise|then|if so)\b")
 
 
@@ -42,7 +47,9 @@ def behaviours(requirement: Requirement) -> list[Behaviour]:
     clauses = _clauses(statement)
     if len(scenarios) == 1 and len(clauses) == 1:
         return [Behaviour(f"{clauses[0]}\n{scenarios[0]}")]
-    topic = _topic(requirement)
+    # The first item of a plain list is no topic for the others.
+    is_plain_list = len(clauses) > 1 and not stated_level(statement)
+    topic = "" if is_plain_list and not scenarios else _topic(requirement)
     found = []
     for before, clause in zip(["", *clauses], clauses, strict=False):
         about = _shortened(before) if _REFERS_BACK.match(clause) else topic
@@ -105,9 +112,27 @@ def _clauses(statement: str) -> list[str]:
             is_stated = True
         if level in (None, top) or not is_stated:
             clauses[-1].append(unit)
-    if len(clauses) > _MOST_CLAUSES:
-        return [statement]
-    return ["".join(clause).strip().removeprefix("- ") for clause in clauses]
+    clauses = [item for clause in clauses for item in _items(clause)]
+    size = -(-len(clauses) // _MOST_CLAUSES)
+    groups = (clauses[start : start + size] for start in range(0, len(clauses), size))
+    return ["".join(chain(*group)).strip().removeprefix("- ") for group in groups]
+
+
+def _items(units: list[str]) -> list[list[str]]:
+    """Each item or scenario of a list, so that one that breaks is not lost among the rest."""
+    items = [units[:1]]
+    for unit in units[1:]:
+        before = "".join(items[-1])
+        opens = unit.startswith(("- ", "Given ", "Scenario")) and not _LATER_STEP.match(unit)
+        is_whole = not _OPEN_SCENARIO.match(before) and _says_something(before)
+        if opens and is_whole and _says_something(unit):
+            items.append([])
+        items[-1].append(unit)
+    return items if len(items) >= _FEWEST_ITEMS else [units]
+
+
+def _says_something(text: str) -> bool:
+    return len(text.removeprefix("- ").split()) >= _FEWEST_WORDS or not text.isascii()
 
 
 def _units(statement: str) -> Iterator[str]:

@@ -1,16 +1,17 @@
 """Unmarked text that states no behaviour. Each `why_…` function names what it is instead."""
 
-from specdrift.specs.behaviour import is_concrete, is_wish, looks_back
+from specdrift.specs.behaviour import is_concrete, lists_files, looks_back
 from specdrift.specs.formats.draft import Draft
 from specdrift.specs.formats.nonbinding import is_boilerplate, is_unfilled, why_item
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.inline import plain
-from specdrift.specs.patterns import has_any, lazy, word_set
+from specdrift.specs.patterns import has_any, lazy, phrases, word_set
 from specdrift.specs.topics import counts_under
 
 PAST = "may describe the past"
 _MAY_LOOK_BACK = ("summary", "introduction", "notes", "assumption", "clarification", "project")
+_DETAILS = "details of the document"
 _FEWEST_WORDS = 4
 _LETTERS_A_WORD = 2  # in scripts that have no spaces
 _VALUE = lazy(r"[:=|：—] *\S*[\d`]|\d ?[A-Za-z%]|`.*[:=|—-] \w")
@@ -23,7 +24,7 @@ _LABELS = {
         この優先度の理由, 理由, 目的, 优先级理由, 優先級理由, 이유
         justificación, begründung""",
     "user story": "user story, story, story statement",
-    "details of the document": """feature branch, last updated, last modified, independent test
+    _DETAILS: """feature branch, last updated, last modified, independent test
         validates, see also, reference, references, related, depends on, covers, needs, actor
         actors, implemented by, implemented in, defined, defined in, maintainer, epic, maps to
         traces to, traceability, story points, estimate, effort, constitution
@@ -34,20 +35,18 @@ _LABELS = {
         editor, editors, owner, owners, version, priority, source, sources, tags, reason, phase
         requirements, 機能, 状态, 版本, 日期, ステータス""",
 }
-_REASONS = {
-    label.strip(): reason
-    for reason, labels in _LABELS.items()
-    for label in labels.replace("\n", ",").split(",")
-}
+_REASONS = {label: reason for reason, labels in _LABELS.items() for label in phrases(labels)}
 _MOST_WORDS_A_DETAIL = 5
 _CODE_OR_STATUS = lazy(r"`|^ ?[1-5]\d\d(?: |$)")
-_ASIDE = lazy(
-    r"(?P<rationale>why(?: [\w ]{1,30})? ?(?:[:：.?]|$))"
-    r"|(?P<example>(?:for (?:example|instance)|e\.g)\b|(?:\w+ )?examples?\b[^.]{0,60}(?::|$))"
-    r"|(?P<user_story>(?:\w+: )?as an? .{1,120}\bi (?:want|need|can|would))"
-    r"|(?P<details_of_the_document>u?id ?[:：] ?`?\w+(?:[-.]\w+)+`?$|`?p\d`? - id:"
-    r"|(?:\w+ed|\w*date|\w*日期?) ?[:：] ?20\d\d\b)"
-    r"|(?P<task>(?:week|sprint) \d+(?:[-–+]\d*)? ?[:(]|phase \d+ \(week)"
+_EXAMPLE = lazy(r"(?:for (?:example|instance)|e\.g)\b|(?:\w+ )?examples?\b[^.]{0,60}(?::|$)")
+_ID_OR_DATE = lazy(r"u?id ?: ?`?\w+(?:[-.]\w+)+`?$|`?p\d`? - id:|\w*(?:ed|date|日期?): ?20\d\d-")
+# Each pattern is tried only on text that holds one of its words, since most files need none.
+_ASIDES = (
+    ("rationale", ("why",), lazy(r"why(?: [a-z ]{1,30})? ?(?:[:.?]|$)")),
+    ("example", ("example", "instance", "e.g"), _EXAMPLE),
+    ("user story", (" i ",), lazy(r"(?:\w+: )?as an? .{1,120}\bi (?:want|need|can|would)")),
+    (_DETAILS, ("id:", "id :", "20"), _ID_OR_DATE),
+    ("task", ("week", "sprint"), lazy(r"(?:week|sprint) [\d+–-]+ ?[:(]|phase \d+ \(week")),
 )
 _CROSS_REFERENCE = lazy(
     r"\(?(?:for [^,]{1,60}, )?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
@@ -62,14 +61,11 @@ _ABOUT_DOCUMENT = lazy(
     r"|(?:this is )?the (?:[\w-]+ ){0,2}(?:requirements|spec|specification)"
     r" (?:\(\w+\) )?(?:spec|describe|detail|assume|omit|cover|intentionally)"
 )
-_OPENS_ABOUT_DOCUMENT = (
-    *("copyright ", "este documento", "ce document", "dieses dokument", "этот документ", "本書"),
-    *("данный документ", "本文件", "本文档", "本文檔", "本设计文档", "本仕様書", "本ドキュメント"),
-    *("この文書", "このドキュメント", "この仕様書", "이 문서", "본 문서"),
-    # Kiro's preface to a design's properties.
-    *("a property is a characteristic", "properties serve as the bridge"),
-)
-_HISTORY = lazy(r"(?:historically|previously|originally|in the past|today,|currently,|until now)")
+_OPENS_ABOUT_DOCUMENT = phrases("""copyright_, este documento, ce document, dieses dokument
+    этот документ, 本書, данный документ, 本文件, 本文档, 本文檔, 本设计文档, 本仕様書
+    本ドキュメント, この文書, このドキュメント, この仕様書, 이 문서, 본 문서
+    a property is a characteristic, properties serve as the bridge""")
+_HISTORY = ("historically", "previously", "originally", "in the past", "today,", "currently,")
 # The authors' voice, and what something is good for.
 _COMMENTARY = lazy(
     r"(?:obviously|unfortunately|ideally"
@@ -79,9 +75,12 @@ _COMMENTARY = lazy(
     r"|prevents|reduces|lets|gives|matters|is (?:useful|important|because|why|intentional)))\b"
     r"|これにより"
 )
-_IN_PASSING = (
-    *(" this document", " would be ", " might be ", " you want ", " in the future"),
-    *("best practice", "roadmap phase"),
+_IN_PASSING = phrases("""_this document, _would be_, _might be_, _you want_, _in the future
+    best practice, roadmap phase""")
+# Qualities that only a person can judge.
+_WISHES = word_set(
+    "intuitive compelling impressive aesthetic beautiful elegant appealing pleasing user-friendly"
+    " delightful mesmeriz 美观 易懂 流畅 良好"
 )
 _RECORD_COLUMNS = word_set(
     "date author authors owner owners reviewer reviewers risk risks term terms question questions"
@@ -109,19 +108,19 @@ def _count_words(text: str) -> int:
 
 def why_aside(opening: str, is_preamble: bool = False, is_item: bool = False) -> str | None:
     """For a paragraph or item and all that it introduces, by its first words."""
-    lower = opening.lower()
-    label, colon, value = lower.replace("：", ":").partition(":")
+    lower = opening.lower().replace("：", ":")
+    label, colon, value = lower.partition(":")
     # In lower case, as in "status: one of…", it is the name of a field.
     reason = None if opening[:1].islower() else _REASONS.get(label.rstrip(" .?"))
     if reason == "field" and colon and (is_preamble or _is_detail(label, value)):
-        reason = "details of the document"
+        reason = _DETAILS
     elif reason in (None, "field"):
-        aside = _ASIDE.match(lower)
-        reason = aside.lastgroup.replace("_", " ") if aside and aside.lastgroup else None
+        found = (why for why, words, form in _ASIDES if has_any(lower, words) and form.match(lower))
+        reason = next(found, None)
     if reason == "user story" and is_item and not colon:
         return None  # A list of stories has no criteria to say the same more exactly.
     # In "Status: MUST be one of…", the label names a field of the product.
-    return None if reason == "details of the document" and formal_level(opening) else reason
+    return None if reason == _DETAILS and formal_level(opening) else reason
 
 
 def _is_detail(label: str, value: str) -> bool:
@@ -134,10 +133,8 @@ def why_table(header: Block) -> str | None:
     names = {plain(cell).lower() for cell in header.cells}
     is_dated = "status" in names and any(name.endswith(" date") for name in names)
     is_test_map = has_any(" ".join(names), ("test file", "test case"))
-    is_record = (
-        is_dated or is_test_map or names & _RECORD_COLUMNS
-    ) and not names & _CONTRACT_COLUMNS
-    return "details of the document" if is_record else None
+    is_record = is_dated or is_test_map or names & _RECORD_COLUMNS
+    return _DETAILS if is_record and not names & _CONTRACT_COLUMNS else None
 
 
 def why_remark(draft: Draft, topic: str | None) -> str | None:
@@ -155,7 +152,8 @@ def why_remark(draft: Draft, topic: str | None) -> str | None:
         return None
     if topic in _MAY_LOOK_BACK and is_about_the_past(draft):
         return PAST
-    if is_fragment(statement) and not _is_short_item(draft):
+    is_location = statement.startswith(("File: ", "Location: ")) and lists_files(statement)
+    if is_location or (is_fragment(statement) and not _is_short_item(draft)):
         return "label"
     if draft.context and draft.context[-1].kind == "row":
         return None  # It opens with the name of a column, which is no label.
@@ -188,8 +186,8 @@ def _why_worded(statement: str) -> str | None:
         return "about the document"
     if _CROSS_REFERENCE.match(lower):
         return "cross-reference"
-    if _HISTORY.match(lower) and not stated_level(statement):
+    if lower.startswith(_HISTORY) and not stated_level(statement):
         return "commentary"
-    is_remark = has_any(lower, _IN_PASSING) or _COMMENTARY.match(lower)
-    reason = "wish" if is_wish(lower) else "commentary" if is_remark else None
-    return reason if reason and not (stated_level(statement) or is_concrete(statement)) else None
+    if not (has_any(lower, _IN_PASSING) or has_any(lower, _WISHES) or _COMMENTARY.match(lower)):
+        return None
+    return None if stated_level(statement) or is_concrete(statement) else "commentary"

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from specdrift.specs.behaviour import is_concrete, states_action
 from specdrift.specs.fences import states_contract
 from specdrift.specs.formats import ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, heading_path, opening_words
@@ -37,6 +36,7 @@ from specdrift.specs.remarks import (
 from specdrift.specs.topics import is_closed, logged_parts, topic_of
 
 _MOST_WORDS_A_CAPTION = 12
+_MOST_BLOCKS_OF_REMARKS = 2  # A longer section, with no sign against it, is not worth the test.
 _MAY_HOLD_CONTRACTS = ("summary", "introduction", "notes", "entities", "assumption")
 _REFERS_BACK = lazy(r"(?:It|Its|This|That|These|Those|They|Their|Otherwise|Then|If so|If not)\b")
 _FIRST_STEP = lazy(r"(?i)\**(?:given|when)\b")
@@ -66,6 +66,9 @@ class Sweep:
 
     def has_only_remarks(self, part: Part) -> bool:
         """A section that is a word or two may still be a value, so a label is no remark."""
+        may_be_remarks = self._topic(part) or len(part.blocks) <= _MOST_BLOCKS_OF_REMARKS
+        if not (may_be_remarks or why_aside(plain(part.blocks[0].text[:200]))):
+            return False
         reasons = set()
         for found in self._read_part(part):
             if isinstance(found, Draft) or found.reason == PAST:
@@ -161,8 +164,8 @@ class Sweep:
         titles = [above.title for above in part.lineage()[-2:] if above.heading.depth > 1]
         if states_contract(block.text, opening_line, " ".join([*titles, lead_in])):
             statement = f"{lead_in or part.title}\n{wording([block])}".lstrip()
-            draft = Draft("", "derived", part, block.line, block.end_line, statement, level="MUST")
-            draft.context, draft.unmarked = lead_ins, True
+            draft = Draft("", "derived", part, block.line, block.end_line, statement)
+            draft.context, draft.level, draft.unmarked = lead_ins, "MUST", True
             yield draft
 
     def _beside_outcome(self, part: Part, steps: list[Block], free: list[Block]) -> Found:
@@ -175,12 +178,16 @@ class Sweep:
             yield _draft(part, [step], plain(step.text), conditions)
 
     def _in_text(self, part: Part, first: Block, below: list[Block], above: list[Block]) -> Found:
-        if not first.marker and len(fields := _split_fields(first)) > 1:
+        if not first.marker and len(fields := self._document.split(first, _opens_field)) > 1:
             yield from self._in_fields(part, fields, below, above)
             return
         opening = plain(first.text[:200])
         reason = why_aside(opening, _is_preamble(part), bool(first.marker))
-        if reason := reason or (why_title(opening) if below else None):
+        if below and not reason:
+            reason = why_title(opening)
+        if reason == "clarification" and not any("?" in block.text for block in below):
+            reason = None  # They are decisions, with the questions left out.
+        if reason:
             yield LeftOutLines(first.line, last_line([first, *below]), reason)
             return
         is_whole = first.marker or ids.read_label(first.text) or _NUMBER.match(first.text)
@@ -190,28 +197,17 @@ class Sweep:
             pieces = self._free_sentences(first)
         ends_free = bool(pieces) and pieces[-1].end_line == first.end_line
         takes_list = bool(below) and ends_free and self._are_values(below)
-        found_below = [] if takes_list else [*self._in_blocks(part, below, [*above[-1:], first])]
-        only_leads = introduces(first) and self._only_leads(first, below, found_below)
+        only_leads = introduces(first) and (below or first.line in self._lead_ins)
+        if only_leads and _says_more_than_example(first, below):
+            only_leads = False
         for piece in pieces:
             context = [*above, first] if _REFERS_BACK.match(piece.text) else above
             if piece is pieces[-1] and takes_list:
                 yield _draft(part, [piece, *below], wording([piece, *below]), context)
             elif not ((only_leads and introduces(piece)) or (below and is_fragment(piece.text))):
                 yield _draft(part, [piece], plain(piece.text), context)
-        yield from found_below
-
-    def _only_leads(
-        self, lead_in: Block, below: list[Block], found: list[Draft | LeftOutLines]
-    ) -> bool:
-        """A sentence that ends in a colon is a rule of its own if only an example follows."""
-        if not below:
-            return lead_in.line in self._lead_ins
-        starts = {draft.line for draft in found if isinstance(draft, Draft)}
-        if any(map(self._is_claimed, below)) or starts - self._document.code_blocks.keys():
-            return True
-        sentence = lead_in.text.rpartition(". ")[2]
-        is_long = sentence.count(" ") > _MOST_WORDS_A_CAPTION
-        return not (is_long or (not starts and states_action(sentence) and is_concrete(sentence)))
+        if not takes_list:
+            yield from self._in_blocks(part, below, [*above[-1:], first])
 
     def _in_fields(
         self, part: Part, fields: list[Block], below: list[Block], above: list[Block]
@@ -267,19 +263,15 @@ class Sweep:
                 yield Block("text", numbers[0], numbers[-1], "\n".join(lines))
 
 
-def _split_fields(paragraph: Block) -> list[Block]:
-    if "**" not in paragraph.text or paragraph.line == paragraph.end_line:
-        return [paragraph]
-    lines = paragraph.text.split("\n")
-    starts = [n for n, line in enumerate(lines) if not n or _LABELLED_LINE.match(line)]
-    return [
-        paragraph.with_(
-            line=paragraph.line + start,
-            end_line=paragraph.line + stop - 1,
-            text="\n".join(lines[start:stop]),
-        )
-        for start, stop in pairwise([*starts, len(lines)])
-    ]
+def _opens_field(line: str, above: str) -> bool:
+    return line.startswith("**") and _LABELLED_LINE.match(line) is not None
+
+
+def _says_more_than_example(lead_in: Block, below: list[Block]) -> bool:
+    """A long sentence that ends in a colon is a rule even without the code or example below it."""
+    is_long = lead_in.text.rpartition(". ")[2].count(" ") > _MOST_WORDS_A_CAPTION
+    texts = (plain(block.text[:200]) for block in below if block.kind != "code")
+    return is_long and bool(below) and all(why_aside(text) == "example" for text in texts)
 
 
 def _is_preamble(part: Part) -> bool:
@@ -325,8 +317,8 @@ def _draft(
     part: Part, blocks: list[Block], text: str, context: list[Block]
 ) -> Draft | LeftOutLines:
     first, end_line = blocks[0], last_line(blocks)
-    draft = Draft("", "derived", part, first.line, end_line, text, context=context)
-    draft.is_item = bool(first.marker or first.header)
+    draft = Draft("", "derived", part, first.line, end_line, text)
+    draft.context, draft.is_item = context, bool(first.marker or first.header)
     label = ids.label_of(first) if first.header else ids.read_label(text.replace("\u2011", "-"))
     if not label or ids.names_standard(label):
         return draft

@@ -1,7 +1,7 @@
 """What a section is about, which decides what its unmarked text must show to count.
 
 Under a heading that names no topic, every statement counts. Under a topic in `_TESTS`, those count
-that pass its test. Under any other topic, none does.
+that pass its test, or have a keyword. Under any other topic, none does.
 """
 
 from collections.abc import Callable
@@ -15,34 +15,38 @@ from specdrift.specs.formats.sections import is_among_requirements, is_glossary,
 from specdrift.specs.keywords import formal_level
 from specdrift.specs.markdown.document import Part
 from specdrift.specs.markdown.inline import unnumbered
-from specdrift.specs.patterns import has_any, lazy, word_set
+from specdrift.specs.patterns import has_any, lazy, phrases, word_set
 
-# Unlike a label, these need not be the whole heading, so they never take a format's requirement.
-_TITLES = lazy(
-    r"(?P<user_story>user (?:story|journey)|hist[oó]ria de usu|ユーザーストーリー|用[户戶]故事"
-    r"|使用者故事|사용자 스토리)"
-    r"|(?P<example>(?:\w+ )?examples?(?::| \d| usage$|$))"
-    r"|(?P<defect>current behaviou?r \(defect)"
-    r"|(?P<rationale>why |.*(?:rationale|trade-?off|philosophy|取[捨舍]|权衡))"
-    r"|(?P<advice>.*(?:\bfaqs?\b|frequently asked|troubleshooting|常见问题|故障排查))"
-    r"|(?P<tests>(?!.*(?:accept|scenario))(?:testing\b|test (?:coverage|execution|plan|organi)"
-    r"|.*(?:\btests|\btesting|测试|テスト)(?: \(.*)?$))"
-    r"|(?P<project>related |(?!.*(?:accept|criteri)).*\b(?:checklist|competitors|traceability"
-    r"|(?:coverage|milestone) summary|(?:team|project) structure|file locations)\b)"
-    r"|(?P<assumption>(?:depend[eê]nc\w+s|依赖项?|依存関係|의존성)$)"
-    r"|(?P<summary>scope$|project description)"
-    r"|(?P<introduction>(?:abstract|about|status|authors?|licen[cs]e|notation|keywords)$)"
-)
+# Unlike a label, these need not be the whole heading, so they only sort its statements.
+# As in a pattern, ^ is the start of the heading and $ is its end.
+_TITLES = {
+    "user story": """^user story, ^user journey, ^historia de usuario, ^história de usuário
+        ^ユーザーストーリー, ^用户故事, ^用戶故事, ^使用者故事, ^사용자 스토리""",
+    "example": "example$, examples$, ^example usage",
+    "defect": "^current behavior$(defect, ^current behaviour$(defect",
+    "rationale": "^why_, rationale, trade-off, tradeoff, philosophy$, 取捨, 取舍, 权衡",
+    "related documents": "^related_, traceability$",
+    "advice": "faq$, faqs$, frequently asked, troubleshooting$, 常见问题, 故障排查",
+    "tests": """^testing, _testing$, ^tests$, _tests$, ^test coverage, ^test execution
+        ^test plan, ^test organi, 测试$, テスト$""",
+    "project": """checklist$, competitors$, coverage summary, milestone summary, team structure
+        project structure, file locations, ^actors$""",
+    "assumption": "^dependencies$, ^dependencias$, ^dependências$, ^依赖$, ^依赖项$, ^依存関係$",
+    "summary": "^scope$, ^project description",
+    "introduction": """^abstract$, ^about$, ^status$, ^author$, ^authors$, ^license$, ^licence$
+        ^notation$""",
+}
+_PIECES = {topic: phrases(pieces) for topic, pieces in _TITLES.items()}
+_NAMES_CRITERIA = ("accept", "criteri", "scenario")
 _ENTITIES = word_set("entities エンティティ 实体 實體 엔티티")
 _REPORTS = word_set("result review status summary evidence")
 # These reasons leave a section to no format, yet it often says what the product does.
 _MIXED = ("background", "notes", "metric", "clarification", "task")
 _INHERITED = ("tests", "advice", "entities")
 
-_LISTS_FEATURES = lazy(
-    r"feature|capabilit|functionalit|funcionalidad|fonctionnalit|funktionen|функци|功能|機能|기능"
-    r"|scope|decision|\b(?:provid|support|includ|outputs|allow|enabl|offer|adds|can\b|will\b|must)"
-)
+_LISTS_FEATURES = phrases("""feature, capabilit, functionalit, funcionalidad, fonctionnalit, scope
+    funktionen, функци, 功能, 機能, 기능, decision, provid, support, includ, outputs, allow, enabl
+    offer, adds, _can, _will, must""")
 _ANSWERED = lazy(r"[^\d`]*?(?:^|[→?？])[-–—>\s]*A(?:nswer)?[:：](?!.*\bB[:：]| ?(?:TBD|\[))")
 _STATISTIC = lazy(
     r"(?i)(?<!10)\d ?%|\b[NM][PA][SU]\b|\d[ +]*(?:(?:minute|hour|day|week|month)|[分개个個])"
@@ -62,38 +66,24 @@ _TEST_TOOLING = lazy(
 _READER = lazy(r"(?i)\b(?:you|your|I)\b")
 
 
-def _has_keyword(draft: Draft) -> bool:
-    is_scenario = draft.statement.lower().startswith(("given ", "when "))
-    return is_scenario or formal_level(draft.statement) is not None
-
-
-def _is_action(draft: Draft) -> bool:
-    return states_action(draft.statement) and not lists_files(draft.statement)
-
-
 def _is_behaviour(draft: Draft) -> bool:
-    text = draft.statement
-    return (is_concrete(text) or states_action(text)) and not lists_files(text)
-
-
-def _is_feature(draft: Draft) -> bool:
-    caption = draft.context[-1].text if draft.context else draft.part.title
-    return draft.is_item and _LISTS_FEATURES.search(caption.lower()) is not None
+    return is_concrete(draft.statement) or states_action(draft.statement)
 
 
 def _is_aim(draft: Draft) -> bool:
     """Among aims, a number alone is no sign, and a share of users is a sign against."""
     text = draft.statement
-    is_criterion = draft.naming == "written" or _is_feature(draft)
-    return has_literal(text) or (
-        (is_criterion or states_action(text)) and not _STATISTIC.search(text)
-    )
+    caption = draft.context[-1].text if draft.context else draft.part.title
+    is_feature = draft.is_item and has_any(caption.lower(), _LISTS_FEATURES)
+    is_stated = is_feature or draft.naming == "written" or states_action(text)
+    return has_literal(text) or (is_stated and not _STATISTIC.search(text))
 
 
-def _is_introduced(draft: Draft) -> bool:
-    """An introduction's sentences say what the product is for, which is too vague to check."""
-    is_listed = draft.is_item and _is_aim(draft)
-    return is_listed or (is_concrete(draft.statement) and not lists_files(draft.statement))
+def _is_decided(draft: Draft) -> bool:
+    """A question with values of its own is passed over, as they may have been turned down."""
+    if has_any(draft.statement, ("?", "？", "Q:", "A:")):
+        return _ANSWERED.match(draft.statement) is not None
+    return not draft.context and _is_behaviour(draft)
 
 
 def _is_entity(draft: Draft) -> bool:
@@ -106,18 +96,17 @@ def _is_entity(draft: Draft) -> bool:
 _TESTS: dict[str, Callable[[Draft], object]] = {
     "summary": _is_aim,
     "metric": _is_aim,
-    "introduction": _is_introduced,
-    "notes": _is_behaviour,
+    # Its sentences say what the product is for, which is mostly too vague to check.
+    "introduction": lambda d: is_concrete(d.statement) or (d.is_item and _is_aim(d)),
+    "notes": lambda d: _is_behaviour(d) or (d.is_item and names_contract(d.part.title)),
     "entities": _is_entity,
     "project": _is_behaviour,
-    "assumption": lambda draft: _is_behaviour(draft) and not _SUPPOSED.search(draft.statement),
-    "tests": lambda draft: _is_action(draft) and not _TEST_TOOLING.search(draft.statement),
-    "advice": lambda draft: _is_action(draft) and not _READER.search(draft.statement),
-    # A question with values of its own is passed over, as they may have been turned down.
-    "clarification": lambda draft: _ANSWERED.match(draft.statement),
-    "user story": lambda draft: draft.is_item,
-    "rationale": _has_keyword,
-    "added to a story": _has_keyword,
+    "assumption": lambda d: _is_behaviour(d) and not _SUPPOSED.search(d.statement),
+    "tests": lambda d: states_action(d.statement) and not _TEST_TOOLING.search(d.statement),
+    "advice": lambda d: states_action(d.statement) and not _READER.search(d.statement),
+    "clarification": _is_decided,
+    "user story": lambda d: d.is_item,
+    **dict.fromkeys(("rationale", "related documents", "added to a story"), lambda _: False),
 }
 
 
@@ -126,7 +115,10 @@ def is_closed(topic: str) -> bool:
 
 
 def counts_under(topic: str, draft: Draft) -> bool:
-    return _has_keyword(draft) or bool(_TESTS[topic](draft))
+    text = draft.statement
+    if formal_level(text) or text.lower().startswith(("given ", "when ")):
+        return True
+    return bool(_TESTS[topic](draft)) and not lists_files(text)
 
 
 @lru_cache(maxsize=1024)
@@ -144,6 +136,14 @@ def topic_of(part: Part) -> str | None:
     return meaning.topic if meaning else _own_topic(part) or above or reason
 
 
+@lru_cache(maxsize=2048)
+def _named_topic(title: str) -> str | None:
+    # A number, a remark in brackets, or a colon and a name may follow the end.
+    marked = f"^{title.partition(':')[0].rstrip('0123456789 ').replace(' (', '$(')}$"
+    topic = next((name for name, pieces in _PIECES.items() if has_any(marked, pieces)), None)
+    return None if topic in ("tests", "project") and has_any(title, _NAMES_CRITERIA) else topic
+
+
 def _own_topic(part: Part) -> str | None:
     title = unnumbered(part.title).lower().rstrip(":：")
     if is_glossary(part):
@@ -152,10 +152,10 @@ def _own_topic(part: Part) -> str | None:
         return "entities" if is_detailed else "glossary"
     if part.heading.depth <= 1:
         return None
-    match = _TITLES.match(title[:200])
+    topic = _named_topic(title[:200])
     # Among requirements, a checklist is something to build.
-    if match and not (match["project"] and is_among_requirements(part.parent or part)):
-        return (match.lastgroup or "").replace("_", " ")
+    if topic and not (topic == "project" and is_among_requirements(part.parent or part)):
+        return topic
     meaning = title_meaning(part.title)
     if not meaning or meaning.reason != "background":
         return None

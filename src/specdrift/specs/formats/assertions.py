@@ -13,5 +13,6 @@ def find(document: Document) -> list[Draft]:
             statement = f"{part.title}\n{wording(blocks[1:])}".strip()
             name = slug(part.title) or "assertion"
             line, end_line = part.heading.line, last_line(blocks)
-            drafts.append(Draft(name, "written", part, line, end_line, statement, level="MUST"))
+            drafts.append(Draft(name, "written", part, line, end_line, statement))
+            drafts[-1].level = "MUST"
     return drafts

@@ -39,6 +39,14 @@ _MOST_SPACES_IN_LABEL = 10
 
 
 class Draft:
+    context: Sequence[Block] = ()
+    tags: Sequence[str] = ()
+    level: Level | None = None  # None: the statement's keywords decide
+    why_left_out: str | None = None  # as the format's own fields say
+    is_sentence = False  # other sentences may share its lines
+    is_item = False  # of a list or table
+    unmarked = False
+
     def __init__(
         self,
         id: str,
@@ -49,13 +57,6 @@ class Draft:
         end_line: int,
         statement: str,
         scenarios: Sequence[Sequence[Block]] = (),
-        context: Sequence[Block] = (),
-        tags: Sequence[str] = (),
-        level: Level | None = None,  # None: the statement's keywords decide
-        why_left_out: str | None = None,  # as the format's own fields say
-        is_sentence: bool = False,  # other sentences may share its lines
-        is_item: bool = False,  # of a list or table
-        unmarked: bool = False,
     ) -> None:
         self.id = id
         self.naming = naming
@@ -64,13 +65,6 @@ class Draft:
         self.end_line = end_line
         self.statement = statement
         self.scenarios = scenarios
-        self.context = context
-        self.tags = tags
-        self.level = level
-        self.why_left_out = why_left_out
-        self.is_sentence = is_sentence
-        self.is_item = is_item
-        self.unmarked = unmarked
 
 
 class LeftOutLines(NamedTuple):
@@ -110,7 +104,7 @@ class Body(NamedTuple):
     metadata: list[Block]
 
 
-def opens_metadata(line: str, above: str = "") -> bool:
+def opens_metadata(line: str) -> bool:
     return _METADATA.match(_as_label(line[:80])) is not None
 
 

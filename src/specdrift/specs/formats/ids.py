@@ -33,7 +33,7 @@ from specdrift.specs.patterns import lazy
 
 _KNOWN = "|".join(REQUIREMENT_PREFIXES)
 _LABEL = lazy(
-    r"(?P<open>(?:[*_`\[(【~ ]|<[a-z][^<>]{0,80}>|</a>|[^\x00-\xff\w]){0,12}+)"
+    r"(?P<open>(?:[*_`\[(【~ ]|<[a-z][^<>]{0,80}>|</a>|(?![\x00-\xff])\W){0,12}+)"
     r"(?:(?i:requirement):? )?"
     r"(?>(?P<coded>[A-Z][A-Z0-9]{0,15}(?:_[A-Za-z0-9]{1,30}){1,10}_\d{1,6}(?![-.]?[A-Za-z0-9])"
     r"|[A-Z][A-Z0-9]{0,15}(?:[-_.][A-Za-z0-9]{1,30}){0,6}?[-_][A-Z]{0,4}\d{1,6}"

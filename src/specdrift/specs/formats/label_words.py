@@ -57,7 +57,8 @@ FIRM = {
         nicht normativ, ненормативный, 非规范性, 非規範, 비규범""",
     "open question": """
         open questions, open issues, resolved issues, unresolved questions
-        outstanding questions, open points, open decisions, preguntas abiertas
+        outstanding questions, open points, open decisions, needs clarification
+        preguntas abiertas
         cuestiones abiertas, questões em aberto, perguntas em aberto, questions ouvertes
         offene fragen, offene punkte, открытые вопросы, 待确认问题, 待定问题, 开放问题
         待解决问题, 未決事項, 未解決事項, 미결 사항, 미해결 질문""",
@@ -78,7 +79,9 @@ FIRM = {
         dev agent record, agent record, agent model used, debug log references, completion notes
         qa results, senior developer review, review follow ups, execution flow, execution status""",
     "task": "tasks subtasks, tasks and subtasks",
-    "sign-off": "review acceptance checklist, review and acceptance checklist",
+    "sign-off": """
+        review acceptance checklist, review and acceptance checklist, requirement completeness
+        specification quality checklist, requirements quality checklist""",
 }
 
 # These bind nobody, unless the section has requirements that are written as such.
@@ -119,7 +122,7 @@ USUAL = {
         indicateurs de réussite, métriques de succès, erfolgskennzahlen, erfolgsmetriken
         erfolgsmessung, метрики успеха, показатели успеха, 成功指标, 成功指標, 성공 지표""",
     "sign-off": """
-        checklist results report, requirement completeness, content quality, feature readiness
+        checklist results report, content quality, feature readiness
         sign off, approvers, approved by, reviewers, document approval, stakeholder approval
         definition of done, definition of ready, checklist results, 签字, 签署, 承認者, 승인자""",
     "task": """

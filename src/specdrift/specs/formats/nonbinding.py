@@ -15,14 +15,11 @@ from specdrift.specs.formats.labels import (
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.inline import masked, sentences
-from specdrift.specs.patterns import has_any, lazy, word_set
+from specdrift.specs.patterns import has_any, lazy, phrases, word_set
 
-_RETIRED_WORDS = (
-    *("withdrawn", "removed", "deleted", "dropped", "retired", "deprecated", "obsoleted"),
-    *("obsolete", "superseded", "replaced", "rejected", "deferred", "descoped", "cancelled"),
-    *("canceled", "reserved", "moved", "merged", "out of scope"),
-    *("废弃", "已废弃", "已删除", "廃止", "削除"),
-)
+_RETIRED_WORDS = phrases("""withdrawn, removed, deleted, dropped, retired, deprecated
+    obsoleted, obsolete, superseded, replaced, rejected, deferred, descoped, cancelled
+    canceled, reserved, moved, merged, out of scope, 废弃, 已废弃, 已删除, 廃止, 削除""")
 # The word must stand as a label: "Removed files MUST be listed" is a live requirement.
 _ENDS_LABEL = lazy(r"[.:：;_\n]| ?[(—–]| - | 20\d\d|$")
 _PREPOSITIONS = (" by ", " in ", " into ", " to ", " as of ", " per ", " on ", " for ")
@@ -59,7 +56,8 @@ def why_item(statement: str) -> str | None:
 
 
 def _why_item(mask: str) -> str | None:
-    if has_any(mask[:30], ":：") and _STORY.match(mask) and not formal_level(mask):
+    may_be_story = mask[:4].lower() in ("obje", "goal", "hist") or not mask[:2].isascii()
+    if may_be_story and _STORY.match(mask) and not formal_level(mask):
         return "user story"
     return _why_status(mask) or _why_tagged(mask) or _why_retired(mask)
 
@@ -150,10 +148,11 @@ def _why_retired(mask: str) -> str | None:
 
 def is_boilerplate(text: str) -> bool:
     """The paragraph that says what MUST and SHOULD mean."""
-    cites = "RFC" in text or "BCP" in text or "interpreted as" in text
-    if cites and _CITES_KEYWORDS.search(text):
-        return True
-    return bool(_DEFINES_KEYWORD.match(text) or _LISTS_KEYWORDS.search(text))
+    if not has_any(text, ("MUST", "SHALL", "SHOULD", "MAY", "RFC", "BCP", "interpreted as")):
+        return False
+    is_defined = _DEFINES_KEYWORD.match(text) or _LISTS_KEYWORDS.search(text)
+    cites = has_any(text, ("RFC", "BCP", "interpreted as"))
+    return bool(is_defined or (cites and _CITES_KEYWORDS.search(text)))
 
 
 def is_link(block: Block) -> bool:

@@ -34,7 +34,8 @@ def find(document: Document) -> list[Draft]:
             drafts.append(draft)
     # The text between the items is switched off with them.
     for start, end in off if drafts else ():
-        drafts.append(Draft("oft:off", "derived", document.root, start, end, "", why_left_out=_OFF))
+        drafts.append(Draft("oft:off", "derived", document.root, start, end, ""))
+        drafts[-1].why_left_out = _OFF
     return drafts
 
 

@@ -4,22 +4,11 @@ from specdrift.specs.formats.draft import Draft, heading_path
 from specdrift.specs.formats.nonbinding import is_boilerplate, is_link
 from specdrift.specs.formats.sections import is_glossary, why_section
 from specdrift.specs.markdown.document import Document, Part, last_line, wording
-from specdrift.specs.markdown.inline import unnumbered
-from specdrift.specs.patterns import word_set
-
-_BACKGROUND = word_set(
-    "purpose introduction background motivation rationale status author authors licence license"
-)
 
 
 def find(document: Document) -> list[Draft]:
     leaves = [p for p in document.parts if not (p.children or why_section(p) or is_glossary(p))]
-    return [draft for part in leaves if not _is_background(part) and (draft := _draft(part))]
-
-
-def _is_background(part: Part) -> bool:
-    title = unnumbered(part.title).lower()
-    return title in _BACKGROUND or (title.startswith("related ") and title.count(" ") == 1)
+    return [draft for part in leaves if (draft := _draft(part))]
 
 
 def _draft(part: Part) -> Draft | None:

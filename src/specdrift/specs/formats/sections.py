@@ -6,6 +6,7 @@ from functools import lru_cache
 from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORD, REQUIREMENT_WORDS
 from specdrift.specs.formats.labels import (
     STANDINGS,
+    Meaning,
     meaning_of,
     names_requirements,
     standing,
@@ -15,13 +16,11 @@ from specdrift.specs.formats.nonbinding import STATUS_FIELDS, first_clause, spli
 from specdrift.specs.keywords import declares_keywords, formal_level, stated_level
 from specdrift.specs.markdown.document import Part
 from specdrift.specs.markdown.inline import plain, unnumbered
-from specdrift.specs.patterns import has_any, lazy
+from specdrift.specs.patterns import has_any, lazy, phrases
 
 _NEVER_FEATURES = ("background", "open question", "clarification", *STANDINGS)
-_GLOSSARIES = (
-    *("glossary", "definitions", "terminology", "terms", "key entities", "key terms", "vocabulary"),
-    *("glosario", "glossário", "glossario", "glossaire", "glossar", "глоссарий"),
-)
+_GLOSSARIES = phrases("""glossary, definitions, terminology, terms, key entities, key terms
+    vocabulary, glosario, glossário, glossario, glossaire, glossar, глоссарий""")
 _UNSPACED_GLOSSARIES = ("用語", "术语", "術語", "词汇", "용어")
 _AFTER_GLOSSARY = lazy(r" *[(（]| (?:and|&|of) |$")
 _VERSION_TITLE = lazy(
@@ -45,9 +44,9 @@ _BUSINESS_GOAL = lazy(r"(?i)\d ?%|\bSC-\d|\b(?:adoption|retention|conversion|NPS
 def why_section(part: Part) -> str | None:
     """For everything in a part, by its heading and opening words, and those of the parts above."""
     for above in part.lineage():
-        # A document's title says nothing: "Change log" may be the feature.
+        # A document's title seldom says anything: "Change log" may be the feature.
         if _is_document_title(above):
-            reason = _why_status_section(above)
+            reason = _why_whole_file(above)
         else:
             reason = _why_headed(above, part) or _why_opened(above)
         if reason:
@@ -87,25 +86,23 @@ def _why_headed(section: Part, part: Part) -> str | None:
     return meaning.reason
 
 
-def _why_status_section(top: Part) -> str | None:
+def _why_whole_file(top: Part) -> str | None:
     """Stories and decision records give their status in a first section of that name."""
+    if title_meaning(top.title) == Meaning("sign-off", "firm", "sign-off"):
+        return "sign-off"  # a checklist for reviewing a spec
     first = top.children[0] if top.children else None
     if first and len(first.blocks) == 1 and first.title.lower() in STATUS_FIELDS:
         return standing(first_clause(plain(first.blocks[0].text).split(" by ")[0]))
     return None
 
 
+@lru_cache(maxsize=1024)
 def _why_opened(section: Part) -> str | None:
     """A section may open with "Deferred to a later release." or "Status: Deprecated"."""
     first = section.blocks[0] if section.blocks else None
     if first is None or first.kind != "text" or first.marker:
         return None
-    return _why_opening(first.text[:300])
-
-
-@lru_cache(maxsize=2048)
-def _why_opening(paragraph: str) -> str | None:
-    text = plain(paragraph)
+    text = plain(first.text[:300])
     name, value = split_field(text)
     if name in STATUS_FIELDS:
         return standing(first_clause(value))

@@ -75,25 +75,23 @@ class Document:
 
         People put one requirement on each line, where Markdown sees a single paragraph.
         """
-        blocks = []
-        for block in part.blocks:
-            if block.kind != "text" or "\n" not in block.text:
-                blocks.append(block)
-                continue
-            lines = block.text.split("\n")
-            cuts = [n for n in range(1, len(lines)) if opens(lines[n].lstrip(), lines[n - 1])]
-            if not cuts:
-                blocks.append(block)
-                continue
-            for start, end in pairwise([0, *cuts, len(lines)]):
-                text = "\n".join(lines[start:end]).lstrip(" \t")
-                line = block.line + start
-                piece = block.with_(line=line, end_line=block.line + end - 1, text=text)
-                if start:
-                    indented = self.lines[line - 1].startswith((" ", "\t", ">"))
-                    piece.marker, piece.depth = "", block.depth if indented else 0
-                blocks.append(piece)
-        return blocks
+        return [piece for block in part.blocks for piece in self.split(block, opens)]
+
+    def split(self, block: Block, opens: Callable[[str, str], object]) -> list[Block]:
+        if block.kind != "text" or "\n" not in block.text:
+            return [block]
+        lines = block.text.split("\n")
+        cuts = [n for n in range(1, len(lines)) if opens(lines[n].lstrip(), lines[n - 1])]
+        pieces = []
+        for start, end in pairwise([0, *cuts, len(lines)] if cuts else ()):
+            text = "\n".join(lines[start:end]).lstrip(" \t")
+            line = block.line + start
+            piece = block.with_(line=line, end_line=block.line + end - 1, text=text)
+            if start:
+                indented = self.lines[line - 1].startswith((" ", "\t", ">"))
+                piece.marker, piece.depth = "", block.depth if indented else 0
+            pieces.append(piece)
+        return pieces or [block]
 
 
 def last_line(blocks: Sequence[Block]) -> int:
@@ -173,13 +171,13 @@ def wording(blocks: Iterable[Block]) -> str:
     return "\n".join(lines)
 
 
-def row_wording(row: Block, skip: int = -1) -> str:
+def row_wording(row: Block) -> str:
     """A row's cells, each under its column's name, so that it can be read alone."""
     names = row.header.cells if row.header else row.cells
     cells = [
         (plain(name[:_LONGEST_COLUMN_NAME]), text)
-        for column, (name, cell) in enumerate(zip(names, row.cells, strict=True))
-        if column != skip and (text := plain(cell)).strip("-—")
+        for name, cell in zip(names, row.cells, strict=True)
+        if (text := plain(cell)).strip("-—")
     ]
     if len(cells) == 1:
         return cells[0][1]
