@@ -1,8 +1,7 @@
 """From a format's drafts to a spec: levels, tags, context, fingerprints and unique IDs."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from specdrift.model.specs import Duplicate, Requirement, Section, Spec
 from specdrift.model.text import Excerpt, Span, digest
@@ -123,8 +122,11 @@ def assemble(
     glossary, tags = Glossary(document), TagScopes(document, drafts)
     requirements = [_requirement(document, d, glossary, tags.of(d)) for d in drafts]
     requirements, duplicates = _with_unique_ids(requirements, drafts)
-    others = (_requirement(document, d, glossary, tags.of(d)) for d in statements)
-    requirements += _with_free_ids(others, {requirement.id for requirement in requirements})
+    taken, numbers = {requirement.id for requirement in requirements}, Counter[str]()
+    for draft in statements:
+        requirement = _requirement(document, draft, glossary, tags.of(draft))
+        requirements.append(_renamed(requirement, taken, numbers))
+        taken.add(requirements[-1].id)
     requirements.sort(key=lambda requirement: requirement.span.line)
     sections = tuple(
         Section(_titles(part), _span(document, part), tags.written[part])
@@ -191,42 +193,32 @@ def _with_unique_ids(
     numbers: Counter[str] = Counter()
     unique, duplicates = [], []
     for requirement, draft in zip(requirements, drafts, strict=True):
-        if uses[draft.id] > 1 and draft.naming == "derived":
-            requirement = requirement._replace(explicit_id=False)
-        if draft.id in first_lines:
-            if draft.naming != "derived":
-                written = draft.naming == "written"
-                duplicates.append(Duplicate(draft.id, written, first_lines[draft.id], draft.line))
-            name = draft.id
-            while name in uses:
-                numbers[draft.id] += 1
-                name = f"{draft.id}-{numbers[draft.id] + 1}"
-            requirement = requirement._replace(id=name, explicit_id=False)
-        first_lines.setdefault(draft.id, draft.line)
-        unique.append(requirement)
+        if draft.id not in first_lines:
+            first_lines[draft.id] = draft.line
+            is_shared = uses[draft.id] > 1 and draft.naming == "derived"
+            unique.append(requirement._replace(explicit_id=False) if is_shared else requirement)
+            continue
+        if draft.naming != "derived":
+            written = draft.naming == "written"
+            duplicates.append(Duplicate(draft.id, written, first_lines[draft.id], draft.line))
+        unique.append(_renamed(requirement, uses, numbers))
     return unique, tuple(duplicates)
 
 
-def _with_free_ids(requirements: Iterable[Requirement], taken: set[str]) -> Iterator[Requirement]:
-    numbers: Counter[str] = Counter()
-    for requirement in requirements:
-        name = requirement.id
-        while name in taken:
-            numbers[requirement.id] += 1
-            name = f"{requirement.id}-{numbers[requirement.id] + 1}"
-        taken.add(name)
-        is_renamed = name != requirement.id
-        yield requirement._replace(id=name, explicit_id=False) if is_renamed else requirement
+def _renamed(requirement: Requirement, taken: Container[str], numbers: Counter[str]) -> Requirement:
+    """With the next free number after its ID, if that is taken."""
+    name = requirement.id
+    while requirement.id in taken:
+        numbers[name] += 1
+        requirement = requirement._replace(id=f"{name}-{numbers[name] + 1}", explicit_id=False)
+    return requirement
 
 
-@lru_cache(maxsize=1024)
 def _titles(part: Part) -> tuple[str, ...]:
-    return (*_titles(part.parent), part.title) if part.parent else ()
+    return tuple(above.title for above in part.lineage)
 
 
 def _span(document: Document, part: Part) -> Span:
-    last = part
-    while last.children:
-        last = last.children[-1]
+    *_, last = part.walk()
     end_line = max(1, last_line([last.heading, *last.blocks]))
     return Span(document.path, max(1, part.heading.line), end_line)

@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 
+VENDORED_FOLDERS = frozenset((
+    "node_modules", "bower_components", "vendor", "vendored", "third_party", "third-party",
+    "thirdparty", "site-packages", "venv", ".venv",
+))  # fmt: skip
 _SUFFIX = ".spec.md"
 
 
@@ -10,9 +14,5 @@ def is_assertion_file(path: str) -> bool:
 
 
 def assertion_files(paths: Sequence[str]) -> list[str]:
-    named = list(filter(is_assertion_file, paths))
-    if not named:
-        return []
-    from specdrift.specs.discovery.places import VENDORED_FOLDERS, split
-
-    return [path for path in named if VENDORED_FOLDERS.isdisjoint(split(path)[0])]
+    named = filter(is_assertion_file, paths)
+    return [path for path in named if VENDORED_FOLDERS.isdisjoint(path.lower().split("/"))]

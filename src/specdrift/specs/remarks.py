@@ -144,10 +144,10 @@ def why_remark(draft: Draft, topic: str | None) -> str | None:
         return "defines the keywords"
     if is_unfilled(statement):
         return "unfilled template"
-    if reason := why_item(statement):
-        return reason
     if topic and not counts_under(topic, draft):
         return topic
+    if reason := why_item(statement):
+        return reason
     if formal_level(statement):
         return None
     if topic in _MAY_LOOK_BACK and is_about_the_past(draft):
@@ -164,7 +164,7 @@ def is_about_the_past(draft: Draft) -> bool:
     """A heading or lead-in says so for all below it, and a sentence for its whole paragraph."""
     own = (block for block in draft.part.blocks if block.line <= draft.line <= block.end_line)
     text = "\n".join(block.text for block in own if block.kind != "code")
-    titles = [above.title for above in draft.part.lineage() if above.heading.depth > 1]
+    titles = [above.title for above in draft.part.lineage if above.heading.depth > 1]
     captions = "\n".join([*titles, *(block.text for block in draft.context)])
     return looks_back(captions, is_strict=True) or looks_back(text, is_concrete(draft.statement))
 

@@ -65,7 +65,7 @@ class Sweep:
             yield from self._read_part(part)
 
     def has_only_remarks(self, part: Part) -> bool:
-        """A section that is a word or two may still be a value, so a label is no remark."""
+        """A word or two may still be a value, and code may show a rule."""
         may_be_remarks = self._topic(part) or len(part.blocks) <= _MOST_BLOCKS_OF_REMARKS
         if not (may_be_remarks or why_aside(plain(part.blocks[0].text[:200]))):
             return False
@@ -74,7 +74,8 @@ class Sweep:
             if isinstance(found, Draft) or found.reason == PAST:
                 return False
             reasons.add(found.reason)
-        return bool(reasons) and (self._topic(part) is not None or "label" not in reasons)
+        may_say_more = "label" in reasons or any(block.kind == "code" for block in part.blocks)
+        return bool(reasons) and (self._topic(part) is not None or not may_say_more)
 
     def _read_part(self, part: Part) -> Found:
         end_line = part.blocks[-1].end_line if part.blocks else part.heading.end_line
@@ -161,7 +162,7 @@ class Sweep:
         opening_line, *lines = self._document.lines[block.line - 1 : block.end_line]
         if "mermaid" in opening_line:  # The blocks of diagrams come without their text.
             block = block.with_(text="\n".join(lines[:-1]).strip())
-        titles = [above.title for above in part.lineage()[-2:] if above.heading.depth > 1]
+        titles = [above.title for above in part.lineage[-2:] if above.heading.depth > 1]
         if states_contract(block.text, opening_line, " ".join([*titles, lead_in])):
             statement = f"{lead_in or part.title}\n{wording([block])}".lstrip()
             draft = Draft("", "derived", part, block.line, block.end_line, statement)

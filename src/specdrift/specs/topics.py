@@ -6,6 +6,7 @@ that pass its test, or have a keyword. Under any other topic, none does.
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import dropwhile
 
 from specdrift.specs.behaviour import has_literal, is_concrete, lists_files, states_action
 from specdrift.specs.fences import names_contract
@@ -27,7 +28,7 @@ _TITLES = {
     "rationale": "^why_, rationale, trade-off, tradeoff, philosophy$, 取捨, 取舍, 权衡",
     "related documents": "^related_, traceability$",
     "advice": "faq$, faqs$, frequently asked, troubleshooting$, 常见问题, 故障排查",
-    "tests": """^testing, _testing$, ^tests$, _tests$, ^test coverage, ^test execution
+    "tests": """^testing, _testing$, ^tests$, _tests$, _test$, ^test coverage, ^test execution
         ^test plan, ^test organi, 测试$, テスト$""",
     "project": """checklist$, competitors$, coverage summary, milestone summary, team structure
         project structure, file locations, ^actors$""",
@@ -74,7 +75,8 @@ def _is_aim(draft: Draft) -> bool:
     """Among aims, a number alone is no sign, and a share of users is a sign against."""
     text = draft.statement
     caption = draft.context[-1].text if draft.context else draft.part.title
-    is_feature = draft.is_item and has_any(caption.lower(), _LISTS_FEATURES)
+    may_list_features = has_any(caption.lower(), _LISTS_FEATURES) or not why_section(draft.part)
+    is_feature = draft.is_item and may_list_features
     is_stated = is_feature or draft.naming == "written" or states_action(text)
     return has_literal(text) or (is_stated and not _STATISTIC.search(text))
 
@@ -164,12 +166,12 @@ def _own_topic(part: Part) -> str | None:
 
 def logged_parts(parts: list[Part]) -> set[Part]:
     """What an agent adds to a story, under any heading, after the criteria and its first notes."""
-    start = next((n for n, part in enumerate(parts) if why_section(part) in ("log", "notes")), 0)
-    if not start or not parts[1].title.lower().startswith("story"):
+    if len(parts) < 2 or not parts[1].title.lower().startswith("story"):
         return set()
-    return {part for part in parts[start:] if not _may_specify(part)}
+    added = dropwhile(lambda part: why_section(part) not in ("log", "notes"), parts)
+    return {part for part in added if not _may_specify(part)}
 
 
 def _may_specify(part: Part) -> bool:
-    titles = " ".join(above.title for above in part.lineage()[1:]).lower()
+    titles = " ".join(above.title for above in part.lineage[1:]).lower()
     return (names_requirements(titles) or names_contract(titles)) and not has_any(titles, _REPORTS)

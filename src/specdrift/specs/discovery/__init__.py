@@ -7,10 +7,11 @@ from specdrift.model.globs import MARKDOWN
 from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.specs.discovery import places
 from specdrift.specs.discovery.places import place_of, split
-from specdrift.specs.patterns import lazy
+from specdrift.specs.patterns import lazy, word_set
 from specdrift.specs.proposals import is_beside_deltas, proposal_files
 from specdrift.text.phrases import plural
 
+_WORKING_PAPERS = word_set("tasks todo plan proposal research quickstart checklist changelog")
 _EDITION = lazy(r"(.*/)(\d{4}-\d\d-\d\d)/")
 
 
@@ -26,7 +27,7 @@ def spec_candidates(paths: Sequence[str]) -> list[str]:
 
 def specs_in_named_folder(paths: Sequence[str]) -> list[str]:
     """Of the Markdown files in a folder that a user says holds specs, those that may be one."""
-    found = [p for p in paths if not (places.is_working_paper(p) or is_beside_deltas(p))]
+    found = [p for p in paths if not (split(p)[1] in _WORKING_PAPERS or is_beside_deltas(p))]
     return _without_companions(found)
 
 

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from specdrift.specs.discovery.product import is_product_path
+from specdrift.specs.assertion_files import VENDORED_FOLDERS
+from specdrift.specs.discovery.product import is_product_path, words_of
 from specdrift.specs.patterns import word_set
 
 # "folder": among specs. "name": named like one. "docs": where specs are sometimes kept.
@@ -20,10 +21,6 @@ DOCS_FOLDERS = word_set("doc docs documentation design swdesign architecture")
 TOOL_FOLDERS = word_set("openspec .kiro .specify .spec-workflow .claude .agent-os")
 MAIN_FILES = word_set("spec requirements")
 FRONT_PAGES = word_set("readme index _index")
-VENDORED_FOLDERS = word_set(
-    "node_modules bower_components vendor vendored third_party third-party thirdparty"
-    " site-packages venv .venv"
-)
 _SPEC_NAMES = SPEC_FOLDERS | word_set("req protocol")
 _FOREIGN_FOLDERS = VENDORED_FOLDERS | word_set(
     "demo demos __fixtures__ testdata test-data test tests __tests__ __snapshots__ external deps"
@@ -47,7 +44,6 @@ _OTHER_DOCUMENTS = word_set(
     " checklist design decision decisions adr guide tutorial faq"
     " glossary example examples traceability implementation writing"
 )
-_WORKING_PAPERS = word_set("tasks todo plan proposal research quickstart checklist changelog")
 # These could be features among specs. Elsewhere, any of them in a name rules the file out.
 _RECORDS = _OTHER_DOCUMENTS | word_set(
     "readme changes history news release releases governance conduct maintainers summary report"
@@ -62,10 +58,6 @@ def split(path: str) -> tuple[list[str], str]:
     """The folders and the name without its suffix, in lower case."""
     *folders, name = path.lower().split("/")
     return folders, name.rpartition(".")[0]
-
-
-def is_working_paper(path: str) -> bool:
-    return split(path)[1] in _WORKING_PAPERS
 
 
 @lru_cache(maxsize=16_384)  # a run asks several times about each Markdown file
@@ -119,7 +111,7 @@ def _is_product(folders: list[str], name: str) -> bool:
 def _place(folders: list[str], name: str) -> Place | None:
     among_specs = not SPEC_FOLDERS.isdisjoint(folders)
     parent = folders[-1] if folders else ""
-    words = _words_of(name)
+    words = words_of(name)
     if name in FRONT_PAGES:
         if among_specs:
             return "docs" if name == "readme" else "name"
@@ -142,10 +134,6 @@ def _place(folders: list[str], name: str) -> Place | None:
     return "elsewhere" if _RECORDS.isdisjoint(words) else None
 
 
-def _words_of(name: str) -> list[str]:
-    return re.split(r"[-_. ]+", name)
-
-
 def is_foreign(folders: list[str], name: str) -> bool:
     """Whether it lies among what is not this project's, or not settled."""
     for folder, below in zip(folders, [*folders[1:], ""], strict=False):
@@ -160,6 +148,6 @@ def is_foreign(folders: list[str], name: str) -> bool:
     return any(
         folder in _FOREIGN_FOLDERS
         or folder in _UNSETTLED_FOLDERS
-        or not _FOREIGN_WORDS.isdisjoint(_words_of(folder))
+        or not _FOREIGN_WORDS.isdisjoint(words_of(folder))
         for folder in folders
     )

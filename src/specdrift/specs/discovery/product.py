@@ -2,7 +2,7 @@
 
 import re
 
-from specdrift.specs.patterns import lazy, word_set
+from specdrift.specs.patterns import has_any, lazy, word_set
 
 _NAMES = word_set(
     "prd prds brd frd requirements acceptance story stories userstories epic epics"
@@ -15,10 +15,8 @@ _NAMES = word_set(
     " тз вимоги"
 )
 # These are phrases, or belong to scripts with no spaces between words.
-_PARTS_OF_NAMES = (
-    *("cahier-des-charges", "cahier_des_charges", "需求", "规格", "規格", "验收", "驗收"),
-    *("用户故事", "要件", "要求", "仕様", "受け入れ", "요구사항", "명세"),
-)
+_PARTS_OF_NAMES = word_set("""cahier-des-charges cahier_des_charges 需求 规格 規格 验收 驗收
+    用户故事 要件 要求 仕様 受け入れ 요구사항 명세""")
 _STORY_FOLDERS = frozenset(("implementation-artifacts", "sprint-artifacts"))  # BMAD's
 # `create-prd.md` tells an agent how to write one, and `prd-validation.md` is about one.
 _PROMPT_VERBS = word_set("create generate write parse validate update edit draft how step")
@@ -61,7 +59,7 @@ def is_product_path(folders: list[str], name: str) -> bool:
     near = folders[-2:]
     if not (any(map(_names_one, [name, *near])) or _STORY_FOLDERS.intersection(near)):
         return False
-    words = _words_of(name)
+    words = words_of(name)
     is_about_one = words[0] in _PROMPT_VERBS or not _ABOUT_ONE.isdisjoint((words[0], words[-1]))
     # In `1-2-create-report.md`, the words are a story's title.
     is_story = re.match(r"\d+[-.]\d+[-.]", name) and not re.match(r"\d{4}", name)
@@ -70,13 +68,12 @@ def is_product_path(folders: list[str], name: str) -> bool:
 
 
 def _names_one(name: str) -> bool:
-    if not _NAMES.isdisjoint(_words_of(name)):
+    if not _NAMES.isdisjoint(words_of(name)):
         return True
-    may_have_part = not name.isascii() or "cahier" in name
-    return may_have_part and any(part in name for part in _PARTS_OF_NAMES)
+    return (not name.isascii() or "cahier" in name) and has_any(name, _PARTS_OF_NAMES)
 
 
-def _words_of(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     return name.replace("-", " ").replace("_", " ").replace(".", " ").split() or [""]
 
 

@@ -80,7 +80,7 @@ def lines_of(drafts: list[Draft]) -> set[int]:
 @lru_cache(maxsize=1024)
 def heading_path(part: Part) -> str:
     """An ID from the headings, less what changes most: section numbers and the title."""
-    lineage = part.lineage()
+    lineage = part.lineage
     if len(lineage) > 1 and lineage[0].heading.depth == 1:
         root = lineage[0].parent
         if root and len(root.children) == 1:

@@ -8,28 +8,26 @@ and Korean.
 # Nothing under these binds.
 FIRM = {
     "deferred": """
-        deferred, postponed, future, later, post mvp, post launch, post v1, after mvp
-        after launch, beyond mvp, beyond v1, after v1, next release, next version, next phase
-        next iteration, next milestone, upcoming release, planned for, planned features
-        planned enhancements, planned improvements, planned work, potential enhancements
-        possible enhancements, possible extensions, potential improvements, parking lot, icebox
-        someday, wish list ideas, stretch goals, not now, not yet, shelved, follow up work
-        v next, futuro, aplazado, pospuesto, diferido, postergado, más adelante, próxima versión
-        próxima fase, adiado, próxima versão, pós mvp, versões posteriores
-        versiones posteriores, fase posterior, futur, reporté à, exigences reportées, différé
-        plus tard, ultérieur, prochaine version, à venir, zukünftig, künftig, zukunft
-        zurückgestellt, später, ausblick, vertagt, nächste version, будущее, будущих, будущем
-        отложено, отложенные, позже, следующая версия, дальнейшее развитие, 未来, 未來, 将来
-        將來, 后续版本, 後續版本, 后续规划, 后续迭代, 后续计划, 后续工作, 后续扩展, 后续优化
-        暂缓, 暫緩, 推迟, 延后, 下一版本, 下个版本, 远期, 今後, 先送り, 見送り, 次期, 次フェーズ
-        향후, 추후, 차기, 다음 버전, 미래""",
+        deferred, postponed, future, later, post mvp, post launch, post v1, after mvp, after launch
+        beyond mvp, beyond v1, after v1, next release, next version, next phase, next iteration
+        next milestone, upcoming release, planned for, planned features, planned enhancements
+        planned improvements, planned work, potential enhancements, possible enhancements
+        possible extensions, potential improvements, parking lot, icebox, someday, wish list ideas
+        stretch goals, not now, not yet, shelved, follow up work, v next, futuro, aplazado
+        pospuesto, diferido, postergado, más adelante, próxima versión, próxima fase, adiado
+        próxima versão, pós mvp, versões posteriores, versiones posteriores, fase posterior, futur
+        reporté à, exigences reportées, différé, plus tard, ultérieur, prochaine version, à venir
+        zukünftig, künftig, zukunft, zurückgestellt, später, ausblick, vertagt, nächste version
+        будущее, будущих, будущем, отложено, отложенные, позже, следующая версия
+        дальнейшее развитие, 未来, 未來, 将来, 將來, 后续版本, 後續版本, 后续规划, 后续迭代
+        后续计划, 后续工作, 后续扩展, 后续优化, 暂缓, 暫緩, 推迟, 延后, 下一版本, 下个版本, 远期
+        今後, 先送り, 見送り, 次期, 次フェーズ, 향후, 추후, 차기, 다음 버전, 미래""",
     "out of scope": """
         not included in mvp, not included in this, mvp does not include, 暂不包含, 暂不实现
-        本期不包含, 本次不包含
-        out of scope, outside scope, outside the scope, outside of scope, beyond scope
-        not in scope, beyond the scope, non goals, non requirements, non objectives, anti goals
-        non scope, no gos, descoped, wont have, wont do, wont fix, wont build, wont implement
-        will not have, not doing, not building, not planned, not in mvp, not in v1
+        本期不包含, 本次不包含, out of scope, outside scope, outside the scope, outside of scope
+        beyond scope, not in scope, beyond the scope, non goals, non requirements, non objectives
+        anti goals, non scope, no gos, descoped, wont have, wont do, wont fix, wont build
+        wont implement, will not have, not doing, not building, not planned, not in mvp, not in v1
         not in this release, not in this version, not part of this, excluded from scope
         scope exclusions, explicitly excluded, excluded features, excluded from mvp
         excluded from this, anti features, fuera de alcance, fuera del alcance, no objetivos
@@ -50,29 +48,28 @@ FIRM = {
         en desuso, requisitos eliminados, requisitos descartados, descontinuado, depreciado
         revogado, requisitos removidos, obsolète, déprécié, caduc, exigences supprimées
         exigences retirées, exigences abandonnées, veraltet, zurückgezogen, entfallen, entfällt
-        gestrichen, устарело, устаревшие, отозвано, отменённые требования, 废弃, 廢棄, 弃用
-        棄用, 作废, 废止, 廃止, 非推奨, 폐기, 폐지, 사용 중단""",
+        gestrichen, устарело, устаревшие, отозвано, отменённые требования, 废弃, 廢棄, 弃用, 棄用
+        作废, 废止, 廃止, 非推奨, 폐기, 폐지, 사용 중단""",
     "not normative": """
         non normative, not normative, informative, no normativo, não normativo, non normatif
         nicht normativ, ненормативный, 非规范性, 非規範, 비규범""",
     "open question": """
-        open questions, open issues, resolved issues, unresolved questions
-        outstanding questions, open points, open decisions, needs clarification
-        preguntas abiertas
-        cuestiones abiertas, questões em aberto, perguntas em aberto, questions ouvertes
-        offene fragen, offene punkte, открытые вопросы, 待确认问题, 待定问题, 开放问题
-        待解决问题, 未決事項, 未解決事項, 미결 사항, 미해결 질문""",
+        open questions, open issues, resolved issues, unresolved questions, outstanding questions
+        open points, open decisions, needs clarification, preguntas abiertas, cuestiones abiertas
+        questões em aberto, perguntas em aberto, questions ouvertes, offene fragen, offene punkte
+        открытые вопросы, 待确认问题, 待定问题, 开放问题, 待解决问题, 未決事項, 未解決事項
+        미결 사항, 미해결 질문""",
     "clarification": "clarifications, resolved clarifications, resolved questions",
     "notes": "dev notes",
     "alternative": """
         alternatives, considered options, options considered, rejected ideas, rejected options
-        rejected approaches, pros and cons, alternativen, альтернативы, 备选方案, 替代方案
-        代替案, 대안""",
+        rejected approaches, pros and cons, alternativen, альтернативы, 备选方案, 替代方案, 代替案
+        대안""",
     "reference": """
         contents, table of contents, references, traceability, bibliography, further reading
         referencias, referências, références, referenzen, índice, sumário, table des matières
-        inhaltsverzeichnis, содержание, оглавление, trazabilidad, rastreabilidade, traçabilité
-        目录, 目次, 목차, 参考资料, 参考文献, 参考資料, 참고 자료""",
+        inhaltsverzeichnis, содержание, оглавление, trazabilidad, rastreabilidade, traçabilité, 目录
+        目次, 목차, 参考资料, 参考文献, 参考資料, 참고 자료""",
     "history": """
         change log, revision history, version history, change history, document history""",
     "log": """
@@ -109,30 +106,28 @@ USUAL = {
     "background/assumption": """
         assumptions, supuestos, premissas, hypothèses, annahmen, допущения, 假设, 假設""",
     "risk": """
-        risks, mitigations, risk assessment, risk analysis, risk register, known issues
-        known gaps, technical debt, riesgos, mitigación, mitigaciones, riscos, mitigação
-        mitigações, risques, atténuation, risiken, gegenmaßnahmen, риски, 风险, 風險, リスク
-        軽減策, 위험, 리스크""",
+        risks, mitigations, risk assessment, risk analysis, risk register, known issues, known gaps
+        technical debt, riesgos, mitigación, mitigaciones, riscos, mitigação, mitigações, risques
+        atténuation, risiken, gegenmaßnahmen, риски, 风险, 風險, リスク, 軽減策, 위험, 리스크""",
     "metric": """
-        user success, business success, business outcomes
-        success metrics, success measures, success indicators, measures of success
-        measuring success, measurable outcomes, kpis, key performance indicators, okrs
-        north star, business metrics, métricas de éxito, métricas de sucesso
-        indicadores de éxito, indicadores de sucesso, indicateurs de succès
+        user success, business success, business outcomes, success metrics, success measures
+        success indicators, measures of success, measuring success, measurable outcomes, kpis
+        key performance indicators, okrs, north star, business metrics, métricas de éxito
+        métricas de sucesso, indicadores de éxito, indicadores de sucesso, indicateurs de succès
         indicateurs de réussite, métriques de succès, erfolgskennzahlen, erfolgsmetriken
         erfolgsmessung, метрики успеха, показатели успеха, 成功指标, 成功指標, 성공 지표""",
     "sign-off": """
-        checklist results report, content quality, feature readiness
-        sign off, approvers, approved by, reviewers, document approval, stakeholder approval
-        definition of done, definition of ready, checklist results, 签字, 签署, 承認者, 승인자""",
+        checklist results report, content quality, feature readiness, sign off, approvers
+        approved by, reviewers, document approval, stakeholder approval, definition of done
+        definition of ready, checklist results, 签字, 签署, 承認者, 승인자""",
     "task": """
-        subtasks, epic list, implementation tasks, implementation plan
-        implementation checklist, task breakdown, action items, next steps, rollout plan
-        implementation phases, implementation order, implementation timeline, test fixtures
-        test data, mock data, testing standards, commit message conventions, próximos pasos
-        plan de implementación, próximos passos, plano de implementação, prochaines étapes
-        nächste schritte, umsetzungsplan, следующие шаги, план работ, 实施计划, 开发计划, 下一步
-        実装計画, 次のステップ, 구현 계획, 다음 단계""",
+        subtasks, epic list, implementation tasks, implementation plan, implementation checklist
+        task breakdown, action items, next steps, rollout plan, implementation phases
+        implementation order, implementation timeline, test fixtures, test data, mock data
+        testing standards, commit message conventions, próximos pasos, plan de implementación
+        próximos passos, plano de implementação, prochaines étapes, nächste schritte, umsetzungsplan
+        следующие шаги, план работ, 实施计划, 开发计划, 下一步, 実装計画, 次のステップ, 구현 계획
+        다음 단계""",
     "task/tests": """
         test plan, test strategy, testing strategy, testing approach, unit tests, unit testing
         integration tests, integration testing, estrategia de pruebas, estratégia de testes
@@ -140,24 +135,22 @@ USUAL = {
         テスト方針, 테스트 전략""",
     "log": """
         handoff hints, handoff notes, implementation evidence, investigation summary
-        developer notes, agent notes, agent log, work log, progress log
-        progress notes, implementation log, development log, decision log, session notes
-        review notes, qa notes, files changed, files modified, files created, modified files
-        affected files, test results, implementation status, implementation summary
-        notas de desarrollo, notas de desenvolvimento, journal de développement
-        arbeitsprotokoll, журнал работ, 开发记录, 开发日志, 実装メモ, 作業ログ, 作業記録
-        작업 기록, 개발 노트, 实现状态, 実装状況""",
+        developer notes, agent notes, agent log, work log, progress log, progress notes
+        implementation log, development log, decision log, session notes, review notes, qa notes
+        files changed, files modified, files created, modified files, affected files, test results
+        implementation status, implementation summary, notas de desarrollo, notas de desenvolvimento
+        journal de développement, arbeitsprotokoll, журнал работ, 开发记录, 开发日志, 実装メモ
+        作業ログ, 作業記録, 작업 기록, 개발 노트, 实现状态, 実装状況""",
     "history": """
         historial de cambios, historial de revisiones, histórico de alterações
         histórico de revisões, historique des modifications, historique des révisions
         änderungshistorie, änderungsverlauf, история изменений, 变更记录, 修订记录, 修订历史
         变更历史, 变更日志, 変更履歴, 改訂履歴, 변경 이력""",
     "reference": """
-        related, related docs, coverage map, fr coverage map
-        acknowledgments, acknowledgements, see also, related documents, related specs
-        related work, related issues, related links, related requirements, authors
-        document information, document control, related files, related documentation
-        扩展阅读, 相关文档, 関連ドキュメント""",
+        related, related docs, coverage map, fr coverage map, acknowledgments, acknowledgements
+        see also, related documents, related specs, related work, related issues, related links
+        related requirements, authors, document information, document control, related files
+        related documentation, 扩展阅读, 相关文档, 関連ドキュメント""",
 }
 
 # These also name features and states, so they need a second sign.
@@ -166,8 +159,8 @@ DOUBTFUL = {
         removed, deleted, dropped, replaced, rejected, cancelled, canceled, inactive, abandoned
         eliminado, descartado, rechazado, cancelado, inactivo, reemplazado, removido, rejeitado
         inativo, substituído, supprimé, retiré, abandonné, rejeté, annulé, inactif, remplacé
-        entfernt, verworfen, abgelehnt, inaktiv, ersetzt, удалено, отменено, отклонено
-        неактивно, 删除, 刪除, 移除, 取消, 停用, 削除, 却下, 無効, 삭제, 취소, 비활성""",
+        entfernt, verworfen, abgelehnt, inaktiv, ersetzt, удалено, отменено, отклонено, неактивно
+        删除, 刪除, 移除, 取消, 停用, 削除, 却下, 無効, 삭제, 취소, 비활성""",
     "deferred": """
         backlog, on hold, parked, reporté, verschoben, 延期, 搁置, 保留, 보류, 연기""",
     "background": """
@@ -179,12 +172,12 @@ DOUBTFUL = {
         übersicht, ziel, ziele, zusammenfassung, обзор, цель, цели, 概述, 概要, 目标, 目標, 개요
         목표""",
     "metric": """
-        metrics, success criteria, métricas, métriques, indicateurs, kennzahlen, metriken
-        成功基準, 成功标准, 成功標準, метрики, 指标, 指標, 지표""",
+        metrics, success criteria, métricas, métriques, indicateurs, kennzahlen, metriken, 成功基準
+        成功标准, 成功標準, метрики, 指标, 指標, 지표""",
     "sign-off": """
-        approval, signatures, aprobación, aprobaciones, firmas, aprovação, aprovações
-        assinaturas, approbation, freigabe, genehmigung, unterschriften, согласование
-        утверждение, подписи, 审批, 批准, 承認, 승인, 결재""",
+        approval, signatures, aprobación, aprobaciones, firmas, aprovação, aprovações, assinaturas
+        approbation, freigabe, genehmigung, unterschriften, согласование, утверждение, подписи, 审批
+        批准, 承認, 승인, 결재""",
     "task": """
         tasks, todo, checklist, milestones, timeline, tareas, tarefas, tâches, aufgaben, задачи
         マイルストーン, 任务, 任務, 里程碑, タスク, 작업 목록, 태스크, 할 일""",
@@ -195,26 +188,25 @@ DOUBTFUL = {
 }
 
 NEUTRAL = """
-    产品, 核心, 业务, 主要, プロジェクト, 프로젝트
-    the, an, and, or, of, for, to, in, into, from, by, until, with, this, these, that, following
-    is, are, be, was, were, has, have, been, will, we, our, what, whats, it, all, other, only
-    now, yet, as, below, here, explicit, explicitly, intentionally, deliberately, currently
-    possible, potential, known, key, main, additional, considered, proposed, technical, product
-    project, functional, requirements, features, items, things, work, ideas, enhancements
-    improvements, extensions, considerations, directions, plans, capabilities, possibilities
-    opportunities, stories, scope, section, appendix, annex, spec, specification, document
-    release, version, phase, iteration, milestone, sprint, mvp, notes, list, matrix, normative
-    decisions, immediate, additions, guidelines, 追加, 專案
-    ai, development, expansion, evolution, el, la, los, las, de, del, para, en, una, un, esta
-    este, estos, requisitos, requerimientos, funcionalidades, mejoras, trabajo, versión
-    versiones, fase, consideraciones, sección, os, do, da, dos, das, uma, em, melhorias
-    trabalho, versão, versões, considerações, seção, le, les, des, du, et, à, une, pour, cette
-    ces, est, sont, exigences, fonctionnalités, évolutions, améliorations, travaux, envisagé
-    der, die, und, für, auf, eine, diese, ist, sind, anforderungen, funktionen, erweiterungen
-    verbesserungen, arbeiten, abschnitt, betrachtete, и, в, на, для, до, требования, функции
-    возможности, улучшения, планы, версия, версий, релиз, проекта, раздел, этот, mvp, 已, 的, 与
-    與, 和, 及, 内, 內, 至, 到, 本期, 本次, 暂, 明确, 需求, 功能, 事项, 版本, 规划, 计划, 扩展
-    工作, 项目, 分析, 评估, 应对, 措施, 缓解, 对策, 考虑, 增强, 优化, 展望, 列表, 清单, 附录, 一
-    二, 三, 四, 五, 六, 七, 八, 九, 十, の, と, な, 要件, 機能, 事項, 項目, 拡張, 対応, 予定
-    課題, 検討, 対策, 改善, 済み, された, 一覧, バージョン, リリース, 및, 과, 와, 된, 됨
-    요구사항, 기능, 사항, 항목, 계획, 과제, 개선, 확장, 고려, 대응, 방안, 요소, 버전, 예정"""
+    产品, 核心, 业务, 主要, プロジェクト, 프로젝트, the, an, and, or, of, for, to, in, into, from
+    by, until, with, this, these, that, following, is, are, be, was, were, has, have, been, will, we
+    our, what, whats, it, all, other, only, now, yet, as, below, here, explicit, explicitly
+    intentionally, deliberately, currently, possible, potential, known, key, main, additional
+    considered, proposed, technical, product, project, functional, requirements, features, items
+    things, work, ideas, enhancements, improvements, extensions, considerations, directions, plans
+    capabilities, possibilities, opportunities, stories, scope, section, appendix, annex, spec
+    specification, document, release, version, phase, iteration, milestone, sprint, mvp, notes, list
+    matrix, normative, decisions, immediate, additions, guidelines, 追加, 專案, ai, development
+    expansion, evolution, el, la, los, las, de, del, para, en, una, un, esta, este, estos
+    requisitos, requerimientos, funcionalidades, mejoras, trabajo, versión, versiones, fase
+    consideraciones, sección, os, do, da, dos, das, uma, em, melhorias, trabalho, versão, versões
+    considerações, seção, le, les, des, du, et, à, une, pour, cette, ces, est, sont, exigences
+    fonctionnalités, évolutions, améliorations, travaux, envisagé, der, die, und, für, auf, eine
+    diese, ist, sind, anforderungen, funktionen, erweiterungen, verbesserungen, arbeiten, abschnitt
+    betrachtete, и, в, на, для, до, требования, функции, возможности, улучшения, планы, версия
+    версий, релиз, проекта, раздел, этот, 已, 的, 与, 與, 和, 及, 内, 內, 至, 到, 本期, 本次, 暂
+    明确, 需求, 功能, 事项, 版本, 规划, 计划, 扩展, 工作, 项目, 分析, 评估, 应对, 措施, 缓解, 对策
+    考虑, 增强, 优化, 展望, 列表, 清单, 附录, 一, 二, 三, 四, 五, 六, 七, 八, 九, 十, の, と, な
+    要件, 機能, 事項, 項目, 拡張, 対応, 予定, 課題, 検討, 対策, 改善, 済み, された, 一覧, バージョン
+    リリース, 및, 과, 와, 된, 됨, 요구사항, 기능, 사항, 항목, 계획, 과제, 개선, 확장, 고려, 대응
+    방안, 요소, 버전, 예정"""

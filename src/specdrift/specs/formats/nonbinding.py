@@ -59,7 +59,8 @@ def _why_item(mask: str) -> str | None:
     may_be_story = mask[:4].lower() in ("obje", "goal", "hist") or not mask[:2].isascii()
     if may_be_story and _STORY.match(mask) and not formal_level(mask):
         return "user story"
-    return _why_status(mask) or _why_tagged(mask) or _why_retired(mask)
+    tag = trailing_tag(mask)
+    return _why_status(mask) or _why_tagged(mask, tag) or _why_retired(mask, tag.lower())
 
 
 def why_document(preamble: str) -> str | None:
@@ -114,13 +115,12 @@ def _why_status(mask: str) -> str | None:
     return None
 
 
-def _why_tagged(mask: str) -> str | None:
-    if (tag := leading_tag(mask)) and (reason := standing(tag, doubtful=True)):
+def _why_tagged(mask: str, tag: str) -> str | None:
+    if (opening := leading_tag(mask)) and (reason := standing(opening, doubtful=True)):
         return reason
     if (label := leading_label(mask)) and (reason := standing(label)):
         return reason
     # In "MUST accept `--old` (deprecated)", it is the flag that is deprecated.
-    tag = trailing_tag(mask)
     reason = standing(tag) if tag else None
     if not reason or len(sentences(mask[: mask.rindex(tag) - 1])) > 1 or "\n" in mask:
         return None  # After several sentences, it is about the last one.
@@ -128,8 +128,7 @@ def _why_tagged(mask: str) -> str | None:
     return None if is_remark and stated_level(mask) else reason
 
 
-def _why_retired(mask: str) -> str | None:
-    tag = trailing_tag(mask).lower()
+def _why_retired(mask: str, tag: str) -> str | None:
     if tag.startswith(("withdrawn", "superseded")):
         return "withdrawn"
     is_doubtful = tag in _RETIRED_WORDS

@@ -97,7 +97,7 @@ def _in_part(part: Part, level_of: LevelOf) -> Iterator[Draft]:
 @lru_cache(maxsize=1024)
 def _lists_requirements(part: Part) -> bool:
     """Whether its heading makes every bullet a requirement, keyword or not."""
-    titles = [unnumbered(above.title) for above in part.lineage()]
+    titles = [unnumbered(above.title) for above in part.lineage]
     inherited = any("functional requirements" in title.lower() for title in titles[1:])
     return inherited or bool(titles and _NORMATIVE_TITLE.fullmatch(titles[-1]))
 

@@ -43,12 +43,14 @@ _BUSINESS_GOAL = lazy(r"(?i)\d ?%|\bSC-\d|\b(?:adoption|retention|conversion|NPS
 @lru_cache(maxsize=1024)
 def why_section(part: Part) -> str | None:
     """For everything in a part, by its heading and opening words, and those of the parts above."""
-    for above in part.lineage():
+    for above in part.lineage:
         # A document's title seldom says anything: "Change log" may be the feature.
         if _is_document_title(above):
             reason = _why_whole_file(above)
+        elif meaning := title_meaning(above.title):
+            reason = _why_headed(above, part, meaning) or _why_opened(above)
         else:
-            reason = _why_headed(above, part) or _why_opened(above)
+            reason = _why_opened(above)
         if reason:
             return reason
     return None
@@ -58,17 +60,11 @@ def _is_document_title(part: Part) -> bool:
     return part.heading.depth == 1 and part.parent is not None and part.parent.children[0] is part
 
 
-def _why_headed(section: Part, part: Part) -> str | None:
+def _why_headed(section: Part, part: Part, meaning: Meaning) -> str | None:
     """What the heading of `section` means for `part`, which is that section or one inside it."""
-    meaning = title_meaning(section.title)
-    if not meaning:
-        return "deferred" if _is_later_version(section) else None
     # Among requirements, "Version history", "Risks" and "Metrics" are things to build.
-    is_feature = meaning.reason not in _NEVER_FEATURES and any(
-        names_requirements(above.title)
-        for above in section.lineage()[:-1]
-        if not _is_document_title(above)
-    )
+    titles = (above.title for above in section.lineage[:-1] if not _is_document_title(above))
+    is_feature = meaning.reason not in _NEVER_FEATURES and any(map(names_requirements, titles))
     if meaning.certainty == "firm":
         is_topic = meaning.reason in ("reference", "history", "alternative")
         if (is_feature and formal_level(_own_text(part))) or (is_topic and _is_marked(part)):
@@ -78,14 +74,14 @@ def _why_headed(section: Part, part: Part) -> str | None:
     is_name = meaning.reason not in ("risk", "metric") or " " not in unnumbered(section.title)
     if is_feature and (is_name or meaning.certainty == "doubtful"):
         return None
-    lineage = part.lineage()
-    if any(map(_has_requirements, lineage[lineage.index(section) :])):
+    if any(map(_has_requirements, part.lineage[len(section.lineage) - 1 :])):
         return None
     if meaning.certainty == "doubtful" and not _has_second_sign(section, meaning.reason):
         return None
     return meaning.reason
 
 
+@lru_cache(maxsize=16)
 def _why_whole_file(top: Part) -> str | None:
     """Stories and decision records give their status in a first section of that name."""
     if title_meaning(top.title) == Meaning("sign-off", "firm", "sign-off"):
@@ -99,6 +95,8 @@ def _why_whole_file(top: Part) -> str | None:
 @lru_cache(maxsize=1024)
 def _why_opened(section: Part) -> str | None:
     """A section may open with "Deferred to a later release." or "Status: Deprecated"."""
+    if _is_later_version(section):
+        return "deferred"
     first = section.blocks[0] if section.blocks else None
     if first is None or first.kind != "text" or first.marker:
         return None
@@ -119,6 +117,7 @@ def _is_marked(part: Part) -> bool:
     return _MARKER.search(f"{'#' * part.heading.depth} {part.title}\n{_own_text(part)}") is not None
 
 
+@lru_cache(maxsize=1024)
 def _has_requirements(part: Part) -> bool:
     if names_requirements(part.title) and not meaning_of(part.title):
         return True
@@ -132,7 +131,7 @@ def _has_requirements(part: Part) -> bool:
 
 def is_among_requirements(part: Part) -> bool:
     """A document's title speaks only for the text straight under it."""
-    sections = (above for above in part.lineage() if above is part or above.heading.depth > 1)
+    sections = (above for above in part.lineage if above is part or above.heading.depth > 1)
     return any(names_requirements(section.title) for section in sections)
 
 

@@ -22,10 +22,8 @@ class Part:
         self.heading, self.title, self.parent = heading, title, parent
         self.blocks: list[Block] = []
         self.children: list[Part] = []
-
-    def lineage(self) -> "list[Part]":
-        """The headings down to this one, outermost first."""
-        return [*self.parent.lineage(), self] if self.parent else []
+        # The headings down to this one, outermost first.
+        self.lineage: list[Part] = [*parent.lineage, self] if parent else []
 
     def walk(self) -> "Iterator[Part]":
         yield self
