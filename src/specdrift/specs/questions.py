@@ -21,6 +21,7 @@ _MOST_CONTEXTS = 4
 _MOST_CLAUSES = 12  # past this, neighbours share a question
 _FEWEST_ITEMS = 3  # a shorter list is asked about as a whole
 _FEWEST_WORDS = 4  # a shorter item is a label or a value, and says nothing alone
+_MOST_STEPS = 8  # before a scenario's outcome
 _MOST_HEADINGS = 2
 _NUMBERING = lazy(r"(?i)^(?:requirement\b[ \d.]*|[a-z]+(?:[-_.][a-z]+)*[-_.]?\d[\w.-]*(?=:|$)):?")
 _SAYS_NOTHING = lazy(
@@ -122,11 +123,12 @@ def _items(units: list[str]) -> list[list[str]]:
     """Each item or scenario of a list, so that one that breaks is not lost among the rest."""
     items = [units[:1]]
     for unit in units[1:]:
-        before = "".join(items[-1])
         opens = unit.startswith(("- ", "Given ", "Scenario")) and not _LATER_STEP.match(unit)
-        is_whole = not _OPEN_SCENARIO.match(before) and _says_something(before)
-        if opens and is_whole and _says_something(unit):
-            items.append([])
+        if opens and _says_something(unit):
+            before = "".join(items[-1][:_MOST_STEPS])
+            is_open = _OPEN_SCENARIO.match(before) and len(items[-1]) < _MOST_STEPS
+            if _says_something(before) and not is_open:
+                items.append([])
         items[-1].append(unit)
     return items if len(items) >= _FEWEST_ITEMS else [units]
 

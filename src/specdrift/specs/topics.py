@@ -52,7 +52,7 @@ _ANSWERED = lazy(r"[^\d`]*?(?:^|[→?？])[-–—>\s]*A(?:nswer)?[:：](?!.*\bB
 _STATISTIC = lazy(
     r"(?i)(?<!10)\d ?%|\b[NM][PA][SU]\b|\d[ +]*(?:(?:minute|hour|day|week|month)|[分개个個])"
     r"|^(?:\w+ )?(?:users?|developers?) .*\d ?sec|(?:% of|most) (?:\w+ )?(?:user|customer)"
-    r"|\btests? .*\bpass|satisf[ai]|revenue|adoption|engagement|churn|[满滿]意|満足|만족"
+    r"|\btests? .{0,60}\bpass|satisf[ai]|revenue|adoption|engagement|churn|[满滿]意|満足|만족"
 )
 # What is assumed of people, or of what will be possible, is no property of the code.
 _SUPPOSED = lazy(
