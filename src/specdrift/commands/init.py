@@ -17,7 +17,7 @@ from specdrift.judges.reasoning.agents import Agent, find_agent, installed_agent
 from specdrift.judges.systemone.providers import DEFAULT_PROVIDER, PROVIDERS, find_provider
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.configs import from_root
-from specdrift.pipeline.inputs import Inputs, read_inputs
+from specdrift.pipeline.inputs import LOCK_NAME, Inputs, read_inputs
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.session import Session
 from specdrift.repo.git import Git
@@ -81,13 +81,20 @@ def command(
         inputs = read_inputs(session, Options())
         root, folder = inputs.snapshot.git.root, _folder(inputs, source)
         existing = None if dry_run else starting.existing_config(root, folder)
-        if existing and (source or specs or judge or model):
+        wants_new = bool(source or specs or judge or model or dry_run)
+        if existing and wants_new:
             hint = "Delete it, or add --dry-run to print the new config and copy from that."
             raise SpecdriftError("usage", f"{existing} is there, and is not overwritten.", hint)
         other = None if source or specs else starting.convertible_config(root, folder)
         if other and asks and not existing and typer.confirm(f"Convert {other}?", default=True):
             source, other = Path(other), None
-        draft = None if existing else _draft(inputs, folder, source, specs or [], other, asks)
+        try:
+            draft = None if existing else _draft(inputs, folder, source, specs or [], other, asks)
+        except SpecdriftError as error:
+            # A folder with no specs of its own belongs to the project above it.
+            draft, existing = None, starting.config_above(root, folder)
+            if wants_new or not existing or error.problem.kind != "spec":
+                raise
         config = existing or folder + CONFIG_NAMES[0]
         is_ignored = starting.is_ignored(inputs.snapshot.git, config)
         has_model = bool(judge or model or (draft and "judge" in draft.data))
@@ -111,6 +118,8 @@ def command(
             typer.echo("".join(f"{printable(note)}\n" for note in draft.notes), err=True, nl=False)
             return
         say(f"Wrote {starting.write_config(root, folder, draft)}.")
+        if folder and not source:
+            say(f"Its specs are checked against the code under {folder} alone.")
     if agent:
         _save(root, agent)
     if is_ignored:
@@ -135,7 +144,7 @@ def _print_coverage() -> None:
 def _folder(inputs: Inputs, source: Path | None) -> str:
     home = source and starting.home_of(source)
     if not home or not home.is_relative_to(inputs.snapshot.git.root):
-        return inputs.configs.folder
+        return starting.project_folder(inputs.snapshot, inputs.configs.folder)
     return f"{home.relative_to(inputs.snapshot.git.root).as_posix()}/".removeprefix("./")
 
 
@@ -243,7 +252,9 @@ def _next_steps(
     if judge is not None and find_provider(judge.get("provider", DEFAULT_PROVIDER)).needs_key:
         steps["specdrift auth login"] = "save the model's key"
     steps["specdrift check"] = "see where the code stands today"
-    steps['specdrift baseline --reason "..."'] = "accept the drift that is there already"
+    # In a fresh clone, a new baseline would only excuse what has drifted since the team's.
+    if not Path(root, config).with_name(LOCK_NAME).exists():
+        steps['specdrift baseline --reason "..."'] = "accept the drift that is there already"
     if not hook_state(root).merges:
         steps["specdrift hook install"] = "check each commit and merge"
     for state in agent_states(root):

@@ -4,14 +4,16 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from specdrift.code.files import is_source
 from specdrift.config.disk import read_document
 from specdrift.config.loading import (
     CONFIG_NAMES,
     SCRIPT_SUFFIXES,
     may_have_our_table,
     read_toml,
+    upward,
 )
-from specdrift.model.globs import Globs
+from specdrift.model.globs import Globs, starting_with
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
 from specdrift.repo.git import Git
@@ -19,6 +21,7 @@ from specdrift.repo.snapshot import Snapshot
 from specdrift.setup.drafts import ConfigDraft
 from specdrift.setup.from_jeff import convert_jeff
 from specdrift.setup.from_jev_spec import convert_jev_spec
+from specdrift.specs.discovery.places import DOCS_FOLDERS, SPEC_FOLDERS, TOOL_FOLDERS
 from specdrift.store import Store
 from specdrift.text.phrases import plural
 
@@ -31,6 +34,27 @@ OTHER_CONFIGS = (
 def home_of(source: Path) -> Path | None:
     """A config under its usual name marks the folder that its paths start at."""
     return source.resolve().parent if source.name in OTHER_CONFIGS else None
+
+
+def project_folder(snapshot: Snapshot, start: str) -> str:
+    """The nearest folder with a config or with code, since a config sees no code above itself."""
+    root = snapshot.git.root
+    for folder in upward(start)[:-1]:
+        if existing_config(root, folder) or convertible_config(root, folder):
+            return folder
+        paths = starting_with(folder, snapshot.paths)
+        if not _is_for_documents(folder) and any(map(is_source, paths)):
+            return folder
+    return ""
+
+
+def _is_for_documents(folder: str) -> bool:
+    """Its source files, such as a contract or Sphinx's conf.py, are not the product's."""
+    return not (SPEC_FOLDERS | DOCS_FOLDERS | TOOL_FOLDERS).isdisjoint(folder.lower().split("/"))
+
+
+def config_above(root: str, folder: str) -> str | None:
+    return next(filter(None, (existing_config(root, each) for each in upward(folder)[1:])), None)
 
 
 def convertible_config(root: str, folder: str) -> str | None:
