@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from specdrift.model.problems import Problem
 from specdrift.model.results import Reason, Result, Scope, Verdict
+from specdrift.reports.suggested import accept_command, explain_command, waive_command
 
 
 class Step(NamedTuple):
@@ -21,7 +22,7 @@ _BY_REASON: dict[Reason, str] = {
     "unverified": "Read the reasoning, and check the code against the spec yourself.",
     "unasked": "Read it against the code yourself, or ask a model with `specdrift explain`.",
     "proposal": "Archive the proposal once it is built, so that the spec says so too.",
-    "no_model": "Only a model can judge this: add `[judge]` to the config, and run online.",
+    "no_model": "Only a model can judge behaviour: add `[judge]` to the config, and run online.",
     "no_evidence": "Name its files in the target's `code`, or tag them with its ID.",
 }
 _FIX_OR_CORRECT = "Fix the code. If the spec's owner says that the code is right, correct the spec."
@@ -42,7 +43,7 @@ def remedy(verdict: Verdict, result: Result) -> str:
     if verdict.check.kind == "rule":
         return "Change the code so that it keeps the rule."
     if verdict.reason == "fact" and verdict.check.requirement:
-        return f"{_FIX_OR_CHANGE} with `{_accept_command(result)}`."
+        return f"{_FIX_OR_CHANGE} with `{accept_command(result)}`."
     if result.scope == "full":
         return _FIX_OR_CORRECT
     return f"{_FIX_OR_CHANGE} {'in this commit' if result.scope == 'staged' else 'with it'}."
@@ -52,12 +53,9 @@ def next_steps(verdict: Verdict, result: Result) -> list[Step]:
     """A contradicted fact shows its own proof, but a model's answer may need looking into."""
     steps = [Step(text)] if (text := remedy(verdict, result)) else []
     if verdict.judge not in (None, "facts") and verdict.reason != "fact":
-        steps.append(
-            Step("See why:", _command("explain", verdict.check.key, *_scope_flags(result)))
-        )
+        steps.append(Step("See why:", explain_command(verdict.check.key, result)))
         if verdict.blocking:
-            waive = _command("waive", verdict.check.key, "--reason", "TEXT")
-            steps.append(Step("If the judge is wrong:", waive))
+            steps.append(Step("If the judge is wrong:", waive_command(verdict.check.key)))
     return steps
 
 
@@ -72,26 +70,3 @@ def adoption_step(scope: Scope) -> Step | None:
     return Step(
         "To accept today's drift and block only new drift:", "specdrift baseline --reason TEXT"
     )
-
-
-def _scope_flags(result: Result) -> list[str]:
-    if result.revisions and result.revisions != "HEAD":
-        return ["--diff", result.revisions]
-    return [f"--{result.scope}"] if result.scope in ("staged", "diff") else []
-
-
-def _accept_command(result: Result) -> str:
-    """With no flag, it covers the uncommitted change and a full run. It cannot edit a range."""
-    if result.scope == "staged":
-        return "specdrift accept --staged"
-    if result.scope == "range":
-        return "specdrift accept --diff BASE"
-    if result.revisions in (None, "HEAD"):
-        return "specdrift accept"
-    return _command("accept", *_scope_flags(result))
-
-
-def _command(*words: str) -> str:
-    import shlex
-
-    return shlex.join(["specdrift", *words])

@@ -7,7 +7,7 @@ from specdrift.reports.advice import with_hint
 from specdrift.reports.causes import Cause, by_cause
 from specdrift.reports.escaping import clipped, printable
 from specdrift.reports.places import place, primary_span, spec_span
-from specdrift.reports.spec_changes import most_pressing, one_line, other_warnings
+from specdrift.reports.spec_changes import edited_span, most_pressing, one_line, other_warnings
 from specdrift.reports.summary import (
     by_urgency,
     closest_unjudged,
@@ -44,7 +44,7 @@ def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
     shown, more = most_pressing(result.spec_changes, _SPEC_EDITS, verbose)
     for change in shown:
         label = "warning" if change.weakens else "spec"
-        yield f"{place(change.requirement.span)}: {label} {one_line(change)}"
+        yield f"{place(edited_span(change))}: {label} {one_line(change)}"
     if more:
         yield more
 

@@ -94,7 +94,8 @@ def _in_brief(unsure: list[Verdict], known: list[Verdict], erred: list[Verdict])
         yield from _others_rows(cause, verbose=False)
     yield from overflow_rows(causes, _OTHERS, "inconclusive", verbose=False)
     if known:
-        yield labelled("known", _STYLES["known"], listed([v.check.id for v in known], _OTHERS))
+        names = listed([verdict.check.id for verdict in known], _OTHERS)
+        yield labelled("known", _STYLES["known"], f"{names} had drifted before; see --verbose")
     yield from (headline(verdict, True) for verdict in erred[:_ERRORS])
     yield from overflow_rows(erred, _ERRORS, "with no answer", verbose=False)
 

@@ -7,7 +7,7 @@ from specdrift.model.evidence import Finding
 from specdrift.model.questions import Answer
 from specdrift.model.results import Reason, Result, Trial, Verdict
 from specdrift.reports.advice import remedy
-from specdrift.reports.diagnostics import headline, remark_rows
+from specdrift.reports.diagnostics import headline, quote_rows, remark_rows
 from specdrift.reports.json import answer_document, as_document
 from specdrift.reports.places import code_quotes, extent
 from specdrift.reports.rows import INDENT, Row, detail
@@ -109,7 +109,7 @@ def _verdict_rows(verdict: Verdict, result: Result, facts: Sequence[FactAsRead])
     for trial in verdict.trials:
         yield from _trial_rows(trial)
     if check.requirement:
-        yield from _heading(f"Stated facts: {verdict.facts.checked} checked")
+        yield from _heading(f"Stated facts: {len(facts)} read, {verdict.facts.checked} checked")
         yield from (_field(f"line {fact.line}", _described(fact)) for fact in facts)
     for finding in verdict.facts.findings:
         yield from _finding_rows(finding)
@@ -118,8 +118,7 @@ def _verdict_rows(verdict: Verdict, result: Result, facts: Sequence[FactAsRead])
         yield from map(detail, verdict.reasoning.split("\n"))
     if verdict.locations:
         yield from _heading("Where to look")
-        for place, sign, text in (q for at in verdict.locations for q in code_quotes(at)):
-            yield Row((INDENT, (f"{place}  ", "cyan")), f"{sign} {text}".strip())
+        yield from quote_rows([quote for at in verdict.locations for quote in code_quotes(at)])
     yield from _heading("Decided by")
     yield detail(_deciding_rule(verdict))
     figures = _thresholds(verdict) or {"passes at": verdict.threshold}

@@ -10,7 +10,7 @@ from specdrift.reports.diagnostics import diagnostic_text
 from specdrift.reports.escaping import printable
 from specdrift.reports.output import append_job_summary, write
 from specdrift.reports.places import primary_span
-from specdrift.reports.spec_changes import most_pressing, one_line, other_warnings
+from specdrift.reports.spec_changes import edited_span, most_pressing, one_line, other_warnings
 from specdrift.reports.summary import (
     blocks_as_unspecified,
     findings,
@@ -61,7 +61,7 @@ def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
         requirement = change.requirement
         properties = {"title": f"specdrift {requirement.id}", "file": requirement.span.path}
         if change.after:  # a removed requirement's line is now another's
-            properties["line"] = str(requirement.span.line)
+            properties["line"] = str(edited_span(change).line)
         kind = "warning" if change.weakens else "notice"
         yield _command(kind, properties, printable(one_line(change)))
     if more:

@@ -8,7 +8,7 @@ from specdrift.reports.causes import Cause
 from specdrift.reports.diagnostics import diagnostic_text
 from specdrift.reports.escaping import printable
 from specdrift.reports.places import place, primary_span
-from specdrift.reports.spec_changes import most_pressing, one_line
+from specdrift.reports.spec_changes import edited_span, most_pressing, one_line
 from specdrift.reports.summary import (
     blocks_as_unspecified,
     group_of,
@@ -56,7 +56,7 @@ def _add_run(root: Element, result: Result, verbose: bool) -> None:
     suite = _add(root, "testsuite", name="specdrift run")
     properties = _add(suite, "properties")
     shown, more = most_pressing(result.spec_changes, _SPEC_EDITS, verbose)
-    edits = [f"{place(change.requirement.span)}: {one_line(change)}" for change in shown]
+    edits = [f"{place(edited_span(change))}: {one_line(change)}" for change in shown]
     notes = {
         "summary": [summary(result)],
         "warning": result.warnings,

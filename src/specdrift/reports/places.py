@@ -68,8 +68,8 @@ def statement(verdict: Verdict) -> str:
         lines = dict(enumerate(requirement.text.split("\n"), requirement.span.line))
         stating = lines.get(line, "").strip()
         # A fact in a scenario or a table is not in the statement. A line's end tells, since its
-        # start may be a bullet or an ID.
-        if stating and stating[-20:] not in text:
+        # start may be a bullet or an ID. In a long statement, the fact would be lost or cut off.
+        if stating and (stating[-20:] not in text or len(text) > _QUOTE_CHARS):
             text = stating
     return clipped(" ".join(text.split()), _STATEMENT_CHARS)
 

@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 from specdrift.model.evidence import Location
 from specdrift.model.results import Review, Shortlisted
+from specdrift.model.specs import Requirement
 from specdrift.reports.diagnostics import quote_rows, remark_rows
 from specdrift.reports.json import problem_document, shortlisted_document
 from specdrift.reports.json_text import dumps_by_line
 from specdrift.reports.places import Quote, code_quotes, place
 from specdrift.reports.rows import Row, detail
 from specdrift.text.phrases import plural
+from specdrift.text.terms import words
 
 if TYPE_CHECKING:
     from specdrift.reports.schema import ReviewJson
@@ -50,11 +52,30 @@ def rows(review: Review, verbose: bool) -> Iterator[Row]:
 def _requirement_rows(number: int, each: Shortlisted, verbose: bool) -> Iterator[Row]:
     lead = ((f"{number}. ", "dim"), (f"{each.requirement.id}  ", "bold"))
     yield Row(lead, place(each.requirement.span), "cyan")
-    lines = [line for line in each.requirement.text.split("\n") if line.strip()]
-    shown = lines if verbose else lines[:_LINES_SHOWN]
-    yield from map(detail, shown)
+    lines = _numbered_lines(each.requirement)
+    shown = sorted(lines if verbose else _closest_first(each, lines)[:_LINES_SHOWN])
+    yield from (detail(lines[line]) for line in shown)
     if hidden := len(lines) - len(shown):
         yield detail(f"and {plural(hidden, 'more line')}; --verbose shows all", "dim")
+
+
+def _numbered_lines(requirement: Requirement) -> dict[int, str]:
+    numbered = enumerate(requirement.text.split("\n"), requirement.span.line)
+    return {line: text for line, text in numbered if text.strip()}
+
+
+def _closest_first(each: Shortlisted, lines: dict[int, str]) -> list[int]:
+    """The statement's lines, and then the scenarios that share most words with the change."""
+    changed = {word for at in each.locations for word in words(f"{at.old or ''} {at.new or ''}")}
+    scenarios = sorted(
+        each.requirement.scenarios, key=lambda it: -len(changed.intersection(words(it.text)))
+    )
+    ranks = {
+        line: rank
+        for rank, (span, _) in enumerate(scenarios, 1)
+        for line in range(span.line, span.end_line + 1)
+    }
+    return sorted(lines, key=lambda line: ranks.get(line, 0))
 
 
 def _summary(review: Review) -> str:
@@ -65,7 +86,6 @@ def _summary(review: Review) -> str:
         return "The change could not be reviewed."
     if review.changed_files:
         return "No requirement was found that this change bears on."
-    # A passing hook points here, and by then its commit is made.
     nothing = "Nothing is staged." if review.scope == "staged" else "Nothing has changed."
     if review.scope == "range":
         return nothing

@@ -15,7 +15,7 @@ from specdrift.reports.advice import remedy, with_hint
 from specdrift.reports.escaping import clipped, single_line
 from specdrift.reports.json_text import dumps
 from specdrift.reports.places import primary_span, spec_span, split_lines, statement
-from specdrift.reports.spec_changes import most_pressing, one_line
+from specdrift.reports.spec_changes import edited_span, most_pressing, one_line
 from specdrift.reports.summary import (
     blocks_as_unspecified,
     findings,
@@ -68,7 +68,7 @@ def _spec_edits(result: Result, verbose: bool) -> Iterator[Node]:
         yield {
             "level": "warning" if change.weakens else "note",
             "message": _message(one_line(change)),
-            "locations": [_location(change.requirement.span)],
+            "locations": [_location(edited_span(change))],
         }
     if more:
         yield {"level": "note", "message": _message(more)}

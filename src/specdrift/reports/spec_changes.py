@@ -1,14 +1,23 @@
 """A change's edits to its specs, in the words that every report uses."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from specdrift.gate.spec_edits import warnings_of
 from specdrift.model.results import Result
 from specdrift.model.specs import Requirement, SpecChange
+from specdrift.model.text import Span
 from specdrift.reports.places import Quote, around_difference, place
 from specdrift.text.phrases import listed, plural
 
 _VERBS = {"added": "adds", "reworded": "rewords", "removed": "removes"}
+_PLACES = 5  # the most that are quoted of one requirement
+
+
+class _EditedPlace(NamedTuple):
+    span: Span
+    old: str
+    new: str
 
 
 def other_warnings(result: Result) -> list[str]:
@@ -32,6 +41,8 @@ def most_pressing(
 
 def description(change: SpecChange) -> str:
     parts = [f"this change {_VERBS[change.kind]} it"]
+    if (places := len(_edits(change))) > 1:
+        parts[0] += f" in {places:,} places"
     if change.superseded_by:
         parts = [f"this change retires it in favour of {change.superseded_by}"]
     if change.before and change.after and change.lowers_level:
@@ -43,16 +54,18 @@ def description(change: SpecChange) -> str:
 
 
 def quotes(change: SpecChange) -> Iterator[Quote]:
-    """Its old words and its new ones, each on a line."""
-    old, new = _words(change.before), _words(change.after)
-    if old == new:  # the edit is in its lead-in, its table's header or a term that it uses
-        old, new = _context(change.before), _context(change.after)
-    old, new = around_difference(old, new)
-    where = place(change.requirement.span)
-    if change.before:
-        yield Quote(where, "-", old)
-    if change.after:
-        yield Quote("" if change.before else where, "+", new)
+    """The old words and the new ones of each place that it edits."""
+    for edit in _edits(change)[:_PLACES]:
+        old, new = around_difference(edit.old, edit.new)
+        if old:
+            yield Quote(place(edit.span), "-", old)
+        if new:
+            yield Quote("" if old else place(edit.span), "+", new)
+
+
+def edited_span(change: SpecChange) -> Span:
+    """The first place that it edits."""
+    return _edits(change)[0].span
 
 
 def one_line(change: SpecChange) -> str:
@@ -61,8 +74,36 @@ def one_line(change: SpecChange) -> str:
     return f"{change.requirement.id}: {description(change)}. {words}"
 
 
+def _edits(change: SpecChange) -> list[_EditedPlace]:
+    before, after, span = change.before, change.after, change.requirement.span
+    old, new = _words(before), _words(after)
+    if old == new:  # the edit is in its lead-in, its table's header or a term that it uses
+        return [_EditedPlace(span, _context(before), _context(after))]
+    if before and after and "\n" in before.text + after.text:
+        return list(_edited_lines(before, after)) or [_EditedPlace(span, old, new)]
+    return [_EditedPlace(span, old, new)]
+
+
+def _edited_lines(before: Requirement, after: Requirement) -> Iterator[_EditedPlace]:
+    """Each run of lines that differ, so that a long requirement is not quoted from its start."""
+    from difflib import SequenceMatcher
+
+    old_lines, new_lines = before.text.split("\n"), after.text.split("\n")
+    matcher = SequenceMatcher(None, old_lines, new_lines)
+    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        old = _on_one_line(old_lines[old_start:old_end])
+        new = _on_one_line(new_lines[new_start:new_end])
+        if old != new:
+            line = min(after.span.line + new_start, after.span.end_line)
+            yield _EditedPlace(Span(after.span.path, line, line), old, new)
+
+
 def _words(requirement: Requirement | None) -> str:
-    return " ".join(requirement.text.split()).removeprefix("- ") if requirement else ""
+    return _on_one_line([requirement.text]) if requirement else ""
+
+
+def _on_one_line(lines: list[str]) -> str:
+    return " ".join(" ".join(lines).split()).removeprefix("- ")
 
 
 def _context(requirement: Requirement | None) -> str:

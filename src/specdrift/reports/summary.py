@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from specdrift.model.results import Result, Verdict
 from specdrift.reports.escaping import clipped
+from specdrift.reports.suggested import review_command
 from specdrift.text.phrases import listed, plural
 
 Group = Literal["drift", "error", "warning", "inconclusive", "known", "waived", "unjudged", "pass"]
@@ -170,16 +171,9 @@ def closest_unjudged(result: Result) -> str:
         for each in requirements
     ]
     fitting = sum(size <= _NAMES_CHARS for size in accumulate(map(len, names[:_NAMED])))
-    return f"closest and not judged: {listed(names, fitting or 1)}; see `{_review_command(result)}`"
+    named = listed(names, fitting or 1)
+    return f"may be affected, and not judged: {named}; see `{review_command(result)}`"
 
 
 def is_left_to_review(verdict: Verdict) -> bool:
     return verdict.status == "unjudged" and verdict.reason != "dry_run" and not verdict.blocking
-
-
-def _review_command(result: Result) -> str:
-    if result.scope == "staged":
-        return "specdrift review --staged"
-    from shlex import quote
-
-    return f"specdrift review --diff {quote(result.revisions or 'HEAD')}"

@@ -17,7 +17,13 @@ from specdrift.reports.html.entry import LABELS, changed_lines, entry
 from specdrift.reports.html.markup import Markup, tag
 from specdrift.reports.json_text import dumps
 from specdrift.reports.places import extent, place
-from specdrift.reports.spec_changes import description, most_pressing, other_warnings, quotes
+from specdrift.reports.spec_changes import (
+    description,
+    edited_span,
+    most_pressing,
+    other_warnings,
+    quotes,
+)
 from specdrift.reports.summary import (
     GROUPS,
     circumstances,
@@ -155,7 +161,7 @@ def _spec_edit(change: SpecChange) -> Markup:
     requirement = change.requirement
     what = tag("i", f"{requirement.id}: {description(change)}")
     lines = [tag("del" if sign == "-" else "ins", text) for _, sign, text in quotes(change)]
-    return tag("figure", tag("figcaption", place(requirement.span), " ", what), *lines)
+    return tag("figure", tag("figcaption", place(edited_span(change)), " ", what), *lines)
 
 
 def _checklist(result: Result) -> Markup | None:
