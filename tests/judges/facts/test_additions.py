@@ -22,6 +22,11 @@ SETS = {
         "switch (s) {\n  case 'open':\n  case 'paid':\n  case 'shipped':\n@    go();\n}\n",
         "  case 'on_hold':\n",
     ),
+    "wrapped.py": (
+        "".join(f'p.add_argument(\n    "--{name}",\n)\n' for name in ("open", "paid", "shipped"))
+        + "@",
+        'p.add_argument(\n    "--on-hold",\n)\n',
+    ),
     "flags.py": (
         'p.add_argument("--open")\np.add_argument("--paid")\np.add_argument("--shipped")\n@',
         'p.add_argument("--on-hold")\n',
@@ -49,7 +54,8 @@ def test_a_member_added_to_a_listed_set_is_unlisted(repo, name):
     check = report.only("REQ-1")
     assert (check["status"], check["reason"], report.exit_code) == ("inconclusive", "unlisted", 0)
     assert check["spec_line"]["line"] == 3
-    assert SETS[name][1].strip() in check["locations"][0]["new"]
+    assert check["locations"][0]["new"] in SETS[name][0].replace("@", SETS[name][1])
+    assert "hold" in check["locations"][0]["new"].lower()
     assert repo.check("--staged") == report  # from the cache
 
 

@@ -75,8 +75,8 @@ def sets_on(
     for owner, under in _blocks_with(file, lines).items():
         if _heading(file, owner) not in headings:
             continue
-        texts = {line: file.lines[line - 1].strip() for line in under}
-        members = (_member_in(texts[line]) for line in under if line in lines)
+        texts = dict(_unwrapped(file, line) for line in under)
+        members = (_member_in(text) for line, text in texts.items() if line in lines)
         if is_wanted("\n".join(texts.values())) and any(members):
             sets += _in_block(file, owner, under)
     for line in sorted(lines):
@@ -94,8 +94,9 @@ def _blocks_with(file: ParsedFile, lines: Set[int]) -> dict[int, list[int]]:
     """The lines that stand beside these, by the line that they are under."""
     blocks: dict[int, list[int]] = {}
     seen: set[int] = set()
-    for line in sorted(lines):
-        text = file.lines[line - 1].rstrip()
+    calls = (line - 1 for line in lines if line > 1 and _unwrapped(file, line - 1)[0] == line)
+    for line in sorted({*lines, *calls}):
+        text = _unwrapped(file, line)[1]
         may_be_member = re.search(r"\w", text) and not text.endswith("(")
         if may_be_member and line not in seen and (owner := owner_of(file, line)) not in blocks:
             blocks[owner] = lines_under(file, owner)
@@ -120,6 +121,16 @@ def events_in(file: ParsedFile) -> Iterator[tuple[str, Member]]:
         yield found[1], Member(found[2], file.line_at(found.start(2)))
 
 
+def _unwrapped(file: ParsedFile, line: int) -> tuple[int, str]:
+    """A formatter may put a call's name on the line below. This gives that line, and the call."""
+    text = file.lines[line - 1].strip()
+    if text.endswith("("):
+        arguments = " ".join(map(str.strip, file.lines[line : line + 2]))
+        if arguments.startswith(("'", '"')):
+            return line + 1, text + arguments
+    return line, text
+
+
 def _member_in(text: str) -> tuple[int, str] | None:
     """Its shape and its name."""
     for shape, pattern in enumerate(_SHAPES):
@@ -138,8 +149,8 @@ def _in_block(file: ParsedFile, owner: int, lines: list[int]) -> list[NameSet]:
     if re.search(_SIGNATURE, heading):
         return []
     by_shape: dict[int, dict[str, Member]] = defaultdict(dict)
-    for line in lines:
-        if member := _member_in(file.lines[line - 1].strip()):
+    for line, text in (_unwrapped(file, line) for line in lines):
+        if member := _member_in(text):
             shape, name = member
             by_shape[shape].setdefault(member_key(name), Member(name, line))
     return [NameSet(heading, members) for members in by_shape.values()]
