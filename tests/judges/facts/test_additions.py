@@ -60,6 +60,19 @@ def test_a_member_added_to_a_listed_set_is_unlisted(repo, name):
 
 
 @pytest.mark.parametrize(
+    ("name", "wrapped"),
+    [
+        ("array.py", 'STATUSES = [\n    "open",\n    "paid",\n    "shipped",\n    "held",\n]\n'),
+        ("union.ts", "type Status =\n  | 'open'\n  | 'paid'\n  | 'shipped'\n  | 'held';\n"),
+    ],
+)
+def test_a_list_may_grow_past_its_line(repo, name, wrapped):
+    grow(repo, name=name)
+    repo.stage({f"src/{name}": wrapped})
+    assert reasons(repo) == ["unlisted"]
+
+
+@pytest.mark.parametrize(
     "statement",
     [
         "The status MUST be open, paid, or shipped.",

@@ -70,10 +70,9 @@ def sets_on(
 
     `is_wanted` is asked of a set's text before that is read.
     """
-    headings = {"", *map(str.strip, earlier.lines)}
     sets: list[NameSet] = []
     for owner, under in _blocks_with(file, lines).items():
-        if _heading(file, owner) not in headings:
+        if _heading(file, owner) not in earlier.code:
             continue
         texts = dict(_unwrapped(file, line) for line in under)
         members = (_member_in(text) for line, text in texts.items() if line in lines)
@@ -108,9 +107,11 @@ def sets_under(file: ParsedFile, heading: str) -> list[NameSet]:
     """Those that open with it. An empty one stands for the top level, and for a bare list."""
     sets = [] if heading else _in_block(file, 0, lines_under(file, 0))
     for number, line in enumerate(map(str.strip, file.lines), 1):
-        if heading and line == heading:
+        if not line.startswith(heading or _INLINE_STARTS):
+            continue
+        if heading and _heading(file, number) == heading:
             sets += _in_block(file, number, lines_under(file, number))
-        elif line.startswith(heading or _INLINE_STARTS):
+        else:
             sets += _in_line(file, number)
     return [each for each in sets if len(each.members) > 1 and each.heading == heading]
 
@@ -141,12 +142,14 @@ def _member_in(text: str) -> tuple[int, str] | None:
 
 
 def _heading(file: ParsedFile, owner: int) -> str:
-    return file.lines[owner - 1].strip() if owner else ""
+    """Without its bracket, so that a list keeps its heading when it grows past one line."""
+    text = file.lines[owner - 1].strip() if owner else ""
+    return text.rstrip(" [{(") or text
 
 
 def _in_block(file: ParsedFile, owner: int, lines: list[int]) -> list[NameSet]:
     heading = _heading(file, owner)
-    if re.search(_SIGNATURE, heading):
+    if owner and re.search(_SIGNATURE, file.lines[owner - 1].strip()):
         return []
     by_shape: dict[int, dict[str, Member]] = defaultdict(dict)
     for line, text in (_unwrapped(file, line) for line in lines):
