@@ -217,6 +217,8 @@ def test_what_a_spec_only_mentions_is_not_missing(repo):
         "It MUST offer `zsh-completion` too.",
         "It MUST skip empty rows. This matches the `skip_blank` of other tools.",
         "In a future release it MUST accept `--fast-lane`.",
+        "It MUST: `SlaPolicy` 테이블은 만들지 않는다.",
+        'It MUST change the label "Unlock the till" → "Cannot load the order".',
         "The tsconfig MUST enable `noImplicitAny`.",
         "The price MUST be `cost * unit_weight`, where `unit_weight` is in grams.",
         "It MUST answer within 500 ms for up to 10,000 orders.",

@@ -33,6 +33,7 @@ _GOES_ON = r"(?i)\W*(and|but|e|y|et|und|и|且|并且|而且|かつ|그리고)(?
 _NOT_THE_PRODUCT = (
     r"(?i)\b(readme|changelog|documentation|docs)\b[^.;]{0,60}\b(shall|must|should)\b"
     r"|\b(shall|must|should) (be )?document|\b(test(s|ed|ing)?|naming|TBD)\b|测试|測試|实测|テスト"
+    r"|테스트|superseded"
     r"|\((optional|if needed)\)|\b(pascal|camel)case\b"
 )
 # Anywhere in the requirement. A tool's settings often come from a preset.
@@ -52,9 +53,11 @@ _NOT_REQUIRED = (
 # A "not" before one of these says nothing of what follows: "If no file is given, it MUST ...".
 _CLAUSE = r"(?i)[;；，]|, (?=the|it|a\b)|\b(?:shall|must|should|then|but)\b"
 _POINTER = r"(?i)[(（](per|see|via|like|including|as in|cf|含|如|见)[^)）]*$"
+# After the fact, since Korean and Japanese end a sentence with its verb.
+_NOT_REQUIRED_LATER = r"않|제거|금지|권장|검토|(?<!なら)ない|ません|廃止|推奨|検討"
 # Right after the fact.
 _CITED = r"(?i)\W+(requirement|scenario|capability|spec|change|clause|case|skill|test|rule)s?\b"
-_GONE = r"(?i)\W*((is|was|are) )?(removed|deleted|dropped|deprecated|不|删除|禁止|廃止|削除)"
+_GONE = r"(?i)\W*((is|was|are) )?(removed|deleted|dropped|deprecated|不|删除|禁止|廃止|削除|→)"
 
 
 class Mention(NamedTuple):
@@ -141,6 +144,8 @@ def _is_disowned(fact: Fact, mention: Mention) -> bool:
     """Its sentence forbids it, puts it off, or speaks of something other than the product."""
     words = mention.leading_words
     if re.match(_CITED, mention.after) or re.match(_GONE, mention.after):
+        return True
+    if re.search(_NOT_REQUIRED_LATER, _prose(mention.after[1:])):
         return True
     if re.search(_NOT_THE_PRODUCT, f"{words} {_prose(mention.after[1:])}"):
         return True

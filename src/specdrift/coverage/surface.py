@@ -18,7 +18,8 @@ _KINDS = ("command", "flag", "route", "config_key", "environment_variable")
 _TOOLING = (
     r"(?i)(^|/)([\w.-]+\.(config|setup)[\w.-]*\.[cm]?[jt]s|build\.rs|(setup|noxfile)\.py)$"
     r"|(^|[/_.-])(tests?|test(util|helper)s?|mocks?|e2e|bench|seeds?)[/_.-]"
-    r"|(^|/)(xtask|fuzz|hack|evals?|spikes?|experiments?|prototypes?)/"
+    r"|(^|/)(xtask|fuzz|hack|evals?|spikes?|experiments?|prototypes?|fastlane|packaging)/"
+    r"|\.gradle(\.kts)?$|(^|/)ios/[^/]+\.rb$"
 )
 _PROGRAM_STARTS = ("main", "__main__", "cli", "app", "server")
 _FOR_TESTS = r"(^|_)(TEST|TESTING|E2E)(_|$)"

@@ -68,7 +68,7 @@ class Traces:
     def _defines_flag(self, flag: str) -> bool:
         """In any file, though a common word has too many for each to be parsed."""
         name = re.escape(flag.lstrip("-").lower())
-        pattern = rf"""["']--{name}["' =]|flags?\b[^\n"']{{0,60}}["']{name}["']"""
+        pattern = rf"""--{name}(?![\w-])|flags?\b[^\n"']{{0,60}}["']{name}["']"""
         return re.search(pattern.encode(), self._product) is not None
 
     def _is_joined_route(self, route: str) -> bool:

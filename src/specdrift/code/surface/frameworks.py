@@ -131,7 +131,7 @@ BODIES = (
     MemberType(
         "config_key",
         "serde",
-        rf"(?s)derive\([^)]*Deserialize.*\bstruct {_SETTINGS}(?!Response|Request)",
+        rf"(?s)derive\([^)]*Deserialize.*\bstruct {_SETTINGS}\b",
         _RUST_FIELD,
     ),
     MemberType("field", "serde", r"(?s)derive\([^)]*Serialize.*\bpub struct ", _RUST_FIELD),
@@ -168,6 +168,7 @@ AMBIENT = (
     r"HOME|HOSTNAME|PATH|PATHEXT|USER(NAME|PROFILE)?|SHELL|TERM\w*|PWD"
     r"|TE?MP(DIR)?|LANG|CI|NODE_ENV|DEV|PROD"
     r"|(LOCAL)?APPDATA|COMSPEC|(XDG|LC|GITHUB|CARGO|WSL|KUBERNETES|OTEL)_\w+|OUT_DIR|TMUX"
-    r"|(WAYLAND_)?DISPLAY|COLORTERM|LOGNAME|SYSTEMROOT|PROGRAM(DATA|FILES)|VIRTUAL_ENV|NEXT_RUNTIME"
+    r"|(WAYLAND_)?DISPLAY|COLORTERM|COLUMNS|LINES|WT_SESSION"
+    r"|LOGNAME|SYSTEMROOT|PROGRAM(DATA|FILES)|VIRTUAL_ENV|NEXT_RUNTIME"
     r"|SSH_(TTY|CLIENT|CONNECTION|AUTH_SOCK)|VITEST|(JEST|PYTEST|RAILWAY|VERCEL|AWS_LAMBDA)_\w+"
 )
