@@ -281,6 +281,23 @@ def test_the_start_of_other_routes_is_not_unspecified(repo):
     assert unspecified(repo, files) == ["/shut"]
 
 
+def test_a_key_is_mentioned_by_its_variable(repo):
+    source = "class Settings(BaseSettings):\n    log_level: str\n    till_count: int\n"
+    files = {"specs/a.md": "- REQ-1: It MUST read `SHOP_LOG_LEVEL`.\n", "config.py": source}
+    assert unspecified(repo, files) == ["till_count"]
+
+
+def test_naming_a_mapped_target_leaves_out_other_code(shop):
+    config = '[targets.shop]\nspec = "specs/shop.md"\ncode = ["src/auth.py"]\n'
+    assert unspecified(shop, {"specdrift.toml": config}) == ["--turbo-mode", "SHOP_HOME"]
+    narrowed = audit(shop, "--target", "shop")
+    assert (narrowed["errors"], narrowed["unspecified"]) == ([], [])
+
+
+def test_excluded_code_is_not_unspecified(shop):
+    assert unspecified(shop, {"specdrift.toml": 'exclude = ["src/cli.py"]\n'}) == []
+
+
 def test_a_loose_script_is_not_the_product(repo):
     script = 'parser.add_argument("--{}")\nif __name__ == "__main__":\n    main()\n'
     files = {

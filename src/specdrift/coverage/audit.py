@@ -1,7 +1,6 @@
 """One audit: a full run's findings, with the facts, tests and code of each requirement."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
 
 from specdrift.coverage.survey import Survey, Traced, survey_of
 from specdrift.model.coverage import (
@@ -25,11 +24,6 @@ from specdrift.pipeline.select.selection import select
 from specdrift.pipeline.session import Session
 
 
-class _Subject(NamedTuple):
-    job: TargetJob
-    case: Case
-
-
 def audit(session: Session, options: Options) -> Coverage:
     """No model is asked. An expected failure is in `errors`, and is not raised."""
     try:
@@ -42,20 +36,13 @@ def _audit(inputs: Inputs) -> Coverage:
     planned = plan(select(inputs))
     errors, warnings = planned.diagnostics
     if planned.selected.is_empty:
-        return Coverage(errors=errors, warnings=(*warnings, _no_spec(inputs)))
+        no_spec = f"No spec was found. {how_to_add_specs(inputs)}"
+        return Coverage(errors=errors, warnings=(*warnings, no_spec))
     judged = judge_facts([planned])
     survey = survey_of(inputs, planned.targets)
-    requirements = []
-    for job, case in _subjects(planned.targets):
-        requirement = case.check.requirement
-        assert requirement
-        traced = survey.requirements[case.check.key]
-        facts = _with_findings(traced.facts, judged.reports.get(case, FactsReport()))
-        guard = _guard(job, case, facts, traced)
-        key, target = case.check.key, job.target.name
-        requirements.append(
-            AuditedRequirement(key, target, requirement, facts, traced.tests, traced.code, guard)
-        )
+    requirements: list[AuditedRequirement] = []
+    for job in planned.targets:
+        requirements += _audited(job, survey, judged.reports)
     return Coverage(
         tuple(requirements),
         tuple(_unspecified(inputs, survey)),
@@ -65,14 +52,18 @@ def _audit(inputs: Inputs) -> Coverage:
     )
 
 
-def _no_spec(inputs: Inputs) -> str:
-    return f"No spec was found. {how_to_add_specs(inputs)}"
-
-
-def _subjects(jobs: list[TargetJob]) -> Iterator[_Subject]:
-    for job in jobs:
-        cases = [case for case in job.cases if case.check.requirement and not case.excluded]
-        yield from (_Subject(job, case) for case in cases)
+def _audited(
+    job: TargetJob, survey: Survey, reports: Mapping[Case, FactsReport]
+) -> Iterator[AuditedRequirement]:
+    for case in job.cases:
+        key, requirement = case.check.key, case.check.requirement
+        if requirement and not case.excluded:
+            traced = survey.requirements[key]
+            facts = _with_findings(traced.facts, reports.get(case, FactsReport()))
+            guard = _guard(job, case, facts, traced)
+            yield AuditedRequirement(
+                key, job.target.name, requirement, facts, traced.tests, traced.code, guard
+            )
 
 
 def _with_findings(facts: list[AuditedFact], report: FactsReport) -> list[AuditedFact]:

@@ -41,6 +41,7 @@ _DESCRIBING = (
     r"(?i)(^|/)(specs?|openspec|steering|\.specify|docs?)/|specdrift\.|\.spec\.md$"
     r"|(^|/)(readme|changelog|agents|claude)\.|^(\..*|[^/]*)\.md$"
 )
+_BULKY = (".svg", ".map", ".log")  # text that is long, and that no one wrote
 
 
 class FactFinder:
@@ -147,7 +148,8 @@ class FactFinder:
         left_out = (is_lock, is_vendored, is_credentials, is_test)
         rest = sorted(set(paths).difference(searchable(paths), self._specs))
         kept = [path for path in rest if not any(rule(path) for rule in left_out)]
-        return FileSet(self._parsed, [path for path in kept if not re.search(_DESCRIBING, path)])
+        kept = [path for path in kept if not re.search(_DESCRIBING, path)]
+        return FileSet(self._parsed, [path for path in kept if not path.endswith(_BULKY)])
 
     @cached_property
     def _paths_by_ending(self) -> dict[str, str]:

@@ -11,6 +11,7 @@ from specdrift.judges.facts.wanted import BUILT_IN_FLAGS
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.new_surface import SpecWords, may_offer
 from specdrift.pipeline.plan.jobs import TargetJob
+from specdrift.pipeline.select.targets import without_excluded
 from specdrift.repo.snapshot import Snapshot
 
 _KINDS = ("command", "flag", "route", "config_key", "environment_variable")
@@ -31,21 +32,10 @@ def unmentioned(
     inputs: Inputs, jobs: Sequence[TargetJob], specs: Sequence[str]
 ) -> dict[str, list[int]]:
     """By path, their positions in `surface_of`. Each name is given once."""
-    mapped = {path for job in jobs if job.target.is_mapped for path in job.code_paths}
-    # Code that no target maps is the likeliest to lack a spec.
-    is_narrowed = inputs.options.targets and all(job.target.is_mapped for job in jobs)
-    others = () if is_narrowed else searchable(inputs.snapshot.paths)
-    offering = filter(may_offer, mapped.union(others))
-    paths = sorted(path for path in offering if not re.search(_TOOLING, path))
-    inputs.code.load(paths)
-    scripts = {path for path, text in raw_texts(inputs.snapshot, paths) if b"__main__" in text}
-    scripts = {path for path in scripts if _is_stray(path, inputs.snapshot)}
-    if 2 * len(scripts) < len(paths):  # or else they are the product
-        paths = [path for path in paths if path in mapped or path not in scripts]
     words = SpecWords(inputs, also=_beside(specs, inputs.snapshot.paths))
     found: dict[str, list[int]] = {}
     seen = set()
-    for path in paths:
+    for path in _product(inputs, jobs):
         for position, (kind, name, *_) in enumerate(surface_of(inputs.code, path)):
             if kind in _KINDS and name not in BUILT_IN_FLAGS and (kind, name) not in seen:
                 seen.add((kind, name))
@@ -54,7 +44,25 @@ def unmentioned(
     return found
 
 
-def _is_stray(path: str, snapshot: Snapshot) -> bool:
+def _product(inputs: Inputs, jobs: Sequence[TargetJob]) -> list[str]:
+    """The files whose names users meet."""
+    mapped = {path for job in jobs if job.target.is_mapped for path in job.code_paths}
+    # Code that no target maps is the likeliest to lack a spec.
+    is_narrowed = inputs.options.targets and all(job.target.is_mapped for job in jobs)
+    others = [] if is_narrowed else searchable(inputs.snapshot.paths)
+    for project in inputs.projects:
+        others = without_excluded(project, others)
+    offering = filter(may_offer, mapped.union(others))
+    paths = sorted(path for path in offering if not re.search(_TOOLING, path))
+    inputs.code.load(paths)
+    programs = (path for path, text in raw_texts(inputs.snapshot, paths) if b"__main__" in text)
+    scripts = {path for path in programs if _is_loose(path, inputs.snapshot)} - mapped
+    if 2 * len(scripts) >= len(paths):
+        return paths  # they are the product
+    return [path for path in paths if path not in scripts]
+
+
+def _is_loose(path: str, snapshot: Snapshot) -> bool:
     """Python that is in no package and is not named as a program's start is."""
     file = PurePosixPath(path)
     if file.suffix != ".py" or file.stem in _PROGRAM_STARTS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from specdrift.model.coverage import AuditedFact, TagFault
@@ -35,11 +36,13 @@ def survey_of(inputs: Inputs, jobs: Sequence[TargetJob]) -> Survey:
         (job.target.is_mapped, numbers[id(job.code_paths)], [case.check.key for case in job.cases])
         for job in jobs
     ]
-    key = ("coverage", inputs.snapshot.identity, targets, list(lists.values()))
+    scope = bool(inputs.options.targets), [project.exclude for project in inputs.projects]
+    key = ("coverage", inputs.snapshot.identity, targets, list(lists.values()), scope)
     return inputs.store.memo(key, lambda: _survey(inputs, jobs))
 
 
 def _survey(inputs: Inputs, jobs: Sequence[TargetJob]) -> Survey:
+    from specdrift.code.word_index import raw_texts
     from specdrift.coverage.citations import find_citations
     from specdrift.coverage.facts import FactFinder
     from specdrift.coverage.surface import unmentioned
@@ -49,12 +52,11 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob]) -> Survey:
     specs = every_spec(inputs)
     cited = find_citations(inputs.code, list(_readable(inputs, specs)))
     finder = FactFinder(inputs.code, specs)
-    lengths: dict[str, int] = {}
 
+    @cache
     def whole(path: str) -> Span:
-        if path not in lengths:
-            lengths[path] = _line_count(inputs, path)
-        return Span(path, 1, lengths[path])
+        lengths = [len(text.splitlines()) for _, text in raw_texts(inputs.snapshot, [path])]
+        return Span(path, 1, max([1, *lengths]))
 
     def trace(job: TargetJob) -> dict[str, Traced]:
         traced = {}
@@ -82,10 +84,3 @@ def _readable(inputs: Inputs, paths: list[str]) -> Iterator[Spec]:
     for path in paths:
         with suppress(SpecdriftError):  # its own target reports that
             yield inputs.spec(path)
-
-
-def _line_count(inputs: Inputs, path: str) -> int:
-    from specdrift.code.word_index import raw_texts
-
-    texts = raw_texts(inputs.snapshot, [path])
-    return max([1, *(len(text.splitlines()) for _, text in texts)])

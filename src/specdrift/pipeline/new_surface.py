@@ -115,13 +115,14 @@ class SpecWords:
     def mention(self, name: str) -> bool:
         if "/" in name or name.startswith(("{", ":")):
             # A router may be mounted under a prefix, and parameters are spelled in many ways.
-            route = f"/{_route(name).strip('/')}"
-            # One that ends in a slash may serve everything under it.
-            endings = ("\n", "/*") if name.endswith("/") else ("\n",)
+            route = f"/{_route(name.rstrip('*')).strip('/')}"
+            serves_a_tree = name.endswith(("/", "*"))
+            endings = ("\n", "/") if serves_a_tree else ("\n",)
             return any(route + ending in self._routes for ending in endings)
         if name.startswith("--"):
             return squash(name.removeprefix("--no-")) in self._flags
-        return squash(re.split("[.:]", name)[-1]) in self._words
+        word = squash(re.split("[.:]", name)[-1])
+        return word in self._words or (name.islower() and word in self._unprefixed)
 
     @cached_property
     def _text(self) -> str:
@@ -134,6 +135,11 @@ class SpecWords:
     @cached_property
     def _words(self) -> set[str]:
         return set(map(squash, set(re.findall(r"(?a)[\w-]+", self._text))))
+
+    @cached_property
+    def _unprefixed(self) -> set[str]:
+        """A library of settings fills the key `log_level` from the variable `SHOP_LOG_LEVEL`."""
+        return set(map(squash, re.findall(r"\b[A-Z]+_([A-Z\d]+_[A-Z\d_]+)", self._text)))
 
     @cached_property
     def _marked(self) -> set[str]:
