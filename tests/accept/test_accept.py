@@ -421,3 +421,31 @@ def test_what_a_requirement_said_previously_stays(repo):
     code = "class ChatRequest:\n    pass\n"
     found = rewritten(repo, spec.format("ChatRequest"), code, "Request", "Prompt", OPENSPEC)
     assert found == spec.format("ChatPrompt")
+
+
+def test_previously_is_no_history_inside_a_requirement(repo):
+    spec = "- **FR-001**: Previously opened sessions MUST expire after {} minutes.\n"
+    found = rewritten(repo, spec.format(30), CODE, "T_MINUTES = 30", "T_MINUTES = 9")
+    assert found == spec.format(9)
+
+
+@pytest.mark.parametrize(
+    ("stated", "old", "new", "wanted"),
+    [
+        ("a hundred retries", "100", "300", "three hundred retries"),
+        ("3 retries", "3", "1", "1 retry"),
+        ("12 retry attempts", "12", "15", "15 retry attempts"),
+    ],
+)
+def test_a_count_and_its_noun(repo, stated, old, new, wanted):
+    spec = "- **FR-001**: An upload MUST get at most {}.\n"
+    code = f"MAX_UPLOAD_RETRIES = {old}\n"
+    assert rewritten(repo, spec.format(stated), code, old, new) == spec.format(wanted)
+
+
+def test_an_enum_member_keeps_its_name_when_its_value_changes(repo):
+    spec = "- **FR-001**: The `OrderStatus` enum MUST have the values `RESTING` and `FILLED`.\n"
+    code = 'class OrderStatus(Enum):\n    RESTING = "resting"\n    FILLED = "filled"\n'
+    repo.commit({SPEC: spec, "src/orders.py": code})
+    accept(repo.replace("src/orders.py", '"resting"', '"open"'), "--yes")
+    assert raw(repo) == spec

@@ -153,6 +153,7 @@ def test_a_requirement_that_the_code_still_cites_is_not_retired(repo):
     [
         "- **AND** it SHALL suggest `--keep-alive`\n",
         "\n#### Scenario: Wait\n- **WHEN** `app --keep-alive` is run\n- **THEN** it SHALL wait\n",
+        "\n#### Scenario: Hint\n- **WHEN** it drops\n- **THEN** it SHALL suggest `--keep-alive`\n",
     ],
 )
 def test_only_the_scenario_or_step_that_is_gone_is_retired(repo, part):

@@ -85,5 +85,6 @@ def _ordinals(source: Mention, mentions: Mentions) -> Iterator[Derived]:
         for found in re.finditer(ORDINAL, text):
             fact = limit._replace(written=found[0], number=ordinal_value(found[0]))
             mention = source._replace(line=line, column=found.start(), text=text, fact=fact)
-            if fact.number - limit.number in (0, 1) and source.counted[-1] in mention.counted:
-                yield mention, int(fact.number - limit.number)
+            step = int(fact.number - limit.number)
+            if step in (0, 1):
+                yield mention, step if source.counted[-1] in mention.counted else None

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from specdrift.accept.names import as_written
+from specdrift.accept.names import whole_word
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.matching import match
@@ -121,12 +121,3 @@ class Mentions:
     def _read_once(self, requirement: Requirement) -> tuple[ParsedClaim, list[Mention]]:
         claim = ParsedClaim(requirement, read_requirement(requirement), self._mapped)
         return claim, [mention for fact in claim.facts if (mention := self.at(claim, fact))]
-
-
-def whole_word(fact: Fact) -> re.Pattern[str]:
-    """Not as a part of a longer name, such as `--dry-run-all` or `config.toml.bak`."""
-    written = as_written(fact)
-    start = r"(?<![A-Za-z\d_-])" if re.match(r"[\w-]", written) else ""
-    end = r"(?![A-Za-z\d_]|-\w)" if re.search(r"\w$", written) else ""
-    end += r"(?!\.\w)" if fact.kind == "path" else ""
-    return re.compile(start + re.escape(written) + end)

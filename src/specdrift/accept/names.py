@@ -22,6 +22,15 @@ def as_written(fact: Fact) -> str:
     return found[0] if found else fact.written
 
 
+def whole_word(fact: Fact) -> re.Pattern[str]:
+    """Not as a part of a longer name, such as `--dry-run-all` or `config.toml.bak`."""
+    written = as_written(fact)
+    start = r"(?<![A-Za-z\d_-])" if re.match(r"[\w-]", written) else ""
+    end = r"(?![A-Za-z\d_]|-\w)" if re.search(r"\w$", written) else ""
+    end += r"(?!\.\w)" if fact.kind == "path" else ""
+    return re.compile(start + re.escape(written) + end)
+
+
 def renamed(fact: Fact, old: Site, new: Site) -> str | None:
     """What to write in place of `as_written(fact)`."""
     if not (old.text and new.text):

@@ -2,7 +2,7 @@
 
 import re
 
-from specdrift.code.literals.units import UNITS, Amount
+from specdrift.code.literals.units import UNITS
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.matching import SIDE, held_unit, is_file_mode, scale_of
 from specdrift.judges.facts.stated.facts import Fact
@@ -10,9 +10,11 @@ from specdrift.judges.facts.stated.quantities import NUMBER, NUMBER_WORDS, quant
 from specdrift.judges.facts.stated.typography import as_typed
 
 _WORDS = {value: word for word, value in NUMBER_WORDS.items() if word != "twice"}
-_COUNTABLE = r"((?:milli)?second|minute|hour|day|week|(?:kilo|mega|giga)?byte|character|digit)s?"
+_COUNTABLE = (
+    "(?:milli)?second|minute|hour|day|week|(?:kilo|mega|giga)?byte|character|digit"
+    "|time|attempt|retry|retrie|item|file|line|request|result|error|user"
+)
 _SMALLER = {"week": "day", "day": "hour", "hour": "minute", "minute": "second"}
-_NOUN = r" (time|attempt|retry|retrie|item|file|line|request|result|error|user|character)(s?)\b"
 _SPELLED_ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
 _ORDINALS = _SPELLED_ORDINAL.split("|")
 ORDINAL = rf"(?i)(?<![\w-])(?:\d+(?:st|nd|rd|th)|{_SPELLED_ORDINAL})\b"
@@ -63,9 +65,9 @@ def _renumbered(fact: Fact, text: str, old: Site, new: Site, step: int) -> tuple
         return _status(found[0], text[found.end() :], int(fact.number), int(number))
     part = "word" if found["word"] else "digits"
     written, rest = found[part], text[found.end(part) :]
-    if found["multiple"]:
-        number *= next(quantities(f"at most {written}")).number / (fact.number or 1)
-    return _with_unit(written, rest, round(number, 9), fact.unit)
+    if found["multiple"]:  # only the "five" of "five hundred" is replaced
+        number *= next(quantities(f"at most {written} days")).number / (fact.number or 1)
+    return _with_noun(written, rest, round(float(number), 9))
 
 
 def new_number(fact: Fact, old: Site, new: Site) -> float | None:
@@ -139,33 +141,22 @@ def _status(written: str, rest: str, old: int, new: int) -> tuple[str, str] | No
     return None if re.match(r"[`*]* \(?[A-Z][a-z]", rest) else (written, str(new))
 
 
-def _with_unit(written: str, rest: str, number: float, unit: Amount) -> tuple[str, str] | None:
-    named = re.match(rf"([`*]*[ \u00a0\u202f-]){_COUNTABLE}\b", rest)
-    was_one = written.lower() in ("1", "a", "an", "one")
-    if named is None:
+def _with_noun(written: str, rest: str, number: float) -> tuple[str, str] | None:
+    noun = re.match(rf"([`*]*[ -])({_COUNTABLE})(s?)\b", rest)
+    if noun is None:
         spelled = _spelled(number, written)
-        if spelled is None or unit.dimension or not (number == 1 or was_one):
-            return (written, spelled) if spelled else None
-        return _with_noun(written, rest, spelled, number)
-    gap, name = named[1], named[2]
+        return (written, spelled) if spelled else None
+    gap, name = noun[1], noun[2].replace("retrie", "retry")
     # A third of an hour is 20 minutes.
     while not number.is_integer() and "." not in written and name in _SMALLER:
         number = round(number * UNITS[name].value / UNITS[_SMALLER[name]].value, 9)
         name = _SMALLER[name]
-    spelled = _spelled(number, written)
     # "A 30 minute timeout" has no plural.
-    is_plural = named[0].endswith("s") or (was_one and gap[-1] != "-")
-    ending = "s" if is_plural and number != 1 else ""
-    return (written + named[0], f"{spelled}{gap}{name}{ending}") if spelled else None
-
-
-def _with_noun(written: str, rest: str, spelled: str, number: float) -> tuple[str, str]:
-    noun = re.match(_NOUN, rest)
-    if noun is None:
-        return written, spelled
-    one = noun[1].replace("retrie", "retry")
-    many = one.replace("retry", "retrie") + "s"
-    return written + noun[0], f"{spelled} {one if number == 1 else many}"
+    was_one = written.lower() in ("1", "a", "an", "one") and not gap.endswith("-")
+    if number != 1 and (noun[3] or was_one):
+        name = name.replace("retry", "retrie") + "s"
+    spelled = _spelled(number, written)
+    return (written + noun[0], spelled + gap + name) if spelled else None
 
 
 def _spelled(number: float, like: str) -> str | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from specdrift.accept.files import edit_at, edited, line_end_of, lines_of, parsed
 from specdrift.accept.members import deleted
-from specdrift.judges.facts.judge import FactsJudge
+from specdrift.evidence.search.ranking import Ranker
 from specdrift.model.results import Verdict
 from specdrift.model.specs import Requirement, Spec, SpecEdit
 from specdrift.model.text import Span
@@ -65,21 +65,16 @@ def _is_only_about(text: str, lost: set[str]) -> bool:
 
 def _is_cited(requirement: Requirement, inputs: Inputs) -> bool:
     """By a tag of tracey or OpenFastTrace. An ID such as FR-001 may be another spec's."""
-    name = requirement.id
-    if not requirement.explicit_id or not re.fullmatch(r"[a-z]\S*[.~]\S+", name):
+    if not requirement.explicit_id or not re.fullmatch(r"[a-z]\S*[.~]\S+", requirement.id):
         return False
-    tag = rf"[ >]{re.escape(name)}(?:[+~]\d+)?\]"
     paths = [path for path in inputs.snapshot.paths if not path.endswith(".md")]
-    code = FactsJudge(inputs.code, None).settings(paths).file_set
-    return code.has(name) and any(
-        re.search(tag, file.source.text) for file in code.likeliest([name], "")
-    )
+    return bool(Ranker.shared(inputs.code, inputs.code.readable(paths)).tagged(requirement))
 
 
 def _dead_parts(
     verdict: Verdict, requirement: Requirement, lines: list[str]
 ) -> Iterator[Retirement]:
-    """A scenario that starts from something deleted, or a further outcome that is about it."""
+    """A scenario that starts from something deleted or leads only to it, or one such outcome."""
     lost = deleted(verdict)
     for path, first, last in (scenario.span for scenario in requirement.scenarios):
         own = lines[first - 1 : last]
@@ -92,7 +87,8 @@ def _dead_parts(
             for n in steps
             if _is_only_about(own[n], lost) and not re.search(r"(?i)\bnot?\b", own[n])
         ]
-        if any(n < then for n in dead):
+        outcomes = {n for n in steps if n >= then}
+        if dead and (dead[0] < then or outcomes <= set(dead)):
             yield Retirement(requirement, _deletion(Span(path, first, last), lines), "scenario")
             continue
         for n in dead:

@@ -46,10 +46,8 @@ def rewrites(inputs: Inputs, verdicts: Sequence[Verdict]) -> Rewrites:
     outcomes = [(each, group[0].key) for group in groups.values() for each in specs.swapped(group)]
     outcomes += [(each, v.check.key) for v in verdicts for each in without_deleted(v, inputs)]
     wanted = {each: key for each, key in reversed(outcomes) if isinstance(each, SpecEdit)}
-    found = Rewrites({}, [])
-    for each, _ in outcomes:
-        if isinstance(each, Leftover) and not any(_covers(edit, each) for edit in wanted):
-            found.leftovers.append(each)
+    left = (each for each, _ in outcomes if isinstance(each, Leftover))
+    found = Rewrites({}, [each for each in left if not any(_covers(edit, each) for edit in wanted)])
     for edit in sorted(wanted):
         clashes = [other for other in wanted if other != edit and overlap(edit, other)]
         if all(_includes(edit, other) for other in clashes):

@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Literal
 
-from specdrift.accept.mentions import Mention, whole_word
-from specdrift.accept.names import as_written
+from specdrift.accept.mentions import Mention
+from specdrift.accept.names import as_written, whole_word
 from specdrift.accept.swaps import Swap
 from specdrift.code.literals.units import UNITS
 from specdrift.code.parsed.declarations import declares
@@ -18,7 +18,7 @@ from specdrift.judges.facts.link.place import place_features
 from specdrift.judges.facts.link.rivals import fit
 from specdrift.judges.facts.link.scores import BLOCKS
 from specdrift.judges.facts.link.words import site_words
-from specdrift.judges.facts.matching import names_key, path_parts
+from specdrift.judges.facts.matching import gives_default, names_key, path_parts
 from specdrift.judges.facts.occurrences import echoes, identifiers, occurrences
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.quantities import NUMBER
@@ -31,10 +31,11 @@ _SURE = 1.1
 _RIVALS = 40
 # "Bytes", "characters" and "mins" have the stems of words that do tell what a setting is.
 _UNIT_STEMS = set(stems(" ".join(UNITS))) - set(stems("size length minimum"))
-# What leads up to a value that held in the past, and so is still rightly stated.
-_WAS = r"""(?ix)(?: \b(?:previously|formerly|originally|used\ to)\b(?:[^.;)]|\.\S)*
-    | \b(?:raised|lowered|changed|increased|reduced|renamed|up|down|migrat\w+)\ from\W* )$"""
-_NEAR_PAST = r"(?i)\b(?:previous \w+|legacy|old|was|instead of)\b[^.;]{0,50}$|^\W*(?:input|q)\W*:"
+# A value that held in the past is still rightly stated. The first cue is sure, and the rest likely.
+_PREVIOUSLY = r"(?i)(?:^|[(,;.])\W*(?:previously|formerly|originally)\b(?:(?!must|shall)[^;)])*$"
+_PAST = r"""(?ix) ^\W*(?:input|q)\W*: | \b(?:previously|formerly|originally|used\ to)\b
+    | \b(?: previous\ \w+ | legacy | old | was | instead\ of
+        | (?:raised|lowered|changed|increased|reduced|up|down|migrat\w+)\ from )\b[^.;]{0,50}$"""
 _ENDED = r"(?i)~~|\b(?:no longer|deprecated|renamed)\b"
 _HISTORY = r"(?i)change ?log|history|clarifications|alternatives|out of scope"
 _DECLARES = r"(?i)\b(?:provide|define|declare|expose|export)s?\b[^.,;]{0,60}$"
@@ -57,7 +58,7 @@ class Subject:
             return True
         # A finding has no score where the spec names the setting.
         is_likely = not finding.features or finding.score >= _SURE
-        return is_likely or (fact.kind != "number" and self._is_gone)
+        return is_likely or (self._swap.old.is_name and self._is_gone)
 
     def compare(self, mention: Mention, is_blocked: bool) -> Sameness:
         """`is_blocked`: the judge finds it contradicted by the same code."""
@@ -74,7 +75,7 @@ class Subject:
             sameness: Sameness = "same"
         else:
             sameness = self._by_meaning(mention, is_own, is_blocked)
-        is_history = re.search(_WAS, before) or (is_past(mention) and not is_blocked)
+        is_history = re.search(_PREVIOUSLY, before) or (is_past(mention) and not is_blocked)
         return "doubtful" if sameness == "same" and is_history else sameness
 
     def repeats(self, mention: Mention, same: Mention, is_blocked: bool) -> bool:
@@ -103,8 +104,7 @@ class Subject:
             return "same"
         if not mention.is_stated:
             return "doubtful" if swap.fact.distinct or is_own else "other"
-        has_key = names_key(fact, swap.old)
-        if not (has_key or _is_same_kind(fact, swap.fact)):
+        if not (names_key(fact, swap.old) or _is_same_kind(fact, swap.fact)):
             return "other"
         lead = self._lead(claim, fact)
         shared = self._telling(claim, fact) & self._words
@@ -112,25 +112,33 @@ class Subject:
             return "doubtful" if is_own or is_blocked else "other"
         if lead == 0 or _is_part_of_more(mention, swap):
             return "doubtful"
+        return "same" if self._is_about_it(mention, shared, is_own, is_blocked) else "doubtful"
+
+    def _is_about_it(
+        self, mention: Mention, shared: set[str], is_own: bool, is_blocked: bool
+    ) -> bool:
+        """A mention that is neither blocked nor in the same requirement needs more shared words."""
+        swap, fact = self._swap, mention.fact
+        has_key = names_key(fact, swap.old)
         is_named = self._has_name(mention) or (len(shared) > 2 and bool(shared & self._name))
-        # A scenario leans on its spec, and names a thing more briefly.
-        is_brief = mention.statement.supposes and not self._name.isdisjoint(fact.near)
-        is_brief &= mention.path == swap.claim.requirement.span.path
-        is_about_it = (is_named and len(shared) > 1) or is_brief or fact.distinct or has_key
-        is_a_lost_name = fact.text and not fact.prose and self._is_gone
-        if (is_blocked and is_about_it) or (is_a_lost_name and (is_blocked or is_own)):
-            return "same"
-        is_choice = fact.kind == "name" and (swap.fact.role == "default" or not self._is_gone)
-        if not is_named or (is_choice and not (is_blocked or is_own or fact.role == "default")):
-            return "doubtful"
+        if (is_blocked or is_own) and fact.text and not fact.prose and self._is_gone:
+            return True
+        if is_blocked:
+            # A scenario leans on its spec, and names a thing more briefly.
+            is_brief = mention.statement.supposes and not self._name.isdisjoint(fact.near)
+            is_brief &= mention.path == swap.claim.requirement.span.path
+            if is_brief or fact.distinct or has_key or (is_named and len(shared) > 1):
+                return True
         if is_own:
             # Two equal values in one sentence are of two things, and so are most codes.
             needed = 2 if fact.role in _CODES else 1
-            is_beside = fact.statement == swap.fact.statement
-            return "same" if len(shared) >= needed and not is_beside else "doubtful"
-        is_likely = fact.unit.dimension or score_if_replaced(claim, fact, swap.old) >= BLOCKS
+            return is_named and len(shared) >= needed and fact.statement != swap.fact.statement
+        is_choice = fact.kind == "name" and (swap.fact.role == "default" or not self._is_gone)
+        if not is_named or (is_choice and not is_blocked and fact.role != "default"):
+            return False
         needed = 2 if self._name and fact.role not in _CODES else 4
-        return "same" if has_key or (is_likely and len(shared) >= needed) else "doubtful"
+        is_likely = score_if_replaced(mention.claim, fact, swap.old) >= BLOCKS
+        return has_key or (len(shared) >= needed and (is_likely or bool(fact.unit.dimension)))
 
     def _telling(self, claim: ParsedClaim, fact: Fact) -> set[str]:
         words = _said(claim, fact) - (COMMON - self._label) - self._value
@@ -166,9 +174,9 @@ class Subject:
     def _is_rival(self, site: Site) -> bool:
         """The pieces of a path that did not change are still in the code, and prove nothing."""
         swap = self._swap
-        old, new, held = (path_parts(each.text or "") for each in (swap.old, swap.new, site))
-        is_other_piece = swap.fact.kind == "path" and held.isdisjoint(old - new or old)
-        return not (is_other_piece or echoes(site, swap.old))
+        old, new = (path_parts(each.text or "") for each in (swap.old, swap.new))
+        has_piece = any(piece.strip("*") in (site.text or "") for piece in old - new or old)
+        return (has_piece or swap.fact.kind != "path") and not echoes(site, swap.old)
 
     @cached_property
     def _is_still_declared(self) -> bool:
@@ -181,7 +189,8 @@ class Subject:
     def _is_gone(self) -> bool:
         swap, fact, file = self._swap, self._swap.fact, self._swap.new.file
         # A word may still be a choice: if it was only the default, or if its file still has it.
-        if not fact.distinct and (fact.role == "default" or whole_word(fact).search(file.code)):
+        was_default = fact.role == "default" and (swap.old.use.whole or gives_default(swap.old))
+        if not fact.distinct and (was_default or whole_word(fact).search(file.code)):
             return False
         named = (s for s in self._identifiers() if s.text == fact.text or not fact.distinct)
         left = chain(occurrences(swap.claim, fact, swap.code, file.path), named)
@@ -194,9 +203,10 @@ class Subject:
 
 
 def is_past(mention: Mention) -> bool:
-    before, headings = mention.text[: mention.column], mention.claim.requirement.headings
-    cues = (_WAS, before), (_NEAR_PAST, before), (_ENDED, mention.text)
-    return any(re.search(*cue) for cue in (*cues, (_HISTORY, " ".join(headings))))
+    before, headings = mention.text[: mention.column], " ".join(mention.claim.requirement.headings)
+    return bool(
+        re.search(_PAST, before) or re.search(_ENDED, mention.text) or re.search(_HISTORY, headings)
+    )
 
 
 def _said(claim: ParsedClaim, fact: Fact) -> set[str]:

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from specdrift.accept.names import as_written, whole_word
 from specdrift.code.parsed.file import Site
 from specdrift.code.parsed.file_set import FileSet
 from specdrift.judges.facts.claims import ParsedClaim
-from specdrift.judges.facts.judge import FactsJudge, read_all
+from specdrift.judges.facts.judge import FactsJudge
 from specdrift.judges.facts.link.scores import Link, score
 from specdrift.judges.facts.link.weights import WEIGHTS
 from specdrift.judges.facts.matching import found_at, held_unit, possible_scales
 from specdrift.judges.facts.named.settings import Settings
 from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.stated.reader import read_requirement
 from specdrift.model.evidence import Finding
 from specdrift.model.results import Verdict
 from specdrift.pipeline.inputs import Inputs
@@ -53,7 +55,7 @@ def swaps_behind(inputs: Inputs, verdicts: Sequence[Verdict]) -> Iterator[Swap]:
         links.sort(key=lambda link: -score(link.features, WEIGHTS))
         for verdict in own:
             if requirement := verdict.check.requirement:
-                claim = ParsedClaim(requirement, *read_all([requirement], inputs.store), is_mapped)
+                claim = ParsedClaim(requirement, read_requirement(requirement), is_mapped)
                 swaps = list(_swaps_of(verdict, claim, links, settings))
                 yield from (swap for swap in swaps if not _is_a_guess(swap, swaps))
 
@@ -99,6 +101,10 @@ def _of_link(link: Link) -> tuple[Fact, Site, Site] | None:
     # `200 OK` is not the "ok" of the code, where the requirement has both.
     if fact.written != old.text and fact.written.casefold() == (old.text or "").casefold():
         fact = next((other for other in link.claim.facts if other.written == old.text), fact)
+    # The member `RESTING` has not changed where only its value, "resting", has.
+    is_respelled = fact.text and as_written(fact) != old.text and not old.is_name
+    if is_respelled and whole_word(fact).search(new.file.lines[new.line - 1]):
+        return None
     if event.kind == "overridden" and new.amount:
         old = new._replace(amount=new.amount._replace(value=fact.number))
     return fact, old, new
