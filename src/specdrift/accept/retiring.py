@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from specdrift.accept.files import edit_at, edited, line_end_of, lines_of, parsed
 from specdrift.accept.members import deleted
+from specdrift.code.data_files import without_data
 from specdrift.evidence.search.ranking import Ranker
 from specdrift.model.results import Verdict
 from specdrift.model.specs import Requirement, Spec, SpecEdit
@@ -68,7 +69,7 @@ def _is_cited(requirement: Requirement, inputs: Inputs) -> bool:
     if not requirement.explicit_id or not re.fullmatch(r"[a-z]\S*[.~]\S+", requirement.id):
         return False
     paths = [path for path in inputs.snapshot.paths if not path.endswith(".md")]
-    return bool(Ranker.shared(inputs.code, inputs.code.readable(paths)).tagged(requirement))
+    return bool(Ranker.shared(inputs.code, without_data(inputs.code, paths)).tagged(requirement))
 
 
 def _dead_parts(
