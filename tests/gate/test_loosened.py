@@ -11,7 +11,7 @@ def recorded(*probabilities):
 @pytest.mark.parametrize(("old", "new"), [((0.9,), (0.6,)), ((0.1, 0.8, 0.1), (0.1, 0.2, 0.7))])
 def test_a_move_in_any_recorded_probability_is_reported(old, new):
     found = loosened_entries(recorded(*old), recorded(*new))
-    assert found == {"moves the baseline of": ["t:a.md#A"]}
+    assert found == {("moves the baseline of", ""): ["t:a.md#A"]}
 
 
 def test_noise_is_no_move():

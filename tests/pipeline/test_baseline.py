@@ -44,7 +44,7 @@ def test_recording_a_failure_takes_a_reason_once(repo, judge):
     assert repo.specdrift("baseline", "--reason", "Refunds are by hand").returncode == 0
     report = repo.stage().check("--staged")
     assert (report.exit_code, report.only("REQ-01")["reason"]) == (0, "known")
-    assert "records as known drift (Refunds are by hand)" in report["warnings"][0]
+    assert f"records known drift in {KEY} (Refunds are by hand)" in report["warnings"][0]
     recorded = repo.read("specdrift.lock")
     for flags in ([], ["--offline"]):
         assert repo.specdrift("baseline", *flags).returncode == 0
@@ -67,7 +67,7 @@ def test_a_waiver_counts_once_staged_and_lapses_with_the_text(repo, judge):
     assert repo.check("--staged").exit_code == 1
     report = repo.stage().check("--staged")
     assert (report.exit_code, report.only("REQ-01")["message"]) == (0, "Billing does it")
-    assert report["warnings"] == [f"This change waives (Billing does it) {KEY}."]
+    assert report["warnings"] == [f"This change waives {KEY} (Billing does it)."]
 
     repo.commit().specdrift("baseline")
     assert repo.check().statuses["REQ-01"] == "waived"
@@ -174,7 +174,7 @@ def test_a_second_targets_waiver_of_the_same_requirement_is_reported(repo, judge
     repo.write(shop(GENERATED + other)).specdrift("waive", KEY, "--reason", "Later")
     repo.commit().specdrift("waive", "other:docs/shop.md#REQ-01", "--reason", "Too")
     assert repo.stage().check("--staged")["warnings"] == [
-        "This change waives (Too) other:docs/shop.md#REQ-01."
+        "This change waives other:docs/shop.md#REQ-01 (Too)."
     ]
 
 

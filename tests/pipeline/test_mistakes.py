@@ -223,3 +223,19 @@ def test_removing_an_exception_from_exclude_is_reported(repo):
     report = repo.stage({"specdrift.toml": 'exclude = ["src/*"]\n'}).check("--staged")
     assert report["warnings"] == ["This change removes the exception !src/shop.py from `exclude`."]
     assert repo.stage({"specdrift.toml": "exclude = []\n"}).check("--staged")["warnings"] == []
+
+
+def test_a_renamed_spec_is_told_its_new_path(repo):
+    repo.commit(shop(GENERATED)).git("mv", "docs/shop.md", "docs/store.md")
+    [error] = repo.check("--staged", "--offline")["errors"]
+    assert "Write 'docs/store.md' there" in error["hint"]
+
+
+def test_a_merge_conflict_in_a_spec_is_named(repo):
+    sides = "<<<<<<< HEAD\n- REQ-09: It MUST wait.\n=======\n- REQ-09: It MUST go.\n>>>>>>> b\n"
+    repo.commit(shop(GENERATED)).stage({"docs/shop.md": f"# Shop\n\n{sides}"})
+    for scope in ([], ["--staged"]):
+        [error] = repo.check(*scope, "--offline")["errors"]
+        assert error["message"] == "docs/shop.md:3: this spec has a merge conflict."
+    repo.stage({"docs/shop.md": f"- REQ-09: It MUST show:\n\n```\n{sides}```\n"})
+    assert repo.check("--staged", "--offline")["errors"] == []

@@ -98,12 +98,12 @@ def _shown(value: object) -> str:
     return "unset" if value is None else str(list(value) if isinstance(value, tuple) else value)
 
 
-def loosened_entries(old: list[Entry], new: list[Entry]) -> dict[str, list[str]]:
-    """Keys, grouped by what was done to them."""
+def loosened_entries(old: list[Entry], new: list[Entry]) -> dict[tuple[str, str], list[str]]:
+    """Keys, grouped by what was done to them and the reason that was given."""
     earlier = {entry.identity: entry for entry in old}
     kept = {entry.identity for entry in new}
     moved = {entry.wording: entry for name, entry in earlier.items() if name not in kept}
-    found: dict[str, list[str]] = {}
+    found: dict[tuple[str, str], list[str]] = {}
     for entry in new:
         was = earlier.get(entry.identity) or moved.get(entry.wording, _UNRECORDED)
         if what := _loosened_entry(was, entry):
@@ -111,18 +111,18 @@ def loosened_entries(old: list[Entry], new: list[Entry]) -> dict[str, list[str]]
     return found
 
 
-def _loosened_entry(old: Entry, new: Entry) -> str | None:
+def _loosened_entry(old: Entry, new: Entry) -> tuple[str, str] | None:
     if new.waived and not old.waived:
-        return f"waives ({new.reason})"
+        return "waives", new.reason
     if (new.failing and not old.failing) or set(new.facts) - set(old.facts):
-        return f"records as known drift ({new.why_known})"
+        return "records known drift in", new.why_known
     for fact, value in old.found:
         if fact in new.facts and dict(new.found).get(fact) != value:
-            return f"accepts another value as known drift ({new.why_known}) for"
+            return "accepts another value as known drift in", new.why_known
     old_answers = dict(old.answers) if old.model == new.model else {}
     for question, now in new.answers:
         moves = (abs(p - q) for p, q in zip(old_answers.get(question, ()), now, strict=False))
         # Both answers are noisy, hence twice the noise.
         if any(move > 2 * USUAL_NOISE for move in moves):
-            return "moves the baseline of"
+            return "moves the baseline of", ""
     return None

@@ -70,6 +70,7 @@ class Spec(NamedTuple):
     duplicates: tuple[Duplicate, ...] = ()
     unmarked: tuple[Requirement, ...] = ()  # the statements beside `requirements`
     slips: tuple[Slip, ...] = ()
+    conflict_line: int = 0  # where an unresolved merge conflict starts
 
     @property
     def checked(self) -> tuple[Requirement, ...]:

@@ -19,7 +19,7 @@ from specdrift.specs.markdown.inline import (
     plain,
     without_trailing_tags,
 )
-from specdrift.specs.markdown.slips import find_slips
+from specdrift.specs.markdown.slips import conflict_line, find_slips
 from specdrift.specs.patterns import lazy
 
 _MOST_BLOCKS_A_TERM = 20  # an entry is sent with every requirement that uses its term
@@ -142,6 +142,7 @@ def assemble(
         duplicates,
         unmarked=tuple(requirement for requirement in requirements if requirement.unmarked),
         slips=find_slips(document),
+        conflict_line=conflict_line(document),
     )
 
 

@@ -159,5 +159,4 @@ def _is_named_after_spec(entry: Entry) -> bool:
 
 
 def _is_half_edited(spec: Spec) -> bool:
-    has_conflict = re.search(r"(?m)^(<{7}|>{7}) ", spec.text) is not None
-    return not spec.requirements or has_conflict or bool(spec.slips)
+    return not spec.requirements or bool(spec.conflict_line or spec.slips)

@@ -1,6 +1,7 @@
 """Faults in a target and its specs. A change run fails only for those that it brought."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from specdrift.model.problems import Problem, SpecdriftError
@@ -27,11 +28,11 @@ def validate(
     missing = _unmatched_entries(target, specs, files)
     inherited = _unmatched_before(inputs, config_change, target) if missing else []
     for entry in missing:
-        notes.report(_unmatched(target, *entry, specs), is_error=entry not in inherited)
+        notes.report(_unmatched(inputs, target, *entry, specs), is_error=entry not in inherited)
 
     is_new_target = not inputs.befores or config_change.old_settings(target) is None
     for spec in specs.files:
-        _report_duplicates(inputs, target, spec, is_new_target, notes)
+        _report_ambiguities(inputs, target, spec, is_new_target, notes)
         for slip in spec.slips:
             notes.warn(
                 f"{spec.path}:{slip.line}: this {slip.opener} is not closed, so the text down to"
@@ -53,10 +54,18 @@ def validate(
     return set(missing) <= set(inherited)
 
 
-def _report_duplicates(
+def _report_ambiguities(
     inputs: Inputs, target: ResolvedTarget, spec: Spec, is_new_target: bool, notes: Collector
 ) -> None:
-    known = _duplicated_before(inputs, spec.path) if spec.duplicates and not is_new_target else ()
+    """A merge conflict, or an ID that is used twice."""
+    if spec.conflict_line:
+        message = f"{spec.path}:{spec.conflict_line}: this spec has a merge conflict."
+        is_new = not any(old.conflict_line for old in _earlier(inputs, spec.path))
+        is_error = is_new and bool(inputs.befores or spec.duplicates)
+        notes.report(Problem("spec", message, "Resolve it, and delete its markers."), is_error)
+        return
+    earlier = _earlier(inputs, spec.path) if spec.duplicates and not is_new_target else ()
+    known = {duplicate.id for old in earlier for duplicate in old.duplicates}
     for duplicate in spec.duplicates:
         message = (
             f"{spec.path}:{duplicate.line}: {duplicate.id} is already defined"
@@ -105,7 +114,9 @@ def _unmatched_entries(
     return list(dict.fromkeys(missing))
 
 
-def _unmatched(target: ResolvedTarget, key: str, written: str, specs: TargetSpecs) -> Problem:
+def _unmatched(
+    inputs: Inputs, target: ResolvedTarget, key: str, written: str, specs: TargetSpecs
+) -> Problem:
     if key in ("spec", "code"):
         where = "no file"
         hint = (
@@ -114,6 +125,10 @@ def _unmatched(target: ResolvedTarget, key: str, written: str, specs: TargetSpec
         )
         if key == "code":
             hint += " For code that is not written yet, set `planned = true`."
+        folder = target.project.folder
+        for new, old in inputs.change.renames.items() if inputs.change else ():
+            if old == folder + written and new.startswith(folder):
+                hint = f"This change renames it. Write {new.removeprefix(folder)!r} there instead."
     else:
         where = f"nothing in {', '.join(spec.path for spec in specs.files[:3])}"
         hint = "Correct or remove it."
@@ -136,9 +151,7 @@ def _unmatched_before(
     return missing
 
 
-def _duplicated_before(inputs: Inputs, path: str) -> set[str]:
-    ids = set()
+def _earlier(inputs: Inputs, path: str) -> Iterator[Spec]:
     for before in inputs.befores:
         with suppress(SpecdriftError):
-            ids |= {duplicate.id for duplicate in inputs.spec(path, before.snapshot).duplicates}
-    return ids
+            yield inputs.spec(path, before.snapshot)

@@ -126,5 +126,5 @@ def _in_baselines(inputs: Inputs, config_change: ConfigChange, notes: Collector)
             continue
         with notes.isolated():
             then, now = old_entries(inputs, path), read_entries(inputs.snapshot, path)
-            for what, keys in loosened_entries(then, now).items():
-                yield f"{what} {listed(keys)}"
+            for (what, reason), keys in loosened_entries(then, now).items():
+                yield f"{what} {listed(keys)}" + (f" ({reason})" if reason else "")

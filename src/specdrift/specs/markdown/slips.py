@@ -1,4 +1,4 @@
-"""Slips that make Markdown hide the text after them."""
+"""Slips that make Markdown hide or repeat text."""
 
 from collections.abc import Iterator
 
@@ -15,6 +15,15 @@ _HIDING = lazy(rf"(?m)^[ \t>]*({'|'.join(HIDDEN).replace('*', '[*]')})")
 def find_slips(document: Document) -> tuple[Slip, ...]:
     fences = (_open_fence(document, block) for block in document.code_blocks.values())
     return tuple(sorted([*filter(None, fences), *_open_comments(document)]))
+
+
+def conflict_line(document: Document) -> int:
+    """Where the first merge conflict outside code starts, or 0."""
+    if "\n>>>>>>> " not in document.text:
+        return 0
+    code = document.code_blocks.values()
+    starts = (n for n, line in enumerate(document.lines, 1) if line.startswith("<<<<<<< "))
+    return next((n for n in starts if not any(b.line <= n <= b.end_line for b in code)), 0)
 
 
 def _open_fence(document: Document, block: Block) -> Slip | None:

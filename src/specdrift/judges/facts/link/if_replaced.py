@@ -9,7 +9,7 @@ from specdrift.judges.facts.link.weights import WEIGHTS
 from specdrift.judges.facts.stated.facts import Fact
 
 _PLAINEST_EDIT = {
-    "what is stated was replaced": -1.0,
+    "base score: what is stated was replaced": -1.0,
     "on the shortlist": 1.0,
     "in the shortlist's top three": 1.0,
     "first on the shortlist": 1.0,

@@ -143,7 +143,7 @@ def _circumstances(fit: _Fit, removal: Removal, change: TargetChange) -> Feature
     claim, guard, hunk = fit.claim, removal.guard, removal.hunk
     return present(
         {
-            "a check was deleted": -1,
+            "base score: a check was deleted": -1,
             "the check has no telling word of the sentence": -(_ABOUT not in fit.features),
             "the check only stepped round a missing value": -guard.is_routine,
             "the check refuses nothing": -(not guard.refuses),

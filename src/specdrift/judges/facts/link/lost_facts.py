@@ -84,7 +84,7 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
     edits_specs = whole.edits_specs_beside(claim.requirement.span.path)
     return present(
         {
-            f"what is stated was {event.kind}": -1,
+            f"base score: what is stated was {event.kind}": -1,
             "a plain value was removed": -(is_removed and not (fact.distinct or fact.role)),
             "a number was removed": -(is_removed and fact.kind == "number"),
             "nothing came in its place": is_removed and not hunk.new.lines,

@@ -51,7 +51,7 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
     phrases = sorted(phrases, key=lambda phrase: phrase not in in_title)[:_MOST_PHRASES]
     features = present(
         {
-            "code was deleted": -1,
+            "base score: code was deleted": -1,
             "words in common with the deleted code": likeness(deletion),
             "nothing replaces the deleted code": not deletion.hunk.new.lines,
             "the deleted code is not the product's own": -is_incidental(
