@@ -124,11 +124,14 @@ def _repeats(fact: Fact, set_up: str) -> bool:
 
 
 def _is_explanation(claim: ParsedClaim, fact: Fact, mention: Mention) -> bool:
-    """A sentence without a MUST, among others that have one."""
+    """A sentence without a MUST among others that have one, or a sketch of the data."""
     text = claim.requirement.text
+    if not re.search(_MODAL, text):
+        # As in "Attributes: start_time, queue_depth", which code is free to name otherwise.
+        return fact.kind == "name" and not mention.code and not fact.written.isupper()
     is_listed = re.match(_LIST_ITEM, text.split("\n")[fact.line])
     has_modal = re.search(_MODAL, f"{mention.leading_words} {mention.after}")
-    return bool(re.search(_MODAL, text)) and not (is_listed or has_modal or fact.role)
+    return not (is_listed or has_modal or fact.role)
 
 
 def _is_remark(fact: Fact, mention: Mention) -> bool:

@@ -58,7 +58,7 @@ _NO_NAME = (
 )
 # Other names with hyphens are packages, models and the classes of a style sheet.
 _HYPHENATED_KINDS = r"(?i)\b(\w*commands?|events?|keys?|headers?|tools?|codes?|trailers?)\b"
-_MEANS = r"(?i)\b(us(e|es|ing)|via|\w+['’]s)\W+(the\W+)?$"
+_MEANS = r"(?i)\b(us(e|es|ing)|via|\w+['’]s)\W+(the\W+)?([\w.]+`\W+(and\W+)?)*$"
 _OPERATOR = r" [×*+÷]=? "
 _SUBJECT = r"(\[[\w.]+\] |\W)?NAME(\W?$|\(|\??:| ?=| [A-Z]{3,}\b)"
 _CHOICES = r"""["']?[\w-]+["']?( ?\\?\| ?["']?[\w-]+["']?)+"""
