@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 
 from specdrift.code.codebase import Codebase
@@ -21,6 +21,8 @@ MAX_LINE = 5000
 MAX_BESIDE_STRINGS = 200
 MAX_PARSED = 40  # for one search
 
+_SEARCHES_BEFORE_INDEX = 300  # an index costs about as much as these; only an audit gets there
+_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
 _MAX_LOOKUPS = 40  # constants of other files; a change that swaps more is a refactoring
 # What follows a constant where it is given its value: `= x`, `#define` or `define("X", 1)`.
 _ASSIGNED = rb"""(?:[ :][^\n=(]{0,50})?=[^=]|[ \t]+[\d"(]|['"], ?[\d'"]"""
@@ -157,14 +159,37 @@ class FileSet:
         if needle not in self._holders:
             known, texts = self.parsed.code.by_content, self._text_set
             searched, found = known.get((FileSet, needle), (frozenset(), set()))
-            found = (found & texts) | {text for text in texts - searched if needle in text}
+            unsearched = self._may_hold(needle) - searched
+            found = (found & texts) | {text for text in unsearched if needle in text}
             known[FileSet, needle] = texts, found
             self._holders[needle] = [path for path, text in self._texts if text in found]
         return self._holders[needle]
 
+    def _may_hold(self, needle: bytes) -> frozenset[bytes]:
+        """After many searches, only the texts that have each of its runs of four letters."""
+        texts = self._text_set
+        for gram in _grams(needle) if len(self._holders) > _SEARCHES_BEFORE_INDEX else ():
+            texts = texts.intersection(self._texts_by_gram.get(gram, ()))
+        return texts
+
+    @cached_property
+    def _texts_by_gram(self) -> dict[bytes, list[bytes]]:
+        index = defaultdict(list)
+        grams = cache(_grams)
+        for text in self._text_set:
+            words = set(text.translate(_LETTERS).split())
+            for gram in set(chain.from_iterable(map(grams, words))):
+                index[gram].append(text)
+        return index
+
     @cached_property
     def _text_set(self) -> frozenset[bytes]:
         return frozenset(text for _, text in self._texts)
+
+
+def _grams(text: bytes) -> list[bytes]:
+    words = text.translate(_LETTERS).split()
+    return [word[start : start + 4] for word in words for start in range(len(word) - 3)]
 
 
 def _may_be_unfit(text: bytes) -> bool:

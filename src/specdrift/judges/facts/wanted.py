@@ -17,7 +17,8 @@ _EXPRESSION = (
 _OTHER_PROGRAM = (
     r"""[`'"(]"""
     r"(?:\$ |sudo )?(?:docker|git|gh|npm|npx|pnpm|yarn|bun|cargo|go|pip|uv|brew|make|curl|kubectl"
-    r"|pytest|ruff|mypy|python3?|node|sh|bash|systemctl) [^`)]*"
+    r"|pytest|ruff|mypy|python3?|node|sh|bash|systemctl"
+    r"|dotnet|mvn|gradle|swift|flutter|deno|poetry|terraform|helm|aws|gcloud) [^`)]*"
 )
 # Notations, and places that are outside the repository or are only pointed to.
 _NOT_LITERAL = (

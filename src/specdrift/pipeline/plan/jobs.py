@@ -97,9 +97,13 @@ class TargetJob(NamedTuple):
         key, inputs = ("ranked files", self.target.identity), self.inputs
         asked = [(case.check.key, case.wording) for case in self.cases]
         paths = inputs.code.path_set(self.code_paths)
-        searched = inputs.code.once(("digest", paths), lambda: digest(self.code_paths))
-        content = (*key, inputs.snapshot.identity, searched, self.beside, asked)
+        searched = inputs.code.once(("digest", paths), self._code_digest)
+        content = (*key, searched, self.beside, asked)
         return inputs.code.once(key, lambda: inputs.store.memo(content, self._ranked_files))
+
+    def _code_digest(self) -> str:
+        code = self.inputs.code
+        return digest([(p, code.content(p)) for p in self.code_paths if p in code.snapshot])
 
     def _ranked_files(self) -> dict[str, list[str]]:
         from specdrift.evidence.search.ranking import Ranker

@@ -120,7 +120,8 @@ class Settings:
     def _members(self, owner: str) -> Iterator[Site]:
         """The numbers in the class, enum or table of this name."""
         for file in self._files_with(owner):
-            block = rf"(?m)^( *)\S*[\w ]*?\b{owner}\b.*(?:[:{{]|\n\1\{{)$(?:\n(?:\1[ \t].*)?$)+"
+            heading = rf"(?m)^(?=.*{owner})( *)\S*[\w ]*?\b{owner}\b.*(?:[:{{]|\n\1\{{)$"
+            block = heading + r"(?:\n(?:\1[ \t].*)?$)+"
             for found in file.matches(block):
                 for site in file.sites(file.line_at(found.start()), file.line_at(found.end())):
                     if site.amount and site.use.whole and is_setting_at(file, site.start):
