@@ -282,6 +282,17 @@ def test_the_start_of_other_routes_is_not_unspecified(repo):
     assert unspecified(repo, files) == ["/shut"]
 
 
+def test_a_flag_is_mentioned_with_one_dash_or_by_its_family(repo):
+    flags = "".join(
+        f'\tflag.String("{name}", "", "")\n' for name in ("till-id", "tls-key", "quiet")
+    )
+    files = {
+        "specs/a.md": "- REQ-1: It MUST take `-till-id` and the `-tls-*` flags.\n",
+        "main.go": f'package main\n\nimport "flag"\n\nfunc main() {{\n{flags}}}\n',
+    }
+    assert unspecified(repo, files) == ["--quiet"]
+
+
 def test_a_key_is_mentioned_by_its_variable(repo):
     source = "class Settings(BaseSettings):\n    log_level: str\n    till_count: int\n"
     files = {"specs/a.md": "- REQ-1: It MUST read `SHOP_LOG_LEVEL`.\n", "config.py": source}

@@ -120,7 +120,8 @@ class SpecWords:
             endings = ("\n", "/") if serves_a_tree else ("\n",)
             return any(route + ending in self._routes for ending in endings)
         if name.startswith("--"):
-            return squash(name.removeprefix("--no-")) in self._flags
+            flag = squash(name.removeprefix("--no-"))
+            return flag in self._flags or flag.startswith(self._flag_families)
         word = squash(re.split("[.:]", name)[-1])
         return word in self._words or (name.islower() and word in self._unprefixed)
 
@@ -148,7 +149,14 @@ class SpecWords:
 
     @cached_property
     def _flags(self) -> set[str]:
-        return set(map(squash, re.findall(r"(?a)--(?:no-)?(\w[\w-]*)", self._text)))
+        """Go's have one dash."""
+        pattern = r"(?a)(?:--|(?<=[`\s])-(?=[a-z]{2}))(?:no-)?(\w[\w-]*)"
+        return set(map(squash, re.findall(pattern, self._text)))
+
+    @cached_property
+    def _flag_families(self) -> tuple[str, ...]:
+        """As in "the `--tls-*` flags"."""
+        return tuple(map(squash, re.findall(r"(?a)`--?(\w[\w-]*)-\*`", self._text)))
 
     @cached_property
     def _routes(self) -> str:
