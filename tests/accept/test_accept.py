@@ -347,9 +347,10 @@ def rewritten(repo, spec, code, old, new, path=SPEC):
     return raw(repo, path)
 
 
-def test_a_finding_at_about_even_odds_is_accepted_only_by_name(repo, monkeypatch):
+def test_an_unsure_finding_on_an_unnamed_number_is_accepted_only_by_name(repo, monkeypatch):
     monkeypatch.setattr("specdrift.accept.sameness._SURE", 99)
-    drifted(repo, EXPIRY)
+    code = "def expire_session():\n    sleep(timedelta(minutes=30))\n"
+    repo.commit({SPEC: EXPIRY, "src/auth.py": code}).replace("src/auth.py", "30", "60").stage()
     with Session(str(repo.root)) as session:
         unnamed, named = (
             offer(session, Options(staged=True, offline=True, keys=keys))
@@ -449,3 +450,11 @@ def test_an_enum_member_keeps_its_name_when_its_value_changes(repo):
     repo.commit({SPEC: spec, "src/orders.py": code})
     accept(repo.replace("src/orders.py", '"resting"', '"open"'), "--yes")
     assert raw(repo) == spec
+
+
+def test_what_a_scenario_types_does_not_follow_an_example_in_the_help(repo):
+    spec = "### Requirement: Default\nThe CLI SHALL look a bare query up.\n"
+    spec += SCENARIO.format("Bare", "the user runs `dlexa basto now`", "it is looked up")
+    repo.commit({OPENSPEC: spec, "src/cli.py": 'EXAMPLES = ["dlexa basto now"]\n'})
+    accept(repo.replace("src/cli.py", "basto", "find basto"), "--yes")
+    assert raw(repo, OPENSPEC) == spec

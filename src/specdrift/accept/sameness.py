@@ -26,8 +26,8 @@ from specdrift.text.words import COMMON, QUALIFIERS, stems
 
 Sameness = Literal["same", "doubtful", "other"]
 
-# A finding blocks at even odds. An edit outlasts a block, so it takes odds of three to one.
-_SURE = 1.1
+# A finding blocks at even odds. Numbers are often equal by chance, so an edit takes nine to one.
+_SURE = 2.2
 _RIVALS = 40
 # "Bytes", "characters" and "mins" have the stems of words that do tell what a setting is.
 _UNIT_STEMS = set(stems(" ".join(UNITS))) - set(stems("size length minimum"))
@@ -52,13 +52,16 @@ class Subject:
 
     @property
     def is_sure(self) -> bool:
-        """A number or a plain word may equal the one in the code by chance."""
-        fact, finding = self._swap.fact, self._swap.finding
-        if fact.distinct or fact.kind == "message" or names_key(fact, self._swap.old):
-            return True
+        """Whether the finding is enough to edit on."""
+        swap, fact, finding = self._swap, self._swap.fact, self._swap.finding
+        if fact.kind != "number":
+            # What a scenario types in does not follow a string that the code shows.
+            is_input = swap.claim.stated.statements[fact.statement].supposes
+            return not (fact.kind == "message" and is_input)
         # A finding has no score where the spec names the setting.
-        is_likely = not finding.features or finding.score >= _SURE
-        return is_likely or (self._swap.old.is_name and self._is_gone)
+        if not finding.features or finding.score >= _SURE or names_key(fact, swap.old):
+            return True
+        return bool(self._name & self._label) and self._lead(swap.claim, fact) > 0
 
     def compare(self, mention: Mention, is_blocked: bool) -> Sameness:
         """`is_blocked`: the judge finds it contradicted by the same code."""
