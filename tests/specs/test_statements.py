@@ -409,3 +409,79 @@ def test_records_plans_and_hopes_are_no_statements(text):
 def test_a_checklist_for_reviewing_a_spec_requires_nothing():
     text = "# Specification Quality Checklist: Carts\n\n## Notes\n\n- Open items need an update"
     assert parse(text).checked == ()
+
+
+CRITERIA = f"**Acceptance Criteria:**\n\n1. {IDLE}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## Epic List\n\n1. Build the cart first\n\n### Story 1.1\n\n{CRITERIA}",
+        f"## Implementation Plan\n\n- Build the cart first\n\n**验收标准**:\n\n- {IDLE}",
+        f"## Tasks / Subtasks\n\n- Build the cart first\n\n### Criterios de aceptación\n\n- {IDLE}",
+        "## Tasks / Subtasks\n\n- You must ask first\n- A cart MUST hold at most 50 items",
+        f"## Background\n\nWhen it rains, few people buy.\n\n```gherkin\n{STEPS}\n```",
+        "**Next steps:**\n\n- Build the cart first\n- Acceptance criteria:\n  - " + IDLE,
+        f"**Tasks:**\n\n- Create the cart and its page\n\n{CRITERIA}",
+        f"**Assumptions:**\n\n- Users have a browser\n- {IDLE}",
+        "## Technical Assumptions\n\n- Tests use mocks\n- Database: MySQL",
+        "## Assumptions\n\n- Users are patient\n- A new timezone does not alter old entries",
+        "## Dev Notes\n\n### Component Specifications\n\n- Features: colored tags, emoji",
+        "## User Story 1\n\nA clerk wants carts that can move.\n\nEmpty carts are not displayed.",
+        "| Owner | Rule |\n|---|---|\n| Ann | Ask her first |\n| Bo | A cart MUST have a buyer |",
+        "### Frame\n\n```\n+-+-+-+-+-+-+-+-+\n| Flags | Size  |\n+-+-+-+-+-+-+-+-+\n```",
+        "### Password rules\n\n```js\nfunction valid(p) {\n  return p.length >= 8\n}\n```",
+    ],
+)
+def test_what_plainly_binds_wins_over_the_heading_or_label_above_it(text):
+    [statement] = parse(MARKED + text).unmarked
+    assert statement.span.end_line >= (MARKED + text).count("\n")
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Future work", "Out of scope for the cart rewrite", "Deprecated", "QA Results"],
+)
+@pytest.mark.parametrize("text", [CRITERIA, "- A cart MUST hold 50 items", STEPS])
+def test_nothing_wins_over_what_is_set_aside(title, text):
+    checked = parse(f"{MARKED}## {title}\n\n### Next steps\n\n{text}").checked
+    assert [r.id for r in checked] == ["REQ-1", "REQ-2"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## Current State (v1)\n\n### Sessions\n\n- {IDLE}",
+        "## Overall UX Vision\n\nThe shop feels calm and quick to all.",
+        "## User Story 1\n\nA clerk opens 20 carts and the list shows them.",
+        "| Metadata | Detail |\n|---|---|\n| Role in charge | The lead of the QA team |",
+        "- REQ-3: Orders are exported (deferred per D-15)",
+        "- 次の項目を追加予定:\n  - `reputation: Number`",
+    ],
+)
+def test_the_past_wishes_and_later_work_are_not_checked(text):
+    assert [r.id for r in parse(MARKED + text).checked] == ["REQ-1", "REQ-2"]
+
+
+def test_an_id_heading_that_only_groups_requirements_is_none_itself():
+    text = f"### FR-1: Sessions of the web shop\n\n- **FR-1.1**: {IDLE}"
+    assert [r.id for r in parse(text).checked] == ["FR-1.1"]
+
+
+@pytest.mark.parametrize(
+    "status",
+    [
+        "## Status\nDeferred\n\nNote: after the launch.",
+        "## Status: On hold",
+        "## Status\nCancelled",
+    ],
+)
+def test_a_story_that_is_set_aside_requires_nothing(status):
+    assert parse(f"# Story 1.1\n\n{status}\n\n## Acceptance Criteria\n\n1. {IDLE}").checked == ()
+
+
+def test_a_storys_criteria_in_any_language_are_no_log_and_its_checklist_is():
+    story = f"# Story 1.1\n\n## Status\n\nDone\n\n## 验收标准\n\n- {IDLE}\n\n"
+    review = "## Draft Checklist Validation\n\n- The goal is stated in plain words"
+    assert [r.statement for r in parse(story + review).checked] == [IDLE]

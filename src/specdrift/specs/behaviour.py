@@ -30,8 +30,9 @@ _UNSPACED_SIGNS = word_set(
     " 自動 表示 返す 返却 出力 入力 取得 拒否 受信 できる のみ 표시 저장 반환 거부 자동 필수"
     " 가능 삭제"
 )
-_PASSIVE = lazy(
+_PREDICATE = lazy(
     r" (?:is|are) (?:\w+ly |not )?(?!design|intend|base|expect|assum|need|used|implement)\w{3,}ed\b"
+    r"| (?:does|do) not (?!need|have|exist)"
 )
 
 _BEFORE = lazy(
@@ -76,7 +77,7 @@ def states_action(text: str) -> bool:
     imperatives, signs = _verb_forms()
     if not signs.isdisjoint(words[:-1]) or not imperatives.isdisjoint(words[:1]):
         return True
-    return has_any(text, _UNSPACED_SIGNS) or _PASSIVE.search(lower) is not None
+    return has_any(text, _UNSPACED_SIGNS) or _PREDICATE.search(lower) is not None
 
 
 def looks_back(text: str, is_strict: bool) -> bool:

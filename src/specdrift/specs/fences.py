@@ -37,13 +37,13 @@ def states_contract(code: str, opening_line: str, caption: str) -> bool:
     language, caption = opening_line.strip(" \t>`~").lower(), caption.lower()
     if not code or language in _NO_CONTRACT or has_any(caption, _EXAMPLES):
         return False
-    # Of all drawings, only that of a state machine says exactly what may happen.
-    if code.startswith("stateDiagram") or has_any(caption, _STATE_MACHINES):
+    # Of all drawings, only those of a state machine and of a packet's bits are exact.
+    if code.startswith("stateDiagram") or "+-+-+-+" in code or has_any(caption, _STATE_MACHINES):
         return True
     if language == "mermaid" or has_any(code, _DRAWING):
         return False
     branches = len(_LOGIC.findall(code))
-    is_sketch = branches * _FEWEST_LINES_A_BRANCH > code.count("\n")
+    is_sketch = branches * _FEWEST_LINES_A_BRANCH > code.count("\n") and " rules" not in caption
     if is_sketch and len(_FIELD_LINE.findall(code)) <= 2 * branches:  # A model may validate.
         return False
     if names_contract(caption) or _DECLARATION.search(code) or _DEFAULT.search(code):

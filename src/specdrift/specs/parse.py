@@ -10,7 +10,7 @@ from typing import NamedTuple
 from specdrift.model.specs import Spec
 from specdrift.specs.assembly import assemble
 from specdrift.specs.assertion_files import is_assertion_file
-from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORDS, ids
+from specdrift.specs.formats import CRITERIA_WORDS, MARKED_FORMATS, REQUIREMENT_WORDS, ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, lines_of
 from specdrift.specs.formats.nonbinding import is_unfilled, why_document, why_item
 from specdrift.specs.formats.sections import why_section
@@ -21,10 +21,6 @@ from specdrift.specs.statements import Sweep
 
 _REVISION = lazy(r"~(?<=[\w.~-]~)\d")
 _TRACEY_MARKER = lazy(r"\[(?:(?<=\br\[)|(?<=[a-z\d]\[)[\w-]+\.)")
-_CRITERIA_WORDS = (
-    *("criteri", "critéri", "critère", "kriterien", "критерии", "acceptance scenarios"),
-    *("基準", "标准", "標準", "准则", "条件", "條件", "기준", "조건"),
-)
 # What a file in each format is sure to have. For any other file, the format is not even imported.
 _SIGNS: dict[str, Callable[[Document], object]] = {
     "openspec": lambda document: _has_title(document, REQUIREMENT_WORDS),
@@ -35,7 +31,7 @@ _SIGNS: dict[str, Callable[[Document], object]] = {
     "kiro": lambda document: (
         document.name in ("requirements.md", "bugfix.md")
         or _has_title(document, (*REQUIREMENT_WORDS, "req", "요구"))
-        or has_any(document.text.lower(), _CRITERIA_WORDS)
+        or has_any(document.text.lower(), CRITERIA_WORDS)
     ),
 }
 

@@ -46,8 +46,10 @@ _ASIDES = (
     ("example", ("example", "instance", "e.g"), _EXAMPLE),
     ("user story", (" i ",), lazy(r"(?:\w+: )?as an? .{1,120}\bi (?:want|need|can|would)")),
     (_DETAILS, ("id:", "id :", "20"), _ID_OR_DATE),
+    ("deferred", ("予定", "将来"), lazy(r"[^（、]*(?:追加予定(?!日)|将来の(?:phase|フェーズ))")),
     ("task", ("week", "sprint"), lazy(r"(?:week|sprint) [\d+–-]+ ?[:(]|phase \d+ \(week")),
 )
+_ASIDE_WORDS = [word for _, words, _ in _ASIDES for word in words]
 _CROSS_REFERENCE = lazy(
     r"\(?(?:for [^,]{1,60}, )?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
     r"|(?:\S+ ){0,4}\[source:[^\]]*\]$"
@@ -84,7 +86,7 @@ _WISHES = word_set(
 )
 _RECORD_COLUMNS = word_set(
     "date author authors owner owners reviewer reviewers risk risks term terms question questions"
-    " pros cons implications mitigation 日期 日付 リスク 风险 風險 要件数 需求数"
+    " pros cons implications mitigation metadata 日期 日付 リスク 风险 風險 要件数 需求数"
 )
 _CONTRACT_COLUMNS = word_set("field default method endpoint parameter permission action")
 
@@ -116,7 +118,7 @@ def why_aside(opening: str, is_preamble: bool = False, is_item: bool = False) ->
         reason = _DETAILS
     elif reason in (None, "field"):
         found = (why for why, words, form in _ASIDES if has_any(lower, words) and form.match(lower))
-        reason = next(found, None)
+        reason = next(found, None) if has_any(lower, _ASIDE_WORDS) else None
     if reason == "user story" and is_item and not colon:
         return None  # A list of stories has no criteria to say the same more exactly.
     # In "Status: MUST be one of…", the label names a field of the product.
@@ -129,8 +131,10 @@ def _is_detail(label: str, value: str) -> bool:
     return is_short and label != "input" and not _CODE_OR_STATUS.search(value)
 
 
-def why_table(header: Block) -> str | None:
-    names = {plain(cell).lower() for cell in header.cells}
+def why_row(row: Block) -> str | None:
+    if not row.header or formal_level(row.text) == "MUST":
+        return None
+    names = {plain(cell).lower() for cell in row.header.cells}
     is_dated = "status" in names and any(name.endswith(" date") for name in names)
     is_test_map = has_any(" ".join(names), ("test file", "test case"))
     is_record = is_dated or is_test_map or names & _RECORD_COLUMNS

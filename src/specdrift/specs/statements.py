@@ -7,7 +7,6 @@ from itertools import groupby
 from specdrift.specs.fences import states_contract
 from specdrift.specs.formats import ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, heading_path, opening_words
-from specdrift.specs.formats.labels import why_title
 from specdrift.specs.formats.nonbinding import is_link
 from specdrift.specs.formats.sections import why_section
 from specdrift.specs.keywords import capital_level, formal_level, stated_level
@@ -31,9 +30,9 @@ from specdrift.specs.remarks import (
     is_fragment,
     why_aside,
     why_remark,
-    why_table,
+    why_row,
 )
-from specdrift.specs.topics import is_closed, logged_parts, topic_of
+from specdrift.specs.topics import is_closed, logged_parts, topic_of, topic_of_label
 
 _MOST_WORDS_A_CAPTION = 12
 _MOST_BLOCKS_OF_REMARKS = 2  # A longer section, with no sign against it, is not worth the test.
@@ -52,7 +51,7 @@ class Sweep:
 
     def __init__(self, document: Document, claimed: list[Draft]) -> None:
         self._document = document
-        self._logged = logged_parts(document.parts)
+        self._logged = logged_parts(document)
         self._owners: dict[int, list[Draft]] = defaultdict(list)
         self._ids = {draft.id for draft in claimed}
         self._lead_ins = {block.line for draft in claimed for block in draft.context}
@@ -83,14 +82,14 @@ class Sweep:
         if owners and owners[0].end_line >= end_line:
             return
         topic = self._topic(part)
-        if topic and is_closed(topic):
+        if topic and is_closed(topic, [part.heading, *part.blocks]):
             yield LeftOutLines(part.heading.end_line + 1, end_line, topic)
             return
-        is_statement = _is_statement(part.title)
+        is_statement = _is_statement(part.title, any(b.line in self._owners for b in part.blocks))
         blocks = [part.heading.with_(kind="text", depth=0)] if is_statement else []
         blocks += unfolded(self._document, part) if part.blocks else ()
         if not all(map(self._is_claimed, blocks)):
-            yield from self._in_part(part, blocks, topic)
+            yield from self._under_topic(part, blocks, [], topic)
 
     def _is_claimed(self, block: Block) -> bool:
         """A paragraph is not, while a format has taken only single sentences of it."""
@@ -104,8 +103,10 @@ class Sweep:
     def _topic(self, part: Part) -> str | None:
         return topic_of(part) or ("added to a story" if part in self._logged else None)
 
-    def _in_part(self, part: Part, blocks: list[Block], topic: str | None) -> Found:
-        for found in self._in_blocks(part, blocks, []):
+    def _under_topic(
+        self, part: Part, blocks: list[Block], lead_ins: list[Block], topic: str | None
+    ) -> Found:
+        for found in self._in_blocks(part, blocks, lead_ins):
             if isinstance(found, LeftOutLines):
                 yield found
             elif reason := self._why_left_out(found, topic or _topic_of_draft(found)):
@@ -150,7 +151,7 @@ class Sweep:
                 yield from self._in_text(part, block, blocks[index + 1 : end], lead_ins)
             elif block.kind == "code":
                 yield from self._in_code(part, block, lead_ins)
-            elif block.header and (reason := why_table(block.header)):
+            elif block.header and (reason := why_row(block)):
                 yield LeftOutLines(block.header.line, block.end_line, reason)
             elif block.header:
                 yield _draft(part, [block], row_wording(block), [*lead_ins, block.header])
@@ -184,23 +185,22 @@ class Sweep:
             return
         opening = plain(first.text[:200])
         reason = why_aside(opening, _is_preamble(part), bool(first.marker))
-        if below and not reason:
-            reason = why_title(opening)
+        reason = reason or (topic_of_label(opening, part) if below else None)
         if reason == "clarification" and not any("?" in block.text for block in below):
             reason = None  # They are decisions, with the questions left out.
         if reason:
+            is_mixed = reason not in ("rationale", "clarification", "metric")
+            if below and is_mixed and not is_closed(reason, below):  # as under such a heading
+                yield from self._under_topic(part, below, [*above[-1:], first], reason)
             yield LeftOutLines(first.line, last_line([first, *below]), reason)
             return
         is_whole = first.marker or ids.read_label(first.text) or _NUMBER.match(first.text)
-        if is_whole and first.line not in self._owners and first.end_line not in self._owners:
-            pieces = [first]
-        else:
-            pieces = self._free_sentences(first)
+        is_free = first.line not in self._owners and first.end_line not in self._owners
+        pieces = [first] if is_whole and is_free else self._free_sentences(first)
         ends_free = bool(pieces) and pieces[-1].end_line == first.end_line
         takes_list = bool(below) and ends_free and self._are_values(below)
-        only_leads = introduces(first) and (below or first.line in self._lead_ins)
-        if only_leads and _says_more_than_example(first, below):
-            only_leads = False
+        leads = introduces(first) and (below or first.line in self._lead_ins)
+        only_leads = leads and not _says_more_than_example(first, below)
         for piece in pieces:
             context = [*above, first] if _REFERS_BACK.match(piece.text) else above
             if piece is pieces[-1] and takes_list:
@@ -229,10 +229,8 @@ class Sweep:
         """Whether they say nothing one at a time, as after "The level is one of:"."""
         if any(block.line in self._owners or block.kind == "row" for block in below):
             return False
-        if all(map(is_link, below)):
-            return False
         texts = [block.text for block in below if block.kind == "text"]
-        return bool(texts) and all(map(is_fragment, texts))
+        return bool(texts) and all(map(is_fragment, texts)) and not all(map(is_link, below))
 
     def _free_sentences(self, paragraph: Block) -> list[Block]:
         """Each with those after it that refer back to it."""
@@ -296,10 +294,10 @@ def _end_of_group(blocks: list[Block], start: int) -> int:
     return end
 
 
-def _is_statement(title: str) -> bool:
+def _is_statement(title: str, only_groups: bool) -> bool:
     """A heading may be one, and a rule straight under a sentence makes it a heading."""
     label = ids.read_label(title)
-    says_something = label or title.endswith(".") or capital_level(title)
+    says_something = (label and not only_groups) or title.endswith(".") or capital_level(title)
     return bool(says_something) and not is_fragment(label.rest if label else title)
 
 

@@ -1,20 +1,22 @@
 """What a section is about, which decides what its unmarked text must show to count.
 
 Under a heading that names no topic, every statement counts. Under a topic in `_TESTS`, those count
-that pass its test, or have a keyword. Under any other topic, none does.
+that pass its test, or plainly bind. Under any other topic, none does.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import dropwhile
 
 from specdrift.specs.behaviour import has_literal, is_concrete, lists_files, states_action
 from specdrift.specs.fences import names_contract
-from specdrift.specs.formats.draft import Draft
+from specdrift.specs.formats import CRITERIA_WORDS
+from specdrift.specs.formats.draft import Draft, is_criteria_label
 from specdrift.specs.formats.labels import names_requirements, title_meaning
 from specdrift.specs.formats.sections import is_among_requirements, is_glossary, why_section
 from specdrift.specs.keywords import formal_level
-from specdrift.specs.markdown.document import Part
+from specdrift.specs.markdown.blocks import Block
+from specdrift.specs.markdown.document import Document, Part
 from specdrift.specs.markdown.inline import unnumbered
 from specdrift.specs.patterns import has_any, lazy, phrases, word_set
 
@@ -25,25 +27,27 @@ _TITLES = {
         ^ユーザーストーリー, ^用户故事, ^用戶故事, ^使用者故事, ^사용자 스토리""",
     "example": "example$, examples$, ^example usage",
     "defect": "^current behavior$(defect, ^current behaviour$(defect",
-    "rationale": "^why_, rationale, trade-off, tradeoff, philosophy$, 取捨, 取舍, 权衡",
+    "rationale": "^why_, rationale, trade-off, tradeoff, philosophy$, 取捨, 取舍, 权衡, 철학$",
+    "past": "^current state$, ^known bugs, ^as-is$, ^现状$, ^現状$",
     "related documents": "^related_, traceability$",
     "advice": "faq$, faqs$, frequently asked, troubleshooting$, 常见问题, 故障排查",
     "tests": """^testing, _testing$, ^tests$, _tests$, _test$, ^test coverage, ^test execution
-        ^test plan, ^test organi, 测试$, テスト$""",
+        ^test plan, ^test organi, 测试$, テスト$, ^testes$, ^pruebas, de pruebas""",
     "project": """checklist$, competitors$, coverage summary, milestone summary, team structure
         project structure, file locations, ^actors$""",
     "assumption": "^dependencies$, ^dependencias$, ^dependências$, ^依赖$, ^依赖项$, ^依存関係$",
     "summary": "^scope$, ^project description",
     "introduction": """^abstract$, ^about$, ^status$, ^author$, ^authors$, ^license$, ^licence$
-        ^notation$""",
+        ^notation$, _vision$, ^branding$""",
 }
 _PIECES = {topic: phrases(pieces) for topic, pieces in _TITLES.items()}
 _NAMES_CRITERIA = ("accept", "criteri", "scenario")
 _ENTITIES = word_set("entities エンティティ 实体 實體 엔티티")
-_REPORTS = word_set("result review status summary evidence")
+_REPORTS = word_set("result review status summary evidence checklist")
 # These reasons leave a section to no format, yet it often says what the product does.
 _MIXED = ("background", "notes", "metric", "clarification", "task")
-_INHERITED = ("tests", "advice", "entities")
+_INHERITED = ("tests", "advice", "entities", "past")
+_SIGNS_OF_BINDING = ("MUST", "SHALL", " shall ", "Then", "THEN", " then ", "*then")
 
 _LISTS_FEATURES = phrases("""feature, capabilit, functionalit, funcionalidad, fonctionnalit, scope
     funktionen, функци, 功能, 機能, 기능, decision, provid, support, includ, outputs, allow, enabl
@@ -65,6 +69,8 @@ _TEST_TOOLING = lazy(
     r"|fixture|coverage|iteration|pytest|jest|playwright|测试|テスト|테스트"
 )
 _READER = lazy(r"(?i)\b(?:you|your|I)\b")
+_WISH = lazy(r"(?i)^\*|\b(?:as an?|wants?|needs?|would|wish\w*|qui?ero)\b|たい|として|希望|想")
+_SCENARIO = lazy(r"(?is)(?:given|when)\b.*\bthen\b")
 
 
 def _is_behaviour(draft: Draft) -> bool:
@@ -95,32 +101,62 @@ def _is_entity(draft: Draft) -> bool:
     return has_fields or _is_behaviour(draft)
 
 
+def _is_specified(draft: Draft) -> bool:
+    """Notes and assumptions under a technical heading list what was decided."""
+    titles = " ".join(above.title.lower() for above in draft.part.lineage[1:][-2:])
+    is_technical = has_any(titles, ("specification", "technical assumption"))
+    is_decided = is_technical and not _TEST_TOOLING.search(draft.statement)
+    is_listed = draft.is_item and (is_decided or names_contract(draft.part.title))
+    return is_listed or _is_behaviour(draft)
+
+
+def _serves_story(draft: Draft) -> bool:
+    """A paragraph with no wish and no label says what the product does. Its values are examples."""
+    own = (b.text for b in draft.part.blocks if b.line <= draft.line <= b.end_line)
+    is_general = states_action(draft.statement) and not is_concrete(draft.statement)
+    return draft.is_item or (is_general and not any(map(_WISH.search, own)))
+
+
 _TESTS: dict[str, Callable[[Draft], object]] = {
     "summary": _is_aim,
     "metric": _is_aim,
     # Its sentences say what the product is for, which is mostly too vague to check.
     "introduction": lambda d: is_concrete(d.statement) or (d.is_item and _is_aim(d)),
-    "notes": lambda d: _is_behaviour(d) or (d.is_item and names_contract(d.part.title)),
+    "notes": _is_specified,
     "entities": _is_entity,
     "project": _is_behaviour,
-    "assumption": lambda d: _is_behaviour(d) and not _SUPPOSED.search(d.statement),
+    "assumption": lambda d: _is_specified(d) and not _SUPPOSED.search(d.statement),
     "tests": lambda d: states_action(d.statement) and not _TEST_TOOLING.search(d.statement),
     "advice": lambda d: states_action(d.statement) and not _READER.search(d.statement),
     "clarification": _is_decided,
-    "user story": lambda d: d.is_item,
+    "user story": _serves_story,
     **dict.fromkeys(("rationale", "related documents", "added to a story"), lambda _: False),
 }
 
 
-def is_closed(topic: str) -> bool:
-    return topic not in _TESTS
+def is_closed(topic: str, blocks: Sequence[Block] = ()) -> bool:
+    """Plans and background are, unless some of `blocks` may plainly bind."""
+    text = "\n".join(b.text for b in blocks) if topic in ("task", "background", "past") else ""
+    lines = text.split("\n") if has_any(text.lower(), CRITERIA_WORDS) else ()
+    may_bind = has_any(text, _SIGNS_OF_BINDING) or any(map(is_criteria_label, lines))
+    return topic not in _TESTS and not may_bind
 
 
 def counts_under(topic: str, draft: Draft) -> bool:
-    text = draft.statement
-    if formal_level(text) or text.lower().startswith(("given ", "when ")):
+    text, level = draft.statement, formal_level(draft.statement)
+    title = draft.part.title if draft.part.heading.depth > 1 else ""
+    labels = (title, text.partition("\n")[0], *(block.text for block in draft.context))
+    if level == "MUST" or _SCENARIO.match(text) or any(map(is_criteria_label, labels)):
         return True
-    return bool(_TESTS[topic](draft)) and not lists_files(text)
+    return topic in _TESTS and bool(level or (_TESTS[topic](draft) and not lists_files(text)))
+
+
+def topic_of_label(label: str, part: Part) -> str | None:
+    """One such as "Tasks:" may name a feature, but not beside acceptance criteria."""
+    meaning = title_meaning(label)
+    if meaning and meaning.topic == "task" and any(is_criteria_label(b.text) for b in part.blocks):
+        return "task"
+    return meaning.topic if meaning and meaning.certainty != "doubtful" else None
 
 
 @lru_cache(maxsize=1024)
@@ -156,17 +192,17 @@ def _own_topic(part: Part) -> str | None:
         return None
     topic = _named_topic(title[:200])
     # Among requirements, a checklist is something to build.
-    if topic and not (topic == "project" and is_among_requirements(part.parent or part)):
+    if topic and not (topic in ("project", "past") and is_among_requirements(part.parent or part)):
         return topic
-    meaning = title_meaning(part.title)
-    if not meaning or meaning.reason != "background":
+    if not (meaning := title_meaning(part.title)) or meaning.reason != "background":
         return None
     return "introduction" if is_closed(meaning.topic) else meaning.topic
 
 
-def logged_parts(parts: list[Part]) -> set[Part]:
+@lru_cache(maxsize=1)
+def logged_parts(document: Document) -> set[Part]:
     """What an agent adds to a story, under any heading, after the criteria and its first notes."""
-    if len(parts) < 2 or not parts[1].title.lower().startswith("story"):
+    if len(parts := document.parts) < 2 or not parts[1].title.lower().startswith("story"):
         return set()
     added = dropwhile(lambda part: why_section(part) not in ("log", "notes"), parts)
     return {part for part in added if not _may_specify(part)}
@@ -174,4 +210,5 @@ def logged_parts(parts: list[Part]) -> set[Part]:
 
 def _may_specify(part: Part) -> bool:
     titles = " ".join(above.title for above in part.lineage[1:]).lower()
-    return (names_requirements(titles) or names_contract(titles)) and not has_any(titles, _REPORTS)
+    is_named = names_contract(titles) or any(names_requirements(p.title) for p in part.lineage[1:])
+    return is_named and not has_any(titles, _REPORTS)

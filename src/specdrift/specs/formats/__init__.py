@@ -8,6 +8,10 @@ REQUIREMENT_WORDS = (
     *("requirement", "requisito", "exigence", "anforderung", "требование"),
     *("需求", "要求", "要件", "요구사항"),
 )
+CRITERIA_WORDS = (
+    *("criteri", "critéri", "critère", "kriterien", "критерии", "acceptance scenarios"),
+    *("基準", "标准", "標準", "准则", "条件", "條件", "기준", "조건"),
+)
 REQUIREMENT_WORD = f"(?i:{'|'.join(REQUIREMENT_WORDS)})"
 
 # Formats whose marker means nothing else, in the order in which they are tried: the module's name,

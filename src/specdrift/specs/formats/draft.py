@@ -7,11 +7,12 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from specdrift.model.specs import Level
+from specdrift.specs.formats import CRITERIA_WORDS
 from specdrift.specs.keywords import after_keyword
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Part, extent
 from specdrift.specs.markdown.inline import plain, slug, unnumbered
-from specdrift.specs.patterns import lazy, word_set
+from specdrift.specs.patterns import has_any, lazy, word_set
 
 _SCENARIO = lazy(
     r"(?:scenario|scénario|escenario|cenário|szenario|сценарий|场景|場景|情境|シナリオ|시나리오)"
@@ -108,8 +109,10 @@ def opens_metadata(line: str) -> bool:
     return _METADATA.match(_as_label(line[:80])) is not None
 
 
-def is_criteria_label(line: str) -> bool:
-    return CRITERIA_LABEL.fullmatch(_as_label(line[:80])) is not None
+@lru_cache(maxsize=1024)
+def is_criteria_label(text: str) -> bool:
+    line = text[:80]
+    return has_any(line.lower(), CRITERIA_WORDS) and bool(CRITERIA_LABEL.fullmatch(_as_label(line)))
 
 
 def _as_label(text: str) -> str:

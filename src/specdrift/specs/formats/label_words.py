@@ -37,7 +37,7 @@ FIRM = {
         außerhalb des geltungsbereichs, abgrenzung, abgrenzungskriterien, вне рамок, за рамками
         вне области, вне скоупа, не входит в, не цели, 非目标, 非目標, 范围外, 範圍外, 范围之外
         不在范围, 不在範圍, 超出范围, 非范围, 不做, 不在本期范围, 対象外, スコープ外, 範囲外
-        やらないこと, 범위 외, 범위 밖, 범위 제외, 제외 범위, 비목표""",
+        やらないこと, 범위 외, 범위 밖, 범위 제외, 제외 범위, 비목표, 제외 사항, out of boundary""",
     "withdrawn": """
         withdrawn, deprecated, obsolete, obsoleted, superseded, retired, no longer required
         no longer applicable, no longer needed, no longer applies, removed requirements
@@ -75,7 +75,7 @@ FIRM = {
     "log": """
         dev agent record, agent record, agent model used, debug log references, completion notes
         qa results, senior developer review, review follow ups, execution flow, execution status""",
-    "task": "tasks subtasks, tasks and subtasks",
+    "task": "tasks subtasks, tasks and subtasks, tarefas subtarefas, tareas subtareas",
     "sign-off": """
         review acceptance checklist, review and acceptance checklist, requirement completeness
         specification quality checklist, requirements quality checklist""",
@@ -127,7 +127,7 @@ USUAL = {
         testing standards, commit message conventions, próximos pasos, plan de implementación
         próximos passos, plano de implementação, prochaines étapes, nächste schritte, umsetzungsplan
         следующие шаги, план работ, 实施计划, 开发计划, 下一步, 実装計画, 次のステップ, 구현 계획
-        다음 단계""",
+        다음 단계, 实现计划""",
     "task/tests": """
         test plan, test strategy, testing strategy, testing approach, unit tests, unit testing
         integration tests, integration testing, estrategia de pruebas, estratégia de testes
@@ -145,7 +145,7 @@ USUAL = {
         historial de cambios, historial de revisiones, histórico de alterações
         histórico de revisões, historique des modifications, historique des révisions
         änderungshistorie, änderungsverlauf, история изменений, 变更记录, 修订记录, 修订历史
-        变更历史, 变更日志, 変更履歴, 改訂履歴, 변경 이력""",
+        变更历史, 变更日志, 変更履歴, 改訂履歴, 변경 이력, log de alterações""",
     "reference": """
         related, related docs, coverage map, fr coverage map, acknowledgments, acknowledgements
         see also, related documents, related specs, related work, related issues, related links
@@ -209,4 +209,4 @@ NEUTRAL = """
     考虑, 增强, 优化, 展望, 列表, 清单, 附录, 一, 二, 三, 四, 五, 六, 七, 八, 九, 十, の, と, な
     要件, 機能, 事項, 項目, 拡張, 対応, 予定, 課題, 検討, 対策, 改善, 済み, された, 一覧, バージョン
     リリース, 및, 과, 와, 된, 됨, 요구사항, 기능, 사항, 항목, 계획, 과제, 개선, 확장, 고려, 대응
-    방안, 요소, 버전, 예정"""
+    방안, 요소, 버전, 예정, per"""

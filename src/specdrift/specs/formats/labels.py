@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from specdrift.specs.formats import REQUIREMENT_WORDS, label_words
+from specdrift.specs.formats.draft import is_criteria_label
 from specdrift.specs.keywords import formal_level
 from specdrift.specs.markdown.inline import unnumbered
 from specdrift.specs.patterns import has_any, lazy
@@ -128,8 +129,10 @@ def title_meaning(title: str) -> Meaning | None:
         return meaning
     if formal_level(title):
         return None
+    head, has_for, _ = title.replace("-", " ").partition(" for ")  # "Out of scope for billing"
+    opening = leading_tag(title) or (head if has_for and " " in head else "")
     after_dash = _AFTER_DASH.search(title)
-    for tag in (leading_tag(title), trailing_tag(title), after_dash and after_dash[1]):
+    for tag in (opening, trailing_tag(title), after_dash and after_dash[1]):
         if tag and (reason := standing(tag, doubtful=tag.lower() == "removed")):
             return Meaning(reason, "firm", reason)
     return meaning
@@ -178,4 +181,4 @@ def trailing_tag(text: str) -> str:
 
 
 def names_requirements(title: str) -> bool:
-    return has_any(title.lower(), _REQUIREMENTS_WORDS)
+    return has_any(title.lower(), _REQUIREMENTS_WORDS) or is_criteria_label(title)

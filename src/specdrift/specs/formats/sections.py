@@ -86,10 +86,14 @@ def _why_whole_file(top: Part) -> str | None:
     """Stories and decision records give their status in a first section of that name."""
     if title_meaning(top.title) == Meaning("sign-off", "firm", "sign-off"):
         return "sign-off"  # a checklist for reviewing a spec
-    first = top.children[0] if top.children else None
-    if first and len(first.blocks) == 1 and first.title.lower() in STATUS_FIELDS:
-        return standing(first_clause(plain(first.blocks[0].text).split(" by ")[0]))
-    return None
+    first = top.children[0] if top.children else top
+    name, _, status = first.title.partition(":")
+    if first is top or name.lower() not in STATUS_FIELDS:
+        return None
+    # A remark may follow the status. A list or a table is of the product's own statuses.
+    if first.blocks and (len(first.blocks) == 1 or not first.blocks[0].marker):
+        status = status or plain(first.blocks[0].text.partition("\n")[0])
+    return standing(first_clause(status.split(" by ")[0]), doubtful=True)
 
 
 @lru_cache(maxsize=1024)
