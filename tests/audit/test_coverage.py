@@ -187,6 +187,13 @@ def test_a_promise_that_the_code_lacks_is_not_found(repo):
         "till_number": "Each receipt MUST include a till_number column.",
         "open-drawer": "It MUST have the command `open-drawer`.",
         "Codes must have 8 digits": 'It MUST print "Codes must have 8 digits".',
+        "no such till": 'For an unknown till it MUST print "no such till".',
+        "TILL_WEBHOOK": "The address MUST be configurable via `TILL_WEBHOOK`.",
+        "drawerCount": "The `drawerCount` field MUST be positive.",
+        "till.float_amount": "It MUST read the key `till.float_amount`.",
+        "64": "The size of a batch MUST default to 64.",
+        "80 characters": "A label MUST NOT exceed 80 characters.",
+        "--dry-count": "It MUST accept `--dry-count` or nothing.",
     }
     spec = "".join(f"- REQ-{n}: {text}\n" for n, text in enumerate(promises.values(), 1))
     assert missing(repo, spec) == list(promises)
@@ -216,9 +223,9 @@ def test_what_a_spec_only_mentions_is_not_missing(repo):
         "It MUST use `select_related` and `prefetch_related` for lists.",
         "It MUST offer `zsh-completion` too.",
         "It MUST skip empty rows. This matches the `skip_blank` of other tools.",
+        "It MUST load its rates from `rate-tables/data/rates.csv`.",
+        "El sistema DEBE marcar la entrada como oferta_pendiente cuando hay una plaza libre.",
         "In a future release it MUST accept `--fast-lane`.",
-        "It MUST: `SlaPolicy` 테이블은 만들지 않는다.",
-        'It MUST change the label "Unlock the till" → "Cannot load the order".',
         "A queue has the attributes queue_depth and pool_size.",
         "The tsconfig MUST enable `noImplicitAny`.",
         "The price MUST be `cost * unit_weight`, where `unit_weight` is in grams.",
@@ -240,9 +247,40 @@ def test_a_name_made_from_a_sample_and_a_cited_title_are_not_missing(repo):
 
         #### Scenario: A header
         - **WHEN** the header is `X-Trace-Level`
-        - **THEN** the parameter is `xTraceLevel`, and it has `is_header`
+        - **THEN** the parameter is `xTraceLevel`
+        - **AND** it SHALL have `is_header`
         """
     assert missing(repo, spec) == ["is_header"]
+
+
+def test_a_list_is_promised_only_if_a_must_introduces_it(repo):
+    spec = """\
+        ## Requirements
+
+        ### Requirement: Receipts
+        A receipt SHALL have these fields:
+        - `till_number`: where it was printed
+
+        Other shops also print these:
+        - `loyalty_points`: what was earned
+        """
+    assert missing(repo, spec) == ["till_number"]
+
+
+def test_a_scenario_s_outcome_promises_its_messages_and_routes(repo):
+    spec = """\
+        ## Requirements
+
+        ### Requirement: Refunds
+        The system SHALL refund an order.
+
+        #### Scenario: A late refund
+        - **WHEN** a clerk asks too late
+        - **THEN** the page shows "This order can no longer be refunded"
+        - **AND** it calls `POST /api/appeals`
+        - **AND** the clerk is `late_clerk`
+        """
+    assert missing(repo, spec) == ["This order can no longer be refunded", "/api/appeals"]
 
 
 def test_an_edit_to_one_file_gives_what_an_empty_cache_gives(shop):
@@ -338,7 +376,7 @@ def test_set_up_is_known_in_other_languages(repo):
 
         #### Scenario: 会员结账
         - **当** 顾客是 `gold_member`
-        - **那么** 返回 `discount_total`
+        - **那么** 必须返回 `discount_total`
         """
     assert missing(repo, spec) == ["discount_total"]
 

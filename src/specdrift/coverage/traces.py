@@ -1,6 +1,7 @@
 """Signs that a fact which has no place in the code is not missing from it either."""
 
 import re
+import string
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -12,15 +13,17 @@ from specdrift.repo.snapshot import Snapshot
 from specdrift.text.words import squash
 
 # Where a message is likely to be joined from parts, or to have a value put into it.
-_JOINT = rf"""{HOLE}|[:;,.!?] | [-—] |['"(][^'"()]*['")]|\S*[_/\d]\S*|\S+[.-]\w\S*"""
-# Where a long string goes on in the next line.
-_LINE_BREAK = rb"""["'`]?\s*[+\\]?\n\s*(?:\+\s*)?(?:f?["'`])?"""
+_JOINT = rf"""{HOLE}|[:;,.!?] | [-—>›→|·•/] |['"(][^'"()]*['")]|\S*[_/\d]\S*|\S+[.-]\w\S*"""
+_SEPARATORS = (string.punctuation + string.whitespace + HOLE).encode()
 _LONG_NUMBER = 5  # digits, which are not equal by chance
 _LINE_CHARS = 120
 
 
 class Traces:
-    """It reads whole files, comments included, and tells only whether they have some text."""
+    """It reads whole files, and tells only whether they have some text.
+
+    What only a test or a comment has is a sample, a library's, or put together at run time.
+    """
 
     def __init__(
         self, snapshot: Snapshot, product: Sequence[str], tests: Sequence[str], specs: Sequence[str]
@@ -38,20 +41,22 @@ class Traces:
             return self._defines_flag(fact.text)
         if fact.kind == "path" and fact.text.startswith("/"):
             return self._is_joined_route(fact.text)
-        # What only a test or a comment has is a sample, a library's, or put together at run time.
-        if _has(self._product, fact.text) or _has(self._tests, fact.text):
-            return True
+        if fact.kind == "path" and fact.text.lower().partition("/")[0] not in self._path_parts:
+            return True  # in a submodule, a package or a folder that is made at run time
         if fact.kind == "message":
-            parts = [part for part in re.split(_JOINT, fact.text) if len(part.split()) > 1]
-            # Beside a value that is put in, the other parts may be samples too.
-            enough = any if parts and re.search(rf"[\d{HOLE}]", fact.text) else all
-            is_joined = enough(_has(self._product, part) for part in parts)
-            return is_joined or self._is_heading(fact.text)
-        if fact.kind == "name" and self._is_in_a_name(fact.text):
+            return self._has_message(fact.text) or fact.text.lower().encode() in self._headings
+        if fact.text.isupper() and self._has_prefix_added(fact.text):
             return True
-        if fact.text.isupper():
-            return self._has_prefix_added(fact.text)
-        return self._is_document(fact.written) or self._is_from_a_library(fact.written)
+        # In any style, or as a part of a longer name. Code nests the parts of `server.port`.
+        name = fact.text.rpartition(".")[2] if fact.kind == "name" else fact.text
+        return squash(name).encode() in self._squashed
+
+    def _has_message(self, text: str) -> bool:
+        """Though it be joined from parts, or wrapped over lines."""
+        parts = [part.encode().lower() for part in re.split(_JOINT, text) if len(part.split()) > 1]
+        # Beside a value that is put in, the other parts may be samples too.
+        enough = any if parts and re.search(rf"[\d{HOLE}]", text) else all
+        return enough(part.translate(None, _SEPARATORS) in self._letters for part in parts)
 
     def _has_number(self, fact: Fact) -> bool:
         """Anywhere if it is long, and else on a line with a word of its sentence."""
@@ -61,10 +66,6 @@ class Traces:
             for line in _lines_with_number(self._squashed, value)
         )
 
-    def _is_in_a_name(self, name: str) -> bool:
-        """In any style, and as a part of a longer one, such as `JsonNode` in `JsonNodeReader`."""
-        return squash(name).encode() in self._squashed
-
     def _defines_flag(self, flag: str) -> bool:
         """In any file, though a common word has too many for each to be parsed."""
         name = re.escape(flag.lstrip("-").lower())
@@ -73,9 +74,9 @@ class Traces:
 
     def _is_joined_route(self, route: str) -> bool:
         """From the prefixes of routers, or from the names of folders."""
-        segments = (part for part in route.split("/") if re.fullmatch(r"[\w-]+", part))
+        segments = (part for part in route.lower().split("/") if re.fullmatch(r"[\w-]+", part))
         return all(
-            part in self._path_parts or any(_has(self._product, mark + part) for mark in "/\"'")
+            part in self._path_parts or re.search(rf"""[/"']{part}\b""".encode(), self._product)
             for part in segments
         )
 
@@ -86,22 +87,9 @@ class Traces:
         has_key = all(word.encode() in self._product for word in words)
         return has_key and re.search(pattern.encode(), self._product) is not None
 
-    def _is_document(self, name: str) -> bool:
-        """A spec or a proposal, whose folder may have a date or a verb before its name."""
-        return any(f"-{name}-" in f"-{part}-" for part in self._path_parts)
-
-    def _is_heading(self, text: str) -> bool:
-        """A spec cites another's requirement by its title."""
-        return text.lower().encode() in self._headings
-
-    def _is_from_a_library(self, name: str) -> bool:
-        """As `yaml.ScannerError` is, where no file or folder is named `yaml`."""
-        found = re.fullmatch(r"([a-z]\w*)\.(?:\w+\.)*[A-Z]\w+", name)
-        return found is not None and found[1] not in self._path_parts
-
     @cached_property
     def _path_parts(self) -> set[str]:
-        parts = {part for path in self._snapshot.paths for part in path.split("/")}
+        parts = {part for path in self._snapshot.paths for part in path.lower().split("/")}
         return parts | {part.partition(".")[0] for part in parts}
 
     @cached_property
@@ -109,16 +97,17 @@ class Traces:
         return self._joined(self._product_paths)
 
     @cached_property
-    def _tests(self) -> bytes:
-        return self._joined(self._test_paths)
+    def _squashed(self) -> bytes:
+        """With the tests, and so that `86_400` is found however it is spelled."""
+        return (self._product + self._joined(self._test_paths)).translate(None, b"_-")
 
     @cached_property
-    def _squashed(self) -> bytes:
-        """So that `86_400` and `max-age` are found however they are spelled."""
-        return (self._product + self._tests).translate(None, b"_-")
+    def _letters(self) -> bytes:
+        return self._squashed.translate(None, _SEPARATORS)
 
     @cached_property
     def _headings(self) -> set[bytes]:
+        """A spec cites another's requirement by its title."""
         return set(re.findall(rb"(?m)^#+ (?:\w+: )?(.*\S)", self._joined(self._spec_paths)))
 
     def _joined(self, paths: Sequence[str]) -> bytes:
@@ -135,17 +124,3 @@ def _lines_with_number(text: bytes, value: str) -> Iterator[bytes]:
 
 def _is_near(fact: Fact, line: bytes) -> bool:
     return any(word.encode() in line for word in fact.near if word.isalpha() and len(word) > 3)
-
-
-def _has(text: bytes, wanted: str) -> bool:
-    """As whole words, in any case, though they be wrapped over lines."""
-    words = wanted.strip(f" .:!?{HOLE}").encode().lower().split()
-    if not words or max(words, key=len) not in text:
-        return False
-    gap = b"(?: ?" + _LINE_BREAK + b" ?| )"
-    pattern = gap.join(map(re.escape, words)) + rb"(?!\w)"
-    starts_a_word = words[0][:1].isalnum()
-    return any(
-        not (starts_a_word and re.match(rb"\w", text[found.start() - 1 : found.start()]))
-        for found in re.finditer(pattern, text)
-    )
