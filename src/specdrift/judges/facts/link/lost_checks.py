@@ -35,7 +35,7 @@ _MOST_OVERLAP = 4
 _NEXT_LINES = 2
 _PLACES = 3  # of the shortlist
 _WEIGHED = 2  # requirements for one check
-_TELLING = frozenset(stems("log warn print report show display output emit notify"))
+_TELLING = frozenset(stems("log warn print report show display output notify"))
 
 
 class _Check(NamedTuple):
