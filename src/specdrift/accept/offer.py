@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from specdrift.accept.deltas import as_proposal, is_openspec
 from specdrift.accept.drafts import drafts
-from specdrift.accept.files import edited, overlap
+from specdrift.accept.files import edited, lines_of, overlap
 from specdrift.accept.retiring import Retirement, retirements
 from specdrift.accept.rewrites import Leftover, rewrites
 from specdrift.accept.writing import NewText
+from specdrift.code.secrets import mask_secrets
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Result, Verdict
 from specdrift.model.specs import SpecEdit
@@ -118,8 +119,22 @@ def new_texts(inputs: Inputs, edits: Sequence[SpecEdit], proposal: str | None) -
 def with_edits(session: Session, options: Options, result: Result) -> Result:
     """For the reports that carry the edit."""
     drift = [verdict for verdict in result.verdicts if verdict.reason == "fact"]
-    found = rewrites(read_inputs(session, options), drift).edits
-    # A report shows an edit within one line.
-    edits = {key: own for key, own in found.items() if all(edit.whole_line for edit in own)}
+    inputs = read_inputs(session, options)
+    edits = {}
+    for key, own in rewrites(inputs, drift).edits.items():
+        shown = [edit if edit.whole_line else _with_its_lines(edit, inputs) for edit in own]
+        if all(edit.whole_line for edit in shown):
+            edits[key] = shown
     verdicts = (v._replace(edits=tuple(edits.get(v.check.key, ()))) for v in result.verdicts)
     return result._replace(verdicts=tuple(verdicts))
+
+
+def _with_its_lines(edit: SpecEdit, inputs: Inputs) -> SpecEdit:
+    """An edit of several lines quotes them, so it is not shown if they hold a secret."""
+    text = inputs.snapshot.read(edit.path).decode()
+    touched = slice(edit.line - 1, edit.line - 1 + len(lines_of(edit.old)))
+    lines = lines_of(text)[touched]
+    if lines != lines_of(mask_secrets(text)[0])[touched]:
+        return edit
+    whole = "\n".join(line.rstrip("\r\n") for line in lines)
+    return edit._replace(whole_line=whole, shown_column=edit.column)

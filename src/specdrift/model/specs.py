@@ -88,8 +88,8 @@ class SpecEdit(NamedTuple):
     column: int
     old: str
     new: str
-    whole_line: str = ""  # as reports may show it, with secrets masked
-    shown_column: int = 0  # in that line
+    whole_line: str = ""  # or lines, as reports may show them, with secrets masked
+    shown_column: int = 0  # in the first of them
 
 
 class SpecChange(NamedTuple):
