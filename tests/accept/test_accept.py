@@ -458,3 +458,17 @@ def test_what_a_scenario_types_does_not_follow_an_example_in_the_help(repo):
     repo.commit({OPENSPEC: spec, "src/cli.py": 'EXAMPLES = ["dlexa basto now"]\n'})
     accept(repo.replace("src/cli.py", "basto", "find basto"), "--yes")
     assert raw(repo, OPENSPEC) == spec
+
+
+def test_drift_that_is_only_staged_is_pointed_out(repo):
+    drifted(repo, EXPIRY).write({"src/auth.py": CODE})
+    assert "add --staged" in accept(repo, "--yes").stdout
+
+
+def test_a_check_that_failed_is_not_nothing_to_accept(repo):
+    config = f'[targets.auth]\nspec = "{SPEC}"\n'
+    repo.commit({SPEC: EXPIRY, "src/auth.py": CODE, "specdrift.toml": config})
+    repo.write({SPEC: f"<<<<<<< HEAD\n{EXPIRY}=======\n{EXPIRY}>>>>>>> other\n"})
+    done = accept(repo, "--yes")
+    assert done.returncode == 2
+    assert "merge conflict" in done.stdout + done.stderr

@@ -33,7 +33,7 @@ def deleted(verdict: Verdict) -> set[str]:
     """The stated names that a change deleted. A line that was rewritten may still say the same."""
     found = set()
     for finding in verdict.facts.findings:
-        is_lost = finding.certain and finding.message.endswith("no longer has it")
+        is_lost = finding.certain and finding.event == "removed"
         if is_lost and not finding.standing and (at := finding.location):
             old, new = (set(re.findall(r"\w+", line or "")) for line in (at.old, at.new))
             if new <= old:

@@ -37,6 +37,8 @@ def offer(session: Session, options: Options) -> Acceptance:
         edits, leftovers = rewrites(inputs, drift)
         found.edits.extend(apart_from(found.edits, (e for own in edits.values() for e in own)))
         found.leftovers.extend(leftovers)
+    if not found.drift and (errors := runs[-1][1].errors):
+        raise SpecdriftError(*errors[0])  # what was not checked may have drifted
     for verdict in found.drift:
         # What can be brought up to date is not gone.
         if not is_edited(verdict, found.edits):

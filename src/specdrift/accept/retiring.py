@@ -46,9 +46,7 @@ def retirements(verdict: Verdict, inputs: Inputs) -> list[Retirement]:
 def _is_gone(verdict: Verdict, requirement: Requirement) -> bool:
     """One that still holds in part calls for new wording."""
     findings = verdict.facts.findings
-    if verdict.facts.agreed or any(
-        each.certain and "code now" in each.message for each in findings
-    ):
+    if verdict.facts.agreed or any(each.certain and each.event == "changed" for each in findings):
         return False
     if any(finding.certain and finding.fact == "feature" for finding in findings):
         return True

@@ -57,6 +57,8 @@ def command(
         found = offer(session, options)
         if not found.drift:
             say("There is nothing to accept: no check found drift.")
+            if options.scope == "full" and offer(session, options._replace(staged=True)).drift:
+                say("What is staged does drift. To accept that, add --staged.")
             return
         # A model's wording is written unread only where this very command asks for that.
         reasoner = options.reasoner

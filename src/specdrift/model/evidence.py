@@ -56,6 +56,7 @@ class Finding(NamedTuple):
     stated: tuple[float, ...] = ()  # the spec's number, in each unit that `found` may be in
     features: tuple[tuple[str, float], ...] = ()  # what speaks for and against it, with weights
     unlisted: bool = False  # the code adds a member to a set that the spec lists
+    event: Literal["", "removed", "changed"] = ""  # what a change did to the stated value or name
 
     @property
     def report(self) -> str:

@@ -8,6 +8,7 @@ import pytest
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase, FileCache
 from specdrift.evidence.search.shortlist import Shortlist
+from specdrift.judges.facts.claims import Relevance
 from specdrift.judges.facts.judge import Claim, FactsJudge
 from specdrift.repo.git import Git
 from specdrift.repo.listing import Listing
@@ -42,7 +43,7 @@ class Bench:
         requirements = self.requirements(spec)
         assert requirements
         listed = Shortlist(edit, edit.paths, requirements).matches if edit else []
-        places = {match.number: place for place, match in enumerate(listed)}
+        places = {m.number: Relevance(place, m.strength, m.lead) for place, m in enumerate(listed)}
         claims = [Claim(r, earlier.get(r.id), places.get(n)) for n, r in enumerate(requirements)]
         judge, target = FactsJudge(code, edit), (claims, paths or everything, mapped)
         return Findings(requirements, judge.judge(*target), partial(judge.links, *target))

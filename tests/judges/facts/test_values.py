@@ -297,3 +297,26 @@ def test_four_chinese_characters_are_a_message(bench):
 def test_a_commits_id_is_no_duration(bench):
     spec, line = "Tables MUST sort as they have since 8d900bf.", "sort_since = 8 * DAY\n"
     assert bench.edit(spec, "a.py", f"DAY = 86400\n{line}", "8 *", "9 *").is_quiet()
+
+
+def test_a_sections_number_is_no_fact(bench):
+    spec = "# Tills\n\n### 5. Drawer limit\n\nThe till has a drawer limit, and keeps to it.\n"
+    assert bench.edit(spec, "a.py", "DRAWER_LIMIT = 5\n", "5", "6").is_quiet()
+
+
+def test_what_a_value_used_to_be_is_no_fact(bench):
+    spec = "The cache MUST expire as configured. (Previously: the cache timeout was 30 minutes.)"
+    assert bench.edit(spec, "a.py", "CACHE_TIMEOUT_MINUTES = 30\n", "30", "60").is_quiet()
+
+
+def test_a_flags_default_may_be_a_word(bench):
+    code = 'parser.add_argument("--format", default="table")\n'
+    assert bench.edit("`--format` MUST default to `table`.", "a.py", code, "table", "json").blames(
+        1
+    )
+
+
+def test_a_variable_is_renamed_though_a_constant_has_the_end_of_its_name(bench):
+    spec = "The log level MUST be read from `APP_LOG_LEVEL`."
+    code = 'LOG_LEVEL = environ.get("APP_LOG_LEVEL")\n'
+    assert bench.edit(spec, "a.py", code, "APP_LOG_LEVEL", "APP_VERBOSITY").blames(1)

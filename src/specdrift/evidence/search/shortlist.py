@@ -49,6 +49,8 @@ _LINES_COMPARED = 30
 class ShortlistEntry(NamedTuple):
     number: int  # of the requirement, among those given
     parts: list[ChangedPart]  # the changed definitions that put it there, the strongest first
+    strength: float  # about 1 for each rare term that it shares with the change
+    lead: float  # the share of its score by which it beats all the others, if it does
 
 
 class Shortlist:
@@ -106,7 +108,9 @@ class Shortlist:
             own.sort(key=lambda place: (place not in citing, -by_part[place][number]))
             return [self._parts[place] for place in dict.fromkeys([*own, *citing])] or self._parts
 
-        return [ShortlistEntry(number, parts_for(number)) for number in listed]
+        top, second, *_ = [*sorted(scores.values(), reverse=True), 0]
+        leads = {n: 1 - second / top for n in listed if scores[n] == top}
+        return [ShortlistEntry(n, parts_for(n), whole.get(n, 0), leads.get(n, 0)) for n in listed]
 
     def _scores(self, weights: Weights, most_holders: int) -> Scores:
         scores: Scores = defaultdict(float)

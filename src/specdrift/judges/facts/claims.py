@@ -2,12 +2,21 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.matching import found_at, stated_for
 from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import Finding, Location
 from specdrift.model.specs import Requirement
+
+
+class Relevance(NamedTuple):
+    """How far a change is about a requirement, going by its shortlist."""
+
+    place: int  # from 0
+    strength: float
+    lead: float
 
 
 class ParsedClaim:
@@ -18,14 +27,15 @@ class ParsedClaim:
         requirement: Requirement,
         stated: StatedFacts,
         mapped: bool,
-        place: int | None = None,
+        relevance: Relevance | None = None,
         earlier: Callable[[], tuple[Fact, ...]] | None = None,
     ) -> None:
         self.requirement = requirement
         self.stated = stated
         self.facts = stated.facts
         self.mapped = mapped
-        self.place = place  # in the change's shortlist, from 0
+        self.relevance = relevance  # None if it is not on the shortlist
+        self.place = relevance.place if relevance else None
         self.reworded = earlier is not None
         self._earlier = earlier
 

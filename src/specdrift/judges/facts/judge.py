@@ -11,7 +11,7 @@ from specdrift.judges.facts.change.changes import ParsedChange, TargetChange
 from specdrift.judges.facts.change.events import Events
 from specdrift.judges.facts.change.product import product_files
 from specdrift.judges.facts.change.records import WithoutRecords
-from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.claims import ParsedClaim, Relevance
 from specdrift.judges.facts.link.lost_checks import lost_checks
 from specdrift.judges.facts.link.lost_facts import lost_facts
 from specdrift.judges.facts.link.lost_features import lost_features
@@ -34,7 +34,7 @@ _UNREAD = StatedFacts((), (), (), english=True)
 class Claim(NamedTuple):
     requirement: Requirement
     previous: Requirement | None = None  # as it was before the change; None if it is new
-    place: int | None = None  # in the change's shortlist, from 0
+    relevance: Relevance | None = None  # None if it is not on the shortlist
     is_wanted: bool = False  # it is read even where a change seems to be about other things
 
     @property
@@ -107,8 +107,8 @@ class FactsJudge:
 
     def _is_near(self, claim: Claim) -> bool:
         """A large change shares some value with most of a repository's requirements, by chance."""
-        now, _, place, is_wanted = claim
-        if self._change is None or is_wanted or place is not None or claim.is_reworded:
+        now, _, relevance, is_wanted = claim
+        if self._change is None or is_wanted or relevance or claim.is_reworded:
             return True
         return may_name(now.text, self._subjects)
 
@@ -134,10 +134,10 @@ class FactsJudge:
         return _TargetCode(paths, product, files, parsed)
 
     def _parse(self, claim: Claim, stated: StatedFacts, mapped: bool) -> ParsedClaim:
-        now, before, place, _ = claim
+        now, before, relevance, _ = claim
         if self._change is None or not claim.is_reworded:
-            return ParsedClaim(now, stated, mapped, place)
-        return ParsedClaim(now, stated, mapped, place, partial(self._facts_of, before))
+            return ParsedClaim(now, stated, mapped, relevance)
+        return ParsedClaim(now, stated, mapped, relevance, partial(self._facts_of, before))
 
     def _facts_of(self, requirement: Requirement | None) -> tuple[Fact, ...]:
         return read_all([requirement], self._store)[0].facts if requirement else ()

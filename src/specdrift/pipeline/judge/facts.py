@@ -176,12 +176,13 @@ class _Facts:
 
 
 def claims_of(job: TargetJob, parent: int = 0) -> list["Claim"]:
+    from specdrift.judges.facts.claims import Relevance
     from specdrift.judges.facts.judge import Claim
 
     ranks = job.ranks() if job.inputs.befores else {}
-    places = {key: rank.place for key, rank in ranks.items()}
+    listed = {key: Relevance(rank.place, rank.strength, rank.lead) for key, rank in ranks.items()}
     return [
-        Claim(*versions, places.get(case.check.key), case.entry is not None or case.forced)
+        Claim(*versions, listed.get(case.check.key), case.entry is not None or case.forced)
         for versions, case in zip(_versions(job, parent), _cases(job), strict=True)
     ]
 

@@ -25,6 +25,8 @@ class Rank(NamedTuple):
     place: int  # from 0
     parts: tuple[tuple[Hunk, ...], ...]  # by changed definition, the strongest first
     locations: Callable[[], tuple[Location, ...]]
+    strength: float  # this and the next are the `ShortlistEntry`'s
+    lead: float
 
 
 # The shortlist by key. It is made when first called for, which a judged, mapped commit never does.

@@ -41,6 +41,8 @@ def rank_checks(inputs: Inputs, jobs: list[TargetJob]) -> dict[str, Rank]:
             place,
             tuple(tuple(part.hunks) for part in match.parts),
             partial(shortlist.locations, match),
+            match.strength,
+            match.lead,
         )
         for place, match in enumerate(matches)
     }

@@ -154,6 +154,9 @@ def _circumstances(fit: _Fit, removal: Removal, change: TargetChange) -> Feature
             "the check's lines were rewritten": -(bool(hunk.new.lines) and len(hunk.old.lines) > 1),
             "the change only deletes": change.whole.only_deletes,
             "the check's requirement is first on the shortlist": claim.place == 0,
+            "no other requirement comes close to the check": (
+                claim.relevance.lead if claim.relevance else 0
+            ),
             "the check's spec is edited too": -(claim.requirement.span.path in change.whole.paths),
         }
     )

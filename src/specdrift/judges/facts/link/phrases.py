@@ -23,7 +23,7 @@ _BOUNDS = {"<=": "at most", ">=": "at least", "<": "less than", ">": "more than"
 def finding_of(claim: ParsedClaim, fact: Fact, event: Event) -> Finding:
     """What is reported if the event is taken to contradict the fact."""
     old, new, hunk = event.old, event.new, event.hunk
-    name, stated, instead = fact.written, shown(fact), None
+    name, stated, instead, is_gone = fact.written, shown(fact), None, False
     new_line = new.line if new and event.kind != "removed" else None
     if event.turn:
         has_phrase = fact.kind == "number" and fact.bound and not fact.prose
@@ -33,16 +33,17 @@ def finding_of(claim: ParsedClaim, fact: Fact, event: Event) -> Finding:
         name = stated = f"{fact.method.upper()} {fact.written}"
         outcome = f"the code now says {event.method.upper()}"
     elif new is None or event.kind == "removed":
-        outcome = "the code no longer has it"
+        outcome, is_gone = "the code no longer has it", True
     elif event.kind == "overridden" and new.is_name:
         message = f"the spec says {stated}, the code now calls it {quoted(new.text or '')}"
-        return claim.finding(fact, False, message, place(new.file, new.line))
+        found = claim.finding(fact, False, message, place(new.file, new.line))
+        return found._replace(event="changed")
     else:
         outcome = f"the code now says {said(fact, new, old if old.amount else None)}"
         instead = new if event.kind == "replaced" else None
     where = place_of_loss(hunk, old.line, new_line)
     found = claim.finding(fact, False, f"the spec says {stated}, {outcome}", where, instead)
-    return found._replace(fact=name)
+    return found._replace(fact=name, event="removed" if is_gone else "changed")
 
 
 def said(fact: Fact, site: Site, agreed: Site | None = None) -> str:

@@ -162,13 +162,20 @@ def _of_text(fact: Fact, site: Site, spec: set[str]) -> Features:
         is_put_to_use = is_segment and "://" not in site.written
     else:
         is_put_to_use = True
-    is_logged = not _LOGGING.isdisjoint(pieces(f"{site.use.label} {site.use.wider}"))
     return {
         "only a part of it is there": -(is_part and fact.kind != "message"),
         "that part is not used as a flag or a path": -(is_part and not is_put_to_use),
         "it is only logged": -(
-            is_logged and fact.kind != "message" and "log" not in spec and not site.use.whole
+            _is_logged(site) and fact.kind != "message" and "log" not in spec and not site.use.whole
         ),
         "a command is defined there": fact.role == "subcommand"
         and re.search(_DEFINING_COMMAND, site.use.label) is not None,
     }
+
+
+def _is_logged(site: Site) -> bool:
+    """What gives `LOG_LEVEL` its value is not."""
+    assigned = re.match(r"[^(=]*=(?!=)", site.file.lines[site.line - 1])
+    names = re.findall(r"\w+", f"{site.use.label} {site.use.wider}")
+    called = (name for name in names if not (assigned and name in assigned[0]))
+    return not _LOGGING.isdisjoint(pieces(" ".join(called)))

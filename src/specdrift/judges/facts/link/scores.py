@@ -1,6 +1,7 @@
 """The one function that weighs a link, and the levels at which a link is reported."""
 
 from collections.abc import Mapping
+from math import log1p
 from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.judges.facts.claims import ParsedClaim
@@ -48,11 +49,15 @@ def weighed(link: Link, weights: Weights) -> Finding | None:
 
 def claim_features(claim: ParsedClaim) -> Features:
     """What every link of a requirement has, whatever the event."""
-    place = claim.place
+    if claim.relevance is None:
+        return {}
+    place, strength, lead = claim.relevance
     return present(
         {
             "first on the shortlist": place == 0,
-            "in the shortlist's top three": place is not None and place < 3,
-            "on the shortlist": place is not None,
+            "in the shortlist's top three": place < 3,
+            "on the shortlist": True,
+            "the change has much in common with it": log1p(strength) / 2,
+            "no other requirement comes close": lead,
         }
     )

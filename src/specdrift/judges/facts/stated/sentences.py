@@ -11,10 +11,12 @@ from specdrift.text.offsets import Range
 MAX_SENTENCE = 2000
 
 _FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,})")
-_MARKER = re.compile(r"[ \t>]*+(?:[-*+] +(?:\[.\] )?|\d++(?:\.\d++)*+[.)] +|#{1,6} +|(?=\|))")
+_HEADING = r"#{1,6} +(?:\d++(?:[.)]|(?:\.\d++)++\.?) +)?"  # with its section's number
+_MARKER = re.compile(rf"[ \t>]*+(?:[-*+] +(?:\[.\] )?|\d++(?:\.\d++)*+[.)] +|{_HEADING}|(?=\|))")
 _NOT_STATED = re.compile(
     r"<!--(?s:.*?)(?:-->|\Z)|~~[^~\n]++~~|</?(?:a|br|b|i|em|strong|span)\b[^<>\n]*+>"
     r"|(?<=\]\()(?:#|https?:|\.{1,2}/)[^)\s]*+|\[NEEDS CLARIFICATION[^\]\n]*+\]?"
+    r"|\((?i:previously|formerly|was)[: ][^)]{1,400}+\)"
 )
 # A fence holds examples, but a schema in one gives defaults in earnest.
 _STATED_DEFAULT = re.compile(r"(?i)\bdefaults?(?: to|[:(]| is)? ?[\d\"']")
