@@ -29,6 +29,7 @@ _UNWANTED = (
     r"(?i)\b(no|not|never|without|remove[sd]?|eliminate|split|move|replac(e|es|ing)|rather than"
     r"|previous(ly)?|former(ly)?)\b|しない|てはならない|旧|不存在|不得|不应|不需"
 )
+_CONDITION = r"(?i)\b(if|when|unless)\b.*?(?=\b(shall|must|should)\b)"
 _SAYS = (
     r"(?i)print|show|display|error|message|return|say|prompt|log|warn|label|title|ask|report|output"
     r"|contain|text|descri|default|:\W*$|`$|^\W*$|[^\0-\x7f]"
@@ -61,7 +62,9 @@ def must_be_found(claim: ParsedClaim, fact: Fact) -> bool:
     if fact.kind == "number":
         topic = " ".join([*claim.requirement.headings[-1:], line])
         return _is_a_setting(claim, fact) and not re.search(_MEASURED, topic)
-    if re.search(_UNWANTED, line.replace(fact.written, "")):
+    # The "no" of "If no till is open, it MUST print …" is not said of the message.
+    said = re.sub(_CONDITION, "", line) if fact.kind == "message" else line
+    if re.search(_UNWANTED, said.replace(fact.written, "")):
         return False
     if fact.kind == "flag":
         return fact.text.startswith("--") and fact.text not in BUILT_IN_FLAGS
