@@ -194,6 +194,7 @@ def test_a_promise_that_the_code_lacks_is_not_found(repo):
         "64": "The size of a batch MUST default to 64.",
         "80 characters": "A label MUST NOT exceed 80 characters.",
         "--dry-count": "It MUST accept `--dry-count` or nothing.",
+        "Open a till first": 'If no till is open, it MUST print "Open a till first".',
     }
     spec = "".join(f"- REQ-{n}: {text}\n" for n, text in enumerate(promises.values(), 1))
     assert missing(repo, spec) == list(promises)
