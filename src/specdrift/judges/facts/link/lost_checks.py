@@ -146,7 +146,6 @@ def _circumstances(fit: _Fit, removal: Removal, change: TargetChange) -> Feature
             "base score: a check was deleted": -1,
             "the check has no telling word of the sentence": -(_ABOUT not in fit.features),
             "the check only stepped round a missing value": -guard.is_routine,
-            "the check refuses nothing": -(not guard.refuses),
             "the check only logged": -(
                 guard.only_logs and _TELLING.isdisjoint(fit.statement.words)
             ),
