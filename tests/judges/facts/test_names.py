@@ -237,3 +237,9 @@ def test_a_package_managers_verb_is_not_the_products_command(bench):
     scripts = {"package.json": '{"scripts": {"lint": "eslint ."}}\n'}
     assert bench.edit(spec, "ci.sh", script, script, "", beside=scripts).is_quiet()
     assert bench.edit(spec, "package.json", scripts["package.json"], '"lint"', '"check"')
+
+
+def test_a_key_in_a_struct_tag_is_renamed_whatever_its_options(bench):
+    code = 'package a\n\ntype Till struct {\n\tDrawer int `json:"drawer,omitempty"`\n}\n'
+    spec = "A till MUST be saved with its number under the `drawer` key."
+    assert bench.edit(spec, "a.go", code, '"drawer,', '"tray,').blames(1)

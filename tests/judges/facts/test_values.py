@@ -320,3 +320,20 @@ def test_a_variable_is_renamed_though_a_constant_has_the_end_of_its_name(bench):
     spec = "The log level MUST be read from `APP_LOG_LEVEL`."
     code = 'LOG_LEVEL = environ.get("APP_LOG_LEVEL")\n'
     assert bench.edit(spec, "a.py", code, "APP_LOG_LEVEL", "APP_VERBOSITY").blames(1)
+
+
+def test_a_scenario_that_sets_the_other_value_does_not_make_it_the_default(bench):
+    spec = """
+        ### Requirement: Receipts
+        The till SHALL print receipts as `paperless` says.
+
+        #### Scenario: Paperless
+        - **WHEN** the config has `paperless = true`
+        - **THEN** nothing is printed
+
+        #### Scenario: On paper
+        - **WHEN** the config omits `paperless` or sets it to `false`
+        - **THEN** a receipt is printed
+    """
+    code = 'paperless = config.get("paperless", False)\n'
+    assert bench.edit(spec, "a.py", code, "False", "True").blames(1)

@@ -77,7 +77,9 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
     old, hunk, whole = event.old, event.hunk, change.whole
     is_removed, is_declared = event.kind == "removed", old.is_name and declares(old)
     is_parameter = is_declared and old.file.reader.standing(old.start) == "parameter"
-    is_excerpt = fact.kind != "flag" and len(old.text or "") > 2 * len(fact.text) > 0
+    is_tagged = f':"{fact.text}' in (old.text or "")  # as in Go's `json:"name,omitempty"`
+    is_short = len(old.text or "") > 2 * len(fact.text) > 0
+    is_excerpt = is_short and fact.kind != "flag" and not is_tagged
     is_spelled_so = fact.text and squash(fact.text) in squash(old.text or "")
     spelling = fact.text if is_spelled_so else old.text or old.written
     is_kept = bool(fact.text) and whole.times_taken(spelling) <= 0
@@ -119,12 +121,19 @@ def _asked_for(pair: _Pair, claims: Iterable[ParsedClaim]) -> Features:
         is_own = claim is pair.claim
         if claim.newly_states(fact):
             found[f"{'the' if is_own else 'another'} requirement gains the new value"] = -1
+        elif lost.role == "default" and _is_only_set_up(claim, fact):
+            continue
         elif (fact.distinct, fact.prose) == (lost.distinct, lost.prose):
             lead = fit(place_features(claim, fact, new)) - pair.fit
             # Within one sentence, the words around two values cannot tell them apart.
             if lead > 0 or (lead == 0 and is_own):
                 found["the spec asks for the new value there"] = -1
     return found
+
+
+def _is_only_set_up(claim: ParsedClaim, fact: Fact) -> bool:
+    """A scenario that sets a value does not ask for it to be the default."""
+    return fact.role != "default" and claim.stated.statements[fact.statement].supposes
 
 
 def _is_alike(fact: Fact, lost: Fact) -> bool:
