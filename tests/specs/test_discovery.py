@@ -183,6 +183,7 @@ STORY = CRITERIA.format("Acceptance Criteria")
     [
         ("docs/PRD.md", "- **FR-01:** A user can sign in.\n- **FR-02:** A user can sign out."),
         ("tasks/prd-jobs.md", CRITERIA.format("Requirements")),
+        ("docs/prd.md", CRITERIA.format("Strategy specifications")),
         (".planning/REQUIREMENTS.md", CRITERIA.format("v1 Requirements")),
         ("docs/requirements.md", CRITERIA.format("Functional requirements")),
         ("docs/acceptance-criteria.md", STORY),

@@ -45,7 +45,7 @@ _CRITERIA = (
 )
 _CRITERIA_TITLE = lazy(rf"{_TITLE}(?:{_CRITERIA})")
 # Under these alone, a page may list what to install or to buy.
-_LOOSE_TITLE = lazy(rf"{_TITLE}(?:requirements|features|user stories)")
+_LOOSE_TITLE = lazy(rf"{_TITLE}(?:requirements|features|user stories|specifications)")
 _SAYS_IT_IS_ONE = lazy(r"(?i)\bprds?\b|product.requirements|\.?planning/")
 # A story is written before its code, and its status is kept up to date.
 _UNSTARTED = lazy(
