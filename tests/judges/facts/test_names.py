@@ -243,3 +243,15 @@ def test_a_key_in_a_struct_tag_is_renamed_whatever_its_options(bench):
     code = 'package a\n\ntype Till struct {\n\tDrawer int `json:"drawer,omitempty"`\n}\n'
     spec = "A till MUST be saved with its number under the `drawer` key."
     assert bench.edit(spec, "a.go", code, '"drawer,', '"tray,').blames(1)
+
+
+def test_a_flag_is_not_the_command_of_the_same_name(bench):
+    code = 'package main\n\nvar path = flag.String("config", "", "the file to read")\n'
+    spec = "`till config` MUST print the settings."
+    assert bench.edit(spec, "main.go", code, '"config"', '"settings"').passes()
+
+
+def test_a_word_of_a_sample_message_is_no_name(bench):
+    spec = "It MUST print the server's error, as `API error 429: quota exceeded`."
+    code = "export type ErrorType = 'auth' | 'quota';\n"
+    assert bench.edit(spec, "a.ts", code, "quota", "allowance").is_quiet()

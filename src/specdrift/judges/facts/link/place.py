@@ -162,14 +162,18 @@ def _of_text(fact: Fact, site: Site, spec: set[str]) -> Features:
         is_put_to_use = is_segment and "://" not in site.written
     else:
         is_put_to_use = True
+    is_command = fact.role == "subcommand"
+    defines_command = re.search(_DEFINING_COMMAND, site.use.label) is not None
     return {
         "only a part of it is there": -(is_part and fact.kind != "message"),
         "that part is not used as a flag or a path": -(is_part and not is_put_to_use),
         "it is only logged": -(
             _is_logged(site) and fact.kind != "message" and "log" not in spec and not site.use.whole
         ),
-        "a command is defined there": fact.role == "subcommand"
-        and re.search(_DEFINING_COMMAND, site.use.label) is not None,
+        "a command is defined there": is_command and defines_command,
+        "the spec has a command, and the code a flag": -(
+            is_command and not defines_command and "flag" in pieces(site.use.label)
+        ),
     }
 
 

@@ -108,7 +108,7 @@ def _in_code(code: str, offset: int) -> Iterator[Fact]:
     bare = _QUOTED_IN_CODE.sub(lambda found: " " * len(found[0]), code)
     bare = re.sub(r"<[\w -]+>|(?<!/)\{\w+\}", lambda found: " " * len(found[0]), bare)
     in_formula = re.search(r" [-+*/] ", code) is not None
-    is_sentence = code[0].isupper() and re.search(r"[a-z] [a-z]+ [a-z]", code)
+    is_sentence = code[0].isupper() and re.search(r"[a-z] [a-z]+( [a-z]|$)", code)
     for found in _TOKEN.finditer(bare):
         for fact in _whole(found[0], offset + 1 + found.start()):
             is_program = found.start() == 0 and code[found.end() : found.end() + 1] == " "
