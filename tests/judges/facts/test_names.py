@@ -236,7 +236,7 @@ def test_a_package_managers_verb_is_not_the_products_command(bench):
     spec, script = "Checks MUST run with `npm run lint`.", "step lint npm run lint\n"
     scripts = {"package.json": '{"scripts": {"lint": "eslint ."}}\n'}
     assert bench.edit(spec, "ci.sh", script, script, "", beside=scripts).is_quiet()
-    assert bench.edit(spec, "package.json", scripts["package.json"], '"lint"', '"check"')
+    assert bench.edit(spec, "package.json", scripts["package.json"], 'lint":', 'vet":').blames(1)
 
 
 def test_a_key_in_a_struct_tag_is_renamed_whatever_its_options(bench):

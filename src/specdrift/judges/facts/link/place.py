@@ -171,6 +171,7 @@ def _of_text(fact: Fact, site: Site, spec: set[str]) -> Features:
             _is_logged(site) and fact.kind != "message" and "log" not in spec and not site.use.whole
         ),
         "a command is defined there": is_command and defines_command,
+        "it is a script of package.json": is_command and file.path.endswith("package.json"),
         "the spec has a command, and the code a flag": -(
             is_command and not defines_command and "flag" in pieces(site.use.label)
         ),
