@@ -83,6 +83,10 @@ class ParsedChange:
         return [hunk for hunk in self.hunks(self.product_paths) if hunk.new.lines]
 
     @cached_property
+    def files_added_to(self) -> list[ParsedFile]:
+        return list(dict.fromkeys(hunk.new.file for hunk in self.additions if hunk.new.file))
+
+    @cached_property
     def lost_words(self) -> frozenset[str]:
         """Those that the code has fewer of than it had, and did not bring in on a new line."""
         hunks = self.hunks(self.product_paths)

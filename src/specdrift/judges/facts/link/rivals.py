@@ -75,8 +75,7 @@ def rival_features(
 def _rivals(claim: ParsedClaim, fact: Fact, event: Event, change: TargetChange) -> Iterator[Site]:
     """The added lines come first. What was removed outright may live on outside its target."""
     old, whole = event.old, change.whole
-    changed = dict.fromkeys(hunk.new.file for hunk in whole.additions if hunk.new.file)
-    found: list[Iterator[Site]] = [filter(whole.is_new, occurrences_in(fact, changed))]
+    found: list[Iterator[Site]] = [filter(whole.is_new, occurrences_in(fact, whole.files_added_to))]
     may_be_a_name = fact.kind in ("name", "flag") and (old.is_name or event.kind == "removed")
     for file_set in change.outward() if event.kind == "removed" else [change.after]:
         found.append(occurrences(claim, fact, file_set, old.file.path))

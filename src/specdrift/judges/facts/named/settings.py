@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from heapq import nlargest
 from typing import NamedTuple
 
 from specdrift.code.literals.units import dimension_implied_by, unit_in
@@ -26,6 +27,7 @@ _CODE = {"exit": r"(?i:exit)\w*", "status": r"\w*(?i:status)\w*"}
 _CODE_WORDS = frozenset(stems("exit status code http error"))
 _ENV_PREFIX = r"""(?:env_prefix|[eE]nvPrefix|with_prefix|\bprefixed)\W{1,6}?["'](\w+?)_*["']"""
 _PREFIXING = ("envprefix", "setenvprefix", "withprefix", "prefixed")
+_MAX_NAMES = 12  # of more that one sentence spells out, those with the most words are compared
 _MAX_FILES = 8  # a name in more is looked for in the first of them
 
 
@@ -93,6 +95,8 @@ class Settings:
             if not setting.subject.isdisjoint(fact.near)
             and _qualifies(setting.name, setting.words, fact, said_here)
         ]
+        if len(found) > _MAX_NAMES:
+            found = nlargest(_MAX_NAMES, found, key=lambda setting: len(setting.subject))
         return [setting.member or setting.name for setting in found]
 
     def _definitions(self, name: str, fact: Fact) -> Iterator[Site]:
