@@ -231,6 +231,12 @@ def test_what_a_spec_only_mentions_is_not_missing(repo):
         "The tsconfig MUST enable `noImplicitAny`.",
         "The price MUST be `cost * unit_weight`, where `unit_weight` is in grams.",
         "It MUST answer within 500 ms for up to 10,000 orders.",
+        "THE welcome_banner SHALL fade in slowly.",
+        "`shelf_code` MUST be unique.",
+        "It MUST give the same rows as the current `load_all_rows` function.",
+        "It MUST skip the rows that libcsv's `csv_fini` skips.",
+        "It MUST parse the size (from the plan's `memorySize`), defaulting to a small one.",
+        "レジは SHALL `OrdersPerTill` ではなく待ち時間を表示する。",
     ]
     spec = "".join(f"- REQ-{n}: {text}\n" for n, text in enumerate(mentions, 1))
     assert missing(repo, spec) == []
@@ -390,6 +396,13 @@ def test_the_settings_of_other_programs_are_not_unspecified(repo):
     tool = "export default { workers: process.env.RUNNER_WORKERS }\n"
     repo.commit({"specs/a.md": SPEC, "src/app.ts": source, "runner.config.ts": tool})
     assert [offer["name"] for offer in audit(repo)["unspecified"]] == ["SHOP_PORT"]
+
+
+def test_an_actions_inputs_are_not_unspecified_variables(repo):
+    source = 'os.environ["INPUT_TILL"]\nos.environ["SHOP_PORT"]\n'
+    files = {"specs/a.md": SPEC, "src/app.py": source}
+    assert unspecified(repo, files) == ["INPUT_TILL", "SHOP_PORT"]
+    assert unspecified(repo, {"action.yml": "inputs:\n  till: {}\n"}) == ["SHOP_PORT"]
 
 
 def test_a_large_audit_keeps_each_fact_with_its_requirement(repo):

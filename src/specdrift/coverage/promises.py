@@ -26,6 +26,9 @@ _MEANS = r"(?i)\b(uses?|using|via|where|calculate|compute)\b|使用"
 _SAYS = r"(?i)print|show|display|error|message|report|warn|log|显示|输出|提示|表示"
 # Anywhere before the fact.
 _NOT_THE_PRODUCT = r"(?i)\b(readme|documentation|tests?|tsconfig|future|examples?)\b|测试|テスト"
+# Straight before a name that is another's, or that the spec is about to replace.
+_NOT_OURS = r"(?i)(\b(current|existing|old|legacy|provided)|\w's|既存の|现有的?)\W*$"
+_NOT_THIS = r"\W*(ではなく|の代わり)"  # Japanese negates after the name
 
 _NAME = r"[A-Za-z]\w*(\.[a-z]\w*)*"
 _PLAIN_NAME = r"[A-Z]{2,}\d*(_[A-Z\d]+)+|[a-z]{2,}(_[a-z\d]+)+"
@@ -82,7 +85,10 @@ def is_promised(claim: ParsedClaim, fact: Fact) -> bool:
 def _is_demanded(fact: Fact, mention: _Mention) -> bool:
     if not _is_required(fact, mention) or re.search(_NOT_THE_PRODUCT, mention.leading_words):
         return False
-    if re.search(_OPEN_BRACKET, _prose(mention.before)) and not fact.role:
+    is_stated_number = fact.kind == "number" and fact.role  # as in "(default 30)"
+    if re.search(_OPEN_BRACKET, _prose(mention.before)) and not is_stated_number:
+        return False
+    if re.match(_NOT_THIS, mention.after):
         return False
     # A limit holds either way, as in "MUST NOT exceed 10 MB".
     return bool(fact.bound) or re.search(_NEGATION, mention.verb_phrase) is None
@@ -113,6 +119,8 @@ def _is_own_name(name: str, mention: _Mention) -> bool:
     is_means = re.search(_MEANS, mention.verb_phrase) and not name.isupper()
     if is_means or re.fullmatch(_STYLE, name):
         return False  # how a thing is done: in a style, with a library or by a formula
+    if re.search(_NOT_OURS, mention.before) or _is_term(name, mention):
+        return False
     if not mention.is_in_code:
         return re.fullmatch(_PLAIN_NAME, name) is not None
     # The later names in a piece of code are its arguments and variables, which the spec made up.
@@ -121,6 +129,13 @@ def _is_own_name(name: str, mention: _Mention) -> bool:
     # A name with hyphens is more often a package or the class of a style sheet.
     is_command = "command" in f"{mention.verb_phrase} {mention.after[:_CLOSE]}".lower()
     return is_command or re.fullmatch(_NAME, name) is not None
+
+
+def _is_term(name: str, mention: _Mention) -> bool:
+    """What a sentence is about has the spec's own name, unless it is called a field or the like."""
+    if not name[0].islower() or re.search(_MODAL, mention.leading_words):
+        return False
+    return not mention.is_in_code or re.match(_MODAL, mention.after.lstrip("`* 不")) is not None
 
 
 def _is_setting(fact: Fact, mention: _Mention) -> bool:

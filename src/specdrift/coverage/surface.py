@@ -76,11 +76,17 @@ def _beside(specs: Sequence[str], paths: Sequence[str]) -> list[str]:
     return [path for path in paths if path.startswith(folders)]
 
 
+def _is_action(path: str) -> bool:
+    return PurePosixPath(path).name in ("action.yml", "action.yaml")
+
+
 def _is_for_others(inputs: Inputs, path: str, kind: str, name: str) -> bool:
-    """A variable for the tests, or one that the code sets for a program that it starts."""
+    """A variable for the tests, an action's input, or one that is set for another program."""
     if kind != "environment_variable":
         return False
     if re.search(_FOR_TESTS, name):
+        return True
+    if name.startswith("INPUT_") and any(map(_is_action, inputs.snapshot.paths)):
         return True
     pattern = rf"""(?i:env\w*)(\.|\[["']){re.escape(name)}["'\]]* = """
     return re.search(pattern, inputs.code.source(path).text) is not None

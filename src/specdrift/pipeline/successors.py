@@ -7,8 +7,8 @@ from specdrift.model.specs import Requirement
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.plan.planning import Plan
 from specdrift.pipeline.select.retirement import retirement_in
-from specdrift.specs.patterns import word_set
 from specdrift.specs.superseding import marker_for
+from specdrift.text.patterns import word_set
 
 _ALIKE = 0.5  # the share of the shorter statement's words that the other has too
 _MOST_FAILURES = 50  # each is compared with every requirement

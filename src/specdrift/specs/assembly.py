@@ -20,7 +20,7 @@ from specdrift.specs.markdown.inline import (
     without_trailing_tags,
 )
 from specdrift.specs.markdown.slips import conflict_line, find_slips
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 _MOST_BLOCKS_A_TERM = 20  # an entry is sent with every requirement that uses its term
 _DEFINITION = lazy(r"(.{2,60}?)(?: ?\([^()]{1,60}\))?(?: ?[:：]| [-–—] )\s*\S")

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from specdrift.specs.patterns import has_any, lazy, phrases, word_set
+from specdrift.text.patterns import has_any, lazy, phrases, word_set
 
 _FILE = lazy(r"[^ ]*\.(?:mdx?|py|[jt]sx?|go|rs|java|kt|cs|rb|html|vue)(?:[#:].*)?|[\w.][\w./-]*/")
 _LITERAL = lazy(

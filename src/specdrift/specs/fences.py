@@ -1,6 +1,6 @@
 """Which code blocks state a contract, such as a schema, a route or a default."""
 
-from specdrift.specs.patterns import has_any, lazy, word_set
+from specdrift.text.patterns import has_any, lazy, word_set
 
 _EXAMPLES = word_set("example sample e.g ejemplo exemplo exemple beispiel пример 例 예시")
 _CONTRACTS = word_set(

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from specdrift.model.specs import Level
 from specdrift.specs.markdown.inline import masked, sentences
-from specdrift.specs.patterns import has_any, lazy
+from specdrift.text.patterns import has_any, lazy
 
 REQUIREMENT_PREFIXES = ("REQ", "FR", "NFR", "AC", "RF", "RNF", "SRS")
 _STRONGEST_FIRST: tuple[Level, ...] = ("MUST", "SHOULD", "MAY")

@@ -16,8 +16,8 @@ from specdrift.specs.formats.nonbinding import is_unfilled, why_document, why_it
 from specdrift.specs.formats.sections import why_section
 from specdrift.specs.keywords import stated_level
 from specdrift.specs.markdown.document import Document
-from specdrift.specs.patterns import has_any, lazy
 from specdrift.specs.statements import Sweep
+from specdrift.text.patterns import has_any, lazy
 
 _REVISION = lazy(r"~(?<=[\w.~-]~)\d")
 _TRACEY_MARKER = lazy(r"\[(?:(?<=\br\[)|(?<=[a-z\d]\[)[\w-]+\.)")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.model.specs import Requirement, Spec
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 if TYPE_CHECKING:
     from specdrift.specs.markdown.document import Part

@@ -13,7 +13,7 @@ from specdrift.model.questions import Question
 from specdrift.model.specs import Requirement
 from specdrift.specs.keywords import capital_level, forbids, level_of_statement, stated_level
 from specdrift.specs.markdown.inline import sentence_spans, unmarked, unnumbered
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 # The spec itself is in the state, so background is only a reminder and may be cut short.
 _LONGEST_CONTEXT = 240

@@ -6,8 +6,8 @@ from specdrift.specs.formats.nonbinding import is_boilerplate, is_unfilled, why_
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.inline import plain
-from specdrift.specs.patterns import has_any, lazy, phrases, word_set
 from specdrift.specs.topics import counts_under
+from specdrift.text.patterns import has_any, lazy, phrases, word_set
 
 PAST = "may describe the past"
 _MAY_LOOK_BACK = ("summary", "introduction", "notes", "assumption", "clarification", "project")
@@ -47,11 +47,12 @@ _ASIDES = (
     ("user story", (" i ",), lazy(r"(?:\w+: )?as an? .{1,120}\bi (?:want|need|can|would)")),
     (_DETAILS, ("id:", "id :", "20"), _ID_OR_DATE),
     ("deferred", ("予定", "将来"), lazy(r"[^（、]*(?:追加予定(?!日)|将来の(?:phase|フェーズ))")),
+    ("deferred", ("future",), lazy(r".{0,200}\bplanned for (?:a |the )?future\b")),
     ("task", ("week", "sprint"), lazy(r"(?:week|sprint) [\d+–-]+ ?[:(]|phase \d+ \(week")),
 )
 _ASIDE_WORDS = [word for _, words, _ in _ASIDES for word in words]
 _CROSS_REFERENCE = lazy(
-    r"\(?(?:for [^,]{1,60}, )?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
+    r"\(?(?:for [^,]{1,60}, )?(?:please )?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
     r"|(?:\S+ ){0,4}\[source:[^\]]*\]$"
     r"|.{0,80}\b(?:is|are) (?:described|defined|specified|documented|listed|covered)"
     r" (?:in|below|above)\b"
@@ -67,11 +68,13 @@ _OPENS_ABOUT_DOCUMENT = phrases("""copyright_, este documento, ce document, dies
     этот документ, 本書, данный документ, 本文件, 本文档, 本文檔, 本设计文档, 本仕様書
     本ドキュメント, この文書, このドキュメント, この仕様書, 이 문서, 본 문서
     a property is a characteristic, properties serve as the bridge""")
+_SOME_DAY = lazy(r"(?i)^[^.]*\b(?:may|might|could|will) [^.]*\bin (?:the |a )?future\b[^.]*\.?$")
 _HISTORY = ("historically", "previously", "originally", "in the past", "today,", "currently,")
 # The authors' voice, and what something is good for.
 _COMMENTARY = lazy(
     r"(?:obviously|unfortunately|ideally"
-    r"|of course|let's|imagine|think of|we (?:currently|believe|think|hope|want|chose|decided"
+    r"|of course|let's|(?:[^,.]{1,40}, )?let us|it should be noted|imagine|think of"
+    r"|we (?:currently|believe|think|hope|want|chose|decided"
     r"|considered|recommend|plan)|(?:the|our) (?:goal|aim|idea|intent|purpose|motivation) (?:is|of)"
     r"|this (?:\w+ )?(?:helps|makes|simplifies|improves|aims|ensures|allows|enables|avoids|keeps"
     r"|prevents|reduces|lets|gives|matters|is (?:useful|important|because|why|intentional)))\b"
@@ -152,7 +155,10 @@ def why_remark(draft: Draft, topic: str | None) -> str | None:
         return topic
     if reason := why_item(statement):
         return reason
-    if formal_level(statement):
+    level = formal_level(statement)
+    if level in (None, "MAY") and "future" in statement and _SOME_DAY.search(statement):
+        return "deferred"
+    if level:
         return None
     if topic in _MAY_LOOK_BACK and is_about_the_past(draft):
         return PAST

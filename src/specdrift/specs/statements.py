@@ -23,7 +23,6 @@ from specdrift.specs.markdown.document import (
 )
 from specdrift.specs.markdown.embedded import unfolded
 from specdrift.specs.markdown.inline import plain
-from specdrift.specs.patterns import lazy
 from specdrift.specs.remarks import (
     PAST,
     is_about_the_past,
@@ -33,6 +32,7 @@ from specdrift.specs.remarks import (
     why_row,
 )
 from specdrift.specs.topics import is_closed, logged_parts, topic_of, topic_of_label
+from specdrift.text.patterns import lazy
 
 _MOST_WORDS_A_CAPTION = 12
 _MOST_BLOCKS_OF_REMARKS = 2  # A longer section, with no sign against it, is not worth the test.

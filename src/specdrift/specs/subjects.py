@@ -3,7 +3,7 @@
 from typing import Literal
 
 from specdrift.model.specs import Requirement
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 Subject = Literal["code", "tests", "documents", "outside"]
 

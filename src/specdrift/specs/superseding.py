@@ -10,7 +10,7 @@ from specdrift.model.specs import Requirement, Spec
 from specdrift.specs.discovery import target_name
 from specdrift.specs.keywords import REQUIREMENT_PREFIXES, family_of
 from specdrift.specs.markdown.inline import masked
-from specdrift.specs.patterns import has_any, lazy, word_set
+from specdrift.text.patterns import has_any, lazy, word_set
 from specdrift.text.phrases import listed
 
 Name = tuple[str, str]  # a requirement's path and ID

@@ -18,7 +18,7 @@ from specdrift.specs.keywords import formal_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document, Part
 from specdrift.specs.markdown.inline import unnumbered
-from specdrift.specs.patterns import has_any, lazy, phrases, word_set
+from specdrift.text.patterns import has_any, lazy, phrases, word_set
 
 # Unlike a label, these need not be the whole heading, so they only sort its statements.
 # As in a pattern, ^ is the start of the heading and $ is its end.

@@ -8,6 +8,8 @@ from collections.abc import Container, Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
 
+from specdrift.text.patterns import word_set
+
 # Each line is one idea, as prose spells it and as code shortens it. Its first word is its stem.
 # Forms that only add -s, -d, -ed or -ing need not be listed.
 _SYNONYMS = """
@@ -82,10 +84,6 @@ _MOST_LETTERS = 6  # cutting a long word short removes the endings that are not 
 _WORD = r"[A-Z]{2,}s\b|[A-Z]+(?![a-z\xdf-\u024f])|[A-Z]?%s+|[0-9]+(?:[_,][0-9]{3})*"
 _ASCII_WORD = _WORD % "[a-z]"  # the same, but faster
 _ANY_WORD = _WORD % r"[^\W\d_A-Z]"
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 HTTP_METHODS = word_set("get post put patch delete")

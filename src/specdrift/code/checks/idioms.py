@@ -1,6 +1,6 @@
 """How checks and error paths are written, in any language."""
 
-from specdrift.text.words import word_set
+from specdrift.text.patterns import word_set
 
 OPENING = "if|unless|guard"  # the words that start a check which stands by itself
 CONDITIONAL = rf"\b({OPENING}|elif|elsif|elseif|when|case|catch|except|rescue)\b|^\W*\[\[? "

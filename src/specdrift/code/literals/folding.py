@@ -7,7 +7,8 @@ from functools import cache
 from math import isfinite
 
 from specdrift.code.literals.units import UNITS, Amount
-from specdrift.text.words import pieces, word_set
+from specdrift.text.patterns import word_set
+from specdrift.text.words import pieces
 
 MAX_EXPRESSION = 200
 

@@ -14,10 +14,10 @@ from specdrift.code.secrets.values import (
     is_odd,
     looks_random,
     rule_for,
-    word_set,
     words_of,
 )
 from specdrift.text.offsets import Range
+from specdrift.text.patterns import word_set
 
 # What ends the name, its type, and the sign.
 _LINK = (

@@ -4,16 +4,9 @@ import re
 from collections.abc import Iterator
 
 from specdrift.code.secrets.scanned import QUOTES, REACH, ScannedText
-from specdrift.code.secrets.values import (
-    ALWAYS,
-    IF_ODD,
-    NEVER,
-    describes,
-    is_secret,
-    word_set,
-    words_of,
-)
+from specdrift.code.secrets.values import ALWAYS, IF_ODD, NEVER, describes, is_secret, words_of
 from specdrift.text.offsets import Range
+from specdrift.text.patterns import word_set
 
 _TOKEN = r"[ \t\r]*(\w+|\\?\S|\n)"
 _MAX_TOKENS = 60  # that are read in a row without finding a secret

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from specdrift.code.secrets.expressions import literal_at, secret_in, secrets_of
 from specdrift.code.secrets.scanned import ScannedText
-from specdrift.code.secrets.values import ALWAYS, IF_ODD, word_set
+from specdrift.code.secrets.values import ALWAYS, IF_ODD
 from specdrift.text.offsets import Range
+from specdrift.text.patterns import word_set
 
 _CALL_CLUES = word_set("auth cred login connect mysqli pdo sequelize _bind signin jwt hmac")
 # How a callee's name ends, how many arguments come before the password, and how sure that is.

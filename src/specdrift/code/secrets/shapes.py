@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from specdrift.code.secrets.scanned import ScannedText
-from specdrift.code.secrets.values import is_odd, looks_random, word_set, words_of
+from specdrift.code.secrets.values import is_odd, looks_random, words_of
 from specdrift.text.offsets import Range
+from specdrift.text.patterns import word_set
 
 # A token's first characters, and all of it. A vendor's token need not look random.
 _VENDORS = (

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 from specdrift.code.secrets import MASK
+from specdrift.text.patterns import word_set
 
 # The rules, in order of strength, so that `min` weakens one.
 NEVER = 0
@@ -16,10 +17,6 @@ ALWAYS = 3  # `db_password`
 
 # Every name of a secret holds one of these.
 CLUES = ("pass", "pw", "secret", "token", "key", "auth", "cred", "salt", "pepper", "psk")
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 _SETTINGS = word_set(

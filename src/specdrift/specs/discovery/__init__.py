@@ -7,8 +7,8 @@ from specdrift.model.globs import MARKDOWN
 from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.specs.discovery import places
 from specdrift.specs.discovery.places import place_of, split
-from specdrift.specs.patterns import lazy, word_set
 from specdrift.specs.proposals import is_beside_deltas, proposal_files
+from specdrift.text.patterns import lazy, word_set
 from specdrift.text.phrases import plural
 
 _WORKING_PAPERS = word_set("tasks todo plan proposal research quickstart checklist changelog")

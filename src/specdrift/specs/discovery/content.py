@@ -14,7 +14,7 @@ from specdrift.specs.keywords import (
     formal_level,
     stated_level,
 )
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 _SEVERAL, _MANY = 3, 5  # requirements
 _PREAMBLE_CHARACTERS = 600  # further down, a status is that of one requirement

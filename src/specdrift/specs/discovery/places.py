@@ -6,7 +6,7 @@ from typing import Literal
 
 from specdrift.specs.assertion_files import VENDORED_FOLDERS
 from specdrift.specs.discovery.product import is_product_path, words_of
-from specdrift.specs.patterns import word_set
+from specdrift.text.patterns import word_set
 
 # "folder": among specs. "name": named like one. "docs": where specs are sometimes kept.
 # "product": named like a PRD or a story. "contract": a feature's contract or data model.

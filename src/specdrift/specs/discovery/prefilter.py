@@ -7,8 +7,8 @@ from specdrift.repo.snapshot import Snapshot, Unreadable
 from specdrift.specs.discovery import is_in_spec_place, spec_candidates
 from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORD
 from specdrift.specs.keywords import declares_keywords
-from specdrift.specs.patterns import lazy
 from specdrift.store import Store, memo_key
+from specdrift.text.patterns import lazy
 
 _KIRO_HEADING = rf"#{{1,6}} \W{{0,4}}{REQUIREMENT_WORD} ?\d"
 _MARKER = lazy(rf"\n(?:{'|'.join([*MARKED_FORMATS.values(), _KIRO_HEADING])})")

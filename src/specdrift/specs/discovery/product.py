@@ -2,7 +2,7 @@
 
 import re
 
-from specdrift.specs.patterns import has_any, lazy, word_set
+from specdrift.text.patterns import has_any, lazy, word_set
 
 _NAMES = word_set(
     "prd prds brd frd requirements acceptance story stories userstories epic epics"

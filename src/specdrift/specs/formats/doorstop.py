@@ -7,7 +7,7 @@ from specdrift.specs.formats.labels import why_title
 from specdrift.specs.formats.nonbinding import why_standing
 from specdrift.specs.markdown.blocks import front_matter
 from specdrift.specs.markdown.document import Document, last_line, wording
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 _FIELD = lazy(r"^(\w+):[ \t]*(.*)", re.MULTILINE)
 _OWN_FIELDS = {"active", "derived", "level", "links", "normative", "reviewed"}

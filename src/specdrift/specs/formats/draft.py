@@ -12,7 +12,7 @@ from specdrift.specs.keywords import after_keyword
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Part, extent
 from specdrift.specs.markdown.inline import plain, slug, unnumbered
-from specdrift.specs.patterns import has_any, lazy, word_set
+from specdrift.text.patterns import has_any, lazy, word_set
 
 _SCENARIO = lazy(
     r"(?:scenario|scénario|escenario|cenário|szenario|сценарий|场景|場景|情境|シナリオ|시나리오)"

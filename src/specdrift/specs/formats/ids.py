@@ -29,7 +29,7 @@ from specdrift.specs.markdown.document import (
     wording,
 )
 from specdrift.specs.markdown.inline import plain
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 _KNOWN = "|".join(REQUIREMENT_PREFIXES)
 _LABEL = lazy(

@@ -9,7 +9,7 @@ from specdrift.specs.formats.draft import CRITERIA_LABEL, Draft, is_criteria_lab
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document, Part, extent, last_line, wording
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 _NAMED = lazy(
     r"(?:requirement|req\.?|requisito|requerimiento|exigence|anforderung|требование|要件|要求|需求"

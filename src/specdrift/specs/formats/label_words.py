@@ -92,14 +92,15 @@ USUAL = {
         why it matters, why this matters, prior art, decision drivers, lessons learned, core value
         user value, value proposition, business context, business goals, business objectives
         business value, business case, business impact, market opportunity, market analysis
+        project analysis, impact assessment, impact analysis
         competitive analysis, personas, user personas, target audience, target users, stakeholders
         human actors, system actors, about this document, antecedentes, motivación, justificación
         motivação, justificativa, público alvo, raison dêtre, hintergrund, begründung, zielgruppe
         ausgangslage, предпосылки, предыстория, обоснование, мотивация, 背景, 动机, 動機, 目标用户
         用户画像, 问题定义, 問題定義, 問題陳述, 问题陈述, 배경""",
     "background/introduction": """
-        introduction, purpose, introducción, propósito, introdução, einleitung, einführung, zweck
-        введение, назначение, 目的, 简介, 簡介, 引言, 前言, はじめに, 목적, 소개, 서론""",
+        introduction, intro, purpose, introducción, propósito, introdução, einleitung, einführung
+        zweck, введение, назначение, 目的, 简介, 簡介, 引言, 前言, はじめに, 목적, 소개, 서론""",
     "background/summary": """
         executive summary, vision, resumen ejecutivo, 执行摘要, 執行摘要, 愿景, 願景, ビジョン
         エグゼクティブサマリー, 비전""",

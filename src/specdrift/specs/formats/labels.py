@@ -12,7 +12,7 @@ from specdrift.specs.formats import REQUIREMENT_WORDS, label_words
 from specdrift.specs.formats.draft import is_criteria_label
 from specdrift.specs.keywords import formal_level
 from specdrift.specs.markdown.inline import unnumbered
-from specdrift.specs.patterns import has_any, lazy
+from specdrift.text.patterns import has_any, lazy
 
 # Chinese, Japanese and Korean are matched a character at a time, as they need no spaces.
 _WORD = lazy(r"[a-zß-ɏа-яё]+|\d+|[^\W_]")

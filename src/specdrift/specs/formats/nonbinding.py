@@ -15,7 +15,7 @@ from specdrift.specs.formats.labels import (
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.inline import masked, sentences
-from specdrift.specs.patterns import has_any, lazy, phrases, word_set
+from specdrift.text.patterns import has_any, lazy, phrases, word_set
 
 _RETIRED_WORDS = phrases("""withdrawn, removed, deleted, dropped, retired, deprecated
     obsoleted, obsolete, superseded, replaced, rejected, deferred, descoped, cancelled

@@ -8,7 +8,7 @@ from specdrift.specs.formats.draft import Draft
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document, Part, last_line, marked_runs, wording
 from specdrift.specs.markdown.inline import listed_tags
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 # The revision is left out of the ID, so that raising it keeps the rubric and the reference.
 _ID = lazy(r"`?([A-Za-z]+~[\w.~-]{1,200})~\d+`?(?: *<a [^<>]*></a>)?(?:[ \t]*\n|:?[ \t]+|$)")

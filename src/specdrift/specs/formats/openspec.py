@@ -3,7 +3,7 @@
 from specdrift.specs.formats import REQUIREMENT_WORD
 from specdrift.specs.formats.draft import Draft, split_body
 from specdrift.specs.markdown.document import Document, Part, last_line, wording
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 _HEADING = lazy(rf"{REQUIREMENT_WORD} ?[:：]\s*(\S.*)")
 

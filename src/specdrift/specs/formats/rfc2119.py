@@ -24,7 +24,7 @@ from specdrift.specs.markdown.document import (
     wording,
 )
 from specdrift.specs.markdown.inline import plain, sentences, slug, unnumbered
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 LevelOf = Callable[[str], Level | None]
 

@@ -16,12 +16,13 @@ from specdrift.specs.formats.nonbinding import STATUS_FIELDS, first_clause, spli
 from specdrift.specs.keywords import declares_keywords, formal_level, stated_level
 from specdrift.specs.markdown.document import Part
 from specdrift.specs.markdown.inline import plain, unnumbered
-from specdrift.specs.patterns import has_any, lazy, phrases
+from specdrift.text.patterns import has_any, lazy, phrases, word_set
 
 _NEVER_FEATURES = ("background", "open question", "clarification", *STANDINGS)
 _GLOSSARIES = phrases("""glossary, definitions, terminology, terms, key entities, key terms
-    vocabulary, glosario, glossário, glossario, glossaire, glossar, глоссарий""")
-_UNSPACED_GLOSSARIES = ("用語", "术语", "術語", "词汇", "용어")
+    vocabulary""")
+# These open a short heading, whatever their ending.
+_GLOSSARY_STEMS = word_set("glosar glossar glossár glossair глоссар 用語 术语 術語 词汇 용어")
 _AFTER_GLOSSARY = lazy(r" *[(（]| (?:and|&|of) |$")
 _VERSION_TITLE = lazy(
     rf"(?i)(?:{REQUIREMENT_WORD}\w{{0,2}} )?\(?(?:v|version )(\d+(?:\.\d+)?)\+?\)?(.*)"
@@ -200,5 +201,6 @@ def is_glossary(part: Part) -> bool:
         name = next(filter(title.startswith, _GLOSSARIES))
         if _AFTER_GLOSSARY.match(title, len(name)):
             return True
-    is_unspaced = title.rpartition(". ")[2].startswith(_UNSPACED_GLOSSARIES) and len(title) < 25
-    return is_unspaced or is_glossary(part.parent)
+    name = title.rpartition(". ")[2].partition("(")[0]
+    has_stem = name.startswith(tuple(_GLOSSARY_STEMS)) and len(name) < 25
+    return has_stem or is_glossary(part.parent)

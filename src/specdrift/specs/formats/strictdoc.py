@@ -7,7 +7,7 @@ from specdrift.specs.formats.nonbinding import why_standing
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document, Part, last_line, wording
 from specdrift.specs.markdown.inline import listed_tags
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 _FIELD = lazy(r"\*\*([A-Z][\w ]{0,30})(?:\*\*:|:\*\*)\s*")
 # These run on until the next field. Any other takes a line, or the list below it.

@@ -14,7 +14,7 @@ from specdrift.specs.markdown.document import (
     marked_runs,
     wording,
 )
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 _DOTTED_PREFIX = lazy(r"^(?:> ?)?([a-z][a-z\d]{0,7})\[[\w-]+\.", re.MULTILINE)
 # `r[impl id]` is a reference: it has no `=` after its space, as `level=should` does.

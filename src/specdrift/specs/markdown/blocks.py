@@ -17,7 +17,7 @@ from specdrift.specs.markdown.skeleton import (
     outdent_tagged,
     shapes_of,
 )
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 _FRONT_MATTER = lazy(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"'])(?:.*\n){1,500}?\1[ \t]*(?:\n|\Z)")
 _NOT_PROSE = lazy(r"\[[^\]^]{1,200}\]: *\S+(?: +\".*\")?$", re.MULTILINE)

@@ -8,7 +8,7 @@ from specdrift.model.text import Excerpt, Span
 from specdrift.specs import limits
 from specdrift.specs.markdown.blocks import Block, read_blocks
 from specdrift.specs.markdown.inline import plain, sentence_spans, without_trailing_tags
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 _MOST_PARAGRAPHS_INTRODUCED = 4  # or a line that ends in a colon could take a whole section
 _LONGEST_COLUMN_NAME = 80  # it is repeated for every row

@@ -7,7 +7,7 @@ from itertools import pairwise
 from specdrift.model.text import Excerpt
 from specdrift.specs.markdown.blocks import Block, read_blocks
 from specdrift.specs.markdown.document import Document, Part
-from specdrift.specs.patterns import has_any, lazy
+from specdrift.text.patterns import has_any, lazy
 
 _ADMONITION = lazy(r"(?:!!!|\?\?\?\+?) +[\w-]+.*|\[![A-Za-z]+\][+-]?")
 _TAG_LINE = lazy(r"\s*<(?!pre|code)[A-Za-z][^<>]*>(?:[^<>]*</\w+>)?\s*")

@@ -6,7 +6,7 @@ Every repetition that can fail is bounded, so that a minified line takes linear 
 import re
 from functools import lru_cache
 
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 _FILLER = "\x00"
 _LITERAL = lazy(

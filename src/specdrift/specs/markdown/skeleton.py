@@ -4,7 +4,7 @@ Words become `x`, so the parser finds no inline markup, and its byte offsets cou
 Where we read Markdown otherwise than the standard does, a line takes the shape of what we mean.
 """
 
-from specdrift.specs.patterns import lazy
+from specdrift.text.patterns import lazy
 
 HIDDEN = {
     "<!--": "-->",

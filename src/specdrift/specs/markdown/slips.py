@@ -6,7 +6,7 @@ from specdrift.model.specs import Slip
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document
 from specdrift.specs.markdown.skeleton import HIDDEN
-from specdrift.specs.patterns import has_any, lazy
+from specdrift.text.patterns import has_any, lazy
 
 _FENCE = lazy(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})(.*)")
 _HIDING = lazy(rf"(?m)^[ \t>]*({'|'.join(HIDDEN).replace('*', '[*]')})")

@@ -18,7 +18,8 @@ from specdrift.judges.facts.matching import (
     names_key,
 )
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.text.words import COMMON, QUALIFIERS, is_standard, pieces, stems, word_set
+from specdrift.text.patterns import word_set
+from specdrift.text.words import COMMON, QUALIFIERS, is_standard, pieces, stems
 
 OVERLAPS = ("words in common", "words in common with a plain value")
 _EXITING = r"(?i)exit|main$|abort|halt|\bdie\b|(?<![a-z])(code|rc)\b"
