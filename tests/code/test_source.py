@@ -182,3 +182,8 @@ def test_every_kind_that_is_searched_for_is_in_its_grammar(language):
     kinds += f"{syntax.scalars} {syntax.texts} {syntax.holes}".split() if syntax else []
     for kind in kinds:
         assert SgRoot("", language.grammar).root().find_all(kind=kind) == [], kind
+
+
+def test_no_two_languages_claim_a_file():
+    names = [name for language in LANGUAGES for name in language.files.split()]
+    assert sorted(names) == sorted(set(names))

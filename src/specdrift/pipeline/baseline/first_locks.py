@@ -14,8 +14,10 @@ from specdrift.model.text import Span
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.inputs import Inputs
 from specdrift.specs import questions
+from specdrift.specs.formats import MARKED_FORMATS
 
-_NEWER_FORMATS = ("strictdoc", "doorstop")
+_FIRST_FORMATS = ("openspec", "openfasttrace", "tracey")  # the marked ones that 0.1.0 knew
+_NEWER_FORMATS = tuple(name for name in MARKED_FORMATS if name not in _FIRST_FORMATS)
 
 
 class _FormerWording(NamedTuple):
