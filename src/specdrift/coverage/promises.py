@@ -29,6 +29,9 @@ _NOT_THE_PRODUCT = r"(?i)\b(readme|documentation|tests?|tsconfig|future|examples
 # Straight before a name that is another's, or that the spec is about to replace.
 _NOT_OURS = r"(?i)(\b(current|existing|old|legacy|provided)|\w's|既存の|现有的?)\W*$"
 _NOT_THIS = r"\W*(ではなく|の代わり)"  # Japanese negates after the name
+# What shows a subject to be in the code: "the `total` field", "the module at `src/till.py`".
+_LABEL = r"`(\(\))? (field|tool|command|endpoint|option|key|column|table|class|type|component)\b"
+_PLACE = r"\b(module|file) at `$"
 
 _NAME = r"[A-Za-z]\w*(\.[a-z]\w*)*"
 _PLAIN_NAME = r"[A-Z]{2,}\d*(_[A-Z\d]+)+|[a-z]{2,}(_[a-z\d]+)+"
@@ -95,12 +98,19 @@ def _is_demanded(fact: Fact, mention: _Mention) -> bool:
 
 
 def _is_required(fact: Fact, mention: _Mention) -> bool:
-    """It follows a MUST, or is the subject of one."""
-    reach = None if fact.kind == "flag" or fact.method else _CLOSE
-    if re.search(_MODAL, f"{mention.leading_words} {mention.after[:reach]}"):
+    if re.search(_MODAL, mention.leading_words):
+        return True
+    if _is_public(fact, mention) and re.search(_MODAL, mention.after):
         return True
     # The other values in a scenario's outcome are too often samples.
     return bool(re.match(_OUTCOME, mention.before) and (fact.kind == "message" or fact.method))
+
+
+def _is_public(fact: Fact, mention: _Mention) -> bool:
+    """Any other subject of a MUST is likely to be the spec's own term, or what it replaces."""
+    is_constant = fact.kind == "name" and fact.written.isupper() and mention.is_in_code
+    is_labelled = re.match(_LABEL, mention.after) or re.search(_PLACE, mention.before)
+    return bool(fact.kind == "flag" or fact.method or is_constant or is_labelled)
 
 
 def _is_literal(fact: Fact, mention: _Mention) -> bool:
@@ -119,7 +129,7 @@ def _is_own_name(name: str, mention: _Mention) -> bool:
     is_means = re.search(_MEANS, mention.verb_phrase) and not name.isupper()
     if is_means or re.fullmatch(_STYLE, name):
         return False  # how a thing is done: in a style, with a library or by a formula
-    if re.search(_NOT_OURS, mention.before) or _is_term(name, mention):
+    if re.search(_NOT_OURS, mention.before):
         return False
     if not mention.is_in_code:
         return re.fullmatch(_PLAIN_NAME, name) is not None
@@ -129,13 +139,6 @@ def _is_own_name(name: str, mention: _Mention) -> bool:
     # A name with hyphens is more often a package or the class of a style sheet.
     is_command = "command" in f"{mention.verb_phrase} {mention.after[:_CLOSE]}".lower()
     return is_command or re.fullmatch(_NAME, name) is not None
-
-
-def _is_term(name: str, mention: _Mention) -> bool:
-    """What a sentence is about has the spec's own name, unless it is called a field or the like."""
-    if not name[0].islower() or re.search(_MODAL, mention.leading_words):
-        return False
-    return not mention.is_in_code or re.match(_MODAL, mention.after.lstrip("`* 不")) is not None
 
 
 def _is_setting(fact: Fact, mention: _Mention) -> bool:
