@@ -29,6 +29,7 @@ def derived(
     for source in rewritten:
         yield from _restatement(source, swap)
         yield from _ordinals(source, mentions)
+        yield from _on_its_line(source)
 
 
 def _of_number(
@@ -39,10 +40,16 @@ def _of_number(
         yield mention, None
     fact, claim = mention.fact, mention.claim
     limit = next((each.fact for each in own or sources if mention.measures_the_same(each)), None)
-    if not (limit and mention.statement.supposes):
+    if limit is None:
         return
     scale = limit.unit.value / fact.unit.value
     then, now = limit.number * scale, (new_number(limit, swap.old, swap.new) or 0) * scale
+    if not mention.statement.supposes:
+        # "A password of 7 characters MUST be refused" may test a limit of 8, or be a rule itself.
+        is_beside = own or any(len(s.counted) > 1 and s.counted == mention.counted for s in sources)
+        if is_beside and abs(fact.number - then) == 1 and then >= _SMALLEST:
+            yield mention, None
+        return
     as_limit = mention._replace(fact=fact._replace(number=then))
     if not own and subject.compare(as_limit, is_blocked=False) != "same":
         return
@@ -81,10 +88,22 @@ def _ordinals(source: Mention, mentions: Mentions) -> Iterator[Derived]:
     limit, (_, first, last) = source.fact, source.claim.requirement.span
     if limit.unit.dimension or limit.number < _SMALLEST or not source.counted:
         return
-    for line, text in enumerate(mentions.lines[first - 1 : last], first):
+    for line, text in enumerate(mentions.lines, 1):
         for found in re.finditer(ORDINAL, text):
             fact = limit._replace(written=found[0], number=ordinal_value(found[0]))
             mention = source._replace(line=line, column=found.start(), text=text, fact=fact)
             step = int(fact.number - limit.number)
-            if step in (0, 1):
-                yield mention, step if source.counted[-1] in mention.counted else None
+            is_counted = source.counted[-1] in mention.counted
+            if step in (0, 1) and first <= line <= last:
+                yield mention, step if is_counted else None
+            elif step in (0, 1) and is_counted:
+                yield mention, None
+
+
+def _on_its_line(source: Mention) -> Iterator[Derived]:
+    """The same digits in a notation that is not read, such as `PT30M` or "(1-100)"."""
+    if digits := re.match(r"\d{2,}\b", source.fact.written):
+        pattern = rf"(?:(?<=\d[-–])|(?<=\bP)|(?<=\bPT)){digits[0]}(?![.,-]?\d)"
+        for found in re.finditer(pattern, source.text):
+            fact = source.fact._replace(written=digits[0])
+            yield source._replace(column=found.start(), fact=fact), None

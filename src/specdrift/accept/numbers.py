@@ -6,7 +6,7 @@ from specdrift.code.literals.units import UNITS
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.matching import SIDE, held_unit, is_file_mode, scale_of
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.judges.facts.stated.quantities import NUMBER, NUMBER_WORDS, quantities
+from specdrift.judges.facts.stated.quantities import DOTTED, NUMBER, NUMBER_WORDS, quantities
 from specdrift.judges.facts.stated.typography import as_typed
 
 _WORDS = {value: word for word, value in NUMBER_WORDS.items() if word != "twice"}
@@ -14,6 +14,7 @@ _COUNTABLE = (
     "(?:milli)?second|minute|hour|day|week|(?:kilo|mega|giga)?byte|character|digit"
     "|time|attempt|retry|retrie|item|file|line|request|result|error|user"
 )
+_IN_PARTS = r"(?i)half|\d ?[a-z]+ ?(?:and )?\d"  # as in "1h30m"
 _SMALLER = {"week": "day", "day": "hour", "hour": "minute", "minute": "second"}
 _SPELLED_ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
 _ORDINALS = _SPELLED_ORDINAL.split("|")
@@ -46,7 +47,7 @@ def renumbered(
 
 def _renumbered(fact: Fact, text: str, old: Site, new: Site, step: int) -> tuple[str, str] | None:
     found, limit = NUMBER.match(text), fact._replace(number=fact.number - step)
-    if fact.prose:
+    if fact.prose or re.search(_IN_PARTS, fact.written):
         return None
     if found and (is_file_mode(fact, old) or re.fullmatch(r"0o?[0-7]{3}", found[0])):
         mode = re.fullmatch(r"0?o?([0-7]{3})", new.written)
@@ -170,6 +171,10 @@ def _spelled(number: float, like: str) -> str | None:
     if like.lower().startswith("0x"):
         digits = f"{whole:0{len(like) - 2}x}"
         return like[:2] + (digits if like[2:].islower() else digits.upper())
+    if re.fullmatch(DOTTED, like):
+        spelled = f"{whole:,}".replace(",", ".")
+        # 2.048 would be read back as a decimal.
+        return None if number != whole else spelled if re.fullmatch(DOTTED, spelled) else str(whole)
     decimals = len(like.partition(".")[2]) if "e" not in like else 0
     places = next((n for n in range(decimals, decimals + 4) if round(number, n) == number), None)
     if places is None:

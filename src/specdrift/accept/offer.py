@@ -20,6 +20,7 @@ from specdrift.pipeline.session import Session
 
 
 class Acceptance(NamedTuple):
+    options: Options
     inputs: Inputs
     drift: list[Verdict]
     edits: list[SpecEdit]
@@ -29,7 +30,7 @@ class Acceptance(NamedTuple):
 
 def offer(session: Session, options: Options) -> Acceptance:
     runs = _runs(session, options)
-    found = Acceptance(runs[0][0], [], [], [], [])
+    found = Acceptance(options, runs[0][0], [], [], [], [])
     for inputs, result in runs:
         known = {verdict.check.key for verdict in found.drift}
         drift = _drift(result, options)
@@ -46,11 +47,15 @@ def offer(session: Session, options: Options) -> Acceptance:
     return found
 
 
-def remaining(session: Session, options: Options) -> list[Verdict]:
-    """What a check still blocks on, whichever keys were named."""
-    runs = _runs(session, options._replace(keys=()))
-    verdicts = (verdict for _, result in reversed(runs) for verdict in result.verdicts)
-    return list({verdict.check.key: verdict for verdict in verdicts if verdict.blocking}.values())
+def remaining(found: Acceptance, edits: Sequence[SpecEdit]) -> list[Verdict]:
+    """What a check still blocks on, whichever keys were named, and what no edit touched.
+
+    A change that edits its specs is given the benefit of the doubt, so the second may not block.
+    """
+    untouched = [v for v in found.drift if v.reason == "fact" and not is_edited(v, edits)]
+    runs = _runs(found.inputs.session, found.options._replace(keys=()))
+    blocking = (v for _, result in reversed(runs) for v in result.verdicts if v.blocking)
+    return list({verdict.check.key: verdict for verdict in (*untouched, *blocking)}.values())
 
 
 def _runs(session: Session, options: Options) -> list[tuple[Inputs, Result]]:
@@ -112,7 +117,10 @@ def new_texts(inputs: Inputs, edits: Sequence[SpecEdit], proposal: str | None) -
         own = [edit for edit in edits if edit.path == path]
         if proposal and is_openspec(path):
             texts += as_proposal(proposal, inputs.spec(path), own, inputs.snapshot)
-        else:
+            # A delta holds only requirements, so a spec's Purpose is edited where it stands.
+            spans = [each.span for each in inputs.spec(path).requirements]
+            own = [e for e in own if not any(s.line <= e.line <= s.end_line for s in spans)]
+        if own:
             before = inputs.snapshot.read(path).decode()
             texts.append(NewText(path, before, edited(before, own)))
     return list(dict.fromkeys(texts))

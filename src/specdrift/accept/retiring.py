@@ -18,6 +18,7 @@ from specdrift.specs.markdown.inline import sentences
 # What comes before a statement: list markers, a checkbox, an anchor.
 _LEAD = r"[ \t>]*(?:#{1,6} +|[-*+] +(?:\[.\] )?|\d+(?:\.\d+)*[.)]? +|\| *)?(?:<a [^<>]*></a> *)?"
 _STATUS = r"(?i)(\W*status\W*:[*_ ]*)(\w+(?: \w+)*)"
+_AND_MUST = r"(?i),? and (?=(?:it )?(?:must|shall) )"
 _STEP = r"(?i)\W*(given|when|then|and)\b"
 
 
@@ -51,7 +52,8 @@ def _is_gone(verdict: Verdict, requirement: Requirement) -> bool:
     if any(finding.certain and finding.fact == "feature" for finding in findings):
         return True
     lost = deleted(verdict)
-    demands = [each for each in sentences(requirement.statement) if formal_level(each)]
+    clauses = (c for each in sentences(requirement.statement) for c in re.split(_AND_MUST, each))
+    demands = list(filter(formal_level, clauses))
     return all(_is_only_about(each, lost) for each in demands or [requirement.statement])
 
 

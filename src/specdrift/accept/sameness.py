@@ -18,7 +18,7 @@ from specdrift.judges.facts.link.place import place_features
 from specdrift.judges.facts.link.rivals import fit
 from specdrift.judges.facts.link.scores import BLOCKS
 from specdrift.judges.facts.link.words import site_words
-from specdrift.judges.facts.matching import gives_default, names_key, path_parts
+from specdrift.judges.facts.matching import gives_default, is_another_tools, names_key, path_parts
 from specdrift.judges.facts.occurrences import echoes, identifiers, occurrences
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.quantities import NUMBER
@@ -39,6 +39,9 @@ _PAST = r"""(?ix) ^\W*(?:input|q)\W*: | \b(?:previously|formerly|originally|used
 _ENDED = r"(?i)~~|\b(?:no longer|deprecated|renamed)\b"
 _HISTORY = r"(?i)change ?log|history|clarifications|alternatives|out of scope"
 _DECLARES = r"(?i)\b(?:provide|define|declare|expose|export)s?\b[^.,;]{0,60}$"
+_SELECTS = r"(?i)\b(?:last|latest|first|top|recent|oldest) $"
+_MARKED_DEFAULT = r"""(?i)["'`*]* *\((?:the )?default\)"""
+_CODE_WORDS = set(stems("exit status code http"))
 _CODES = ("exit", "status")
 
 
@@ -67,8 +70,10 @@ class Subject:
         """`is_blocked`: the judge finds it contradicted by the same code."""
         swap, before = self._swap, mention.text[: mention.column]
         is_own = mention.claim.requirement == swap.claim.requirement
-        if _is_a_reference(mention):
+        if _is_a_reference(mention) or is_another_tools(mention.fact, swap.old):
             return "other"
+        if self._is_a_marked_choice(mention) or self._is_in_a_fixed_message(mention):
+            return "doubtful"
         if _is_an_input(mention) and not self._is_gone:
             return "doubtful" if is_own or is_blocked or mention.fact.distinct else "other"
         if self._is_still_declared and re.search(_DECLARES, before):
@@ -78,6 +83,8 @@ class Subject:
             sameness: Sameness = "same"
         else:
             sameness = self._by_meaning(mention, is_own, is_blocked)
+        if not is_blamed and re.search(_SELECTS, before) and sameness == "same":
+            return "same" if self._is_a_selection else "doubtful"
         is_history = re.search(_PREVIOUSLY, before) or (is_past(mention) and not is_blocked)
         return "doubtful" if sameness == "same" and is_history else sameness
 
@@ -85,12 +92,44 @@ class Subject:
         """Whether a number says again what another in its spec says of the thing that changed."""
         if mention.fact.kind != "number" or _is_a_reference(mention) or is_past(mention):
             return False
+        is_selection = re.search(_SELECTS, mention.text[: mention.column])
+        if self._is_in_a_fixed_message(mention) or (is_selection and not self._is_a_selection):
+            return False
         is_same_phrase = len(mention.counted) > 2 and mention.counted == same.counted
         # A scenario shows its requirement at work, and need not say again what the number is.
         is_its_scenario = mention.is_in_a_scenario and not same.is_in_a_scenario
         is_its_scenario &= mention.claim.requirement == same.claim.requirement
         is_repeat = (is_its_scenario or is_blocked) and self._is_like(mention, same)
         return (is_same_phrase or is_repeat) and self._lead(mention.claim, mention.fact) >= 0
+
+    def _is_a_marked_choice(self, mention: Mention) -> bool:
+        """In "`fast` (default) or `safe`" it is the mark that must move, and not the name."""
+        after = mention.text[mention.column + len(mention.fact.written) :]
+        is_marked = mention.fact.kind == "name" and re.match(_MARKED_DEFAULT, after)
+        new = self._swap.new.text
+        return bool(is_marked and new and whole_word(mention.fact).search(self._swap.new.file.code))
+
+    def _is_in_a_fixed_message(self, mention: Mention) -> bool:
+        """The spec quotes a message, and the code still has the old number in it."""
+        number, swap = mention.fact, self._swap
+        if number.kind != "number":
+            return False
+        messages = (
+            fact
+            for fact in mention.claim.facts
+            if fact.kind == "message"
+            and fact.statement == number.statement
+            and fact.offset <= number.offset < fact.offset + len(fact.written)
+        )
+        sites = (site for fact in messages for site in occurrences(mention.claim, fact, swap.code))
+        return any(number.written in (site.text or "") for site in islice(sites, _RIVALS))
+
+    @cached_property
+    def _is_a_selection(self) -> bool:
+        """Whether the number says how many are picked, as in "the last 5 attempts"."""
+        swap = self._swap
+        selecting = set(stems("last latest first top recent oldest"))
+        return not selecting.isdisjoint({*swap.fact.near, *self._label})
 
     def _is_like(self, mention: Mention, same: Mention) -> bool:
         fact, is_alike = mention.fact, mention.measures_the_same(same)
@@ -113,6 +152,10 @@ class Subject:
         shared = self._telling(claim, fact) & self._words
         if lead < 0 or not (shared or is_own or is_blocked or _is_rare(fact)):
             return "doubtful" if is_own or is_blocked else "other"
+        # A scenario shows its own requirement at work.
+        is_its_scenario = is_own and mention.is_in_a_scenario and fact.kind == "flag"
+        if is_its_scenario and not _is_part_of_more(mention, swap):
+            return "same"
         if lead == 0 or _is_part_of_more(mention, swap):
             return "doubtful"
         return "same" if self._is_about_it(mention, shared, is_own, is_blocked) else "doubtful"
@@ -123,7 +166,8 @@ class Subject:
         """A mention that is neither blocked nor in the same requirement needs more shared words."""
         swap, fact = self._swap, mention.fact
         has_key = names_key(fact, swap.old)
-        is_named = self._has_name(mention) or (len(shared) > 2 and bool(shared & self._name))
+        own_words = shared - _CODE_WORDS if fact.role in _CODES else shared
+        is_named = self._has_name(mention) or (len(own_words) > 2 and bool(shared & self._name))
         if (is_blocked or is_own) and fact.text and not fact.prose and self._is_gone:
             return True
         if is_blocked:

@@ -82,7 +82,7 @@ def command(
             raise typer.Exit(1)
         write(found.inputs.snapshot, texts, stage=options.staged)
         say(f"{'Wrote and staged' if options.staged else 'Wrote'} {plural(len(texts), 'file')}.")
-        left = remaining(session, options)
+        left = remaining(found, edits)
     _list_drift(left)
     named = {verdict.check.key for verdict in found.drift}
     raise typer.Exit(int(any(not keys or verdict.check.key in named for verdict in left)))

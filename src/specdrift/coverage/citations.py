@@ -21,6 +21,10 @@ from specdrift.text.words import stems
 _FEWEST_WORDS = 3  # a shorter name is in many tests by chance
 _CHARS_AROUND = 300
 _CLEAR_LEAD = 2  # words in common, by which one requirement must lead the others of its ID
+_UNWRITTEN = (
+    r"\b(?:TODO|FIXME)\b|\.todo\(|^\s*(?:#|//) *(?:(?:async )?(?:def|fn|func) |(?:it|test)\()"
+)
+_FEATURE_LABEL = r"\bFeature: *[\w-]+, Property"  # Kiro's
 _FILES_AT_ONCE = 200
 
 
@@ -116,14 +120,23 @@ class _CitingFile:
     def tags(self) -> list[Tag]:
         names = names_in(self._text) if self.tests_start < len(self._text) else ()
         known = (t for t in names if t.key in self._index.by_key and t.start >= self.tests_start)
-        return sorted([*tags_in(self._text), *known], key=lambda tag: tag.start)
+        tags = (tag for tag in (*tags_in(self._text), *known) if not self._is_unwritten(tag))
+        return sorted(tags, key=lambda tag: tag.start)
+
+    def _is_unwritten(self, tag: Tag) -> bool:
+        """In a note of work to do, or in a test that is commented out."""
+        before = self._text[max(0, tag.start - _CHARS_AROUND) : tag.start].rpartition("\n")[2]
+        return re.search(_UNWRITTEN, before) is not None
 
     def meant_by(self, tag: Tag) -> list[Requirement]:
         """Every feature has its own FR-001 or 1.2, so the file must show which it means."""
         rivals = self._index.by_key.get(tag.key, [])
+        nearness = [self._nearness(rival.span.path, tag.start) for rival in rivals]
+        label = max((start for start in self._labels if start < tag.start), default=-2)
+        if tag.form == "tag" and tag.key[:1].isdigit() and label > max(nearness, default=-2):
+            return []  # it is under the name of a feature that has no such requirement
         if len(rivals) < 2:
             return rivals
-        nearness = [self._nearness(rival.span.path, tag.start) for rival in rivals]
         rivals = [r for r, near in zip(rivals, nearness, strict=True) if near == max(nearness)]
         if len(rivals) == 1:
             return rivals
@@ -136,6 +149,10 @@ class _CitingFile:
         best, second = sorted(shared, reverse=True)[:2]
         is_clear = best >= second + _CLEAR_LEAD and best >= 2 * second
         return [rivals[shared.index(best)]] if is_clear else rivals
+
+    @cached_property
+    def _labels(self) -> list[int]:
+        return [found.start() for found in re.finditer(_FEATURE_LABEL, self._text)]
 
     def _nearness(self, spec: str, offset: int) -> int:
         """Highest for the feature that was named last, up to the end of the tag's line."""

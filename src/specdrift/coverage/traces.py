@@ -14,7 +14,7 @@ from specdrift.text.words import squash
 
 # Where a message is likely to be joined from parts, or to have a value put into it.
 _JOINT = rf"""{HOLE}|[:;,.!?] | [-—>›→|·•/] |['"(][^'"()]*['")]|\S*[_/\d]\S*|\S+[.-]\w\S*"""
-_SEPARATORS = (string.punctuation + string.whitespace + HOLE).encode()
+_SEPARATORS = (string.punctuation + string.whitespace + HOLE + "‘’“”…").encode()
 _LONG_NUMBER = 5  # digits, which are not equal by chance
 _LINE_CHARS = 120
 
@@ -68,8 +68,8 @@ class Traces:
 
     def _defines_flag(self, flag: str) -> bool:
         """In any file, though a common word has too many for each to be parsed."""
-        name = re.escape(flag.lstrip("-").lower())
-        pattern = rf"""--{name}(?![\w-])|flags?\b[^\n"']{{0,60}}["']{name}["']"""
+        name = re.escape(flag.removeprefix("--no-").lstrip("-").lower())  # parsers add the "no"
+        pattern = rf"""--(no-)?{name}(?![\w-])|flags?\b[^\n"']{{0,60}}["']{name}["']"""
         return re.search(pattern.encode(), self._product) is not None
 
     def _is_joined_route(self, route: str) -> bool:

@@ -15,6 +15,7 @@ from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.targets import holds_a_spec, possible_targets
 from specdrift.text.words import is_compound, squash
 
+_SEVERAL_NAMES = r"(?a)(?<![\w-])([\w-]++)\{(\w+(?:, ?\w+)+)\}"  # as in `SMTP_{HOST,PORT}`
 _MOST_NEIGHBOURS = 20  # files that are read for the siblings of a new file's names
 
 
@@ -131,7 +132,9 @@ class SpecWords:
         paths = {path for path in snapshot.documents if "openspec/changes/" in path}
         paths = {path for path in paths if "/changes/archive/" not in path}
         texts = raw_texts(snapshot, sorted(paths.union(every_spec(self._inputs), self._also)))
-        return b"\n".join(text for _, text in texts).decode(errors="replace")
+        text = b"\n".join(text for _, text in texts).decode(errors="replace")
+        text = text.replace("--[no-]", "--")
+        return re.sub(_SEVERAL_NAMES, _spelled_out, text) if "_{" in text else text
 
     @cached_property
     def _words(self) -> set[str]:
@@ -162,6 +165,10 @@ class SpecWords:
     def _routes(self) -> str:
         written = set(re.findall(r"(?a)/[\w/{}<>:.-]*[\w}>]", self._text))
         return "".join(f"{_route(route)}\n" for route in written)
+
+
+def _spelled_out(found: re.Match[str]) -> str:
+    return " ".join(f"{found[1]}{ending.strip()}" for ending in found[2].split(","))
 
 
 def _route(written: str) -> str:

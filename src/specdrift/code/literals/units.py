@@ -91,6 +91,14 @@ def dimension_implied_by(name: str) -> Dimension:
     return next((_IMPLIED[word] for word in reversed(pieces(name)) if word in _IMPLIED), "")
 
 
+@lru_cache(maxsize=1 << 12)
+def is_a_count(name: str) -> bool:
+    """As `MAX_ATTEMPTS` is, and `PAUSE_BETWEEN_ATTEMPTS` is not."""
+    *rest, last = pieces(name) or [""]
+    is_timed = "between" in rest or "after" in rest or dimension_implied_by(name)
+    return last in ("attempts", "retries", "tries", "count") and not is_timed
+
+
 def scales(stated: Amount, held: Amount | None) -> list[float]:
     """What one `stated` unit may come to, in code whose numbers are in `held` or in anything."""
     if held and held.dimension != stated.dimension:

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 from specdrift.code.literals.folding import status_named
-from specdrift.code.literals.units import UNITS, Amount, equal, numeral, scales, unit_in
+from specdrift.code.literals.units import UNITS, Amount, equal, is_a_count, numeral, scales, unit_in
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.stated.facts import Fact
@@ -42,7 +42,14 @@ class Match(IntEnum):
 def match(fact: Fact, site: Site) -> Match:
     if fact.kind == "number":
         return Match.NONE if scale_of(fact, site) is None else Match.WHOLE
-    return match_text(fact, site.text) if site.text and fact.text else Match.NONE
+    found = match_text(fact, site.text) if site.text and fact.text else Match.NONE
+    return Match.NONE if found and is_another_tools(fact, site) else found
+
+
+def is_another_tools(fact: Fact, site: Site) -> bool:
+    """Code that passes a flag to `git push` has one of those words somewhere."""
+    pattern, file = rf"(?i)(?<![a-z])(?:{'|'.join(fact.tool)})", site.file
+    return bool(fact.tool) and not (re.search(pattern, file.path) or re.search(pattern, file.code))
 
 
 def is_quoted_at(fact: Fact, site: Site) -> bool:
@@ -119,6 +126,8 @@ def scale_of(fact: Fact, site: Site) -> float | None:
         return None
     if is_file_mode(fact, site):
         return 1
+    if fact.unit.dimension == "time" and not held_unit(site) and is_a_count(site.use.label):
+        return None
     numbers = [fact.number]
     if fact.unit.dimension == "time" and amount.value < 0 and held_unit(site):
         numbers = [-fact.number]  # 30 days ago

@@ -5,6 +5,7 @@ import re
 from specdrift.code.literals.values import HOLE
 from specdrift.code.secrets import MASK
 from specdrift.judges.facts.claims import ParsedClaim
+from specdrift.judges.facts.stated.cues import TOOLS
 from specdrift.judges.facts.stated.facts import Fact
 
 _STEP = r"(?i)[\s>*_+\d.-]*(given|when|then|and|but)\b"
@@ -14,12 +15,7 @@ _EXPRESSION = (
     r"\w[(\[]|[=|{$]|^[\w.\"'-]+: (\S+|.*[<\[].*)$|^-|^[A-Z]+ /|^\S*[-/.]\S* | --?\w|/\S+$"
     r"| [-+*/] |^[(#<]"
 )
-_OTHER_PROGRAM = (
-    r"""[`'"(]"""
-    r"(?:\$ |sudo )?(?:docker|git|gh|npm|npx|pnpm|yarn|bun|cargo|go|pip|uv|brew|make|curl|kubectl"
-    r"|pytest|ruff|mypy|python3?|node|sh|bash|systemctl"
-    r"|dotnet|mvn|gradle|swift|flutter|deno|poetry|terraform|helm|aws|gcloud) [^`)]*"
-)
+_OTHER_PROGRAM = rf"""[`'"(](?:\$ |sudo )?(?:{TOOLS}|npx|bun|python3?|node|sh|bash|deno) [^`)]*"""
 # Notations, and places that are outside the repository or are only pointed to.
 _NOT_LITERAL = (
     r"YYYY|HH:(MM|mm)|XXX|xxx|NNN|[!?@]\w|\?\.|^\*|\.\.\.\??$"

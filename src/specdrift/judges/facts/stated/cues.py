@@ -25,6 +25,14 @@ DEFAULT = re.compile(
     r"|defecto|défaut|standardmäßig|умолчанию",
     re.IGNORECASE,
 )
+# In "`a` or `b`, and defaults to `a`", nothing before the comma is the default.
+NEXT_DEFAULT = re.compile(r"(?:[,;]| and) (?:and |which |it )?(?:the )?defaults? ?(?:to|is|of|:)")
+TOOLS = (
+    "docker|git|gh|npm|pnpm|yarn|cargo|go|pip|uv|brew|make|curl|kubectl|pytest|ruff|mypy|systemctl"
+    "|dotnet|mvn|gradle|swift|flutter|poetry|terraform|helm|aws|gcloud"
+)
+# With `run` and the like, a tool passes its flags on to the product.
+TOOL_COMMAND = re.compile(rf"`(?:\$ |sudo )?({TOOLS}) (?!run|exec|start)([a-z][\w-]*) [^`]*$")
 # What a spec names only to say that it must not be there.
 UNWANTED_BEFORE = re.compile(
     r"(\b(not|never|no longer) (be )?(use|support|accept|expose|include|contain|have|provide|call"

@@ -25,6 +25,7 @@ class Fact(NamedTuple):
     example: bool = False
     method: str = ""  # the HTTP method of a route, in lower case
     span: str = ""  # the code span that a number is part of, without spaces
+    tool: tuple[str, ...] = ()  # "git" and "push", for the flag of `git push --force`
     near: tuple[str, ...] = ()  # the stems around it
     clause: tuple[str, ...] = ()  # the stems that say when an exit or status code is given
     line: int = 0  # counted from the requirement's first line, which is 0

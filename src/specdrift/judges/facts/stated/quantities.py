@@ -16,10 +16,15 @@ NUMBER_WORDS |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)
 _MULTIPLES = {"hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "万": 10**4}
 _MULTIPLES |= {"khz": 1000}
 
+# A decimal is seldom padded with two zeros, so 2.500 has its thousands marked as German does.
+DOTTED = r"[1-9]\d{0,2}(?:\.\d{3})*\.\d00(?![.,]?\d)"
+# "401 403" is two numbers.
+_SPACED = r"(?:\d\d?|\d{3}(?=\ 0))(?:\ \d{3})++(?!\d)"
+
 NUMBER = re.compile(
     rf"""(?<![a-z\d_#§/@.\\])(?<![a-z\d]-)(?<!\d[,:])
     (?!(?=\d*[a-f])[\da-f]{{7,}}\b)  # a commit's ID
-    (?: (?P<digits> 0x[\da-f]++ | 0o[0-7]++
+    (?: (?P<digits> 0x[\da-f]++ | 0o[0-7]++ | {DOTTED} | {_SPACED}
           | (?:(?<![\w)])-)? (?:\d{{1,3}}(?:[,\u202f]\d{{3}})++(?!\d) | \d[\d_]*+)
             (?:\.\d++ | ,\d{{1,2}}(?=\ [a-z]))?+ (?:e-?\d{{1,2}}\b)?+ (?![.:]\d) )
         (?:(?:-|–|\.\.|\ to\ |\ and\ )(?P<upper>\d[\d,]*+(?<!,))(?![-.]\d))?
@@ -28,7 +33,9 @@ NUMBER = re.compile(
     (?:\ ?(?P<multiple>hundred\b|thousand\b|million\b|k\b|k?hz\b|fps\b|万))?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_UNIT = re.compile(r"`?[ -]{0,3}(%|％|[^\W\d_]+)(?: ([a-z]+))?")
+_HALF = " and a half"
+_SMALLER_PART = re.compile(r"(?: (?:and )?)?(\d+) ?([a-z]+)(?![a-z])")
+_UNIT = re.compile(r"`?(?:&nbsp;|[ -]{0,3})(%|％|[^\W\d_]+)(?: ([a-z]+))?")
 _LABEL = re.compile(
     r"\b(requirements?|sections?|steps?|phases?|rfc|iso|figure|table|issue|story|chapter|scenario"
     r"|criteri\w+|version|option|item|rule|appendix|python|node|java)\s+$",
@@ -71,6 +78,7 @@ _RELATION = re.compile(
 )
 _SIGN = re.compile(r"\b(?:(non-?negative|negative)|positive)\b")
 _PERIOD = re.compile(r"\b(?:(?:every|per) (minute|hour|day|week)|(?<!\d )(hour|dai|week)ly)\b")
+_IS_ONE = re.compile(r"` (?:\w+ )?(?:be|is|to) one\.?$")
 _EXIT = re.compile(r"\bexit|\breturn code|退出|終了コード", re.IGNORECASE)
 _STATUS = re.compile(
     r"\b(http|status|respon[ds]|repl(y|ies)|return|answer|gets?\b|receive)|ステータス|状态码", re.I
@@ -80,17 +88,21 @@ _REASON = re.compile(r"`? \(?[A-Z][A-Za-z]")
 
 
 def quantities(text: str) -> Iterator[Fact]:
+    end = 0
     for found in NUMBER.finditer(text):
-        before = text[max(0, found.start() - 60) : found.start()]
-        unit, end = _unit(text, found.end())
+        if found.start() < end:
+            continue  # it is a part of the last one
+        start, end, number, unit = _whole(found)
+        before = text[max(0, start - 60) : start]
         glued = re.match(r"(?!x\b)[A-Za-z_]|-\d", text[end : end + 2])
         if glued or (not unit.dimension and _LABEL.search(before)):
             continue
-        number = _value(found) * _MULTIPLES.get((found["multiple"] or "").lower(), 1)
-        written = " ".join(text[found.start() : end].replace("`", "").split())
-        fact = Fact("number", written, found.start(), number=number, unit=unit)
+        written = " ".join(text[start:end].replace("`", "").split())
+        fact = Fact("number", written, start, number=number, unit=unit)
         bound = _bound(before, text[end : end + 30], unit)
-        if written.lower() == "one" and not bound:
+        if written.lower() == "one" and not (
+            bound or _IS_ONE.search(before + text[start : end + 1])
+        ):
             continue  # it is an article or a pronoun more often than a number
         if found["upper"]:
             yield fact._replace(bound=">=")
@@ -108,9 +120,35 @@ def quantities(text: str) -> Iterator[Fact]:
         yield Fact("relation", written, found.start(), bound=_operator(found), key=found["far"])
 
 
+def _whole(found: re.Match[str]) -> tuple[int, int, float, Amount]:
+    """The start, end, number and unit of all of "1h30m", "half an hour" or "a day and a half"."""
+    text, (start, end) = found.string, found.span()
+    number = _value(found) * _MULTIPLES.get((found["multiple"] or "").lower(), 1)
+    if text.startswith(_HALF, end):
+        number, end = number + 0.5, end + len(_HALF)
+    unit, end = _unit(text, end)
+    if unit.dimension != "time" or found["upper"]:
+        return start, end, number, unit
+    if found[0] in ("a", "an") and (half := re.search(r"(?i)\bhalf $", text[:start][-6:])):
+        return start - len(half[0]), end, 0.5, unit
+    if text.startswith(_HALF, end):
+        return start, end + len(_HALF), number + 0.5, unit
+    while (part := _SMALLER_PART.match(text, end)) and (smaller := UNITS.get(part[2])):
+        count = float(part[1][:9])
+        if (
+            smaller.dimension != "time"
+            or not count * smaller.value < unit.value <= 1000 * smaller.value
+        ):
+            break
+        number, unit, end = number * unit.value / smaller.value + count, smaller, part.end()
+    return start, end, number, unit
+
+
 def _value(found: re.Match[str]) -> float:
     if found["word"]:
         return sum(NUMBER_WORDS.get(word, 1) for word in re.split("[- ]", found["word"].lower()))
+    if re.fullmatch(DOTTED, found["digits"]):
+        return float(found["digits"].replace(".", "")[:40])
     digits = re.sub(r"[,\s](?=\d{3})|_", "", found["digits"].lower()).replace(",", ".")[:40]
     if re.fullmatch(r"0[0-7]{3}", digits):
         return int(digits, 8)  # a file mode

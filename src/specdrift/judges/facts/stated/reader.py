@@ -117,12 +117,17 @@ def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
         near += [*stems(fact.written), *([_BOUND_STEMS[fact.bound]] if fact.bound else [])]
     named = cues.KEY_BEFORE.search(before[-90:])
     key = named[named.lastindex or 0] if named else fact.key
-    is_default = not fact.role and cues.DEFAULT.search(f"{before[-60:]} {after[:25]}")
+    own_after = (
+        cues.NEXT_DEFAULT.split(after)[0] if fact.kind == "name" and not fact.distinct else after
+    )
+    is_default = not fact.role and cues.DEFAULT.search(f"{before[-60:]} {own_after[:25]}")
     if key.lower() == "default":
         parent = cues.LEADING_NAME.match(before) or cues.LEADING_NAME.match(lead)
         key = parent[1] if parent else ""
     method = cues.METHOD_BEFORE.search(before[-12:]) if fact.kind == "path" else None
+    tool = cues.TOOL_COMMAND.search(before) if fact.kind == "flag" else None
     return fact._replace(
+        tool=tool.groups() if tool else (),
         method=method[1].lower() if method else "",
         near=(*near, *stems(key), *(["default"] if is_default else [])),
         clause=_clause(before, after) if fact.role in ("exit", "status") else (),
