@@ -472,3 +472,118 @@ def test_a_check_that_failed_is_not_nothing_to_accept(repo):
     done = accept(repo, "--yes")
     assert done.returncode == 2
     assert "merge conflict" in done.stdout + done.stderr
+
+
+def accepted(repo, spec, code, old, new):
+    """The spec after `accept`, and what `accept` did."""
+    repo.commit({SPEC: spec, "src/app.py": code})
+    done = accept(repo.replace("src/app.py", old, new), "--yes")
+    return raw(repo), done
+
+
+@pytest.mark.parametrize(
+    ("stated", "code"),
+    [
+        ("`MAX_ROWS` MUST be 10 000 rows", "MAX_ROWS = 10000"),
+        ("`MAX_QUOTA_MB` MUSS 2.000 MB betragen", "MAX_QUOTA_MB = 2000"),
+        ("The sync interval MUST be 1h30m", "SYNC_INTERVAL_MINUTES = 90"),
+        ("The idle timeout MUST be half an hour", "IDLE_TIMEOUT_MINUTES = 30"),
+        ("The lock timeout MUST be an hour and a half", "LOCK_TIMEOUT_MINUTES = 90"),
+        ("The lock timeout MUST be two and a half hours", "LOCK_TIMEOUT_MINUTES = 150"),
+        ("The upload timeout MUST be 1 minute 30 seconds", "UPLOAD_TIMEOUT_SECONDS = 90"),
+    ],
+)
+def test_a_number_in_several_parts_is_read_whole(repo, stated, code):
+    repo.commit({SPEC: f"- **FR-001**: {stated}.\n", "src/app.py": f"{code}\n"})
+    assert "nothing to accept" in accept(repo, "--yes").stdout
+    assert repo.replace("src/app.py", code, f"{code}0").stage().check("--staged").blocking
+
+
+@pytest.mark.parametrize(
+    ("stated", "wanted"), [("10 000", "25 000"), ("10.000", "25.000"), ("10,000", "25,000")]
+)
+def test_thousands_keep_their_mark(repo, stated, wanted):
+    spec = "- **FR-001**: `MAX_ROWS` MUST be {} rows.\n"
+    text, _ = accepted(repo, spec.format(stated), "MAX_ROWS = 10000\n", "10000", "25000")
+    assert text == spec.format(wanted)
+
+
+def test_a_time_in_several_parts_is_listed_and_not_half_rewritten(repo):
+    spec = "- **FR-001**: The sync interval MUST be 1h30m.\n"
+    text, done = accepted(repo, spec, "SYNC_INTERVAL_MINUTES = 90\n", "90", "45")
+    assert (text, done.returncode) == (spec, 1)
+
+
+def test_a_flag_of_another_tool_stays(repo):
+    spec = (
+        "- **FR-001**: The `export` command MUST accept `{}`.\n"
+        "- **FR-002**: The user MUST be told to run `git push --force` afterwards.\n"
+    )
+    code = 'export.add_argument("--force")\n'
+    text, done = accepted(repo, spec.format("--force"), code, "--force", "--overwrite")
+    assert (text, done.returncode) == (spec.format("--overwrite"), 0)
+
+
+def test_a_choice_that_is_marked_as_the_default_stays_a_choice(repo):
+    spec = "- **FR-001**: `--mode` MUST be one of `fast` (default) or `safe`.\n"
+    code = 'p.add_argument("--mode", choices=["fast", "safe"], default="fast")\n'
+    text, done = accepted(repo, spec, code, 'default="fast"', 'default="safe"')
+    assert (text, done.returncode) == (spec, 1)
+
+
+def test_an_equal_number_in_a_selection_or_a_fixed_message_stays(repo):
+    spec = (
+        "- **FR-001**: An account MUST be locked after {} failed login attempts.\n"
+        "- **FR-002**: The admin page MUST show the last 5 failed login attempts.\n"
+        '- **FR-003**: A locked account MUST be shown "Locked after 5 failed attempts".\n'
+    )
+    code = 'MAX_FAILED_LOGIN_ATTEMPTS = 5\nLOCKED = "Locked after 5 failed attempts"\n'
+    assert accepted(repo, spec.format(5), code, "= 5", "= 10")[0] == spec.format(10)
+
+
+def test_the_same_exit_code_for_another_fault_stays(repo):
+    spec = (
+        "- **FR-001**: A bad config MUST exit with code {}.\n"
+        "- **FR-002**: A bad flag MUST exit with code 2.\n"
+    )
+    code = "def load_config(c):\n    if bad_config(c):\n        sys.exit(2)\n"
+    assert accepted(repo, spec.format(2), code, "exit(2)", "exit(3)")[0] == spec.format(3)
+
+
+def test_drift_that_no_edit_touched_is_left_to_resolve(repo):
+    spec = EXPIRY + "- **FR-002**: The sync interval MUST be hourly.\n"
+    code = "SESSION_TIMEOUT_MINUTES = 30\nSYNC_INTERVAL_SECONDS = 3600\n"
+    new = code.replace("30", "60").replace("3600", "7200")
+    _, done = accepted(repo, spec, code, code, new)
+    assert done.returncode == 1
+    assert "FR-002" in done.stdout.partition("Still to resolve by hand")[2]
+
+
+@pytest.mark.parametrize(
+    ("rest", "listed"),
+    [(" (1-100)", "100 may follow"), ("; a page of 101 items MUST be refused", "101 may follow")],
+)
+def test_a_number_that_may_follow_from_the_old_one_is_listed(repo, rest, listed):
+    spec = f"- **FR-001**: The page size MUST be at most 100 items{rest}.\n"
+    assert listed in accepted(repo, spec, "MAX_PAGE_SIZE = 100\n", "100", "200")[1].stdout
+
+
+def test_a_link_follows_a_heading_that_is_rewritten(repo):
+    spec = (
+        "# Shop\n\nSee [the timeout](#idle-session-timeout-{0}-minutes).\n\n"
+        "## Idle session timeout: {0} minutes\n\n"
+        "- **FR-001**: The idle session timeout MUST be {0} minutes.\n"
+    )
+    text, _ = accepted(repo, spec.format(30), "IDLE_SESSION_TIMEOUT_MINUTES = 30\n", "30", "45")
+    assert text == spec.format(45)
+
+
+def test_a_proposal_leaves_a_passing_check_where_the_purpose_has_the_value(repo):
+    spec = (
+        "# auth\n\n## Purpose\nSessions end after an idle timeout of {} minutes.\n\n"
+        "## Requirements\n\n### Requirement: Idle timeout\n"
+        "An idle session SHALL expire after a timeout of 30 minutes.\n"
+    )
+    drifted(repo, spec.format(30), path=OPENSPEC)
+    assert accept(repo, "--staged", "--yes", "--proposal", "longer").returncode == 0
+    assert raw(repo, OPENSPEC) == spec.format(60)

@@ -203,6 +203,7 @@ def test_a_promise_that_the_code_lacks_is_not_found(repo):
 def test_what_a_spec_only_mentions_is_not_missing(repo):
     mentions = [
         "It MUST read `SHOP_DB_HOST`.",
+        'It MUST print "Cannot load the order… has no valid basket".',
         'It MUST print "Cannot load the order: green_tea has no valid basket".',
         'It MUST show "Cannot load the order 17".',
         "It MUST behave as `faster-checkout` describes.",
@@ -406,6 +407,33 @@ def test_an_actions_inputs_are_not_unspecified_variables(repo):
     files = {"specs/a.md": SPEC, "src/app.py": source}
     assert unspecified(repo, files) == ["INPUT_TILL", "SHOP_PORT"]
     assert unspecified(repo, {"action.yml": "inputs:\n  till: {}\n"}) == ["SHOP_PORT"]
+
+
+def test_a_test_that_is_not_written_guards_nothing(repo):
+    spec = "- FR-001: Rows MUST sort.\n- FR-002: Records MUST be kept.\n"
+    test = "# def test_fr_001_sorts():\n#     pass\n# TODO: write a test for FR-002\n"
+    repo.commit({"specs/a.md": spec, "tests/test_old.py": test, "app.py": "x = 1\n"})
+    assert cited(audit(repo)) == []
+
+
+def test_a_tag_under_an_unknown_feature_cites_nothing(repo):
+    test = "// Feature: billing, Property 2: x\n// Validates: Requirements 1.2\nit('b', () => {})\n"
+    repo.commit({".kiro/specs/login/requirements.md": KIRO.format("user"), "a.test.ts": test})
+    document = audit(repo)
+    assert (cited(document), [tag["text"] for tag in document["stray_tags"]]) == ([], ["1.2"])
+
+
+def test_names_that_a_spec_or_a_parser_abbreviates_are_known(repo):
+    spec = (
+        "- REQ-1: It MUST accept `--[no-]cache` and `--no-colour`.\n"
+        "- REQ-2: It MUST read `SMTP_{HOST,PORT}`.\n"
+    )
+    source = (
+        'p.add_argument("--colour", action=BooleanOptionalAction)\np.add_argument("--no-cache")\n'
+        'os.environ["SMTP_HOST"]\nos.environ["SMTP_USER"]\n'
+    )
+    assert unspecified(repo, {"specs/a.md": spec, "app.py": source}) == ["SMTP_USER"]
+    assert "not_found" not in statuses(by_id(audit(repo))["REQ-1"]).values()
 
 
 def test_a_large_audit_keeps_each_fact_with_its_requirement(repo):

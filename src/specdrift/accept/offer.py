@@ -6,6 +6,7 @@ from typing import NamedTuple
 from specdrift.accept.deltas import as_proposal, is_openspec
 from specdrift.accept.drafts import drafts
 from specdrift.accept.files import edited, lines_of, overlap
+from specdrift.accept.links import link_edits
 from specdrift.accept.retiring import Retirement, retirements
 from specdrift.accept.rewrites import Leftover, rewrites
 from specdrift.accept.writing import NewText
@@ -52,7 +53,13 @@ def remaining(found: Acceptance, edits: Sequence[SpecEdit]) -> list[Verdict]:
 
     A change that edits its specs is given the benefit of the doubt, so the second may not block.
     """
-    untouched = [v for v in found.drift if v.reason == "fact" and not is_edited(v, edits)]
+    retired = {each.requirement for each in found.retirements if each.edit in edits}
+    untouched = [
+        verdict
+        for verdict in found.drift
+        if verdict.reason == "fact"
+        and not (is_edited(verdict, edits) or verdict.check.requirement in retired)
+    ]
     runs = _runs(found.inputs.session, found.options._replace(keys=()))
     blocking = (v for _, result in reversed(runs) for v in result.verdicts if v.blocking)
     return list({verdict.check.key: verdict for verdict in (*untouched, *blocking)}.values())
@@ -122,6 +129,7 @@ def new_texts(inputs: Inputs, edits: Sequence[SpecEdit], proposal: str | None) -
             own = [e for e in own if not any(s.line <= e.line <= s.end_line for s in spans)]
         if own:
             before = inputs.snapshot.read(path).decode()
+            own += apart_from(own, link_edits(before, own))
             texts.append(NewText(path, before, edited(before, own)))
     return list(dict.fromkeys(texts))
 

@@ -174,7 +174,7 @@ class Subject:
             # A scenario leans on its spec, and names a thing more briefly.
             is_brief = mention.statement.supposes and not self._name.isdisjoint(fact.near)
             is_brief &= mention.path == swap.claim.requirement.span.path
-            if is_brief or fact.distinct or has_key or (is_named and len(shared) > 1):
+            if is_brief or fact.distinct or has_key or (is_named and len(own_words) > 1):
                 return True
         if is_own:
             # Two equal values in one sentence are of two things, and so are most codes.

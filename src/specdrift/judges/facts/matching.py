@@ -288,6 +288,14 @@ def names_key(fact: Fact, site: Site) -> bool:
     )
 
 
+def is_a_limit(site: Site) -> bool:
+    """By its name, or by a comparison with it in its own file."""
+    file, name = site.file, site.use.label.rpartition(".")[2]
+    uses = (file.mention(start, start + len(name)).use for start in file.uses_of(name))
+    is_named_so = re.search(r"(?i)max|min(?!ute)|limit|cap\b|threshold|length", name)
+    return bool(is_named_so or site.use.comparison) or any(use.comparison for use in uses)
+
+
 def gives_default(site: Site) -> bool:
     use = site.use
     return use.role in ("fallback", "argument") or "default" in use.label.lower()

@@ -21,7 +21,7 @@ from specdrift.judges.facts.link.scores import (
     present,
     score,
 )
-from specdrift.judges.facts.matching import Match, match
+from specdrift.judges.facts.matching import Match, is_a_limit, match, scale_of
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import squash
 
@@ -103,9 +103,20 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
             "a large change edits specs near it": -(edits_specs and not whole.is_small),
             "the change rewords the requirement": -claim.reworded,
             "the change brings it into the spec": -claim.newly_states(fact),
+            "the new value is still in the stated range": -_is_still_in_range(pair),
             "the new comparison may be the right one": -event.may_be_a_fix(fact),
         }
     )
+
+
+def _is_still_in_range(pair: _Pair) -> bool:
+    """ "Kept for at least 90 days" allows 365, where "at least 8 characters" sets `MIN_LENGTH`."""
+    fact, new = pair.fact, pair.event.new
+    if not (fact.is_range and new and new.amount and new.use.whole) or is_a_limit(new):
+        return False
+    value = new.amount.value / (scale_of(fact, pair.event.old) or 1)
+    ends = (f for f in pair.claim.facts if (f.statement, f.offset) == (fact.statement, fact.offset))
+    return all(value <= end.number if end.bound == "<=" else value >= end.number for end in ends)
 
 
 def _asked_for(pair: _Pair, claims: Iterable[ParsedClaim]) -> Features:
@@ -121,19 +132,14 @@ def _asked_for(pair: _Pair, claims: Iterable[ParsedClaim]) -> Features:
         is_own = claim is pair.claim
         if claim.newly_states(fact):
             found[f"{'the' if is_own else 'another'} requirement gains the new value"] = -1
-        elif lost.role == "default" and _is_only_set_up(claim, fact):
-            continue
+        elif lost.role == "default" and fact.role != "default":
+            continue  # to offer a value, or to set it in a scenario, does not make it the default
         elif (fact.distinct, fact.prose) == (lost.distinct, lost.prose):
             lead = fit(place_features(claim, fact, new)) - pair.fit
             # Within one sentence, the words around two values cannot tell them apart.
             if lead > 0 or (lead == 0 and is_own):
                 found["the spec asks for the new value there"] = -1
     return found
-
-
-def _is_only_set_up(claim: ParsedClaim, fact: Fact) -> bool:
-    """A scenario that sets a value does not ask for it to be the default."""
-    return fact.role != "default" and claim.stated.statements[fact.statement].supposes
 
 
 def _is_alike(fact: Fact, lost: Fact) -> bool:

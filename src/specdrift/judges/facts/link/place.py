@@ -26,6 +26,7 @@ _EXITING = r"(?i)exit|main$|abort|halt|\bdie\b|(?<![a-z])(code|rc)\b"
 _ENTRY_POINT = r"(?i)(^|/)_*(main|program|cli)_*\.\w+$"
 _ANSWERING = r"(?i)status|code|respon|\bres\b|head|http|err|abort|reply|json"
 _DEFINING_FLAGS = word_set("flag flags opt opts option options arg args argument long switch")
+_DEFINING_FLAG = r"(?i)(add_?argument|option)$"
 _DEFINING_COMMAND = r"^Use$|add_parser$|[cC]ommand$|^commandName$"
 _JOINING_PATHS = word_set("join path paths resolve combine route mapping")
 _LOGGING = word_set("log logger logging debug trace tracer tracing")
@@ -42,7 +43,8 @@ def place_features(claim: ParsedClaim, fact: Fact, site: Site) -> Features:
     said = {*fact.near, *statement.words}.intersection(spec)
     subject = set(stems(site.use.label)) - QUALIFIERS
     is_plain = not (fact.distinct or is_standard(fact.text))
-    needs_words = is_plain and claim.stated.english
+    is_defined = fact.role == "subcommand" and _defines_command(site)
+    needs_words = is_plain and claim.stated.english and not is_defined
     features = {
         OVERLAPS[is_plain]: overlap(agreed),
         "a word of the sentence is on its line": is_plain and not own.isdisjoint(said - COMMON),
@@ -164,19 +166,28 @@ def _of_text(fact: Fact, site: Site, spec: set[str]) -> Features:
     else:
         is_put_to_use = True
     is_command = fact.role == "subcommand"
-    defines_command = re.search(_DEFINING_COMMAND, site.use.label) is not None
+    defines_command = _defines_command(site)
+    defines_flag = fact.kind == "flag" and not is_part and re.search(_DEFINING_FLAG, site.use.label)
     return {
         "only a part of it is there": -(is_part and fact.kind != "message"),
         "that part is not used as a flag or a path": -(is_part and not is_put_to_use),
         "it is only logged": -(
             _is_logged(site) and fact.kind != "message" and "log" not in spec and not site.use.whole
         ),
-        "a command is defined there": is_command and defines_command,
+        "a command or a flag is defined there": (is_command and defines_command)
+        or bool(defines_flag),
         "it is a script of package.json": is_command and file.path.endswith("package.json"),
         "the spec has a command, and the code a flag": -(
             is_command and not defines_command and "flag" in pieces(site.use.label)
         ),
     }
+
+
+def _defines_command(site: Site) -> bool:
+    """By a string, or by the name of a function that is decorated as one."""
+    if site.is_name:
+        return re.match(r"\s*@\w+\.command\(", site.file.lines[site.line - 2]) is not None
+    return re.search(_DEFINING_COMMAND, site.use.label) is not None
 
 
 def _is_logged(site: Site) -> bool:

@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import Site
-from specdrift.judges.facts.change.changes import TargetChange
+from specdrift.judges.facts.change.changes import ParsedChange, TargetChange
 from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.place import OVERLAPS, place_features
@@ -83,17 +83,19 @@ def _rivals(claim: ParsedClaim, fact: Fact, event: Event, change: TargetChange) 
             found.append(identifiers(fact, file_set, old.file.path))
     seen = set()
     for site in chain.from_iterable(found):
-        if (site.file, site.start) not in seen and _could_stand_in(site, fact, event):
+        if (site.file, site.start) not in seen and _could_stand_in(site, fact, event, whole):
             seen.add((site.file, site.start))
             yield site
 
 
-def _could_stand_in(site: Site, fact: Fact, event: Event) -> bool:
+def _could_stand_in(site: Site, fact: Fact, event: Event, change: ParsedChange) -> bool:
     # Where the spec's own spelling was renamed, another spelling is another thing.
     is_exact = event.kind == "renamed" and event.old.text == fact.text
     if is_exact and site.is_name and site.text != fact.text:
         return False
-    return not echoes(site, event.old)
+    # A value may move to a config file, and a message to a file of translations.
+    has_moved = not event.old.is_name and change.brought_in(site)
+    return has_moved or not echoes(site, event.old)
 
 
 def _depends_on(other: Site, old: Site, fact: Fact, is_new: bool) -> bool:

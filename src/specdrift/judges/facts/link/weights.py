@@ -2,7 +2,7 @@
 
 WEIGHTS = {
     "a bare number in a spec that is not in English": 4.99,
-    "a command is defined there": 0.81,
+    "a command or a flag is defined there": 0.81,
     "a flag or a command": 1.23,
     "a large change edits specs near it": 1.92,
     "a longer message only mentioned it": 1.36,

@@ -38,16 +38,22 @@ UNWANTED_BEFORE = re.compile(
     r"(\b(not|never|no longer) (be )?(use|support|accept|expose|include|contain|have|provide|call"
     r"|print|emit|read|write|reference|depend on|exist)s?|\b(instead of|rather than|formerly"
     r"|previously|currently|legacy|deprecated?|old|(renamed|changed|\w+creased|reduced) from"
-    r"|remove|delete|drop|rename|replaces?|eliminate|without|not limited to))"
+    r"|remove|delete|drop|rename|replaces?|eliminate|without|not limited to"
+    r"|(response|payload|output|body)s? (must|shall|should) (exclude|omit)"
+    r"|n(o|ão) de[bv]e\w* (incluir|conte\w+|expo\w+)|ne doi\w+ pas (inclure|contenir|exposer)"
+    r"|не долж\w+ (содержать|включать))|(不得|不应|不能|禁止)(包含|包括|暴露|返回|输出))"
     r"( (?!from|in|to|with|when)\w+){0,2}"
     r" (`[^`]++`,? (and |or |nor )?){0,8}[`'\"]?$",
     re.IGNORECASE,
 )
 UNWANTED_AFTER = re.compile(
-    r"[`'\"()]*(,? (and |or )?`[^`]++`){0,8}( \w+){0,2} "
+    r"[`'\"()]*(,? (and |or )?`[^`]++`){0,8}( (?!but|and)\w+){0,2} "
     r"((is|are|(shall|must|should|will) be) (removed|deprecated|renamed|replaced)"
     r"(?! from| when| after| before| on)|(shall|must) (not|no longer) "
-    r"(exist|be (provided|exposed|available|offered|supported|present|accepted|used)))",
+    r"(exist|appear|be (provided|exposed|available|offered|supported|present|accepted|used))"
+    r"|(shall|must) be (omitted|excluded)(?!.*\b(when|if|unless)\b)"
+    r"|(\w+ ){0,2}(is|are) (forbidden|prohibited)|nicht (enthalten|ausgeben)"
+    r"|を(含め|返し|出力し)てはならない)",
     re.IGNORECASE,
 )
 KEY_BEFORE = re.compile(
@@ -56,6 +62,13 @@ KEY_BEFORE = re.compile(
     r"\b(?:defaults? (?:to|is|of)|default|is|be|to|of):? "
     r"""|^\| *`?([\w.-]+)`? *\|(?:[^|\d]*\|){0,2} *)["'`]*$"""
 )
+# Any value on one side will do, as it will not after "up to", or in a condition.
+RANGE_BEFORE = re.compile(
+    r"(?i)\b(?:must|shall|should)\b(?:(?!\b(?:if|when|unless|after)\b)[^.;])*"
+    r"\b(?:at least|at most|between|time out within) $"
+)
+RANGE_AFTER = re.compile(r" or (?:higher|lower|more|less|greater|above|below|longer)\.?$")
+SCENARIO_TITLE = re.compile(r"(?i)[\s#*]*scenario:")
 CLAUSE_END = re.compile(r";|,(?! (?:the|it)\b)| (?:and|or|but) ")
 PHRASE = re.compile(r'`[^`]++`|"[^"]++"')
 CODE_WITH_WORD = re.compile(r"`.*?[A-Za-z]{3}")

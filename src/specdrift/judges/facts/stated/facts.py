@@ -18,6 +18,7 @@ class Fact(NamedTuple):
     number: float = 0.0
     unit: Amount = Amount(1)
     bound: str = ""  # the comparison that the spec makes, such as "<=" for "at most"
+    is_range: bool = False  # the bound is on a setting, and may not be the setting itself
     role: Role = ""
     key: str = ""  # the name that the spec gives to the value, or the far side of a relation
     distinct: bool = False  # so particular that equal text in the code is no coincidence

@@ -78,6 +78,9 @@ def _facts(sentence: Sentence) -> Iterator[Fact]:
         fact = _placed(
             fact._replace(example=True) if is_input else fact, before, after, sentence.lead
         )
+        is_count = fact.kind == "number" and not (fact.role or fact.bound or fact.unit.dimension)
+        if is_count and cues.SCENARIO_TITLE.match(text):
+            fact = fact._replace(example=True)  # it counts what the scenario sets up
         if (fact.identity, fact.near) not in seen:
             seen.add((fact.identity, fact.near))
             # A number inside a message or an expression is a sample, unless it is given a name.
@@ -127,6 +130,8 @@ def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
     method = cues.METHOD_BEFORE.search(before[-12:]) if fact.kind == "path" else None
     tool = cues.TOOL_COMMAND.search(before) if fact.kind == "flag" else None
     return fact._replace(
+        is_range=bool(fact.bound)
+        and bool(cues.RANGE_BEFORE.search(before) or cues.RANGE_AFTER.match(after)),
         tool=tool.groups() if tool else (),
         method=method[1].lower() if method else "",
         near=(*near, *stems(key), *(["default"] if is_default else [])),
