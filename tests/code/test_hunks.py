@@ -54,20 +54,6 @@ def test_a_new_file_has_a_hunk_for_each_definition(staged):
     assert [hunk.new.definition for hunk in change.hunks(["b.py"])] == ["refund", "other"]
 
 
-@pytest.mark.parametrize(
-    ("line", "only_reformats"),
-    [
-        ("        raise ValueError(\n            'archived',\n        )", True),
-        ('        raise ValueError("closed")', False),
-        ('    raise ValueError("archived")', False),
-    ],
-)
-def test_reformatting_is_told_from_an_edit(staged, line, only_reformats):
-    edited = REFUND.replace('        raise ValueError("archived")', line)
-    [hunk] = staged({"a.py": REFUND}, {"a.py": edited}).hunks(["a.py"])
-    assert hunk.only_reformats == only_reformats
-
-
 def test_a_warm_run_gives_hunks_without_a_parser(repo, tmp_path):
     repo.commit({"a.py": OTHER + REFUND}).stage({"a.py": OTHER, "b.py": REFUND.replace("2", "3")})
     script = f"""

@@ -111,7 +111,11 @@ def test_comments_and_formatting_list_nothing(shop, path, old, new):
     assert ids(shop.replace(path, old, new)) == []
 
 
-def test_nor_does_a_file_that_only_moved(shop):
+def test_a_space_in_a_string_is_no_formatting(shop):
+    assert ids(shop.replace("src/refunds.py", '"no"', '"no "')) == ["REQ-2"]
+
+
+def test_a_file_that_only_moved_lists_nothing(shop):
     shop.git("mv", "src/refunds.py", "src/money.py")
     assert ids(shop) == []
 

@@ -49,6 +49,7 @@ class Change:
         self._changed: dict[tuple[FilePair, bool], Changed] = {}
         self._pairs: dict[str, list[FilePair]] = {}
         self._diffs: dict[tuple[FilePair, bool], list[Hunk]] = {}
+        self._reformatted: dict[FilePair, set[str | None]] = {}
 
     @cached_property
     def product_paths(self) -> list[str]:
@@ -98,6 +99,18 @@ class Change:
         """
         whole = (hunk for files in self.pairs(paths) for hunk in self.diff(files, comments))
         return [part for hunk in whole for part in by_definition(hunk)]
+
+    def only_reformats(self, hunk: Hunk) -> bool:
+        """Whether its definition, or its whole file, was only wrapped, spaced or quoted anew."""
+        files = FilePair(hunk.old.path, hunk.new.path)
+        if files not in self._reformatted:
+            from specdrift.code.formatting import only_reformatted
+
+            old, new = _source(self.before, files.old), _source(self.after, files.new)
+            names = (each.shared_name for each in self.diff(files))
+            found = only_reformatted(old, new, names, self.after.store) if old and new else set()
+            self._reformatted[files] = found
+        return not self._reformatted[files].isdisjoint([None, hunk.shared_name])
 
     def pairs(self, paths: Sequence[str]) -> list[FilePair]:
         """Each changed file with its other version, and with those it traded definitions with."""

@@ -15,8 +15,6 @@ V = TypeVar("V")
 TOKEN = r"\w+|[<>=!]=+|&&|\|\||[-=]>|::|(?<= )-(?:[lg][te]|eq|ne)\b|\S"
 # Aligning is quadratic at worst, and a rewrite this large has no one-for-one edits in it.
 _MAX_PAIRS = 1_000_000
-# What a formatter adds or drops at will: a comma before a closing bracket, or a last separator.
-_OPTIONAL_PUNCTUATION = r",(?=\s*[)\]}])|[,;]\s*\Z"
 
 
 class Line(NamedTuple):
@@ -43,7 +41,7 @@ class Side(NamedTuple):
 
 
 class Hunk(NamedTuple):
-    """A run of lines that differ. Blank lines are left out, and so are comments unless wanted."""
+    """A run of lines that differ. Blank lines of code are left out, and comments unless wanted."""
 
     old: Side
     new: Side
@@ -52,14 +50,6 @@ class Hunk(NamedTuple):
     @property
     def only_reindents(self) -> bool:
         return _stripped(self.old.lines) == _stripped(self.new.lines)
-
-    @property
-    def only_reformats(self) -> bool:
-        """Whether lines were only wrapped, spaced or quoted anew.
-
-        Indentation alone does not count, since it moves a line out of its block in Python or YAML.
-        """
-        return not self.only_reindents and _unformatted(self.old) == _unformatted(self.new)
 
 
 class FilePair(NamedTuple):
@@ -145,9 +135,8 @@ def hunks_between(
     groups: dict[str | None, tuple[list[Line], list[Line]]] = {}
     for side, lines in enumerate((old, new)):
         for line in lines:
-            if not line.text.isspace():
-                key = line.definition if line.definition in shared else None
-                groups.setdefault(key, ([], []))[side].append(line)
+            key = line.definition if line.definition in shared else None
+            groups.setdefault(key, ([], []))[side].append(line)
     groups[None] = groups.pop(None, ([], []))  # these come last
     for name, (was, now) in groups.items():
         # Wrapping lines in a block indents them all, and changes none of them.
@@ -183,7 +172,3 @@ def _side(path: str, lines: list[Line], run: slice, name: str | None, otherwise:
 
 def _stripped(lines: Iterable[Line]) -> list[str]:
     return [line.text.strip() for line in lines]
-
-
-def _unformatted(side: Side) -> list[str]:
-    return tokens(re.sub(_OPTIONAL_PUNCTUATION, "", side.text).replace("'", '"'))

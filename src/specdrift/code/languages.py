@@ -37,6 +37,7 @@ class Language(NamedTuple):
     wrappers: tuple[str, ...] = ()  # the definition is their last child
     heading: str = ""  # without a grammar, a regex for the start of a definition and its name
     indentation_matters: bool = False  # to indent a line changes what it means
+    either_quote: str = ""  # a regex for a string's content that means the same in ' as in "
     bare_values: bool = False  # a value needs no quotes to be a string
     fatal: str = ""  # a regex for nesting so deep that the grammar would abort the process
     no_op: str = ""  # a statement that does nothing, where a block may not be empty
@@ -51,6 +52,8 @@ _BLOCK = r"/\*(?s:.*?)(?:\*/|\Z)"
 _SLASHES = r"//.*"
 _HASH = r"#.*"
 _HASH_LINE = r"(?m:^[ \t]*#.*)"
+_ANY_TEXT = r"(?s:.*)"
+_PLAIN_TEXT = r"""(?:[^\\$`'"#]|#(?![{@]))*"""  # with no escape or interpolation
 _SECTION = r"^\[+([^\]\n]+)\]"
 _WIRE_NAME = r'\b(?:JsonProperty(?:Name)?|Serial(?:ized)?Name)\((?:value ?= ?)?"([\w-]+)"'
 _PRIVATE = r"\b(file)?private\b"
@@ -69,6 +72,7 @@ _JAVASCRIPT = Language(
     ".js .jsx .mjs .cjs",
     "javascript",
     strings=("template_string",),
+    either_quote=_ANY_TEXT,
     docstrings=(
         {
             "kind": "jsx_expression",
@@ -103,6 +107,7 @@ LANGUAGES = (
         "python",
         indentation_matters=True,
         strings=("string",),
+        either_quote=_ANY_TEXT,
         docstrings=(
             {
                 "kind": "expression_statement",
@@ -231,6 +236,7 @@ LANGUAGES = (
         ".rb .rake .gemspec rakefile gemfile",
         "ruby",
         strings=("string", "heredoc_body"),
+        either_quote=_PLAIN_TEXT,
         directives=r"#\s*frozen_string_literal:",
         containers=("module", "class", "singleton_class"),
         syntax=Syntax(
@@ -248,6 +254,7 @@ LANGUAGES = (
         ".php",
         "php",
         strings=("string", "encapsed_string", "heredoc", "nowdoc"),
+        either_quote=_PLAIN_TEXT,
         containers=("class_declaration", "trait_declaration", "namespace_definition"),
         syntax=Syntax(
             "integer float boolean",
@@ -296,6 +303,7 @@ LANGUAGES = (
         ".sh .bash .zsh .ksh",
         "bash",
         strings=("string", "raw_string", "heredoc_body"),
+        either_quote=_PLAIN_TEXT,
         bare_values=True,
         no_op=":",
         syntax=Syntax(
@@ -316,9 +324,14 @@ LANGUAGES = (
         containers=("object_definition", "class_definition", "trait_definition"),
     ),
     Language(
-        "Dart", ".dart", "dart", strings=("string_literal",), containers=("class_declaration",)
+        "Dart",
+        ".dart",
+        "dart",
+        strings=("string_literal",),
+        either_quote=_PLAIN_TEXT,
+        containers=("class_declaration",),
     ),
-    Language("Lua", ".lua", "lua", strings=("string",)),
+    Language("Lua", ".lua", "lua", strings=("string",), either_quote=_ANY_TEXT),
     Language(
         "Haskell",
         ".hs",
@@ -337,7 +350,7 @@ LANGUAGES = (
         embedded=(({"kind": "raw_text", "inside": {"kind": "script_element"}}, "TypeScript"),),
     ),
     Language("HTML", ".html .htm", "html", "markup"),
-    Language("CSS", ".css", "css", "markup"),
+    Language("CSS", ".css", "css", "markup", strings=("string_value",), either_quote=_ANY_TEXT),
     Language(
         "YAML",
         ".yml .yaml",
@@ -345,12 +358,13 @@ LANGUAGES = (
         "config",
         indentation_matters=True,
         strings=("block_scalar", "double_quote_scalar", "single_quote_scalar"),
+        either_quote=_PLAIN_TEXT,
         directives=r"#cloud-config",
         fatal=r"(?m)^(?:[ \t]|[?:-](?=[ \t])){120}",
         containers=("document", "block_node", "block_mapping"),
         bare_values=True,
     ),
-    Language("JSON", ".json .jsonc", "json", "config", containers=("object",)),
+    Language("JSON", ".json .jsonc", "json", "config", strings=("string",), containers=("object",)),
     Language(
         "TOML",
         ".toml",

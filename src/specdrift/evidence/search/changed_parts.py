@@ -55,26 +55,21 @@ def changed_parts(change: Change, paths: Sequence[str]) -> list[ChangedPart]:
     gained = Counter(line.text.strip() for hunk in every for line in hunk.new.lines)
     gained.subtract(line.text.strip() for hunk in every for line in hunk.old.lines)
     for hunk in every:
-        if _changes_meaning(hunk, gained):
+        if not (_only_sorts(hunk, gained) or change.only_reformats(hunk)):
             side = hunk.new if hunk.new.lines else hunk.old
             groups.setdefault((hunk.new.path, side.definition), []).append(hunk)
     return [_part(change, name, hunks) for (_, name), hunks in groups.items()]
 
 
-def _changes_meaning(hunk: Hunk, gained: Counter[str]) -> bool:
+def _only_sorts(hunk: Hunk, gained: Counter[str]) -> bool:
     """`gained` is how many more of each line the whole change has than it had."""
-    if hunk.only_reindents:
-        language = language_of(hunk.new.path)
-        return language is not None and language.indentation_matters
-    if hunk.only_reformats:
-        return False
     if hunk.old.definition or hunk.new.definition or (hunk.old.lines and hunk.new.lines):
-        return True
+        return False
     # Outside any definition, lines that only change places are imports being sorted. Brackets come
     # and go with any edit, so only lines with a word tell.
     texts = [line.text.strip() for line in hunk.old.lines + hunk.new.lines]
     worded = [text for text in texts if any(map(str.isalnum, text))]
-    return not worded or any(gained[text] for text in worded)
+    return bool(worded) and not any(gained[text] for text in worded)
 
 
 def _part(change: Change, name: str, hunks: list[Hunk]) -> ChangedPart:
