@@ -27,6 +27,7 @@ def discovered(path, text):
         ("Docs/Specs/Sign in.MD", "prose"),
         ("docs/specification/sections/basic.mdx", "rfc2119"),
         ("SPEC.md", "rfc2119"),
+        ("specs/pricing-plans.md", "ids"),
         ("docs/REQ-PARSER.md", "ids"),
         ("docs/auth.md", "ids"),
         ("doc/design.md", "openfasttrace"),

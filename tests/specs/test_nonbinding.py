@@ -14,11 +14,12 @@ def reason(text):
 
 HEADINGS = {
     "deferred": "Future Enhancements|Deferred to a later release|4. Export (Post-MVP)|Later"
+    "|Someday / maybe|Beyond the MVP|Phase 2 (not yet scheduled)|Not implemented yet"
     "|Phase 3: Future work|Export — deferred to v2|后续版本需求"
     "|今後の拡張|향후 계획|Mejoras futuras"
     "|Requisitos adiados|Évolutions futures|Zukünftige Erweiterungen|Отложенные требования",
     "out of scope": "Explicitly Out of Scope (MVP)|What we are not building|Won't have|三、非目标"
-    "|スコープ外|범위 외|Fuera de alcance|Fora do escopo"
+    "|What this does not cover|Outside the scope|スコープ外|범위 외|Fuera de alcance|Fora do escopo"
     "|Hors périmètre|Nicht-Ziele|Вне рамок проекта",
     "withdrawn": "Deprecated requirements|Inactive Requirements|Old export [DEPRECATED]|已废弃需求"
     "|廃止された要件|폐기된 요구사항|Requisitos obsoletos"
@@ -62,6 +63,10 @@ def test_a_feature_with_such_a_name_binds(title):
         "## v1 Requirements\n\n## Later\n\n## v2 Requirements\n\n- Orders are exported",
         "## v1 Requirements\n\n## v2 Requirements\n\n- [x] **A-1**: Orders are exported",
         "## Risks\n\nA risk MUST have an owner.",
+        "## References\n\n- A paper MUST cite at most 200 works.",
+        "## Requirements\n\n## On hold\n\n- **FR-9**: An order on hold MUST keep its stock.",
+        "## Requirements\n\n## Cancelled\n\n- **FR-9**: Cancelling MUST refund the order.",
+        "## Paid\n\n## Rejected\n\n- **FR-9**: The buyer MUST be told why.",
         "## Background\n\n- **FR-1**: A job runs every night",
         "## Functional requirements\n\n### Risks\n\n- A risk has an owner",
         "## Requirements\n\n## Metrics\n\n- `cpu_used` is a share from 0 to 100%",
@@ -85,6 +90,9 @@ def test_what_a_section_holds_can_show_that_it_binds(text):
         ("## Approval\n\n| Role | Date |\n|---|---|\n| Owner | 2026-01-02 |", "sign-off"),
         ("## Status\n\nSuperseded by 7\n\n## Decision\n\nWe export.", "withdrawn"),
         ("## Requirements\n\n### Risks and mitigations\n\n- Few may sign up", "risk"),
+        ("## Requirements\n\n## On hold\n\n- **FR-9**: Orders MUST be exported.", "deferred"),
+        ("## Active\n\n## Inactive\n\n- **FR-9**: Orders MUST be exported.", "withdrawn"),
+        ("## References\n\n- [Clients MUST retry](retry.md)\n- RFC 2119 (MUST)", "reference"),
         ("# Out of scope\n\n- Export", "out of scope"),
     ],
 )

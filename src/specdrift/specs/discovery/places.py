@@ -50,8 +50,8 @@ _RECORDS = _OTHER_DOCUMENTS | word_set(
     " review analysis audit status progress complete completion verification coverage matrix"
     " test tests testing"
 )
-# Among specs, `code-review.md` may be a feature, so its content decides.
-_AMBIGUOUS_NAMES = word_set("summary report review analysis")
+# Among specs, `code-review.md` and `pricing-plans.md` may be features, so their content decides.
+_AMBIGUOUS_NAMES = word_set("summary report review analysis plans")
 
 
 def split(path: str) -> tuple[list[str], str]:
@@ -118,7 +118,7 @@ def _place(folders: list[str], name: str) -> Place | None:
         return "docs" if parent in ("swdesign", "design") else None
     if name == "design" and (among_specs or parent in DOCS_FOLDERS):
         return "docs"  # OpenFastTrace keeps requirements there.
-    if words[-1] in _OTHER_DOCUMENTS:
+    if words[-1] in _OTHER_DOCUMENTS - _AMBIGUOUS_NAMES:
         return None
     if not among_specs and (words[0] in _OTHER_DOCUMENTS or words[0] == "test"):
         return None

@@ -13,10 +13,12 @@ FIRM = {
         next milestone, upcoming release, planned for, planned features, planned enhancements
         planned improvements, planned work, potential enhancements, possible enhancements
         possible extensions, potential improvements, parking lot, icebox, someday, wish list ideas
-        stretch goals, not now, not yet, shelved, follow up work, v next, futuro, aplazado
-        pospuesto, diferido, postergado, más adelante, próxima versión, próxima fase, adiado
-        próxima versão, pós mvp, versões posteriores, versiones posteriores, fase posterior, futur
-        reporté à, exigences reportées, différé, plus tard, ultérieur, prochaine version, à venir
+        not scheduled, not yet scheduled, not yet implemented, not implemented yet, maybe later
+        someday maybe, stretch goals, not now, not yet, shelved, follow up work, v next, futuro
+        aplazado, pospuesto, diferido, postergado, más adelante, próxima versión, próxima fase
+        adiado, próxima versão, pós mvp, versões posteriores, versiones posteriores, fase posterior
+        futur, reporté à, exigences reportées, différé, plus tard, ultérieur, prochaine version
+        à venir
         zukünftig, künftig, zukunft, zurückgestellt, später, ausblick, vertagt, nächste version
         будущее, будущих, будущем, отложено, отложенные, позже, следующая версия
         дальнейшее развитие, 未来, 未來, 将来, 將來, 后续版本, 後續版本, 后续规划, 后续迭代
@@ -24,8 +26,8 @@ FIRM = {
         今後, 先送り, 見送り, 次期, 次フェーズ, 향후, 추후, 차기, 다음 버전, 미래""",
     "out of scope": """
         not included in mvp, not included in this, mvp does not include, 暂不包含, 暂不实现
-        本期不包含, 本次不包含, out of scope, outside scope, outside the scope, outside of scope
-        beyond scope, not in scope, beyond the scope, non goals, non requirements, non objectives
+        本期不包含, 本次不包含, out of scope, outside scope, outside of scope, not covered
+        beyond scope, not in scope, does not cover, non goals, non requirements, non objectives
         anti goals, non scope, no gos, descoped, wont have, wont do, wont fix, wont build
         wont implement, will not have, not doing, not building, not planned, not in mvp, not in v1
         not in this release, not in this version, not part of this, excluded from scope
@@ -66,10 +68,11 @@ FIRM = {
         rejected approaches, pros and cons, alternativen, альтернативы, 备选方案, 替代方案, 代替案
         대안""",
     "reference": """
-        contents, table of contents, references, traceability, bibliography, further reading
-        referencias, referências, références, referenzen, índice, sumário, table des matières
-        inhaltsverzeichnis, содержание, оглавление, trazabilidad, rastreabilidade, traçabilité, 目录
-        目次, 목차, 参考资料, 参考文献, 参考資料, 참고 자료""",
+        contents, table of contents, traceability, further reading, índice, sumário
+        table des matières, inhaltsverzeichnis, содержание, оглавление, trazabilidad
+        rastreabilidade, traçabilité, 目录, 目次, 목차, 参考资料, 参考資料, 참고 자료""",
+    "reference/citations": """
+        references, bibliography, referencias, referências, références, referenzen, 参考文献""",
     "history": """
         change log, revision history, version history, change history, document history""",
     "log": """
@@ -163,7 +166,8 @@ DOUBTFUL = {
         entfernt, verworfen, abgelehnt, inaktiv, ersetzt, удалено, отменено, отклонено, неактивно
         删除, 刪除, 移除, 取消, 停用, 削除, 却下, 無効, 삭제, 취소, 비활성""",
     "deferred": """
-        backlog, on hold, parked, reporté, verschoben, 延期, 搁置, 保留, 보류, 연기""",
+        backlog, on hold, parked, unscheduled, reporté, verschoben, 延期, 搁置, 保留, 보류, 연기""",
+    "out of scope": "excluded, exclusions",
     "background": """
         context, problem, story, user story, benefits, impact, contexto, contexte, kontext
         контекст""",
@@ -189,7 +193,7 @@ DOUBTFUL = {
 }
 
 NEUTRAL = """
-    产品, 核心, 业务, 主要, プロジェクト, 프로젝트, the, an, and, or, of, for, to, in, into, from
+    产品, 核心, 业务, 主要, プロジェクト, 프로젝트, an, and, or, of, for, to, in, into, from
     by, until, with, this, these, that, following, is, are, be, was, were, has, have, been, will, we
     our, what, whats, it, all, other, only, now, yet, as, below, here, explicit, explicitly
     intentionally, deliberately, currently, possible, potential, known, key, main, additional

@@ -87,7 +87,7 @@ def _longest_phrase(words: list[str], start: int) -> tuple[str, int]:
 def meaning_of(label: str) -> Meaning | None:
     if not label or len(label) > _LONGEST_LABEL or "`" in label:
         return None
-    phrases, words = _phrases(), _WORD.findall(label.lower().replace("’", "").replace("'", ""))
+    phrases, words = _phrases(), _words_of(label)
     found: list[Meaning] = []
     start = 0
     while start < len(words):
@@ -108,6 +108,16 @@ def meaning_of(label: str) -> Meaning | None:
     if is_compound and all(meaning.certainty != "firm" for meaning in found):
         return None
     return min(found, key=lambda m: _MOST_CERTAIN_FIRST.index(m.certainty), default=None)
+
+
+def _words_of(text: str) -> list[str]:
+    words = _WORD.findall(text.lower().replace("’", "").replace("'", ""))
+    return [word for word in words if word != "the"]  # so that no phrase is listed twice
+
+
+def is_repeated(title: str, text: str) -> bool:
+    """Whether the text uses the title's last word, as a feature's does: "Backlog", "On hold"."""
+    return any(_stem(word)[:6] in text.lower() for word in _words_of(title)[-1:])
 
 
 def why_title(title: str) -> str | None:

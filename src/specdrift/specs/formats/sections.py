@@ -7,13 +7,14 @@ from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORD, REQUIREMEN
 from specdrift.specs.formats.labels import (
     STANDINGS,
     Meaning,
+    is_repeated,
     meaning_of,
     names_requirements,
     standing,
     title_meaning,
 )
 from specdrift.specs.formats.nonbinding import STATUS_FIELDS, first_clause, split_field
-from specdrift.specs.keywords import declares_keywords, formal_level, stated_level
+from specdrift.specs.keywords import capital_level, declares_keywords, formal_level, stated_level
 from specdrift.specs.markdown.document import Part
 from specdrift.specs.markdown.inline import plain, unnumbered
 from specdrift.text.patterns import has_any, lazy, phrases, word_set
@@ -70,6 +71,9 @@ def _why_headed(section: Part, part: Part, meaning: Meaning) -> str | None:
         is_topic = meaning.reason in ("reference", "history", "alternative")
         if (is_feature and formal_level(_own_text(part))) or (is_topic and _is_marked(part)):
             return None
+        return None if meaning.topic == "citations" and _demands(part) else meaning.reason
+    # What is put off or withdrawn is still written as requirements.
+    if meaning.reason in STANDINGS and meaning.certainty == "doubtful" and _is_set_aside(section):
         return meaning.reason
     # "Risks and mitigations" names no feature, wherever it stands.
     is_name = meaning.reason not in ("risk", "metric") or " " not in unnumbered(section.title)
@@ -118,6 +122,32 @@ def _own_text(part: Part) -> str:
     return "\n".join(block.text for block in part.blocks if block.kind != "code")
 
 
+def _demands(part: Part) -> bool:
+    """A list of references may quote a requirement in a link or a row, but it states none."""
+    own = (
+        b for b in part.blocks if b.kind == "text" and "](" not in b.text and "RFC" not in b.text
+    )
+    return any(capital_level(block.text) == "MUST" for block in own)
+
+
+def _is_set_aside(section: Part) -> bool:
+    """Whether a heading such as "On hold" is the standing of its items, and not their subject."""
+    text = "\n".join(f"{part.title}\n{_own_text(part)}" for part in section.walk())
+    return _is_beside_requirements(section) and not is_repeated(
+        section.title, text.removeprefix(section.title)
+    )
+
+
+def _is_beside_requirements(section: Part) -> bool:
+    """Where requirements have a section of their own, the sections beside it are something else."""
+    siblings = section.parent.children if section.parent else []
+    return any(
+        names_requirements(other.title) or unnumbered(other.title).lower() == "active"
+        for other in siblings
+        if other is not section
+    )
+
+
 def _is_marked(part: Part) -> bool:
     return _MARKER.search(f"{'#' * part.heading.depth} {part.title}\n{_own_text(part)}") is not None
 
@@ -142,10 +172,7 @@ def is_among_requirements(part: Part) -> bool:
 
 def _has_second_sign(section: Part, reason: str) -> bool:
     """Whether a heading that could name a feature, such as "Tasks", has its other sense."""
-    text = _own_text(section)
-    siblings = section.parent.children if section.parent else []
-    # Where requirements have a section of their own, the sections beside it are something else.
-    is_beside = any(names_requirements(s.title) for s in siblings if s is not section)
+    text, is_beside = _own_text(section), _is_beside_requirements(section)
     if reason == "metric":
         return "`" not in text and _BUSINESS_GOAL.search(text) is not None
     if reason == "sign-off":
