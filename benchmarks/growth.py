@@ -51,6 +51,14 @@ def contradicted_constants(count, edited):
     return {SPEC: spec(count), "src/limits.py": "".join(constants(count, edited * 9000))}
 
 
+def numbered_names(count, edited):
+    lines = (
+        f"- **REQ-{n}**: `queue_{n}_timeout` MUST be {n + 11} seconds.\n" for n in range(count)
+    )
+    code = (f"QUEUE_{n}_TIMEOUT = {n + 11 + edited * 9000}\n" for n in range(count))
+    return {SPEC: "# Limits\n\n" + "".join(lines), "src/limits.py": "".join(code)}
+
+
 def hunks(count, edited):
     functions = (
         f"def step_{n}(job):\n    job.start()\n    return job.wait({n + edited})\n\n\n"
@@ -69,6 +77,7 @@ INPUTS = (
     requirements,
     requirements_with_constants,
     contradicted_constants,
+    numbered_names,
     hunks,
     files,
 )

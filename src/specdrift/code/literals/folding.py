@@ -16,6 +16,7 @@ Lookup = Callable[[str], Amount | None]
 
 _TOKEN = r"0[xXbBoO][\w']+|\d[\d_']*(?:\.\d[\d_]*)?(?:[eE][-+]?\d+)?\w*|[$@]?\w+|\*\*|<<+|::|\S"
 _NUMBER = r"(0x[\da-f]+|0b[01]+|0o[0-7]+|\d+(?:\.\d+)?(?:e[-+]?\d+)?)(.*)"
+_ISO_DURATION = r"P(?=.*\d)(\d+W)?(\d+D)?(T([\d.]+[HMS])+)?"
 _TYPE_SUFFIX = r"u?l{0,2}u?|[fdmn]|[uif](\d+|size)"
 _BINARY: dict[str, tuple[int, Callable[[float, float], float]]] = {
     "<<": (1, lambda a, b: a * 2.0**b),
@@ -36,7 +37,10 @@ _NEUTRAL = word_set(
 _SEPARATORS = (".", "::", ":")
 # The words around the name of a status, and the names that the standard library lacks.
 _DECORATION = word_set("http status statuscode code sc exception error result")
-_EARLIER_NAMES = {
+_OTHER_NAMES = {
+    "notauthenticated": 401,
+    "permissiondenied": 403,
+    "accessdenied": 403,
     "payloadtoolarge": 413,
     "requestentitytoolarge": 413,
     "contenttoolarge": 413,
@@ -64,7 +68,9 @@ def fold(text: str, lookup: Lookup | None = None) -> Amount | None:
 
 
 def fold_text(text: str) -> Amount | None:
-    """The value of a string such as "8080", "30s", "1h30m" or "10 MB"."""
+    """The value of a string such as "8080", "30s", "1h30m", "PT30M" or "10 MB"."""
+    if re.fullmatch(_ISO_DURATION, text):
+        text = text[1:].replace("T", "").replace("W", "week")
     if len(text) > 24 or not re.fullmatch(r"-?(\d+(\.\d+)? ?[a-zA-Z%]+)*(\d+(\.\d+)?)?", text):
         return None
     parts = re.findall(r"(-?[\d.]+) ?([a-z%]*)", text.lower())
@@ -85,7 +91,7 @@ def status_named(name: str) -> Amount | None:
 def _statuses() -> dict[str, int]:
     from http import HTTPStatus
 
-    return {_bare(status.name): status.value for status in HTTPStatus} | _EARLIER_NAMES | _EXITS
+    return {_bare(status.name): status.value for status in HTTPStatus} | _OTHER_NAMES | _EXITS
 
 
 def _bare(name: str) -> str:

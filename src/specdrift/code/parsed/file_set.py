@@ -20,7 +20,10 @@ MAX_CHARS = 1_000_000  # a larger file was written by a program
 MAX_LINE = 5000
 MAX_BESIDE_STRINGS = 200
 MAX_PARSED = 40  # for one search
+ENV_PREFIX = r"""(?:env_prefix|[eE]nvPrefix|with_prefix|\bprefixed)\W{1,6}?["'](\w+?)_*["']"""
 
+_PREFIXING = ("envprefix", "withprefix", "prefixed")
+_MAX_PREFIXING = 8  # files
 _SEARCHES_BEFORE_INDEX = 300  # an index costs about as much as these; only an audit gets there
 _LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
 _MAX_LOOKUPS = 40  # constants of other files; a change that swaps more is a refactoring
@@ -140,6 +143,18 @@ class FileSet:
         if len({(site.text, site.amount) for site in definitions}) == 1:
             return mention._replace(text=definitions[0].text, amount=definitions[0].amount)
         return mention._replace(amount=status_named(written))
+
+    def without_prefix(self, name: str) -> str:
+        """The field that a settings library fills from this environment variable."""
+        for prefix in self._env_prefixes if name.isupper() else ():
+            if name.startswith(f"{prefix}_"):
+                return name.removeprefix(prefix).lstrip("_").rpartition("__")[2]
+        return name
+
+    @cached_property
+    def _env_prefixes(self) -> list[str]:
+        files = self.likeliest(_PREFIXING, "", _MAX_PREFIXING)
+        return [found[1].upper() for file in files for found in file.matches(ENV_PREFIX)]
 
     def _defined(self, name: str) -> list[Site]:
         """Only the files that seem to give the name a value are parsed, and not all that use it."""

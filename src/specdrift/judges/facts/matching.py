@@ -7,6 +7,7 @@ from specdrift.code.literals.folding import status_named
 from specdrift.code.literals.units import UNITS, Amount, equal, is_a_count, numeral, scales, unit_in
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import Site
+from specdrift.code.surface.routes import methods_at
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.typography import as_typed
 from specdrift.text.words import is_standard, squash
@@ -43,6 +44,8 @@ def match(fact: Fact, site: Site) -> Match:
     if fact.kind == "number":
         return Match.NONE if scale_of(fact, site) is None else Match.WHOLE
     found = match_text(fact, site.text) if site.text and fact.text else Match.NONE
+    if found and fact.method and fact.method not in (methods_at(site) or {fact.method}):
+        return Match.NONE  # another route, which has the same path
     return Match.NONE if found and is_another_tools(fact, site) else found
 
 

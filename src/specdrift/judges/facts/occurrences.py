@@ -17,7 +17,7 @@ from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import squash
 
 _FILES_FOR_A_NUMBER = 16
-_NUMBER = r"\d(?<!\w\d)\w*(?:\.\d\w*)?(?: *(?:\*\*?|<<) *\d\w*)*"
+_NUMBER = r"\d(?:(?<!\w\d)|(?<=P\d)|(?<=PT\d))\w*(?:\.\d\w*)?(?: *(?:\*\*?|<<) *\d\w*)*"
 _MOST_NEEDLES = 5
 
 

@@ -82,6 +82,6 @@ def _absent_names(claim: ParsedClaim, settings: Settings) -> Iterator[Finding]:
         is_required = (is_flag or is_variable) and not fact.example and not statement.supposes
         if not is_required:
             continue
-        names = (fact.text.removeprefix("--no-"), settings.without_prefix(fact.text))
+        names = (fact.text.removeprefix("--no-"), settings.file_set.without_prefix(fact.text))
         if not any(_is_present(fact._replace(text=name), settings.file_set) for name in names):
             yield claim.finding(fact, False, f"{shown(fact)} was not found in the code", None)

@@ -10,9 +10,11 @@ from specdrift.code.checks.guards import refuses
 from specdrift.code.literals.folding import status_named
 from specdrift.code.literals.values import COMPARISONS, NAMED_COMPARISONS
 from specdrift.code.parsed.declarations import is_local
+from specdrift.code.parsed.enums import enum_members, is_mapped
 from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file_set import ENV_PREFIX
 from specdrift.judges.facts.change.changes import TargetChange
-from specdrift.judges.facts.change.hunks import ParsedHunk
+from specdrift.judges.facts.change.hunks import ParsedHunk, ParsedSide
 from specdrift.judges.facts.change.revisions import LostName, Revision, wire_names_added
 from specdrift.judges.facts.change.turns import TurnedComparison, breaks, is_bounded_by, turns_in
 from specdrift.judges.facts.matching import (
@@ -71,6 +73,9 @@ class Events:
             yield from ((fact, Event("turned", t.old.site, None, t.hunk, t)) for t in turns)
         if fact.kind == "number":
             yield from ((fact, event) for event in self._numbers(fact, only_swaps))
+            if fact.role == "exit" or fact.key:
+                found = (r for r in self._renumbered if self._states_position(fact, r.old))
+                yield from ((fact, self._event(fact, revision)) for revision in found)
             if fact.role == "exit" and fact.number:
                 yield from ((fact, event) for event in self._new_exits)
         elif fact.text:
@@ -94,6 +99,27 @@ class Events:
                             by_value[number_key(old)].append(revision)
             self._number_indexes[of_swaps] = index
         return self._number_indexes[of_swaps]
+
+    @cached_property
+    def _renumbered(self) -> list[Revision]:
+        """Members of an enum whose number changed, though their own lines need not have."""
+        found = []
+        for was, now in dict.fromkeys((h.old.file, h.new.file) for h in self.change.hunks):
+            for key, old in enum_members(was).items() if was and now else ():
+                new = now and enum_members(now).get(key)
+                if new and new.amount != old.amount:
+                    hunk = ParsedHunk(_line_of(old), _line_of(new), (new.file.path, key[0]))
+                    found.append(Revision(old, new, hunk))
+        return found
+
+    def _states_position(self, fact: Fact, member: Site) -> bool:
+        """The order of most enums means nothing."""
+        name = member.written
+        is_exit = fact.role == "exit" and "exit" in pieces(f"{name} {member.use.wider}")
+        is_about_it = is_exit or squash(fact.key).endswith(squash(name))
+        return (
+            is_about_it and bool(match(fact, member)) and not is_mapped(member, self.change.after)
+        )
 
     def _resolved_in(self, hunk: ParsedHunk) -> Iterator[Revision]:
         """With the value of each constant that gave way to something else."""
@@ -125,6 +151,9 @@ class Events:
             if revision.old.text and may_be_respelled(fact) and not match(fact, revision.old):
                 spelled = fact._replace(text=revision.old.text, distinct=False)
                 yield spelled, self._event(fact, revision)
+        for revision in self._prefixes if fact.text.isupper() else ():
+            if _was_prefixed(fact, revision):
+                yield fact._replace(text=revision.old.text or ""), self._event(fact, revision)
         hunks = self.change.hunks_with(fact)
         has_moved = bool(hunks) and self.change.whole.keeps(fact.text)
         for hunk in hunks:
@@ -159,6 +188,17 @@ class Events:
                 if old and new and plain_form(old) != plain_form(new):
                     found[plain_form(old)].append(revision)
         return found
+
+    @cached_property
+    def _prefixes(self) -> list[Revision]:
+        """Replaced prefixes, from which a settings library makes the names of its variables."""
+        return [
+            revision
+            for hunk in self._swaps
+            for found in re.finditer(ENV_PREFIX, hunk.old.text)
+            for revision in self.change.revisions_in(hunk)
+            if (revision.old.text or "").rstrip("_") == found[1]
+        ]
 
     def _new_methods(self, fact: Fact, hunk: ParsedHunk) -> Iterator[Event]:
         """A name such as `put` or `PutMapping` gave way to that of another HTTP method."""
@@ -201,12 +241,25 @@ class Events:
         return turns_in(hunks, self.change)
 
 
+def _line_of(site: Site) -> ParsedSide:
+    return ParsedSide(site.file, site.line, (site.line,))
+
+
 def _may_lose_a_number(hunk: ParsedHunk) -> bool:
     """Told from its text, so that most of a large change need not be parsed."""
     lost = " ".join(hunk.lost_tokens)
     if hunk.is_one_for_one:  # a unit or a constant may have changed, too
         return bool(re.search(r"\b\d", hunk.old.text) or re.search(r"[A-Z]{3}|Status", lost))
     return re.search(r"\b\d", lost) is not None
+
+
+def _was_prefixed(fact: Fact, revision: Revision) -> bool:
+    """Whether the old prefix and a field made the stated name, which is now not spelled out."""
+    old, new, _ = revision
+    field = fact.text.removeprefix(f"{(old.text or '').rstrip('_').upper()}_")
+    if field == fact.text or not (new and new.text) or fact.text in new.file.code:
+        return False
+    return squash(new.text) != squash(old.text or "") and any(old.file.lines_with(squash(field)))
 
 
 def _is_stated(fact: Fact, name: LostName) -> bool:
@@ -235,7 +288,7 @@ def _may_be_a_constant(revision: Revision) -> bool:
     if old.text is not None:
         return old.written.startswith(":")
     name = re.split(r"[.:]", old.written)[-1]
-    if name.endswith("Exception"):
+    if name.endswith("Exception") or old.file.code.endswith(("raise ", "throw new "), 0, old.start):
         return status_named(name) is not None
     is_called = old.file.code.startswith("(", old.end) and old.use.role != "return"
     is_defined = old.file.constant_at(name) is not None

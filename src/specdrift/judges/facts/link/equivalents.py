@@ -3,9 +3,12 @@
 import re
 
 from specdrift.code.files import is_source
-from specdrift.code.literals.units import numeral
+from specdrift.code.literals.folding import status_named
+from specdrift.code.literals.units import Amount, numeral
 from specdrift.code.literals.values import HOLE
+from specdrift.code.parsed.enums import enum_members
 from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file_set import ENV_PREFIX
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.matching import SIDE, Match, held_unit, match, plain_form
@@ -13,14 +16,18 @@ from specdrift.judges.facts.occurrences import occurrences_in
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import is_standard, pieces, squash
 
+_FILES_FOR_A_NAME = 8
 _AS_EMOJI = "\ufe0f"
 
 
 def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
     """The one hard rule: whatever the features, the same thing said another way is no drift."""
     old, new = event.old, event.new
+    if _is_filled_by_prefix(fact, change):
+        return True
     if event.kind == "removed":
         is_kept = _is_a_file(fact, change) or _is_a_script(fact, change)
+        is_kept = is_kept or (fact.kind == "number" and _has_a_name_now(fact, event, change))
         return is_kept or _is_worked_out(fact, event)
     if event.method:
         return _is_still_served(fact, event, change)
@@ -51,6 +58,40 @@ def _is_a_script(fact: Fact, change: TargetChange) -> bool:
     return manifest is not None and f'"{fact.text}":' in manifest.code
 
 
+def _is_filled_by_prefix(fact: Fact, change: TargetChange) -> bool:
+    """A settings library reads `SHOP_PORT`, given the prefix `SHOP_` and the field `port`."""
+    field = change.after.without_prefix(fact.text)
+    if field == fact.text:
+        return False
+    return any(
+        any(file.matches(ENV_PREFIX)) and any(file.lines_with(squash(field)))
+        for file in change.after.likeliest([field, "prefix"], "", _FILES_FOR_A_NAME)
+    )
+
+
+def _has_a_name_now(fact: Fact, event: Event, change: TargetChange) -> bool:
+    """Whether the number gave way to the name of its status, or to a member of an enum."""
+    hunk = event.hunk
+    added = [hunk] if hunk.is_one_for_one else change.whole.additions
+    names = {token for each in added for token in each.new.tokens if token.isidentifier()}
+    if fact.role == "status":
+        return any(_names_status(name, fact) for name in names.difference(hunk.old.tokens))
+    if event.old.use.whole and event.old.use.label in names:
+        names = {event.old.use.label}
+    elif fact.role != "exit":
+        return False
+    files = change.after.likeliest(["enum", "iota", "exit"], hunk.definition[0], _FILES_FOR_A_NAME)
+    members = (member for file in files for member in enum_members(file).values())
+    return any(member.written in names and match(fact, member) for member in members)
+
+
+def _names_status(name: str, fact: Fact) -> bool:
+    """As `Forbidden`, `UserNotFoundError` and `Http404` do."""
+    words = pieces(name)
+    endings = ("_".join(words[start:]) for start in range(len(words)))
+    return numeral(fact.number) in name or Amount(fact.number) in map(status_named, endings)
+
+
 def _is_worked_out(fact: Fact, event: Event) -> bool:
     """Whether what took its place may make the same value at run time."""
     added = event.hunk.new.text
@@ -58,12 +99,12 @@ def _is_worked_out(fact: Fact, event: Event) -> bool:
         return True  # a setting or a call gives it now
     if not event.hunk.is_one_for_one or fact.kind == "message":
         return False
-    if fact.kind == "number":
-        return (
-            re.search(rf"(?<![\w.]){re.escape(numeral(fact.number))}(?![\w.])", added) is not None
-        )
     new = event.hunk.new
-    texts = (site.text for site in new.file.sites(new.lines[0], new.lines[-1])) if new.file else ()
+    sites = new.file.sites(new.lines[0], new.lines[-1]) if new.file else []
+    if fact.kind == "number":
+        is_written = re.search(rf"(?<![\w.]){re.escape(numeral(fact.number))}(?![\w.])", added)
+        return bool(is_written) or any(site.text and match(fact, site) for site in sites)
+    texts = (site.text for site in sites)
     return fact.kind == "path" and any(text and fact.text.startswith(f"{text}.") for text in texts)
 
 

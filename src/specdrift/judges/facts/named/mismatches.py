@@ -12,7 +12,7 @@ from specdrift.judges.facts.link.scores import BLOCKS, PLAUSIBLE
 from specdrift.judges.facts.link.words import site_words
 from specdrift.judges.facts.matching import Match, match, possible_scales
 from specdrift.judges.facts.named.stated_values import StatedValues
-from specdrift.judges.facts.named.values import has_sibling
+from specdrift.judges.facts.named.values import has_sibling, is_fallback
 from specdrift.judges.facts.occurrences import occurrences
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
@@ -73,7 +73,9 @@ def left_behind(
             is_stale = any(old.key == fact.key and match(old, site) for old in claim.earlier_facts)
         if is_stale:
             message = f"the spec says {shown(fact)}, another default says {said(fact, site)}"
-            return claim.finding(fact, False, message, place(site.file, site.line), site)
+            # With no old value to go by, or as a parameter, it may be another feature's own.
+            certain = not is_full_run and is_fallback(site) and _is_same_setting(fact, site)
+            return claim.finding(fact, certain, message, place(site.file, site.line), site)
     return None
 
 

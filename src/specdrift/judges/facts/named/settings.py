@@ -7,11 +7,17 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from specdrift.code.literals.units import dimension_implied_by, unit_in
+from specdrift.code.parsed.enums import enum_members, is_mapped
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.matching import names_key
-from specdrift.judges.facts.named.values import indirect_values, is_setting_at, member_name
+from specdrift.judges.facts.named.values import (
+    indirect_values,
+    is_fallback,
+    is_setting_at,
+    member_name,
+)
 from specdrift.judges.facts.named.word_sets import ByWords
 from specdrift.judges.facts.stated.facts import Fact, Statement
 from specdrift.text.words import QUALIFIERS, is_compound, pieces, squash, stems
@@ -24,9 +30,6 @@ _LIMITING = frozenset(stems("max min timeout interval delay retry default"))
 _TIMING = frozenset(stems("timeout interval delay"))
 _GROUP = r"(?:[A-Z]\w*)?(?:Timeouts|Limits|Defaults|Intervals|Delays|TIMEOUTS|LIMITS|DEFAULTS)"
 _CODE = {"exit": r"(?i:exit)\w*", "status": r"\w*(?i:status)\w*"}
-_CODE_WORDS = frozenset(stems("exit status code http error"))
-_ENV_PREFIX = r"""(?:env_prefix|[eE]nvPrefix|with_prefix|\bprefixed)\W{1,6}?["'](\w+?)_*["']"""
-_PREFIXING = ("envprefix", "setenvprefix", "withprefix", "prefixed")
 _MAX_NAMES = 12  # of more that one sentence spells out, those with the most words are compared
 _MAX_FILES = 8  # a name in more is looked for in the first of them
 
@@ -47,7 +50,6 @@ class Settings:
     def __init__(self, file_set: FileSet) -> None:
         self.file_set = file_set
         self._values: dict[str, tuple[list[Site], list[Site]]] = {}
-        self._codes: dict[str, ByWords[tuple[int, Site]]] = {}
 
     def named_by(self, claim: ParsedClaim, fact: Fact) -> list[Site]:
         """The definitions of the names that the fact's own words spell out."""
@@ -55,12 +57,12 @@ class Settings:
         if not _is_rule(fact, statement):
             return []
         is_described = fact.kind == "number" and not fact.key
-        found = self._described(fact, statement) if is_described else []
+        found = self._described(claim, fact, statement) if is_described else []
         names = [name for name in found if isinstance(name, str)]
         if fact.key:
             spellings = [
                 spelled
-                for name in (fact.key, self.without_prefix(fact.key))
+                for name in (fact.key, self.file_set.without_prefix(fact.key))
                 for key in [squash(name.rpartition(".")[2])]
                 for spelled in (key, f"default{key}", f"{key}default")
             ]
@@ -71,27 +73,22 @@ class Settings:
         sites += [member for member in found if isinstance(member, Site)]
         return list({(site.file, site.start): site for site in sites}.values())
 
-    def code_named_by(self, fact: Fact) -> Site | None:
-        """The one constant that has most of the words that say when the code is given."""
-        if not fact.clause or fact.example:
-            return None
-        found = list(self._codes_of(fact.role).within(set(fact.clause)))
-        most = max((count for count, _ in found), default=0)
-        best = [site for count, site in found if count == most]
-        return best[0] if len(best) == 1 else None
+    def codes(self, role: str) -> Iterator[Site]:
+        """The constants and members that are named as exit or status codes."""
+        for name in filter(re.compile(_CODE[role]).fullmatch, self.file_set.words):
+            if name[0].isupper():
+                own = (site for site in self._values_of(name)[0] if site.use.label == name)
+                yield from (site for site in (*own, *self._members(name)) if site.use.whole)
+            for file in self._files_with(name) if name[0].isupper() or "_" in name else ():
+                members = (site for key, site in enum_members(file).items() if name in key)
+                yield from (site for site in members if not is_mapped(site, self.file_set))
 
-    def without_prefix(self, name: str) -> str:
-        """The field that a settings library fills from this environment variable."""
-        for prefix in self._env_prefixes if name.isupper() else ():
-            if name.startswith(f"{prefix}_"):
-                return name.removeprefix(prefix).lstrip("_").rpartition("__")[2]
-        return name
-
-    def _described(self, fact: Fact, statement: Statement) -> list[str | Site]:
+    def _described(self, claim: ParsedClaim, fact: Fact, statement: Statement) -> list[str | Site]:
         said_here = {*statement.words, *fact.near}
+        numbers = _numbers(claim.requirement.text.replace(claim.requirement.id, "", 1))
         found = [
             setting
-            for setting in self._by_subject.within(said_here)
+            for setting in self._by_subject.within(said_here | numbers)
             if not setting.subject.isdisjoint(fact.near)
             and _qualifies(setting.name, setting.words, fact, said_here)
         ]
@@ -131,17 +128,6 @@ class Settings:
                     if site.amount and site.use.whole and is_setting_at(file, site.start):
                         yield site
 
-    def _codes_of(self, role: str) -> ByWords[tuple[int, Site]]:
-        if role not in self._codes:
-            index = self._codes[role] = ByWords()
-            for name in filter(re.compile(_CODE[role]).fullmatch, self.file_set.words):
-                if name[0].isupper():
-                    own = (site for site in self._values_of(name)[0] if site.use.label == name)
-                    for site in (*own, *self._members(name)):
-                        if site.use.whole and (words := set(stems(site.use.label)) - _CODE_WORDS):
-                            index.add(words, (len(words), site))
-        return self._codes[role]
-
     @cached_property
     def _by_subject(self) -> ByWords[_Setting]:
         names = list(filter(re.compile(_SETTING).search, self.file_set.words))
@@ -153,14 +139,8 @@ class Settings:
         index: ByWords[_Setting] = ByWords()
         for setting in settings:
             if setting.words & QUALIFIERS:
-                index.add(setting.subject, setting)
+                index.add(setting.subject | _numbers(setting.name), setting)
         return index
-
-    @cached_property
-    def _env_prefixes(self) -> list[str]:
-        paths = sorted({path for word in _PREFIXING for path in self.file_set.files_with(word)})
-        files = self.file_set.parse(paths[:_MAX_FILES])
-        return [found[1].upper() for file in files for found in file.matches(_ENV_PREFIX)]
 
 
 def subjects_of_settings(texts: Iterable[str]) -> list[list[str]]:
@@ -175,6 +155,11 @@ def may_name(requirement: str, subjects: list[list[str]]) -> bool:
     """A quick test on the raw text, which spares reading its facts."""
     text = requirement.lower() if subjects else ""
     return any(all(word in text for word in subject) for subject in subjects)
+
+
+def _numbers(text: str) -> set[str]:
+    """They tell `TIER_1_LIMIT` from `TIER_2_LIMIT`."""
+    return set(re.findall(r"\d+", text))
 
 
 def _with_wrapped_values(file: ParsedFile, offsets: Iterable[int]) -> Iterator[int]:
@@ -217,5 +202,5 @@ def _defines(site: Site, name: str, fact: Fact) -> bool:
     if use.whole and re.split(r"[.:$@ ]", use.label)[-1] == name:
         return is_setting_at(site.file, site.start)
     # As in `add_argument("--port", default=80)` and `get("port") or 80`.
-    is_default = use.role == "fallback" or (use.whole and "default" in use.label.lower())
+    is_default = is_fallback(site) or (use.whole and "default" in use.label.lower())
     return fact.role == "default" and is_default and names_key(fact, site)

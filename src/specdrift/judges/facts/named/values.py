@@ -24,6 +24,10 @@ _TO_REFERENCE = (
 _ANNOTATED_DEFAULT = rf'\bdefault(?:_value(?:_t)?)? *= *(?:"(?=\w+_\w+")|(?="|\d))?({_REFERENCE})?'
 _PLACEHOLDER_DEFAULT = r":([\w./-]+)\}"  # Spring's ${retry.max-attempts:3}
 _DEFAULT_VARIANT = r"\s*\{[^{}]*?#\[default\]\s*(\w+)"
+_LOOKUP = (
+    r"(?i)\b(?:get(?:attr|_?env|int|long|property|ordefault)?|fetch|env|defaultquery)"
+    r"""\((?:[\w.]+, )?["':][\w.-]+["']?, $|\.(?:unwrap_or|orelse|getorelse)\($"""
+)
 _ANNOTATIONS = 4
 _MAX_FILES = 8
 
@@ -39,6 +43,14 @@ def indirect_values(file: ParsedFile, offset: int, name: str, code: FileSet) -> 
         _default_variant(file, offset, end),
     )
     return (site._replace(use=Use("binding", name, whole=True)) for site in found if site)
+
+
+def is_fallback(site: Site) -> bool:
+    """Whether it is used when a lookup finds nothing, as in `port ?? 80` and `get("port", 80)`."""
+    code = site.file.code
+    is_last = site.use.role == "argument" and code.startswith(")", site.end)
+    lookup = is_last and re.search(_LOOKUP, code[max(0, site.start - 100) : site.start])
+    return site.use.role == "fallback" or bool(lookup)
 
 
 def member_name(site: Site) -> str:

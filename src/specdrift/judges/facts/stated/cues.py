@@ -38,7 +38,7 @@ UNWANTED_BEFORE = re.compile(
     r"(\b(not|never|no longer) (be )?(use|support|accept|expose|include|contain|have|provide|call"
     r"|print|emit|read|write|reference|depend on|exist)s?|\b(instead of|rather than|formerly"
     r"|previously|currently|legacy|deprecated?|old|(renamed|changed|\w+creased|reduced) from"
-    r"|remove|delete|drop|rename|replaces?|eliminate|without|not limited to"
+    r"|(?!(?-i:DELETE|DROP))(remove|delete|drop)|rename|replaces?|eliminate|without|not limited to"
     r"|(response|payload|output|body)s? (must|shall|should) (exclude|omit)"
     r"|n(o|ão) de[bv]e\w* (incluir|conte\w+|expo\w+)|ne doi\w+ pas (inclure|contenir|exposer)"
     r"|не долж\w+ (содержать|включать))|(不得|不应|不能|禁止)(包含|包括|暴露|返回|输出))"
