@@ -181,3 +181,24 @@ def test_a_number_in_a_name_tells_settings_apart(bench):
     others = "".join(f"TIER_{n}_TIMEOUT_SECONDS = {n + 100}\n" for n in range(19))
     assert not bench.full(spec, {"a.py": others + "TIER_19_TIMEOUT_SECONDS = 500\n"})
     assert bench.full(spec, {"a.py": others + "TIER_19_TIMEOUT_SECONDS = 600\n"}).blamed == [1]
+
+
+HANDLER = "export async function GET() {\n  const all = await db.list();\n  return json(all);\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("place", "same"),
+    [
+        ("app/api/@/[id]/route.ts", "src/app/(v1)/api/@/[key]/route.ts"),
+        ("pages/api/@/[id].ts", "app/api/@/[id]/route.ts"),
+        ("src/routes/api/@/[id]/+server.ts", "routes/api/@/[n]/+server.js"),
+    ],
+)
+def test_a_files_place_is_its_route(bench, place, same):
+    spec, old = "`GET /api/orders/{id}` MUST return one order.", place.replace("@", "orders")
+
+    def moved_to(path):
+        return bench.change(spec, {old: HANDLER}, {old: None, path: HANDLER})
+
+    assert moved_to(place.replace("@", "purchases")).blames(1)
+    assert moved_to(same.replace("@", "orders")).passes()

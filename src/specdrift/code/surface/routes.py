@@ -1,4 +1,4 @@
-"""Which HTTP methods a path in the code is for."""
+"""Which HTTP methods a path in the code is for, and which route a file is."""
 
 import re
 
@@ -9,6 +9,11 @@ _VERB = f"({'|'.join(sorted(HTTP_METHODS))})"
 _CALLED = rf"(?i)(?:\b|http|map){_VERB}(?:mapping)?(?:\(\s*| )(?:(?:value|path) ?= ?)?$"
 _LISTED = r"(?i)methods(?:=\[|\()([^\])\n]+)[\])]"
 _LOOKBACK = 60
+# Next.js, SvelteKit and Nuxt make a route of a file's place.
+_ROUTE_FILE = (
+    r"(?:.*/)?(?:app(/.+)/(?:route|page)|routes(/.+)/\+(?:server|page)|(?:pages|server)(/api/.+?)"
+    r"(?:/index)?(?:\.[a-z]+)?)\.(?:[jt]sx?|svelte)"
+)
 
 
 def methods_at(site: Site) -> set[str]:
@@ -19,3 +24,10 @@ def methods_at(site: Site) -> set[str]:
         return {found[1].lower()}
     listed = re.search(_LISTED, file.lines[site.line - 1])
     return set(re.findall(_VERB, listed[1].lower())) if listed else set()
+
+
+def route_of(path: str) -> str:
+    """`app/(shop)/orders/[id]/page.tsx` is `/orders/:id`. It is empty for any other file."""
+    found = re.fullmatch(_ROUTE_FILE, path)
+    folders = re.sub(r"/\([^/]*\)", "", found[found.lastindex or 0]) if found else ""
+    return re.sub(r"\[+\.*(\w+)\]+", r":\1", folders)

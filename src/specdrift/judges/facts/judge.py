@@ -26,7 +26,7 @@ from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.specs import Requirement
 from specdrift.store import Store, memo_key
-from specdrift.text.words import STOP_WORDS, squash
+from specdrift.text.words import STOP_WORDS, pieces, squash
 
 _UNREAD = StatedFacts((), (), (), english=True)
 
@@ -119,6 +119,7 @@ class FactsJudge:
         assert change
         hunks = change.hunks(change.product_paths) if change.is_small else []
         lost = {token.lower() for hunk in hunks for token in hunk.lost_tokens}
+        lost.update(word for route in change.lost_routes.values() for word in pieces(route))
         settings = subjects_of_settings(hunk.new.text for hunk in change.additions)
         return settings + [[word] for word in lost - STOP_WORDS if squash(word)[1:].isalnum()]
 

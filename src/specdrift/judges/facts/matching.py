@@ -210,6 +210,10 @@ def path_parts(path: str) -> set[str]:
     return set(_segments(path).split("/")) - {"", "*"}
 
 
+def is_same_route(stated: str, route: str) -> bool:
+    return _segments(re.sub(r"\[(\w+)\]", r":\1", stated)) == _segments(route)
+
+
 def _segments(path: str) -> str:
     """Without the folder that it starts from, which code works out at run time."""
     rooted = re.sub(rf"^(~|\.|{HOLE})/", "", path)

@@ -13,6 +13,7 @@ from specdrift.code.files import is_document, is_test, searchable
 from specdrift.code.literals.values import COMPARISONS
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
+from specdrift.code.surface.routes import route_of
 from specdrift.judges.facts.change.deletions import Deletion, deletions_in
 from specdrift.judges.facts.change.hunks import ParsedHunk, side_on
 from specdrift.judges.facts.change.records import WithoutRecords
@@ -133,6 +134,14 @@ class ParsedChange:
             if sum(len(hunk.old.lines) + len(hunk.new.lines) for hunk in found) > _SMALL:
                 return False
         return True
+
+    @cached_property
+    def lost_routes(self) -> dict[str, str]:
+        """By a file's old path, the route that it was and that no file is now."""
+        before, after = self.before.code.snapshot, self.after.code.snapshot
+        added = {route_of(path) for path in self.product_paths if path not in before}
+        gone = {path: route_of(path) for path in self.product_paths if path not in after}
+        return {path: route for path, route in gone.items() if route and route not in added}
 
     @cached_property
     def only_adds_files(self) -> bool:

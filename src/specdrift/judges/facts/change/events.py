@@ -8,17 +8,19 @@ from typing import Literal, NamedTuple
 
 from specdrift.code.checks.guards import refuses
 from specdrift.code.literals.folding import status_named
-from specdrift.code.literals.values import COMPARISONS, NAMED_COMPARISONS
+from specdrift.code.literals.values import COMPARISONS, NAMED_COMPARISONS, Use
 from specdrift.code.parsed.declarations import is_local
 from specdrift.code.parsed.enums import enum_members, is_mapped
-from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import ENV_PREFIX
+from specdrift.code.surface.routes import route_of
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.hunks import ParsedHunk, ParsedSide
 from specdrift.judges.facts.change.revisions import LostName, Revision, wire_names_added
 from specdrift.judges.facts.change.turns import TurnedComparison, breaks, is_bounded_by, turns_in
 from specdrift.judges.facts.matching import (
     Match,
+    is_same_route,
     match,
     may_be_respelled,
     number_key,
@@ -154,6 +156,9 @@ class Events:
         for revision in self._prefixes if fact.text.isupper() else ():
             if _was_prefixed(fact, revision):
                 yield fact._replace(text=revision.old.text or ""), self._event(fact, revision)
+        for revision in self._file_routes if fact.text.startswith("/") else ():
+            if is_same_route(fact.text, revision.old.text or ""):
+                yield fact, self._event(fact, revision)
         hunks = self.change.hunks_with(fact)
         has_moved = bool(hunks) and self.change.whole.keeps(fact.text)
         for hunk in hunks:
@@ -200,6 +205,19 @@ class Events:
             if (revision.old.text or "").rstrip("_") == found[1]
         ]
 
+    @cached_property
+    def _file_routes(self) -> list[Revision]:
+        """Routes that went with a file's old path, though no line need have changed."""
+        whole, found = self.change.whole, []
+        for path, route in whole.lost_routes.items():
+            moved = whole.change.versions(path).new
+            old = _as_route(whole.before.get(path), route)
+            new = _as_route(whole.after.get(moved), route_of(moved))
+            if old and not {path, moved}.isdisjoint(self.change.touched.paths):
+                now = _line_of(new) if new else ParsedSide(None, 1)
+                found.append(Revision(old, new, ParsedHunk(_line_of(old), now, (moved, None))))
+        return found
+
     def _new_methods(self, fact: Fact, hunk: ParsedHunk) -> Iterator[Event]:
         """A name such as `put` or `PutMapping` gave way to that of another HTTP method."""
         for name in (n for names in self.change.names_lost_in(hunk).values() for n in names):
@@ -243,6 +261,14 @@ class Events:
 
 def _line_of(site: Site) -> ParsedSide:
     return ParsedSide(site.file, site.line, (site.line,))
+
+
+def _as_route(file: ParsedFile | None, route: str) -> Site | None:
+    """At its first handler or component."""
+    if not (file and route):
+        return None
+    start = max(0, file.code.find("export "))
+    return Site(file, start, start, file.line_at(start), Use(label="route", whole=True), route)
 
 
 def _may_lose_a_number(hunk: ParsedHunk) -> bool:

@@ -82,7 +82,7 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
     is_excerpt = is_short and fact.kind != "flag" and not is_tagged
     is_spelled_so = fact.text and squash(fact.text) in squash(old.text or "")
     spelling = fact.text if is_spelled_so else old.text or old.written
-    is_kept = bool(fact.text) and whole.times_taken(spelling) <= 0
+    is_kept = bool(fact.text and old.written) and whole.times_taken(spelling) <= 0
     edits_specs = whole.edits_specs_beside(claim.requirement.span.path)
     return present(
         {
