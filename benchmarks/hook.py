@@ -47,7 +47,8 @@ def _speed_table(table, root, runs, slow, instant):
     table.timed("commit whose answers are cached", cached, 2.6)
     one = measure(root, STAGED, runs, projects.editor(root), slow)
     assert "1 request," in one.output, one.output
-    table.timed("commit touches one target", one, 6, round_trips=1)
+    # One more than 6 is allowed for loading stock httpx.
+    table.timed("commit touches one target", one, 7, round_trips=1)
     at_once = measure(root, STAGED, runs, projects.editor(root), instant)
     table.timed("  the same, if the server answers at once", at_once)
     git(root, "reset", "-q", "--hard")

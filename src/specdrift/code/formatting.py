@@ -22,7 +22,7 @@ Scope = str | None  # the name of a definition, or None for the whole file
 _Piece = tuple[range, str]  # of a shape, with the numbers of its definitions, from 1
 _Locator = Callable[[int, int], range]  # those numbers, by its first and last line
 
-_NOT_WORDING = str.maketrans("", "", " \t\r\n'\"\\,;()")
+_NOT_WORDING = b" \t\r\n'\"\\,;()"
 # The tree says all that these do.
 _GROUPING = ("parenthesized_expression", "formal_parameters", "required_parameter")
 _OPTIONAL = ("(", ")", ";", "line_continuation")
@@ -47,8 +47,8 @@ def only_reformatted(old: Source, new: Source, names: Iterable[Scope], store: St
     return {scope for scope in alike if before[scope] == after[scope]}
 
 
-def _wording(text: str) -> str:
-    return text.translate(_NOT_WORDING)
+def _wording(text: str) -> bytes:
+    return text.encode(errors="replace").translate(None, _NOT_WORDING)
 
 
 def _texts(source: Source) -> dict[Scope, str]:

@@ -1,6 +1,7 @@
 """For a requirement that the code contradicts, a newer one that the code follows instead."""
 
 import re
+from functools import partial
 
 from specdrift.model.results import Successor, Verdict
 from specdrift.model.specs import Requirement
@@ -17,33 +18,32 @@ _COMMON_WORDS = word_set("system must shall should when then that with the and f
 
 def with_successors(planned: Plan, verdicts: dict[Case, Verdict]) -> dict[Case, Verdict]:
     specs = retirement_in(planned.inputs, planned.inputs.snapshot).specs
-    others = {
-        case: _words(case.check.requirement)
+    others = [
+        (case, case.check.requirement)
         for case in planned.cases
         if case.check.requirement and not (case in verdicts and verdicts[case].status == "fail")
-    }
+    ]
     found = dict(verdicts)
     for case in [case for case in verdicts if verdicts[case].blocking][:_MOST_FAILURES]:
         if case.check.requirement is None or case.is_reworded:
             continue
-        own = _words(case.check.requirement)
-        likeness = {
-            other: len(own & words) / (min(len(own), len(words)) or 1)
-            for other, words in others.items()
-        }
-        fitting = [
-            other
-            for other in others
-            if likeness[other] >= _ALIKE
+        followed = [
+            requirement
+            for other, requirement in others
+            if _is_followed(other, verdicts.get(other), verdicts[case])
             and _may_be_newer(other, case)
-            and _is_followed(other, verdicts.get(other), verdicts[case])
         ]
-        newer = max(fitting, key=likeness.__getitem__, default=None)
-        if newer and newer.check.requirement:
+        likeness = partial(_likeness, case.check.requirement)
+        newer = max(followed, key=likeness, default=None)
+        if newer and likeness(newer) >= _ALIKE:
             marker = marker_for(case.check.requirement.name, specs)
-            successor = Successor(newer.check.requirement, marker)
-            found[case] = verdicts[case]._replace(successor=successor)
+            found[case] = verdicts[case]._replace(successor=Successor(newer, marker))
     return found
+
+
+def _likeness(one: Requirement, other: Requirement) -> float:
+    ours, theirs = _words(one), _words(other)
+    return len(ours & theirs) / (min(len(ours), len(theirs)) or 1)
 
 
 def _words(requirement: Requirement) -> set[str]:
@@ -65,6 +65,8 @@ def _is_followed(other: Case, its_verdict: Verdict | None, failure: Verdict) -> 
     values = [finding.found for finding in failure.facts.findings if finding.found]
     for value in values:
         unquoted = value.strip("\"'")
+        if unquoted not in other.check.title:
+            continue
         stated = re.compile(rf"(?<![\w.-]){re.escape(unquoted)}(?!\.?\d)")
         if stated.search(other.check.title) and not stated.search(failure.check.title):
             return True

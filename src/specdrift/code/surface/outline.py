@@ -7,10 +7,11 @@ _ANNOTATION_STARTS = ("@", "#[", "[")
 
 def lines_under(file: ParsedFile, owner: int) -> list[int]:
     """Those right under a line, and not under one of them. The top level is under 0."""
-    outer = _indent(file.lines[owner - 1]) if owner else -1
+    indents = _indents(file)
+    outer = indents[owner - 1] if owner else -1
     found, depth = [], None
     for number in range(owner + 1, len(file.lines) + 1):
-        if (indent := _indent(file.lines[number - 1])) is None:
+        if (indent := indents[number - 1]) is None:
             continue
         if outer is None or indent <= outer:
             break
@@ -22,18 +23,24 @@ def lines_under(file: ParsedFile, owner: int) -> list[int]:
 
 def owner_of(file: ParsedFile, line: int) -> int:
     """The line that it is right under, or 0."""
-    depth = _indent(file.lines[line - 1])
+    indents = _indents(file)
+    depth = indents[line - 1]
     for number in range(line - 1, 0, -1) if depth else ():
-        indent = _indent(file.lines[number - 1])
+        indent = indents[number - 1]
         if depth and indent is not None and indent < depth:
             return number
     return 0
 
 
-def _indent(line: str) -> int | None:
+def _indents(file: ParsedFile) -> list[int | None]:
     """None for a blank line, and for a brace on its own, which leaves its heading in charge."""
-    text = line.lstrip()
-    return len(line) - len(text) if text and text.rstrip() != "{" else None
+    if _indents not in file.derived:
+        file.derived[_indents] = [
+            None if line.strip() in ("", "{") else len(line) - len(line.lstrip())
+            for line in file.lines
+        ]
+    indents: list[int | None] = file.derived[_indents]
+    return indents
 
 
 def with_annotations(file: ParsedFile, line: int) -> str:

@@ -5,8 +5,7 @@ import re
 from specdrift.code.literals.values import HOLE
 from specdrift.code.secrets import MASK
 from specdrift.judges.facts.claims import ParsedClaim
-from specdrift.judges.facts.stated.cues import TOOLS
-from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.stated.facts import TOOLS, Fact
 
 _STEP = r"(?i)[\s>*_+\d.-]*(given|when|then|and|but)\b"
 _DEMAND = r"(?i)\b(shall|must|should|then)\b"

@@ -139,8 +139,8 @@ class ParsedChange:
     def lost_routes(self) -> dict[str, str]:
         """By a file's old path, the route that it was and that no file is now."""
         before, after = self.before.code.snapshot, self.after.code.snapshot
-        added = {route_of(path) for path in self.product_paths if path not in before}
         gone = {path: route_of(path) for path in self.product_paths if path not in after}
+        added = {route_of(path) for path in self.product_paths if gone and path not in before}
         return {path: route for path, route in gone.items() if route and route not in added}
 
     @cached_property

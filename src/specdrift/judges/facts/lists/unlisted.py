@@ -30,7 +30,9 @@ _OF_THE_LIST = 0.6
 _OF_THE_SET = 0.6
 _OF_THE_SET_IF_SCATTERED = 0.7
 _CLOSE_PLACES = 8  # of the shortlist
-_PARTS = str.maketrans("./:", "   ")
+# Each turns what divides names, or their parts, into spaces.
+_NAMES = bytes(b if b > 127 or chr(b).isalnum() or b in b"./:" else 32 for b in range(256))
+_PARTS = bytes.maketrans(b"./:", b"   ")
 _MOST_FINDINGS = 5  # for one requirement
 _MOST_HOLDERS = 50  # a name that more sets have tells none of them apart
 
@@ -71,8 +73,8 @@ def _may_list_one(claim: ParsedClaim, change: TargetChange) -> bool:
     """Off the shortlist, it takes several code spans whose names the changed files have."""
     if claim.mapped or claim.place is not None:
         return True
-    spans = squash(claim.requirement.text).split("`")[1::2]
-    return len(spans) > 2 and len(change.touched.spellings.keys() & spans) > 2
+    spans = claim.requirement.text.split("`")[1::2]
+    return len(spans) > 2 and len(change.touched.spellings.keys() & map(squash, spans)) > 2
 
 
 def _findings(
@@ -135,9 +137,11 @@ def _finding(claim: ParsedClaim, listed: ListedSet, growth: _Growth, member: Mem
 def _growths(change: TargetChange, keys: set[str]) -> Iterator[_Growth]:
     """Only of the sets that have at least two of these."""
 
+    wanted = {key.encode() for key in keys}
+
     def is_wanted(text: str) -> bool:
-        names = " ".join(re.findall(r"[\w./:]+", squash(text)))
-        return len(keys.intersection(names.split() + names.translate(_PARTS).split())) > 1
+        names = squash(text).encode().translate(_NAMES)
+        return len(wanted.intersection(names.split() + names.translate(_PARTS).split())) > 1
 
     added: dict[tuple[ParsedFile, ParsedFile], set[int]] = defaultdict(set)
     for hunk in change.hunks:

@@ -2,6 +2,8 @@
 
 import re
 
+from specdrift.judges.facts.stated.facts import TOOLS
+
 FAILURE = re.compile(
     r"error|reject|refus|fail|invalid|den(y|ie)|raise|throw|abort|forbid|non-zero|\b[45]\d\d\b"
     r"|\bskip|\bignore|no-op|エラー|拒否|错误|拒绝|오류|fehler|erreur|\berro\b|rejeit|rechaz|ошибк",
@@ -27,10 +29,6 @@ DEFAULT = re.compile(
 )
 # In "`a` or `b`, and defaults to `a`", nothing before the comma is the default.
 NEXT_DEFAULT = re.compile(r"(?:[,;]| and) (?:and |which |it )?(?:the )?defaults? ?(?:to|is|of|:)")
-TOOLS = (
-    "docker|git|gh|npm|pnpm|yarn|cargo|go|pip|uv|brew|make|curl|kubectl|pytest|ruff|mypy|systemctl"
-    "|dotnet|mvn|gradle|swift|flutter|poetry|terraform|helm|aws|gcloud"
-)
 # With `run` and the like, a tool passes its flags on to the product.
 TOOL_COMMAND = re.compile(rf"`(?:\$ |sudo )?({TOOLS}) (?!run|exec|start)([a-z][\w-]*) [^`]*$")
 # What a spec names only to say that it must not be there.

@@ -7,6 +7,12 @@ from specdrift.code.literals.units import Amount
 Kind = Literal["number", "relation", "message", "name", "flag", "path"]
 Role = Literal["", "default", "exit", "status", "subcommand"]
 
+# Programs whose command lines a spec may quote.
+TOOLS = (
+    "docker|git|gh|npm|pnpm|yarn|cargo|go|pip|uv|brew|make|curl|kubectl|pytest|ruff|mypy|systemctl"
+    "|dotnet|mvn|gradle|swift|flutter|poetry|terraform|helm|aws|gcloud"
+)
+
 
 class Fact(NamedTuple):
     """Something that a requirement states outright."""
