@@ -241,6 +241,12 @@ def test_what_a_spec_only_mentions_is_not_missing(repo):
         "It MUST skip the rows that libcsv's `csv_fini` skips.",
         "It MUST parse the size (from the plan's `memorySize`), defaulting to a small one.",
         "レジは SHALL `OrdersPerTill` ではなく待ち時間を表示する。",
+        "It MUST skip empty rows. libcsv drops them in `csv_push` too.",
+        "It MUST exit when the child_process ends.",
+        'It MUST show an inline "name already in use" message.',
+        'The panel MUST either be hidden or display "Nothing to show here".',
+        'It MUST rename the label "Close the till now" to something shorter.',
+        "It MUST save its report as `src/last-run/report.json`.",
     ]
     spec = "".join(f"- REQ-{n}: {text}\n" for n, text in enumerate(mentions, 1))
     assert missing(repo, spec) == []

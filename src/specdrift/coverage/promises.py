@@ -8,7 +8,7 @@ import re
 from http import HTTPStatus
 from typing import NamedTuple
 
-from specdrift.code.files import is_test
+from specdrift.code.files import is_source, is_test
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.sentences import sentences
@@ -24,13 +24,15 @@ _OPEN_BRACKET = r"[(（][^)）]*$"
 _NEGATION = r"(?i)\b(no|not|never|neither|without|instead|não|nicht|sin|pas|не)\b|n't\b|不|禁止"
 _MEANS = r"(?i)\b(uses?|using|via|where|calculate|compute)\b|使用"
 _SAYS = r"(?i)print|show|display|error|message|report|warn|log|显示|输出|提示|表示"
+_DEMAND_ENDS = r"(?i)(?<!e\.g)\. |；|\b(when|unless|because|so that)\b"
+_LEAVES_A_CHOICE = r"(?i)\b(either|or (an? )?(equivalent|similar|omits?)|renames?)\b|同等"
 # Anywhere before the fact.
 _NOT_THE_PRODUCT = r"(?i)\b(readme|documentation|tests?|tsconfig|future|examples?)\b|测试|テスト"
 # Straight before a name that is another's, or that the spec is about to replace.
 _NOT_OURS = r"(?i)(\b(current|existing|old|legacy|provided)|\w's|既存の|现有的?)\W*$"
 _NOT_THIS = r"\W*(ではなく|の代わり)"  # Japanese negates after the name
 # What shows a subject to be in the code: "the `total` field", "the module at `src/till.py`".
-_LABEL = r"`(\(\))? (field|tool|command|endpoint|option|key|column|table|class|type|component)\b"
+_LABEL = r"`?(\(\))? (field|tool|command|endpoint|option|key|column|table|class|type|component)\b"
 _PLACE = r"\b(module|file) at `$"
 
 _NAME = r"[A-Za-z]\w*(\.[a-z]\w*)*"
@@ -39,6 +41,7 @@ _STYLE = r"(?i).*(snake|camel|pascal|kebab)_?case"
 _ROUTE = r"/(?!(tmp|etc|usr|var|opt|dev|proc)/)[\w/{}<>:-]+"
 _FILE = r"[\w.-]+(/[\w.-]+)+\.[a-z]{1,5}"
 _DATA = r"[\d\[]|\b[NX]\b"
+_DESCRIBES = r"\ban?( \w+)? *$"  # as in: a "name in use" error
 _CLOSE = 30  # characters
 _OPENING_WORDS = 3  # by which a message is known, whatever is put into it
 
@@ -93,13 +96,15 @@ def _is_demanded(fact: Fact, mention: _Mention) -> bool:
         return False
     if re.match(_NOT_THIS, mention.after):
         return False
+    if re.search(_LEAVES_A_CHOICE, _prose(mention.before + fact.written + mention.after)):
+        return False
     # A limit holds either way, as in "MUST NOT exceed 10 MB".
     return bool(fact.bound) or re.search(_NEGATION, mention.verb_phrase) is None
 
 
 def _is_required(fact: Fact, mention: _Mention) -> bool:
     if re.search(_MODAL, mention.leading_words):
-        return True
+        return _is_public(fact, mention) or not re.search(_DEMAND_ENDS, mention.verb_phrase)
     if _is_public(fact, mention) and re.search(_MODAL, mention.after):
         return True
     # The other values in a scenario's outcome are too often samples.
@@ -120,7 +125,9 @@ def _is_literal(fact: Fact, mention: _Mention) -> bool:
     if fact.kind == "message":
         return _is_wording(fact.written, mention)
     if fact.kind == "path":
-        is_file = re.fullmatch(_FILE, fact.written) and not is_test(fact.written)
+        # Any other file is likely to be written at run time.
+        is_code = is_source(fact.written) and not is_test(fact.written)
+        is_file = is_code and re.fullmatch(_FILE, fact.written)
         return bool(is_file or re.fullmatch(_ROUTE, fact.written))
     return fact.kind == "flag" or fact.role == "subcommand" or _is_own_name(fact.written, mention)
 
@@ -132,7 +139,8 @@ def _is_own_name(name: str, mention: _Mention) -> bool:
     if re.search(_NOT_OURS, mention.before):
         return False
     if not mention.is_in_code:
-        return re.fullmatch(_PLAIN_NAME, name) is not None
+        is_marked = name.isupper() or re.match(_LABEL, mention.after)
+        return bool(is_marked and re.fullmatch(_PLAIN_NAME, name))
     # The later names in a piece of code are its arguments and variables, which the spec made up.
     if not (mention.before.endswith("`") and re.match(r"[`(:=]", mention.after)):
         return False
@@ -158,8 +166,10 @@ def _is_setting(fact: Fact, mention: _Mention) -> bool:
 def _is_wording(message: str, mention: _Mention) -> bool:
     """A phrase in lower case is more often a term, and "Week 3 of 12" is a sample."""
     opening = " ".join(message.split()[:_OPENING_WORDS])
-    is_said = re.match(r"[A-Z][a-z]", message) or re.search(_SAYS, mention.verb_phrase[-_CLOSE:])
-    return bool(is_said) and not re.search(_DATA, opening)
+    verbs = mention.verb_phrase[-_CLOSE:]
+    is_said = re.search(_SAYS, verbs) and not re.search(_DESCRIBES, verbs)
+    is_sentence = re.match(r"[A-Z][a-z]+\b", message)
+    return bool(is_said or is_sentence) and not re.search(_DATA, opening)
 
 
 def _prose(text: str) -> str:
