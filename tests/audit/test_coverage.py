@@ -162,6 +162,7 @@ PRODUCT = {
         def orders(name):
             raise Error("Cannot load the order: " + f"{name} has no valid basket")
         """,
+    "src/args.rs": "struct Args {\n    #[facet(args::named)]\n    pub in_store: bool,\n}\n",
     "tests/test_app.py": 'def test_it():\n    assert run("sample_tenant") != "--old-style"\n',
     "openspec/changes/archive/2026-01-02-faster-checkout/proposal.md": "Faster.\n",
 }
@@ -242,6 +243,9 @@ def test_what_a_spec_only_mentions_is_not_missing(repo):
         "It MUST parse the size (from the plan's `memorySize`), defaulting to a small one.",
         "レジは SHALL `OrdersPerTill` ではなく待ち時間を表示する。",
         "It MUST skip empty rows. libcsv drops them in `csv_push` too.",
+        "It MUST raise a `TillError` or `ValueError`.",
+        "The job MUST run nightly, and `NIGHT_TIMES` is retired.",
+        "It MUST accept `--in-store`.",
         "It MUST exit when the child_process ends.",
         'It MUST show an inline "name already in use" message.',
         'The panel MUST either be hidden or display "Nothing to show here".',
@@ -521,3 +525,14 @@ def test_init_ends_with_the_summary(shop):
 def test_a_full_check_counts_the_facts_that_it_could_not_find(repo):
     repo.commit({**FILES, "src/auth.py": "SESSION_IDLE_SECONDS = 1800\nMAX_RETRIES = 5\n"})
     assert "checked, 1 not found" in repo.specdrift("check").stdout.splitlines()[-1]
+
+
+def test_a_name_in_another_style_or_outside_the_product_is_not_unspecified(repo):
+    flags = ("--only-if", "--log-rotation", "--log-colour", "--level")
+    files = {
+        "specs/a.md": "- REQ-1: With `only_if`, log rotation MUST keep the level.\n",
+        "app.py": "import argparse\n" + "".join(f'parser.add_argument("{f}")\n' for f in flags),
+        "archive/app.py": 'import os\nos.environ["OLD_HOME"]\n',
+        "pkg/integrationTesting/db.go": 'package db\nvar v = os.Getenv("DB_VERSION")\n',
+    }
+    assert unspecified(repo, files) == ["--log-colour", "--level"]

@@ -23,9 +23,11 @@ _OPEN_BRACKET = r"[(（][^)）]*$"
 # Between the modal and the fact.
 _NEGATION = r"(?i)\b(no|not|never|neither|without|instead|não|nicht|sin|pas|не)\b|n't\b|不|禁止"
 _MEANS = r"(?i)\b(uses?|using|via|where|calculate|compute)\b|使用"
-_SAYS = r"(?i)print|show|display|error|message|report|warn|log|显示|输出|提示|表示"
+_SAYS = r"(?i)(print|show|display|error|message|report|warn|log|显示|输出|提示|表示)\w*\W*$"
 _DEMAND_ENDS = r"(?i)(?<!e\.g)\. |；|\b(when|unless|because|so that)\b"
-_LEAVES_A_CHOICE = r"(?i)\b(either|or (an? )?(equivalent|similar|omits?)|renames?)\b|同等"
+_LEAVES_A_CHOICE = (
+    r"(?i)\b(either|or (an? )?(equivalent|similar|omits?)|(raise|throw)s?( an?)? +or)\b|同等"
+)
 # Anywhere before the fact.
 _NOT_THE_PRODUCT = r"(?i)\b(readme|documentation|tests?|tsconfig|future|examples?)\b|测试|テスト"
 # Straight before a name that is another's, or that the spec is about to replace.
@@ -41,7 +43,6 @@ _STYLE = r"(?i).*(snake|camel|pascal|kebab)_?case"
 _ROUTE = r"/(?!(tmp|etc|usr|var|opt|dev|proc)/)[\w/{}<>:-]+"
 _FILE = r"[\w.-]+(/[\w.-]+)+\.[a-z]{1,5}"
 _DATA = r"[\d\[]|\b[NX]\b"
-_DESCRIBES = r"\ban?( \w+)? *$"  # as in: a "name in use" error
 _CLOSE = 30  # characters
 _OPENING_WORDS = 3  # by which a message is known, whatever is put into it
 
@@ -166,8 +167,7 @@ def _is_setting(fact: Fact, mention: _Mention) -> bool:
 def _is_wording(message: str, mention: _Mention) -> bool:
     """A phrase in lower case is more often a term, and "Week 3 of 12" is a sample."""
     opening = " ".join(message.split()[:_OPENING_WORDS])
-    verbs = mention.verb_phrase[-_CLOSE:]
-    is_said = re.search(_SAYS, verbs) and not re.search(_DESCRIBES, verbs)
+    is_said = re.search(_SAYS, mention.verb_phrase[-_CLOSE:])
     is_sentence = re.match(r"[A-Z][a-z]+\b", message)
     return bool(is_said or is_sentence) and not re.search(_DATA, opening)
 

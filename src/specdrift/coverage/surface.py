@@ -18,7 +18,8 @@ _KINDS = ("command", "flag", "route", "config_key", "environment_variable")
 # What builds or tests the product, such as `vite.config.ts`, has settings of its own.
 _TOOLING = (
     r"(?i)(^|/)([\w.-]+\.(config|setup)[\w.-]*\.[cm]?[jt]s|build\.rs|(setup|noxfile)\.py)$"
-    r"|(^|[/_.-])(tests?|test(util|helper)s?|mocks?|e2e|bench|seeds?)[/_.-]"
+    r"|(^|[/_.-])(tests?|test(util|helper)s?|harness|mocks?|e2e|bench|seeds?)[/_.-]"
+    r"|(?-i:[a-z]Test(s|ing)?[A-Z/])|(^|/)(archived?|attic|conformance|compliance)/"
     r"|(^|/)(xtask|fuzz|hack|evals?|spikes?|experiments?|prototypes?|fastlane|packaging)/"
     r"|\.gradle(\.kts)?$|(^|/)ios/[^/]+\.rb$"
 )
@@ -39,7 +40,7 @@ def unmentioned(
         for position, (kind, name, *_) in enumerate(surface_of(inputs.code, path)):
             if kind in _KINDS and name not in BUILT_IN_FLAGS and (kind, name) not in seen:
                 seen.add((kind, name))
-                if not words.mention(name) and not _is_for_others(inputs, path, kind, name):
+                if not words.speak_of(name) and not _is_for_others(inputs, path, kind, name):
                     found.setdefault(path, []).append(position)
     return found
 

@@ -70,6 +70,9 @@ class Traces:
         """In any file, though a common word has too many for each to be parsed."""
         name = re.escape(flag.removeprefix("--no-").lstrip("-").lower())  # parsers add the "no"
         pattern = rf"""--(no-)?{name}(?![\w-])|flags?\b[^\n"']{{0,60}}["']{name}["']"""
+        # Many parsers make a flag of a field that has an attribute.
+        field = name.replace(r"\-", "_?")
+        pattern += rf"|(\[|@)\w*\(?(arg|opt|clap|flag)[^\n]*\s+(\w+ ){{0,2}}{field}\b"
         return re.search(pattern.encode(), self._product) is not None
 
     def _is_joined_route(self, route: str) -> bool:

@@ -13,7 +13,7 @@ from specdrift.judges.facts.change.product import is_incidental
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.targets import holds_a_spec, possible_targets
-from specdrift.text.words import is_compound, squash
+from specdrift.text.words import is_compound, pieces, squash
 
 _SEVERAL_NAMES = r"(?a)(?<![\w-])([\w-]++)\{(\w+(?:, ?\w+)+)\}"  # as in `SMTP_{HOST,PORT}`
 _MOST_NEIGHBOURS = 20  # files that are read for the siblings of a new file's names
@@ -125,6 +125,17 @@ class SpecWords:
             return flag in self._flags or flag.startswith(self._flag_families)
         word = squash(re.split("[.:]", name)[-1])
         return word in self._words or (name.islower() and word in self._unprefixed)
+
+    def speak_of(self, name: str) -> bool:
+        """A name of several words counts in any style, as `--log-level` does in "log level"."""
+        words = pieces(name.removeprefix("--no-"))
+        if self.mention(name) or len(words) < 2 or "/" in name:
+            return self.mention(name)
+        return "".join(words) in self._words or f" {' '.join(words)} " in self._prose
+
+    @cached_property
+    def _prose(self) -> str:
+        return f" {' '.join(re.findall(r'[a-z]+', self._text.lower()))} "
 
     @cached_property
     def _text(self) -> str:

@@ -22,7 +22,8 @@ _NOT_LITERAL = (
 )
 _UNWANTED = (
     r"(?i)\b(no|not|never|without|remove[sd]?|eliminate|split|move|replac(e|es|ing)|rather than"
-    r"|previous(ly)?|former(ly)?)\b|しない|てはならない|旧|不存在|不得|不应|不需"
+    r"|renames?|retired?|previous(ly)?|former(ly)?)\b|しない|てはならない|廃止"
+    r"|旧|不存在|不得|不应|不需|不再|退役|废弃|移除"
 )
 _CONDITION = r"(?i)\b(if|when|unless)\b.*?(?=\b(shall|must|should)\b)"
 _SAYS = (
