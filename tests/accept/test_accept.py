@@ -587,3 +587,12 @@ def test_a_proposal_leaves_a_passing_check_where_the_purpose_has_the_value(repo)
     drifted(repo, spec.format(30), path=OPENSPEC)
     assert accept(repo, "--staged", "--yes", "--proposal", "longer").returncode == 0
     assert raw(repo, OPENSPEC) == spec.format(60)
+
+
+def test_a_value_that_a_scenario_sets_does_not_follow_the_default(repo):
+    spec = "### Requirement: Network\nThe client SHALL connect.\n"
+    spec += SCENARIO.format("Live", "config omits `sandbox` or sets it to `false`", "it goes live")
+    code = 'sandbox = config.get("sandbox", False)\n'
+    repo.commit({OPENSPEC: spec, "src/net.py": code}).replace("src/net.py", "False", "True")
+    assert accept(repo, "--yes").returncode == 1
+    assert raw(repo, OPENSPEC) == spec

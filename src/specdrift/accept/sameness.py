@@ -273,8 +273,7 @@ def _is_a_reference(mention: Mention) -> bool:
 def _is_an_input(mention: Mention) -> bool:
     """`GIVEN --format json` holds as it is when json stops being the default."""
     fact, claim = mention.fact, mention.claim
-    is_argument = re.search(r"--[\w-]+[ =]$", mention.text[: mention.column])
-    if not mention.is_stated or fact.kind != "name" or (fact.role and not is_argument):
+    if not mention.is_stated or fact.kind != "name":
         return False
     # What follows from it, in the same scenario, holds too.
     alike = (claim.stated.statements[f.statement] for f in claim.facts if f.text == fact.text)
