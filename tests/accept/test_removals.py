@@ -165,3 +165,9 @@ def test_only_the_scenario_or_step_that_is_gone_is_retired(repo, part):
     assert accepted(repo, spec.format(part), path=OPENSPEC) == (1, spec.format(part))
     assert repo.specdrift("accept", "--offline", "--yes", "--retire").returncode == 0
     assert (repo.root / OPENSPEC).read_text() == spec.format("")
+
+
+def test_a_targets_last_requirement_can_be_retired(repo):
+    config = {"specdrift.toml": f'[targets.cli]\nspec = "{SPEC}"\n'}
+    assert accepted(repo, f"- **FR-001**: {GONE}\n", "--retire", **config)[0] == 0
+    assert repo.specdrift("check", "--staged", "--offline").returncode == 0

@@ -38,7 +38,9 @@ def validate(
                 f"{spec.path}:{slip.line}: this {slip.opener} is not closed, so the text down to"
                 f" line {slip.end_line} is not checked. Close it."
             )
-        if not spec.checked and target.settings.generate:
+        if not spec.checked and target.settings.generate and _is_retired(spec):
+            notes.warn(f"{spec.path}: every requirement is withdrawn. Leave the file out.")
+        elif not spec.checked and target.settings.generate:
             message = f"{spec.path}:1: no requirement is recognised in this spec."
             hint = "Write one, such as `- REQ-01: The server MUST …`, or leave the file out."
             is_new_fault = is_new_target or spec.path in inputs.changed_paths
@@ -52,6 +54,13 @@ def validate(
             " Remove the rubric, or correct its name."
         )
     return set(missing) <= set(inherited)
+
+
+def _is_retired(spec: Spec) -> bool:
+    from specdrift.specs.fates import block_fates
+
+    reasons = {fate.reason for fate in block_fates(spec.path, spec.text)}
+    return "withdrawn" in reasons and not spec.slips
 
 
 def _report_ambiguities(
