@@ -7,8 +7,9 @@ import pytest
 from specdrift.judges.http import retries
 from specdrift.judges.http.connection import MAX_REPLY_BYTES
 from specdrift.judges.reasoning.judge import Assignment
+from specdrift.model.opinions import Opinion
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.questions import Opinion, Usage
+from specdrift.model.questions import Usage
 from specdrift.model.text import Span
 from tests.reasoning.sample import IDLE, SECRET
 from tests.support.chat import ChatServer, Raw, calls, verdict

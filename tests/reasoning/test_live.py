@@ -15,7 +15,7 @@ import pytest
 
 from specdrift.judges.reasoning import prompts
 from specdrift.judges.reasoning.completions import Completions
-from specdrift.model.questions import Opinion
+from specdrift.model.opinions import Opinion
 from specdrift.model.settings import ReasonerSettings
 from tests.reasoning.sample import IDLE
 from tests.support.chat import calls

@@ -4,8 +4,8 @@ import pytest
 
 from specdrift.judges.reasoning.samples import settle
 from specdrift.judges.reasoning.verdict import MAX_REASONING_CHARS, NoVerdict, read_conclusion
+from specdrift.model.opinions import Opinion
 from specdrift.model.problems import Problem
-from specdrift.model.questions import Opinion
 from tests.reasoning.sample import SECRET
 from tests.support.chat import verdict
 

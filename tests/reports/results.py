@@ -4,7 +4,8 @@ from specdrift.model.evidence import FactsReport, Finding, Location, Omission
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer, Question, Thresholds, Usage
 from specdrift.model.results import Check, Result, Shortlisted, Trial, Verdict
-from specdrift.model.specs import Requirement, SpecChange
+from specdrift.model.spec_changes import SpecChange
+from specdrift.model.specs import Requirement
 from specdrift.model.text import Span
 
 SPEC, CODE = "docs/specs/auth.md", "src/auth/session.py"

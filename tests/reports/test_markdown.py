@@ -2,7 +2,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from specdrift.model.results import Successor
-from specdrift.model.specs import SpecEdit
+from specdrift.model.spec_changes import SpecEdit
 from specdrift.reports.formats import render
 from tests.reports import results as make
 

@@ -5,7 +5,7 @@ import pytest
 from jsonschema import Draft4Validator
 
 from specdrift.model.evidence import Location
-from specdrift.model.specs import SpecEdit
+from specdrift.model.spec_changes import SpecEdit
 from specdrift.model.text import Span
 from specdrift.reports.formats import render
 from tests.reports import results as make

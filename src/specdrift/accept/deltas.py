@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from specdrift.accept.files import edited, line_end_of, lines_of
 from specdrift.accept.writing import NewText
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.specs import Spec, SpecEdit
+from specdrift.model.spec_changes import SpecEdit
+from specdrift.model.specs import Spec
 from specdrift.repo.snapshot import Snapshot
 
 _SPEC = re.compile(r"((?:.*/)?openspec/)(specs/.+\.md)")

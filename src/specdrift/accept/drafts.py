@@ -11,7 +11,8 @@ from specdrift.judges.reasoning.batch_prompts import BatchPrompt
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
 from specdrift.model.results import Verdict
-from specdrift.model.specs import Requirement, SpecEdit
+from specdrift.model.spec_changes import SpecEdit
+from specdrift.model.specs import Requirement
 from specdrift.model.text import estimate_tokens
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.judge.judging import spending_limit

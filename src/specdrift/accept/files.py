@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from specdrift.model.specs import Spec, SpecEdit
+from specdrift.model.spec_changes import SpecEdit
+from specdrift.model.specs import Spec
 from specdrift.repo.snapshot import decode_document
 from specdrift.specs.parse import parse_spec
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from specdrift.accept.files import edited, lines_of
-from specdrift.model.specs import SpecEdit
+from specdrift.model.spec_changes import SpecEdit
 
 
 def link_edits(text: str, edits: Sequence[SpecEdit]) -> Iterator[SpecEdit]:

@@ -10,7 +10,7 @@ from specdrift.accept.numbers import recounted
 from specdrift.accept.sameness import is_past
 from specdrift.judges.facts.stated.reader import read_requirement
 from specdrift.model.results import Verdict
-from specdrift.model.specs import SpecEdit
+from specdrift.model.spec_changes import SpecEdit
 from specdrift.pipeline.inputs import Inputs
 
 _ASIDE = r"(?: \((?:[^()\n]|\([^()\n]*\))*\))?"

@@ -13,7 +13,7 @@ from specdrift.accept.writing import NewText
 from specdrift.code.secrets import mask_secrets
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Result, Verdict
-from specdrift.model.specs import SpecEdit
+from specdrift.model.spec_changes import SpecEdit
 from specdrift.pipeline.inputs import Inputs, read_inputs
 from specdrift.pipeline.options import Detail, Options
 from specdrift.pipeline.run import check

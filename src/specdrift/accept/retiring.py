@@ -9,7 +9,8 @@ from specdrift.accept.members import deleted
 from specdrift.code.data_files import without_data
 from specdrift.evidence.search.ranking import Ranker
 from specdrift.model.results import Verdict
-from specdrift.model.specs import Requirement, Spec, SpecEdit
+from specdrift.model.spec_changes import SpecEdit
+from specdrift.model.specs import Requirement, Spec
 from specdrift.model.text import Span
 from specdrift.pipeline.inputs import Inputs
 from specdrift.specs.keywords import formal_level

@@ -15,7 +15,7 @@ from specdrift.accept.swaps import Swap, swaps_behind
 from specdrift.judges.facts.judge import FactsJudge
 from specdrift.judges.facts.occurrences import occurrences
 from specdrift.model.results import Verdict
-from specdrift.model.specs import SpecEdit
+from specdrift.model.spec_changes import SpecEdit
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.plan.jobs import TargetJob
 from specdrift.pipeline.plan.planning import plan

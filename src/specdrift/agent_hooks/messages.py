@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from specdrift.model.problems import Problem
 from specdrift.model.results import Result, Shortlisted, Verdict
-from specdrift.model.specs import SpecChange
+from specdrift.model.spec_changes import SpecChange
 from specdrift.reports.advice import with_hint
 from specdrift.reports.causes import Cause, by_cause
 from specdrift.reports.escaping import clipped_to_size, single_line

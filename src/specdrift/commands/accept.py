@@ -10,7 +10,7 @@ from specdrift.commands.printing import say
 from specdrift.commands.sessions import open_session
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Verdict
-from specdrift.model.specs import SpecEdit
+from specdrift.model.spec_changes import SpecEdit
 from specdrift.pipeline.options import Options
 from specdrift.reports.escaping import printable
 from specdrift.reports.places import place, spec_span

@@ -3,11 +3,10 @@
 What slices and ranks is imported only when it is needed, since most targets fit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
 from specdrift.evidence.requests import EvidenceRequest, Query
 from specdrift.evidence.states import spec_texts, whole_files
@@ -16,7 +15,11 @@ from specdrift.model.specs import Requirement, Spec
 from specdrift.model.text import Excerpt
 
 if TYPE_CHECKING:
+    from specdrift.code.change import Change
     from specdrift.evidence.slicer import Slicer
+
+# Whole files that pass are never compared, so the diff need not load.
+LazyChange = Callable[[], "Change | None"]
 
 _BEST = 3  # locations; a reader looks at no more
 
@@ -24,7 +27,7 @@ _BEST = 3  # locations; a reader looks at no more
 class _Gathering:
     """What the queries of a request share."""
 
-    def __init__(self, code: Codebase, request: EvidenceRequest, change: Change | None) -> None:
+    def __init__(self, code: Codebase, request: EvidenceRequest, change: LazyChange) -> None:
         self.code = code
         self.request = request
         self.change = change
@@ -43,12 +46,12 @@ class _Gathering:
         def sharing() -> list[Slicer]:
             return [each.slicer for each in self.sharing]
 
-        return Slicer(self.code, self.request, self.change, sharing)
+        return Slicer(self.code, self.request, self.change(), sharing)
 
     @cached_property
     def is_edited(self) -> bool:
         """Whether a judge would see any difference in the request's code."""
-        change, request = self.change, self.request
+        change, request = self.change(), self.request
         if change is None:
             return False
         changed = change.among(request.paths, request.beside)
@@ -111,13 +114,15 @@ class Gathered:
         return best_locations(self._shared.slicer.search, self._query, _BEST)
 
 
-def gather(code: Codebase, request: EvidenceRequest, change: Change | None) -> dict[str, Gathered]:
+def gather(
+    code: Codebase, request: EvidenceRequest, change: "Change | None"
+) -> dict[str, Gathered]:
     """By query key."""
-    return gather_together(code, [request], change)
+    return gather_together(code, [request], lambda: change)
 
 
 def gather_together(
-    code: Codebase, requests: Sequence[EvidenceRequest], change: Change | None
+    code: Codebase, requests: Sequence[EvidenceRequest], change: LazyChange
 ) -> dict[str, Gathered]:
     """For requests that look in the same code with one budget, and so can share change slices."""
     sharing = [_Gathering(code, _sendable(code, request), change) for request in requests]
@@ -130,7 +135,7 @@ def counterpart(
     evidence: Evidence,
     code: Codebase,
     request: EvidenceRequest,
-    change: Change,
+    change: "Change",
     spec: tuple[Excerpt, ...] | None = None,
 ) -> Evidence | None:
     """The same code as it was before, with the old `spec` if given. None if there was none."""
@@ -141,7 +146,7 @@ def counterpart(
 
 
 def _earlier(
-    evidence: Evidence, request: EvidenceRequest, change: Change, spec: tuple[Excerpt, ...] | None
+    evidence: Evidence, request: EvidenceRequest, change: "Change", spec: tuple[Excerpt, ...] | None
 ) -> Evidence | None:
     if evidence.chunks is None:
         earlier = _whole(change.before, request, request.spec if spec is None else spec)
@@ -160,7 +165,7 @@ def beside_assertions(code: Codebase, spec: Spec, requirement: Requirement) -> l
 
 
 def file_slices(
-    code: Codebase, path: str, budget: int, change: Change | None = None
+    code: Codebase, path: str, budget: int, change: "Change | None" = None
 ) -> list[Evidence]:
     """A file with its comments, for a rule. In a change run, only the slices that changed."""
     if not code.readable([path]) or not any(code.source(path).lines(comments=True)):

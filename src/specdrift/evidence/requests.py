@@ -1,11 +1,13 @@
 """What evidence is wanted for."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from specdrift.code.diff import Hunk
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Excerpt
+
+if TYPE_CHECKING:
+    from specdrift.code.diff import Hunk
 
 
 class Query(NamedTuple):
@@ -30,4 +32,4 @@ class EvidenceRequest(NamedTuple):
     beside: Sequence[str] = ()  # files to show first, and whole if they fit
     # By a query's key, the hunks of each changed definition that put it on the shortlist,
     # the strongest first. Only slicing calls it.
-    parts_of: Callable[[str], Sequence[Sequence[Hunk]]] = lambda key: ()
+    parts_of: Callable[[str], Sequence[Sequence["Hunk"]]] = lambda key: ()

@@ -1,7 +1,8 @@
 """A check as a statement that a reasoning judge can find true or false, and its verdict."""
 
 from specdrift.gate.decisions import Decision
-from specdrift.model.questions import Opinion, Question, Thresholds
+from specdrift.model.opinions import Opinion
+from specdrift.model.questions import Question, Thresholds
 from specdrift.model.results import Check, Reason
 
 

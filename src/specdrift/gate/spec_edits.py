@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from specdrift.model.specs import Requirement, SpecChange
+from specdrift.model.spec_changes import SpecChange
+from specdrift.model.specs import Requirement
 from specdrift.text.phrases import listed
 
 Identity = Callable[[Requirement], Hashable]

@@ -3,16 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from specdrift.model.evidence import Location
-
 QuestionType = Literal["noul", "choice", "score"]
-OpinionKind = Literal[
-    "pass",
-    "fail",
-    "refused",
-    "missing",  # what it asks for is not in the code that was shown
-    "unverified",  # a failure whose quotes were not found
-]
 
 
 class Question(NamedTuple):
@@ -92,18 +83,6 @@ class Ask(NamedTuple):
     question: Question
     name: str = "q"  # its id on the wire, which never reaches the model or the cache key
     sample: int = 0
-
-
-class Opinion(NamedTuple):
-    """What a reasoning judge concluded about one statement."""
-
-    verdict: OpinionKind
-    reasoning: str
-    model: str
-    files: tuple[str, ...] = ()  # what it read
-    cached: bool = False
-    spec_line: int | None = None  # these two are what it cited, once verified
-    location: Location | None = None
 
 
 class Usage(NamedTuple):

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from specdrift.model.evidence import FactsReport, Location, Omission, SurfaceKind
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer, Question, Thresholds, Usage
+from specdrift.model.specs import Level, Requirement
 from specdrift.model.text import Span
 
-if TYPE_CHECKING:  # a commit that touches no target reads no spec
-    from specdrift.model.specs import Level, Requirement, SpecChange, SpecEdit
+if TYPE_CHECKING:  # most commits edit no spec
+    from specdrift.model.spec_changes import SpecChange, SpecEdit
 
 Kind = Literal["written", "generated", "rule", "assertion"]
 Status = Literal["pass", "fail", "inconclusive", "unjudged", "waived", "error"]
@@ -49,8 +50,8 @@ class Check(NamedTuple):
     target: str
     id: str
     kind: Kind
-    level: "Level" = "MUST"
-    requirement: "Requirement | None" = None  # none for a rule, or a rubric with a free name
+    level: Level = "MUST"
+    requirement: Requirement | None = None  # none for a rule, or a rubric with a free name
     spec: Span | None = None
     title: str = ""  # the requirement's statement, the rubric's question or the rule's message
     thresholds: Thresholds | None = None  # none where the question is generated
@@ -69,7 +70,7 @@ class Trial(NamedTuple):
 class Successor(NamedTuple):
     """A newer requirement that the code follows, where it contradicts an older one."""
 
-    requirement: "Requirement"
+    requirement: Requirement
     marker: str  # what to add to it to retire the older one
 
 
@@ -108,7 +109,7 @@ class Shortlisted(NamedTuple):
     """A requirement that a change bears on."""
 
     key: str
-    requirement: "Requirement"
+    requirement: Requirement
     locations: tuple[Location, ...] = ()  # the changed lines that put it there
 
 

@@ -6,7 +6,8 @@ from specdrift.model.evidence import Location
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Answer
 from specdrift.model.results import Result, Shortlisted, Verdict
-from specdrift.model.specs import Requirement, SpecChange
+from specdrift.model.spec_changes import SpecChange
+from specdrift.model.specs import Requirement
 from specdrift.model.text import Span
 from specdrift.reports.advice import remedy
 from specdrift.reports.json_text import dumps_by_line

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from specdrift.model import VERSION
 from specdrift.model.results import Check, Result, Verdict
-from specdrift.model.specs import SpecEdit
+from specdrift.model.spec_changes import SpecEdit
 from specdrift.model.text import Span
 from specdrift.reports.advice import remedy, with_hint
 from specdrift.reports.escaping import clipped, single_line

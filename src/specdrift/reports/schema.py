@@ -13,7 +13,8 @@ from specdrift.model.evidence import SurfaceKind
 from specdrift.model.problems import ProblemKind
 from specdrift.model.questions import QuestionType
 from specdrift.model.results import Kind, Reason, Scope, Status
-from specdrift.model.specs import ChangeKind, Level
+from specdrift.model.spec_changes import ChangeKind
+from specdrift.model.specs import Level
 
 Count = Annotated[int, Field(ge=0)]
 Line = Annotated[int, Field(ge=1)]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from specdrift.gate.spec_edits import warnings_of
 from specdrift.model.results import Result
-from specdrift.model.specs import Requirement, SpecChange
+from specdrift.model.spec_changes import SpecChange
+from specdrift.model.specs import Requirement
 from specdrift.model.text import Span
 from specdrift.reports.places import Quote, around_difference, place
 from specdrift.text.phrases import listed, plural

@@ -8,8 +8,9 @@ from specdrift.judges.reasoning.batches import ReviewBatch
 from specdrift.judges.reasoning.prompts import plain_request
 from specdrift.judges.reasoning.samples import BatchSample, SampleCall, settle
 from specdrift.judges.reasoning.settings import validate, votes_needed
+from specdrift.model.opinions import Opinion
 from specdrift.model.problems import Problem
-from specdrift.model.questions import Opinion, Usage
+from specdrift.model.questions import Usage
 from specdrift.model.settings import ReasonerSettings
 from specdrift.model.text import digest
 from specdrift.store import Store

@@ -11,8 +11,9 @@ from specdrift.judges.reasoning.browser import CodeBrowser
 from specdrift.judges.reasoning.prompts import Prompt, prompt_for
 from specdrift.judges.reasoning.samples import Sample, Slot, settle
 from specdrift.judges.reasoning.settings import validate, votes_needed
+from specdrift.model.opinions import Opinion
 from specdrift.model.problems import Problem
-from specdrift.model.questions import Opinion, Usage
+from specdrift.model.questions import Usage
 from specdrift.model.settings import ReasonerSettings
 from specdrift.model.text import Span, digest
 from specdrift.store import Store

@@ -17,7 +17,7 @@ from specdrift.judges.reasoning.verdict import (
     shorten,
     verdict_of,
 )
-from specdrift.model.questions import Opinion, OpinionKind
+from specdrift.model.opinions import Opinion, OpinionKind
 
 _KINDS: dict[str, OpinionKind] = {
     "pass": "pass",

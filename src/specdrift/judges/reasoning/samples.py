@@ -9,8 +9,8 @@ from specdrift.judges.reasoning.batches import ReviewBatch
 from specdrift.judges.reasoning.browser import CodeBrowser, Lookup
 from specdrift.judges.reasoning.rulings import Ruling
 from specdrift.judges.reasoning.verdict import MAX_REASONING_CHARS, Conclusion, shorten
+from specdrift.model.opinions import Opinion
 from specdrift.model.problems import Problem
-from specdrift.model.questions import Opinion
 from specdrift.store import Store
 
 _VERSIONS_KEPT = 4  # so that going back to another branch costs nothing

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from specdrift.judges.systemone.batches import Batch, divide, pack
 from specdrift.judges.systemone.pins import is_lasting
 from specdrift.judges.systemone.providers import Endpoint
 from specdrift.model.problems import Problem, SpecdriftError
@@ -13,7 +12,8 @@ from specdrift.model.questions import Answer, Ask, Usage
 from specdrift.model.text import digest
 from specdrift.store import Store
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a run whose answers are all cached makes no request
+    from specdrift.judges.systemone.batches import Batch
     from specdrift.judges.systemone.client import Client
     from specdrift.judges.systemone.client_process import ClientProcess
 
@@ -91,11 +91,16 @@ class SystemOne:
             self._client.close()
         self._client, self._asked, self._batches = None, {}, []
 
-    def _look_up(self, asks: Sequence[Ask]) -> tuple[Outcomes, list[Batch]]:
+    def _look_up(self, asks: Sequence[Ask]) -> tuple[Outcomes, list["Batch"]]:
         cached: Outcomes = dict(self._cache.find(asks))
-        return cached, pack((ask for ask in asks if ask not in cached), self.endpoint)
+        missing = [ask for ask in asks if ask not in cached]
+        if not missing:
+            return cached, []
+        from specdrift.judges.systemone.batches import pack
 
-    def _start(self, batches: list[Batch]) -> None:
+        return cached, pack(missing, self.endpoint)
+
+    def _start(self, batches: list["Batch"]) -> None:
         if self._client is None:
             from specdrift.judges.systemone.client_process import open_client
 
@@ -108,6 +113,8 @@ class SystemOne:
 
         Some models put every question in each prompt, so the questions may be what is too large.
         """
+        from specdrift.judges.systemone.batches import divide
+
         while refused := [b for b in self._wait() if len(b.asks) > 1 and self._is_too_large(b)]:
             smaller = []
             for batch in refused:
@@ -119,7 +126,7 @@ class SystemOne:
                     smaller += halves
             self._start(smaller)
 
-    def _wait(self) -> list[Batch]:
+    def _wait(self) -> list["Batch"]:
         """Note the outcomes of the batches that are out, and give those batches."""
         batches, self._batches = self._batches, []
         assert self._client is not None
@@ -136,7 +143,7 @@ class SystemOne:
             self._on_progress(done, len(batches))
         return batches
 
-    def _is_too_large(self, batch: Batch) -> bool:
+    def _is_too_large(self, batch: "Batch") -> bool:
         first_ask = next(iter(batch.asks.values()))[0]
         outcome = self._outcomes[first_ask]
         return isinstance(outcome, Problem) and outcome.kind == "budget"

@@ -117,7 +117,7 @@ def resolve_endpoint(
 
 def _name_at(provider: str, model: str) -> str:
     """A gateway's own name for one of TypeSafe's. Any other name is sent as it is written."""
-    if not re.fullmatch(r"jev-[\w.-]+", model):
+    if provider == DEFAULT_PROVIDER or not re.fullmatch(r"jev-[\w.-]+", model):
         return model
     latest = model == "jev-latest"
     if provider == "openrouter":

@@ -1,10 +1,10 @@
 """Binding each case's questions to the evidence that they are asked of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from specdrift.evidence.gather import Gathered, counterpart, file_slices, gather, gather_together
+from specdrift.evidence.gather import Gathered, counterpart, file_slices, gather_together
 from specdrift.evidence.requests import EvidenceRequest
 from specdrift.gate.baseline import question_digest
 from specdrift.model.evidence import Evidence, Location
@@ -15,6 +15,7 @@ from specdrift.model.specs import Requirement
 from specdrift.model.text import Excerpt, Span
 from specdrift.pipeline.baseline import is_asked_of_parents
 from specdrift.pipeline.case import Case
+from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.plan.jobs import RuleJob, TargetJob, Work, refuse_unread
 from specdrift.pipeline.select.target_specs import read_specs
 
@@ -72,9 +73,13 @@ def shared_evidence(work: list[Work]) -> dict[Case, Gathered]:
     found: dict[Case, Gathered] = {}
     for group in groups.values():
         jobs, requests = zip(*group.values(), strict=True)
-        gathered = gather_together(jobs[0].inputs.code, requests, jobs[0].inputs.change)
+        gathered = _gather(jobs[0].inputs, requests)
         found |= {case: gathered[case.check.key] for job in jobs for case in job.cases}
     return found
+
+
+def _gather(inputs: Inputs, requests: Sequence[EvidenceRequest]) -> dict[str, Gathered]:
+    return gather_together(inputs.code, requests, lambda: inputs.change)
 
 
 def inquire(work: Work, shared: dict[Case, Gathered] | None = None) -> dict[Case, ModelResult]:
@@ -95,7 +100,7 @@ class _TargetInquiries:
 
     def of(self, cases: list[Case], shared: dict[Case, Gathered]) -> dict[Case, ModelResult]:
         inputs, job = self._inputs, self._job
-        own = gather(inputs.code, self._request, inputs.change)
+        own = _gather(inputs, [self._request])
         if job.target.is_mapped:
             # As with any fault in a target, a change answers only for what it brought.
             changed = job.target.code_among(inputs.changed_paths)

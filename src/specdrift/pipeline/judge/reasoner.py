@@ -3,8 +3,9 @@
 from specdrift.gate.reasoned import read_opinion, read_review, statement_of
 from specdrift.judges.reasoning.batches import ReviewBatch
 from specdrift.judges.reasoning.judge import Assignment
+from specdrift.model.opinions import Opinion
 from specdrift.model.problems import Problem
-from specdrift.model.questions import Opinion, Question
+from specdrift.model.questions import Question
 from specdrift.model.results import Trial, Verdict
 from specdrift.model.text import Span
 from specdrift.pipeline.baseline import baseline_decides

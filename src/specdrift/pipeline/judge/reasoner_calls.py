@@ -6,8 +6,9 @@ from typing import NamedTuple
 from specdrift.judges.reasoning.batch_judge import BatchReasoner
 from specdrift.judges.reasoning.batches import ReviewBatch, fitted
 from specdrift.judges.reasoning.judge import Assignment, Reasoner
+from specdrift.model.opinions import Opinion
 from specdrift.model.problems import Problem
-from specdrift.model.questions import Opinion, Usage
+from specdrift.model.questions import Usage
 from specdrift.model.settings import ReasonerSettings
 from specdrift.model.text import estimate_tokens
 from specdrift.pipeline.case import Case

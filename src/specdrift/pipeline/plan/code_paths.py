@@ -70,13 +70,13 @@ def described_files(inputs: Inputs, target: ResolvedTarget, specs: TargetSpecs) 
 
 def moves_out_of_map(inputs: Inputs, target: ResolvedTarget, paths: list[str]) -> Iterator[str]:
     """A warning for each piece of code that the change takes where the target does not look."""
-    if inputs.change is None or not target.is_mapped:
+    if not inputs.befores or not target.is_mapped:
         return
     if inputs.code.path_set(paths).issuperset(inputs.changed_paths):
         return
     from specdrift.code.moves import moves_out_of
 
-    for old_path, new_path, names in moves_out_of(inputs.change, paths):
+    for old_path, new_path, names in moves_out_of(inputs.changes[0], paths):
         what = f"{listed(names, _MOST_NAMED)} from {old_path}" if names else old_path
         yield (
             f"This change moves {what} to {new_path}, outside the target {target.name}."

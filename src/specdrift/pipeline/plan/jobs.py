@@ -1,9 +1,8 @@
 """Cases that share their evidence: a target's, or those of the rules on one file."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from specdrift.code.diff import Hunk
 from specdrift.evidence.requests import EvidenceRequest, Query
 from specdrift.model.evidence import Location
 from specdrift.model.settings import Project
@@ -15,6 +14,9 @@ from specdrift.pipeline.select.selection import RuledFile
 from specdrift.pipeline.select.target_specs import TargetSpecs
 from specdrift.pipeline.select.targets import ResolvedTarget
 
+if TYPE_CHECKING:
+    from specdrift.code.diff import Hunk
+
 # In tokens, for where no judge has set a budget: about what Jev takes.
 USUAL_BUDGET = 24_000
 
@@ -23,7 +25,7 @@ class Rank(NamedTuple):
     """A check's place in the shortlist of a change."""
 
     place: int  # from 0
-    parts: tuple[tuple[Hunk, ...], ...]  # by changed definition, the strongest first
+    parts: tuple[tuple["Hunk", ...], ...]  # by changed definition, the strongest first
     locations: Callable[[], tuple[Location, ...]]
     strength: float  # this and the next are the `ShortlistEntry`'s
     lead: float
@@ -61,7 +63,7 @@ class TargetJob(NamedTuple):
             self._parts_of,
         )
 
-    def _parts_of(self, key: str) -> tuple[tuple[Hunk, ...], ...]:
+    def _parts_of(self, key: str) -> tuple[tuple["Hunk", ...], ...]:
         rank = self.ranks().get(key)
         return rank.parts if rank else ()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Shortlisted, Verdict
@@ -18,12 +18,14 @@ from specdrift.pipeline.plan.code_paths import (
     moves_out_of_map,
 )
 from specdrift.pipeline.plan.jobs import Job, Rank, Ranks, RuleJob, TargetJob, refuse_unread
-from specdrift.pipeline.plan.proposals import Alternatives, Proposals
 from specdrift.pipeline.plan.validation import validate
 from specdrift.pipeline.select.selection import Selected, select
 from specdrift.pipeline.select.target_specs import read_specs
 from specdrift.pipeline.select.targets import ResolvedTarget
 from specdrift.text.phrases import did_you_mean
+
+if TYPE_CHECKING:
+    from specdrift.pipeline.plan.proposals import Alternatives, Proposals
 
 J = TypeVar("J", TargetJob, RuleJob)
 
@@ -34,7 +36,7 @@ class Plan(NamedTuple):
     targets: list[TargetJob]
     unbuilt: list[TargetJob]  # those marked `planned`: listed, and never judged
     rules: list[RuleJob]
-    alternatives: list[Alternatives]
+    alternatives: list["Alternatives"]
     ranks: Ranks
     diagnostics: Diagnostics  # with those of the selection
 
@@ -85,7 +87,7 @@ class Plan(NamedTuple):
 
 def plan(selected: Selected) -> Plan:
     inputs, notes = selected.inputs, Collector(selected.diagnostics)
-    planner, proposals = _Planner(selected, notes), Proposals(inputs, notes)
+    planner, proposals = _Planner(selected, notes), _proposals(inputs, notes)
     jobs: list[TargetJob] = []
     for target in selected.targets:
         with notes.isolated():
@@ -97,7 +99,8 @@ def plan(selected: Selected) -> Plan:
     targets, alternatives = [], []
     for job in built:
         with notes.isolated():
-            job, proposed = proposals.apply(planner.narrowed(job._replace(ranks=ranks)))
+            job = planner.narrowed(job._replace(ranks=ranks))
+            job, proposed = proposals.apply(job) if proposals else (job, None)
             targets.append(_without_left_out_specs(job))
             if proposed:
                 alternatives.append(proposed._replace(job=_without_left_out_specs(proposed.job)))
@@ -107,6 +110,14 @@ def plan(selected: Selected) -> Plan:
     )
     _refuse_unknown_keys(planned)
     return planned
+
+
+def _proposals(inputs: Inputs, notes: Collector) -> "Proposals | None":
+    if not any("openspec/" in path for path in (*inputs.snapshot.documents, *inputs.changed_paths)):
+        return None
+    from specdrift.pipeline.plan.proposals import Proposals
+
+    return Proposals(inputs, notes)
 
 
 def _ranks(inputs: Inputs, jobs: list[TargetJob]) -> Mapping[str, Rank]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from specdrift.gate.loosened import loosened_entries, loosened_project, loosened_target
 from specdrift.gate.spec_edits import spec_changes, warnings_of
 from specdrift.model.problems import SpecdriftError
-from specdrift.model.specs import Requirement, SpecChange
+from specdrift.model.spec_changes import SpecChange
+from specdrift.model.specs import Requirement
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.config_change import ConfigChange

@@ -23,7 +23,7 @@ from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.text.phrases import did_you_mean
 
 if TYPE_CHECKING:
-    from specdrift.model.specs import SpecChange
+    from specdrift.model.spec_changes import SpecChange
 
 RULES_TARGET = "rules"  # stands for the target in the key of a rule's check
 
@@ -121,7 +121,7 @@ def _only_named(sorted_paths: list[str], named: list[str] | None) -> list[str]:
 
 def _with_proposed_specs(changed: list[str]) -> list[str]:
     if not any("openspec/" in path for path in changed):
-        return changed  # which spares loading the types of specs
+        return changed  # which spares an import
     from specdrift.specs.proposals import with_proposed_specs
 
     return with_proposed_specs(changed)

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from specdrift.model import VERSION
 from specdrift.model.results import Result, Shortlisted, Verdict
-from specdrift.model.specs import SpecChange
+from specdrift.model.spec_changes import SpecChange
 from specdrift.model.text import Span
 from specdrift.reports.advice import with_hint
 from specdrift.reports.checklist import INTRODUCTION, checklist, listed_verdicts, unlisted_count
