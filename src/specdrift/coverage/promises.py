@@ -26,7 +26,8 @@ _MEANS = r"(?i)\b(uses?|using|via|where|calculate|compute)\b|使用"
 _SAYS = r"(?i)(print|show|display|error|message|report|warn|log|显示|输出|提示|表示)\w*\W*$"
 _DEMAND_ENDS = r"(?i)(?<!e\.g)\. |；|\b(when|unless|because|so that)\b"
 _LEAVES_A_CHOICE = (
-    r"(?i)\b(either|or (an? )?(equivalent|similar|omits?)|(raise|throw)s?( an?)? +or)\b|同等"
+    r"(?i)\b(either|prefer\w*|or (an? )?(equivalent|similar|omits?)|(raise|throw)s?( an?)? +or)\b"
+    r"|同等"
 )
 # Anywhere before the fact.
 _NOT_THE_PRODUCT = r"(?i)\b(readme|documentation|tests?|tsconfig|future|examples?)\b|测试|テスト"
@@ -105,7 +106,11 @@ def _is_demanded(fact: Fact, mention: _Mention) -> bool:
 
 def _is_required(fact: Fact, mention: _Mention) -> bool:
     if re.search(_MODAL, mention.leading_words):
-        return _is_public(fact, mention) or not re.search(_DEMAND_ENDS, mention.verb_phrase)
+        if re.search(_DEMAND_ENDS, mention.verb_phrase) is None:
+            return True
+        # A whole command line in a condition is as often another program's.
+        is_argument = fact.kind == "flag" and mention.is_in_code and mention.before[-1] != "`"
+        return _is_public(fact, mention) and not is_argument
     if _is_public(fact, mention) and re.search(_MODAL, mention.after):
         return True
     # The other values in a scenario's outcome are too often samples.
@@ -145,6 +150,8 @@ def _is_own_name(name: str, mention: _Mention) -> bool:
     # The later names in a piece of code are its arguments and variables, which the spec made up.
     if not (mention.before.endswith("`") and re.match(r"[`(:=]", mention.after)):
         return False
+    if re.match(r"\([^`]*\)\.\w", mention.after):
+        return False  # a chain of calls says how to observe the product
     # A name with hyphens is more often a package or the class of a style sheet.
     is_command = "command" in f"{mention.verb_phrase} {mention.after[:_CLOSE]}".lower()
     return is_command or re.fullmatch(_NAME, name) is not None
