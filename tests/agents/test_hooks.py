@@ -237,7 +237,7 @@ def test_output_is_small_and_the_repositorys_text_is_quoted(repo):
     spec = "".join(f"- REQ-{n:02}: `LIMIT_{n}` MUST be 7. {words}\n" for n in range(40))
     code = "".join(f"LIMIT_{n} = 7  # {words}\n" for n in range(40))
     agent = Caller(repo.commit({SPEC: f"# Limits\n\n{spec}", CODE: code})).prompt()
-    for new, limit in (("= 8 ", 2000), ("= (7) ", 6000)):
+    for new, limit in (("= 8 ", 2000), ("= int(7) ", 6000)):
         repo.write({CODE: code.replace("= 7 ", new)})
         lines = agent.stop()["reason"].splitlines()
         assert agent.size <= limit and "quoted data" in lines[0]
