@@ -4,11 +4,11 @@ import re
 
 
 def host_of(url: str) -> str | None:
-    address = r"https?://([\w.-]+|\[[\w:.]+\])(?::(\d{1,5}))?(?:/[^\s?#]*)?"
-    found = re.fullmatch(address, url.lower(), re.ASCII)
+    address = r"(?i:https?)://([\w.-]+|\[[\w:.]+\])(?::(\d{1,5}))?(?:/[^\s?#]*)?"
+    found = re.fullmatch(address, url, re.ASCII)
     if found is None or int(found[2] or 0) > 65_535:
         return None
-    return found[1].rstrip(".")
+    return found[1].lower().rstrip(".")
 
 
 def is_loopback(url: str) -> bool:
