@@ -19,15 +19,15 @@ _MEMBER = r"(?:#?\[[^\]\n]*\]\s*|case )?(\w+)(?: +[\w.]+)?(?:\s*= *([^,\n]+)|( ?
 
 def enum_members(file: ParsedFile) -> dict[tuple[str, str], Site]:
     """By the name of the enum and their own. Each is the site of its name."""
-    if enum_members not in file.derived:
-        kinds = (("enum", _BRACED), ("iota", _GO), ("IntEnum", _PYTHON))
-        enums = (
-            found for hint, pattern in kinds if hint in file.code for found in file.matches(pattern)
-        )
-        sites = (site for found in enums for site in _numbered(file, found))
-        file.derived[enum_members] = {(site.use.wider, site.written): site for site in sites}
-    members: dict[tuple[str, str], Site] = file.derived[enum_members]
-    return members
+    return file.once(enum_members, lambda: _read_members(file))
+
+
+def _read_members(file: ParsedFile) -> dict[tuple[str, str], Site]:
+    kinds = (("enum", _BRACED), ("iota", _GO), ("IntEnum", _PYTHON))
+    patterns = (pattern for hint, pattern in kinds if hint in file.code)
+    enums = (found for pattern in patterns for found in file.matches(pattern))
+    sites = (site for found in enums for site in _numbered(file, found))
+    return {(site.use.wider, site.written): site for site in sites}
 
 
 def is_mapped(member: Site, code: FileSet) -> bool:

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from specdrift.code.change import quoted
 from specdrift.code.languages import Syntax
@@ -29,6 +29,8 @@ _MAX_NESTED_CONSTANTS = 8  # this bounds the recursion
 _ASSIGNMENT = r"(?:: *[\w.&<>\[\]' ?]{1,40}?)?[ \t]*:?=(?![=>~])\s*"
 _ANNOTATION = r"\s*(@[\w:.]+(\(.*)?|#?\[\w.*\])$"
 _MAX_ANNOTATIONS = 6
+T = TypeVar("T")
+
 _NO_SYNTAX = Syntax("", "", "", "")
 
 
@@ -66,7 +68,7 @@ class ParsedFile:
         self.path = source.path
         self.syntax = (source.language and source.language.syntax) or _NO_SYNTAX
         self.is_config = source.language is not None and source.language.role == "config"
-        self.derived: dict[object, Any] = {}  # what readers work out from it, kept while it is
+        self._derived: dict[object, Any] = {}
         self._amounts: dict[str, Amount | None] = {}
         self._depth = 0
         self._sites: dict[tuple[int, int | None], list[Site]] = {}
@@ -127,6 +129,13 @@ class ParsedFile:
 
     def name_at(self, start: int, name: str) -> Site:
         return self.mention(start, start + len(name))._replace(text=name, is_name=True)
+
+    def once(self, key: object, make: Callable[[], T]) -> T:
+        """What a reader works out from it, kept while it is."""
+        if key not in self._derived:
+            self._derived[key] = make()
+        value: T = self._derived[key]
+        return value
 
     def matches(self, pattern: str) -> Iterator[re.Match[str]]:
         if pattern not in self._matches:

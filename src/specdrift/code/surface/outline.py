@@ -33,14 +33,12 @@ def owner_of(file: ParsedFile, line: int) -> int:
 
 
 def _indents(file: ParsedFile) -> list[int | None]:
+    return file.once(_indents, lambda: list(map(_indent, file.lines)))
+
+
+def _indent(line: str) -> int | None:
     """None for a blank line, and for a brace on its own, which leaves its heading in charge."""
-    if _indents not in file.derived:
-        file.derived[_indents] = [
-            None if line.strip() in ("", "{") else len(line) - len(line.lstrip())
-            for line in file.lines
-        ]
-    indents: list[int | None] = file.derived[_indents]
-    return indents
+    return None if line.strip() in ("", "{") else len(line) - len(line.lstrip())
 
 
 def with_annotations(file: ParsedFile, line: int) -> str:

@@ -57,9 +57,7 @@ def _has_word(line: str, word: str) -> bool:
 
 def _lines_for_number(fact: Fact, file: ParsedFile) -> list[int]:
     """Those with the number in any unit. Told from the text, so that most files need no tree."""
-    if _lines_by_number not in file.derived:
-        file.derived[_lines_by_number] = _lines_by_number(file)
-    by_number = file.derived[_lines_by_number]
+    by_number = file.once(_lines_by_number, lambda: _lines_by_number(file))
     return sorted({line for key in spellings(fact) for line in by_number.get(key, ())})
 
 

@@ -65,11 +65,7 @@ def cites(claim: ParsedClaim, comments: str) -> bool:
 
 def site_words(site: Site) -> tuple[frozenset[str], Words]:
     """The stems of its own statement, and those with everything around them."""
-    key, known = (_read_site, site), site.file.derived
-    if key not in known:
-        known[key] = _read_site(site)
-    words: tuple[frozenset[str], Words] = known[key]
-    return words
+    return site.file.once((_read_site, site), lambda: _read_site(site))
 
 
 def _read_site(site: Site) -> tuple[frozenset[str], Words]:
