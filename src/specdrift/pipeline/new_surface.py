@@ -128,9 +128,11 @@ class SpecWords:
 
     def speak_of(self, name: str) -> bool:
         """A name of several words counts in any style, as `--log-level` does in "log level"."""
+        if self.mention(name):
+            return True
         words = pieces(name.removeprefix("--no-"))
-        if self.mention(name) or len(words) < 2 or "/" in name:
-            return self.mention(name)
+        if len(words) < 2 or "/" in name:
+            return False
         return "".join(words) in self._words or f" {' '.join(words)} " in self._prose
 
     @cached_property

@@ -118,7 +118,7 @@ def _place(folders: list[str], name: str) -> Place | None:
         return "docs" if parent in ("swdesign", "design") else None
     if name == "design" and (among_specs or parent in DOCS_FOLDERS):
         return "docs"  # OpenFastTrace keeps requirements there.
-    if words[-1] in _OTHER_DOCUMENTS - _AMBIGUOUS_NAMES:
+    if words[-1] in _OTHER_DOCUMENTS and words[-1] not in _AMBIGUOUS_NAMES:
         return None
     if not among_specs and (words[0] in _OTHER_DOCUMENTS or words[0] == "test"):
         return None

@@ -107,8 +107,10 @@ class Events:
         """Members of an enum whose number changed, though their own lines need not have."""
         found = []
         for was, now in dict.fromkeys((h.old.file, h.new.file) for h in self.change.hunks):
-            for key, old in enum_members(was).items() if was and now else ():
-                new = now and enum_members(now).get(key)
+            if not (was and now):
+                continue
+            for key, old in enum_members(was).items():
+                new = enum_members(now).get(key)
                 if new and new.amount != old.amount:
                     hunk = ParsedHunk(_line_of(old), _line_of(new), (new.file.path, key[0]))
                     found.append(Revision(old, new, hunk))
