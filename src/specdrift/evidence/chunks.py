@@ -9,6 +9,7 @@ from specdrift.code.source import Source
 from specdrift.evidence.states import GAP, tokens_in_state
 from specdrift.model.evidence import Chunk
 from specdrift.model.text import CHARS_PER_TOKEN, Span
+from specdrift.text.offsets import indent_of
 
 _MOST_TOKENS = 512  # in a chunk: most functions fit, and a slice still holds many
 _SMALL_SHARE = 8  # neighbours under this part of a chunk are joined
@@ -89,7 +90,8 @@ def _split(run: _Lines, lines: Sequence[str], sizes: Sequence[int], limit: int) 
     def cost(index: int) -> tuple[float, bool, int]:
         """Best is in the middle half, then not before a closer, then least indented."""
         line, offset = lines[filled[index]], sizes[filled[index]]
-        return max(low - offset, offset - high, 0), line.lstrip().startswith(_CLOSERS), _depth(line)
+        off_middle = max(low - offset, offset - high, 0)
+        return off_middle, line.lstrip().startswith(_CLOSERS), indent_of(line)
 
     # The lines in the middle half, and the nearest on each side in case there are none.
     first, last = (bisect_left(filled, edge, key=sizes.__getitem__) for edge in (low, high))
@@ -108,10 +110,6 @@ def _join_small(runs: list[_Lines], sizes: Sequence[int], small: int) -> list[_L
         else:
             joined.append(run)
     return joined
-
-
-def _depth(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _openers(lines: Sequence[str]) -> dict[int, int]:

@@ -31,3 +31,7 @@ def line_finder(text: str) -> Callable[[int], int]:
     """A function from an offset to its line."""
     starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
     return lambda offset: bisect_right(starts, offset)
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())

@@ -14,7 +14,7 @@ from specdrift.code.literals.units import Amount, unit_in
 from specdrift.code.literals.values import Use, numbers_in
 from specdrift.code.secrets import MASK
 from specdrift.code.source import Definition, Source
-from specdrift.text.offsets import Range
+from specdrift.text.offsets import Range, indent_of
 from specdrift.text.words import squash
 
 if TYPE_CHECKING:
@@ -29,9 +29,9 @@ _MAX_NESTED_CONSTANTS = 8  # this bounds the recursion
 _ASSIGNMENT = r"(?:: *[\w.&<>\[\]' ?]{1,40}?)?[ \t]*:?=(?![=>~])\s*"
 _ANNOTATION = r"\s*(@[\w:.]+(\(.*)?|#?\[\w.*\])$"
 _MAX_ANNOTATIONS = 6
-T = TypeVar("T")
-
 _NO_SYNTAX = Syntax("", "", "", "")
+
+T = TypeVar("T")
 
 
 class Site(NamedTuple):
@@ -178,14 +178,14 @@ class ParsedFile:
     def headers(self, line: int) -> list[int]:
         """The lines that this one is indented under, innermost first."""
         found: list[int] = []
-        depth = _indent(self.lines[line - 1])
+        depth = indent_of(self.lines[line - 1])
         for number in range(line - 1, max(0, line - _LINES_TO_HEADER), -1):
             text = self.lines[number - 1]
             if not depth or len(found) == _HEADERS:
                 break
-            if _indent(text) < depth and re.search(r"\w", text):
+            if indent_of(text) < depth and re.search(r"\w", text):
                 found.append(number)
-                depth = _indent(text)
+                depth = indent_of(text)
         return found
 
     def annotated(self, line: int) -> str:
@@ -240,10 +240,6 @@ class ParsedFile:
     @cached_property
     def _defining(self) -> dict[int, str]:
         return {start: name for name, start in self._defined.items()}
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _first_line(comment: tuple[int, str]) -> int:

@@ -1,6 +1,7 @@
 """Which lines stand side by side, going by their indentation."""
 
 from specdrift.code.parsed.file import ParsedFile
+from specdrift.text.offsets import indent_of
 
 _ANNOTATION_STARTS = ("@", "#[", "[")
 
@@ -33,12 +34,12 @@ def owner_of(file: ParsedFile, line: int) -> int:
 
 
 def _indents(file: ParsedFile) -> list[int | None]:
-    return file.once(_indents, lambda: list(map(_indent, file.lines)))
+    return file.once(_indents, lambda: list(map(_level, file.lines)))
 
 
-def _indent(line: str) -> int | None:
+def _level(line: str) -> int | None:
     """None for a blank line, and for a brace on its own, which leaves its heading in charge."""
-    return None if line.strip() in ("", "{") else len(line) - len(line.lstrip())
+    return None if line.strip() in ("", "{") else indent_of(line)
 
 
 def with_annotations(file: ParsedFile, line: int) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from specdrift.judges.facts.stated.typography import as_typed
 from specdrift.model.specs import Requirement
-from specdrift.text.offsets import Range
+from specdrift.text.offsets import Range, indent_of
 
 MAX_SENTENCE = 2000
 
@@ -100,7 +100,7 @@ def _blocks(text: str) -> list[_Block]:
         end = start + len(line)
         opened = _FENCE.match(line)
         if fence and not opened and _STATED_DEFAULT.search(line):
-            blocks.append(_Block(start, end, len(line) - len(line.lstrip()), number))
+            blocks.append(_Block(start, end, indent_of(line), number))
         elif fence or opened or not line.strip(" \t>|-:="):
             if opened and opened[1].startswith(fence):
                 fence = "" if fence else opened[1]
@@ -109,7 +109,7 @@ def _blocks(text: str) -> list[_Block]:
             blocks[-1] = blocks[-1]._replace(end=end)
         else:
             marker = _MARKER.match(line)
-            indent = len(line) - len(line.lstrip())
+            indent = indent_of(line)
             blocks.append(_Block(start + (marker.end() if marker else 0), end, indent, number))
             wraps = not line.lstrip().startswith(("#", "|"))
         start = end + 1
