@@ -8,7 +8,7 @@ them, so the time is linear, and ordinary text compiles few regular expressions.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from specdrift.text.offsets import Range, outermost, rewrite
+from specdrift.text.offsets import Range, indent_of, outermost, rewrite
 
 # A plain word, so that the code around it still parses.
 MASK = "MASKED_SECRET"
@@ -47,5 +47,5 @@ def _by_line(text: str, start: int, end: int) -> Iterator[Range]:
     """Line breaks and indentation stay."""
     for line in text[start:end].split("\n"):
         if line.strip():
-            yield start + len(line) - len(line.lstrip()), start + len(line.rstrip())
+            yield start + indent_of(line), start + len(line.rstrip())
         start += len(line) + 1

@@ -12,7 +12,7 @@ from specdrift.specs.markdown.inline import masked
 from specdrift.specs.markdown.skeleton import (
     HIDDEN,
     cells_of,
-    indent_of,
+    leading_spaces,
     outdent_all,
     outdent_tagged,
     shapes_of,
@@ -136,7 +136,7 @@ class _BlockReader:
             line = self._inside(number).expandtabs(4)
             self.marker = marker = line.split(None, 1)[0]
             end = line.index(marker) + len(marker)
-            gap = indent_of(line[end:].rstrip())
+            gap = leading_spaces(line[end:].rstrip())
             width = end + (gap if 0 < gap <= 4 else 1) - self.moved.get(number, 0)
             # An item straight under a tag keeps its marker as text, which locks hold digests of.
             if not self.moved.get(number):
@@ -177,7 +177,7 @@ class _BlockReader:
                 code = self._text(first, last, 4)
             else:
                 fence = self._inside(first).expandtabs(4)
-                indent = max(0, indent_of(fence) - self.moved.get(first, 0))
+                indent = max(0, leading_spaces(fence) - self.moved.get(first, 0))
                 is_diagram = fence.lstrip().lstrip("`~").strip() in _DIAGRAMS
                 code = "" if is_diagram else self._text(first + 1, last_of_text, indent)
             self._add(Block("code", first + 1, last + 1, code.rstrip("\n")))

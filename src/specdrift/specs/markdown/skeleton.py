@@ -76,7 +76,7 @@ def outdent_tagged(shapes: list[str]) -> dict[int, int]:
         return moved
     outline, tag = _Outline(), None
     for number, shape in enumerate(shapes):
-        indent = indent_of(shape)
+        indent = leading_spaces(shape)
         if tag is not None and indent > max(tag, outline.items[-1] + 3):
             moved[number], shapes[number], indent = indent - tag, shape[indent - tag :], tag
         is_read = indent <= outline.items[-1] + 3
@@ -109,14 +109,14 @@ class _Outline:
         self.in_paragraph = False
 
     def is_continued_by(self, shape: str) -> bool:
-        indent = indent_of(shape)
+        indent = leading_spaces(shape)
         # A far indented list is one item, as it was when locks took its digest.
         is_beside = indent < self.items[-1] and _ITEM.match(shape, indent)
         return self.in_paragraph and indent > self.items[-2 if is_beside else -1] + 3
 
     def read(self, shape: str) -> int:
         """Gives how many of `items` the line is in, less any that it opens."""
-        indent, body = indent_of(shape), shape.lstrip()
+        indent, body = leading_spaces(shape), shape.lstrip()
         while body and indent < self.items[-1] and not (self.in_paragraph and body == "x"):
             self.items.pop()
             self.closer = ""
@@ -139,7 +139,7 @@ def _ends_tag(shape: str) -> bool:
     return shape.endswith(">") and bool(shape.strip("> "))
 
 
-def indent_of(line: str) -> int:
+def leading_spaces(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
