@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from specdrift.code.parsed.file import ParsedFile
@@ -64,24 +64,21 @@ def may_emit(text: str) -> bool:
 
 
 def sets_on(
-    file: ParsedFile, lines: Set[int], earlier: ParsedFile, is_wanted: Callable[[str], bool]
+    file: ParsedFile, lines: Set[int], inserted: Set[int], earlier: ParsedFile
 ) -> list[NameSet]:
     """Those with a member on one of these lines, under a heading that `earlier` has too.
 
-    `is_wanted` is asked of a set's text before that is read.
+    The `inserted` lines took the place of none, so a set that opens on one is new.
     """
     sets: list[NameSet] = []
-    for owner, under in _blocks_with(file, lines).items():
+    for owner, under in _blocks_with(file, lines, inserted).items():
         if _heading(file, owner) not in earlier.code:
             continue
-        texts = dict(_unwrapped(file, line) for line in under)
-        members = (_member_in(text) for line, text in texts.items() if line in lines)
-        if is_wanted("\n".join(texts.values())) and any(members):
+        texts = (_unwrapped(file, line) for line in under)
+        if any(_member_in(text) for line, text in texts if line in lines):
             sets += _in_block(file, owner, under)
-    for line in sorted(lines):
-        text = file.lines[line - 1]
-        if ("," in text or "|" in text) and is_wanted(text):
-            sets += _in_line(file, line)
+    for line in sorted(lines - inserted):
+        sets += _in_line(file, line)
     return [
         each
         for each in sets
@@ -89,7 +86,7 @@ def sets_on(
     ]
 
 
-def _blocks_with(file: ParsedFile, lines: Set[int]) -> dict[int, list[int]]:
+def _blocks_with(file: ParsedFile, lines: Set[int], inserted: Set[int]) -> dict[int, list[int]]:
     """The lines that stand beside these, by the line that they are under."""
     blocks: dict[int, list[int]] = {}
     seen: set[int] = set()
@@ -100,7 +97,7 @@ def _blocks_with(file: ParsedFile, lines: Set[int]) -> dict[int, list[int]]:
         if may_be_member and line not in seen and (owner := owner_of(file, line)) not in blocks:
             blocks[owner] = lines_under(file, owner)
             seen.update(blocks[owner])
-    return blocks
+    return {owner: under for owner, under in blocks.items() if owner not in inserted}
 
 
 def sets_under(file: ParsedFile, heading: str) -> list[NameSet]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
@@ -27,6 +27,9 @@ from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.specs import Requirement
 from specdrift.store import Store, memo_key
 from specdrift.text.words import STOP_WORDS, pieces, squash
+
+if TYPE_CHECKING:
+    from specdrift.judges.facts.lists.unlisted import GrownSets
 
 _UNREAD = StatedFacts((), (), (), english=True)
 
@@ -59,6 +62,14 @@ class _TargetCode:
         self.events = Events(self.change) if self.change else None
         self.past = Past(self.change) if self.change else None
 
+    @cached_property
+    def grown_sets(self) -> "GrownSets | None":
+        if not (self.change and any(hunk.new.lines for hunk in self.change.hunks)):
+            return None
+        from specdrift.judges.facts.lists.unlisted import GrownSets
+
+        return GrownSets(self.change)
+
 
 class FactsJudge:
     def __init__(self, code: Codebase, change: Change | None) -> None:
@@ -73,11 +84,7 @@ class FactsJudge:
         """A report for each claim of one target, whose code is `paths`."""
         parsed, code = self._prepared(claims, paths, mapped)
         reports = _reports(parsed, code)
-        if not (code.change and any(hunk.new.lines for hunk in code.change.hunks)):
-            return reports
-        from specdrift.judges.facts.lists.unlisted import unlisted
-
-        added = unlisted(parsed, code.change, self._store)
+        added = code.grown_sets.unlisted(parsed) if code.grown_sets else {}
         return [
             report._replace(findings=(*report.findings, *added.get(claim, ())))
             for claim, report in zip(parsed, reports, strict=True)

@@ -40,7 +40,7 @@ def lists_in(requirement: Requirement) -> list[ListedSet]:
     return [listed for listed in found if len(listed.lines) > 1]
 
 
-def _key(item: str) -> str:
+def item_key(item: str) -> str:
     """`args[]`, `limit?` and `--top N` list `args`, `limit` and `--top`."""
     name = re.search(r"[-/]*\w[\w./-]*", item)
     return member_key(name[0]) if name else ""
@@ -60,7 +60,7 @@ def _in_sentences(text: str) -> Iterator[ListedSet]:
         items = re.split("[,|]", run) if found.lastindex else re.findall(_ITEM, run)
         items = [item for item in items if item not in ("e", "ou", "y", "und", "oder", "et")]
         marked = [item for item in items if found.lastindex or item[0] in '`"']
-        keys = map(_key, marked if len(marked) > 1 else items)
+        keys = map(item_key, marked if len(marked) > 1 else items)
         yield ListedSet(dict.fromkeys(keys, text.count("\n", 0, found.start())), len(marked) > 1)
 
 
@@ -68,7 +68,7 @@ def _scattered(text: str) -> ListedSet:
     lines: dict[str, int] = {}
     for number, line in enumerate(text.split("\n")):
         for span in re.findall(r"`([^`]+)`", line):
-            lines.setdefault(_key(span), number)
+            lines.setdefault(item_key(span), number)
     return ListedSet(lines, is_code=True, is_scattered=True)
 
 
@@ -90,6 +90,6 @@ def _in_rows(text: str) -> Iterator[ListedSet]:
             rows[lead, row[1][-1]].append((number, row))
     for (lead, _), found in rows.items():
         if not re.search(_OPEN_BEFORE, lines[lead]):
-            marked = {_key(row[2]): number for number, row in found if row[2]}
+            marked = {item_key(row[2]): number for number, row in found if row[2]}
             plain = {member_key(row[3] or row[2]): number for number, row in found}
             yield ListedSet(marked if len(marked) > 1 else plain, len(marked) > 1)

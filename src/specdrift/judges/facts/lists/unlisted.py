@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,22 +18,18 @@ from specdrift.code.surface.sets import (
     sets_under,
 )
 from specdrift.judges.facts.change.changes import TargetChange
+from specdrift.judges.facts.change.hunks import ParsedHunk
 from specdrift.judges.facts.change.product import is_incidental
 from specdrift.judges.facts.claims import ParsedClaim
-from specdrift.judges.facts.lists.reader import ListedSet, lists_in
+from specdrift.judges.facts.lists.reader import ListedSet, item_key, lists_in
 from specdrift.model.evidence import Finding, Location
 from specdrift.model.text import Span
-from specdrift.store import Store
-from specdrift.text.words import squash
 
 # A list is a set's if most of the list is in the set, and most of the set is in the list.
 _OF_THE_LIST = 0.6
 _OF_THE_SET = 0.6
 _OF_THE_SET_IF_SCATTERED = 0.7
 _CLOSE_PLACES = 8  # of the shortlist
-# Each turns what divides names, or their parts, into spaces.
-_NAMES = bytes(b if b > 127 or chr(b).isalnum() or b in b"./:" else 32 for b in range(256))
-_PARTS = bytes.maketrans(b"./:", b"   ")
 _MOST_FINDINGS = 5  # for one requirement
 _MOST_HOLDERS = 50  # a name that more sets have tells none of them apart
 
@@ -44,59 +41,53 @@ class _Growth(NamedTuple):
     is_of_events: bool = False  # a spec names those one at a time, each where it happens
 
 
-def unlisted(
-    claims: Sequence[ParsedClaim], change: TargetChange, store: Store
-) -> dict[ParsedClaim, list[Finding]]:
-    edited = "\n".join(claim.requirement.text for claim in claims if claim.reworded)
-    # Whoever rewords a requirement has its list before them.
-    claims = [claim for claim in claims if not claim.reworded and _may_list_one(claim, change)]
-    if not claims:
-        return {}
-    requirements = [claim.requirement for claim in claims]
-    texts = [requirement.text for requirement in requirements]
-    lists = store.memo(("listed sets", texts), lambda: list(map(lists_in, requirements)))
-    keys = {key for own in lists for listed in own for key in listed.lines}
-    growths = [*_growths(change, keys), *_new_events(change)] if keys else []
-    if not growths:
-        return {}
-    holders = defaultdict(list)
-    for number, growth in enumerate(growths):
-        for key in growth.old:
-            holders[key].append(number)
-    return {
-        claim: list(islice(_findings(claim, own, growths, holders, edited), _MOST_FINDINGS))
-        for claim, own in zip(claims, lists, strict=True)
-    }
+class GrownSets:
+    """The sets that a change adds to, found once for all the targets that share its code."""
 
+    def __init__(self, change: TargetChange) -> None:
+        self._change = change
 
-def _may_list_one(claim: ParsedClaim, change: TargetChange) -> bool:
-    """Off the shortlist, it takes several code spans whose names the changed files have."""
-    if claim.mapped or claim.place is not None:
-        return True
-    spans = claim.requirement.text.split("`")[1::2]
-    return len(spans) > 2 and len(change.touched.spellings.keys() & map(squash, spans)) > 2
+    def unlisted(self, claims: Sequence[ParsedClaim]) -> dict[ParsedClaim, list[Finding]]:
+        edited = "\n".join(claim.requirement.text for claim in claims if claim.reworded)
+        return {
+            claim: list(islice(self._findings(claim, edited), _MOST_FINDINGS))
+            for claim in claims
+            # Whoever rewords a requirement has its list before them.
+            if not claim.reworded and self._may_list_one(claim)
+        }
 
+    @cached_property
+    def _growths(self) -> list[_Growth]:
+        return [*_growths(self._change), *_new_events(self._change)]
 
-def _findings(
-    claim: ParsedClaim,
-    lists: Sequence[ListedSet],
-    growths: Sequence[_Growth],
-    holders: Mapping[str, list[int]],
-    edited: str,
-) -> Iterator[Finding]:
-    """`holders` has, for each key, the numbers of the growths whose set had it.
+    @cached_property
+    def _holders(self) -> dict[str, list[int]]:
+        """For each key, the numbers of the growths whose set had it."""
+        holders = defaultdict(list)
+        for number, growth in enumerate(self._growths):
+            for key in growth.old:
+                holders[key].append(number)
+        return {key: numbers[:_MOST_HOLDERS] for key, numbers in holders.items()}
 
-    `edited` is the text of the requirements that the change adds or rewords.
-    """
-    reported = set()
-    for listed in lists:
-        numbers = {n for key in listed.lines for n in holders.get(key, [])[:_MOST_HOLDERS]}
-        for growth in (growths[number] for number in sorted(numbers)):
-            for member in growth.added if _is_list_of(listed, growth, claim) else ():
-                key = member_key(member.name)
-                if key not in reported and not _mentions(claim, key, listed, edited):
-                    reported.add(key)
-                    yield _finding(claim, listed, growth, member)
+    def _may_list_one(self, claim: ParsedClaim) -> bool:
+        """Off the shortlist, it takes several code spans that are members of a set."""
+        text = claim.requirement.text
+        if claim.mapped or claim.place is not None:
+            return bool(self._holders)
+        spans = text.split("`")[1::2]
+        return len(spans) > 2 and len(self._holders.keys() & map(item_key, spans)) > 1
+
+    def _findings(self, claim: ParsedClaim, edited: str) -> Iterator[Finding]:
+        """`edited` is the text of the requirements that the change adds or rewords."""
+        reported = set()
+        for listed in lists_in(claim.requirement):
+            numbers = {number for key in listed.lines for number in self._holders.get(key, ())}
+            for growth in (self._growths[number] for number in sorted(numbers)):
+                for member in growth.added if _is_list_of(listed, growth, claim) else ():
+                    key = member_key(member.name)
+                    if key not in reported and not _mentions(claim, key, listed, edited):
+                        reported.add(key)
+                        yield _finding(claim, listed, growth, member)
 
 
 def _is_list_of(listed: ListedSet, growth: _Growth, claim: ParsedClaim) -> bool:
@@ -134,22 +125,16 @@ def _finding(claim: ParsedClaim, listed: ListedSet, growth: _Growth, member: Mem
     return Finding(False, f"list {first}", message, spec_line, at, unlisted=True)
 
 
-def _growths(change: TargetChange, keys: set[str]) -> Iterator[_Growth]:
-    """Only of the sets that have at least two of these."""
-
-    wanted = {key.encode() for key in keys}
-
-    def is_wanted(text: str) -> bool:
-        names = squash(text).encode().translate(_NAMES)
-        return len(wanted.intersection(names.split() + names.translate(_PARTS).split())) > 1
-
-    added: dict[tuple[ParsedFile, ParsedFile], set[int]] = defaultdict(set)
+def _growths(change: TargetChange) -> Iterator[_Growth]:
+    hunks: dict[tuple[ParsedFile, ParsedFile], list[ParsedHunk]] = defaultdict(list)
     for hunk in change.hunks:
         old, new = hunk.old.file, hunk.new.file
         if old and new and not is_incidental(new.path):
-            added[old, new].update(hunk.new.lines)
-    for (old, new), lines in added.items():
-        yield from _grown(old, new, sets_on(new, lines, old, is_wanted), lines)
+            hunks[old, new].append(hunk)
+    for (old, new), own in hunks.items():
+        lines = {line for hunk in own for line in hunk.new.lines}
+        inserted = {line for hunk in own if not hunk.old.lines for line in hunk.new.lines}
+        yield from _grown(old, new, sets_on(new, lines, inserted, old), lines)
 
 
 def _new_events(change: TargetChange) -> Iterator[_Growth]:
