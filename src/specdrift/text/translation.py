@@ -3,11 +3,12 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+
+from specdrift.text.patterns import word_set
 
 # What a requirement in a language with Latin letters can hardly do without.
-_FOREIGN = r"(?i)\b(?:de|que|el|la|le|les|der|das|und|il|che|deve|debe|doit|muss|soll)\b"
+_FOREIGN = word_set("de que el la le les der das und il che deve debe doit muss soll")
 _UNSPACED = "\u3040"  # from here on, a word may start anywhere
 _SHORTEST_START = 4
 _LONGEST = 14
@@ -15,38 +16,46 @@ _LONGEST = 14
 
 def is_foreign(text: str) -> bool:
     beyond_ascii = not text.isascii() and re.search(r"[^\W\x00-\x7f]", text)
-    return bool(beyond_ascii or re.search(_FOREIGN, text))
+    return bool(beyond_ascii) or not _FOREIGN.isdisjoint(text.lower().split())
 
 
 def in_english(text: str) -> str:
     """Word for word, and only the common words of software."""
-    return " ".join(
-        english for word in re.findall(r"\w+", _folded(text)) for english in _find(word)
-    )
+    return " ".join(filter(None, map(_translated, re.findall(r"\w+", _folded(text)))))
 
 
-def _find(word: str) -> Iterator[str]:
+@lru_cache(maxsize=1 << 14)
+def _translated(word: str) -> str:
     vocabulary = _vocabulary()
     if max(word) < _UNSPACED:
         shortest = min(len(word), _SHORTEST_START if word.isascii() else _SHORTEST_START - 1)
-        if known := _longest(word, 0, shortest):
-            yield vocabulary[known]
-        return
-    start = 0
+        known = _longest(word)
+        return vocabulary[known] if len(known) >= shortest else ""
+    found, start = [], 0
     while start < len(word):
-        if (known := _longest(word, start, 1)) and not known.isascii():
-            yield vocabulary[known]
+        if (known := _longest(word[start : start + _LONGEST])) and not known.isascii():
+            found.append(vocabulary[known])
         start += len(known) or 1
+    return " ".join(found)
 
 
-def _longest(word: str, start: int, shortest: int) -> str:
-    starts = (word[start : start + length] for length in range(_LONGEST, shortest - 1, -1))
-    return next(filter(_vocabulary().__contains__, starts), "")
+def _longest(text: str) -> str:
+    """The known word that it starts with, if there is one."""
+    return next(filter(text.startswith, _by_first_letter().get(text[0], ())), "")
 
 
 def _folded(text: str) -> str:
     unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
     return unicodedata.normalize("NFC", unaccented)
+
+
+@cache
+def _by_first_letter() -> dict[str, list[str]]:
+    """The known words, the longest first."""
+    found: dict[str, list[str]] = {}
+    for word in sorted(_vocabulary(), key=len, reverse=True):
+        found.setdefault(word[0], []).append(word)
+    return found
 
 
 @cache

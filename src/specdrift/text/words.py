@@ -6,9 +6,9 @@
 import re
 from collections.abc import Container, Iterator
 from functools import lru_cache
-from itertools import groupby, pairwise
+from operator import add
 
-from specdrift.text.patterns import word_set
+from specdrift.text.patterns import lazy, word_set
 
 # Each line is one idea, as prose spells it and as code shortens it. Its first word is its stem.
 # Forms that only add -s, -d, -ed or -ing need not be listed.
@@ -70,7 +70,7 @@ source src
 temporary temp tmp
 """
 _IDEAS = {word: line.split()[0] for line in _SYNONYMS.split("\n") for word in line.split()}
-_INFLECTIONS = (("", ""), ("s", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
+_INFLECTIONS = (("s", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
 
 # One of each group goes, so that "carry", "carries" and "carrying" all end up alike.
 _ENDINGS = (
@@ -82,9 +82,10 @@ _MOST_LETTERS = 6  # cutting a long word short removes the endings that are not 
 
 # "URLs", the "HTTP" of "HTTPServer", a word with at most one capital, or a number such as 10_000.
 _WORD = r"[A-Z]{2,}s\b|[A-Z]+(?![a-z\xdf-\u024f])|[A-Z]?%s+|[0-9]+(?:[_,][0-9]{3})*"
-_ASCII_WORD = _WORD % "[a-z]"  # the same, but faster
+_ASCII_WORD = lazy(_WORD % "[a-z]")  # the same, but faster
 _ANY_WORD = _WORD % r"[^\W\d_A-Z]"
-
+# Thai, or else Chinese, Japanese and Korean, which are late in Unicode.
+_UNSPACED = r"([^\0-\u0dff\u0e80-\u2e7f]+)"
 
 HTTP_METHODS = word_set("get post put patch delete")
 # They say nothing of what a sentence or a function is about. A caller may add its own.
@@ -112,26 +113,17 @@ _KEYWORDS = word_set(
 def split(text: str) -> list[str]:
     """The words and numbers of prose, or of identifiers in any style, as they are written."""
     if text.isascii():
-        return re.findall(_ASCII_WORD, text)
+        return _ASCII_WORD.findall(text)
     return [part for word in re.findall(_ANY_WORD, text) for part in _split_unspaced(word)]
 
 
 def _split_unspaced(word: str) -> Iterator[str]:
     """Where a script has no spaces, each pair of characters stands in for a word."""
-    if word.isascii():
-        yield word
-        return
-    for unspaced, characters in groupby(word, _is_unspaced):
-        run = "".join(characters)
-        if unspaced and len(run) > 1:
-            yield from map("".join, pairwise(run))
-        else:
+    for number, run in enumerate([word] if word.isascii() else re.split(_UNSPACED, word)):
+        if number % 2 and len(run) > 1:
+            yield from map(add, run, run[1:])
+        elif run:
             yield run
-
-
-def _is_unspaced(character: str) -> bool:
-    """Thai, or else Chinese, Japanese and Korean, which are late in Unicode."""
-    return "\u0e00" <= character <= "\u0e7f" or character >= "\u2e80"
 
 
 def pieces(text: str) -> list[str]:
@@ -146,13 +138,15 @@ def stems(text: str, stop_words: Container[str] = _STRICT_STOP_WORDS) -> list[st
 @lru_cache(maxsize=1 << 15)
 def stem(word: str) -> str:
     """What a word in lower case shares with its other forms, and with its synonyms."""
-    for ending, restored in _INFLECTIONS:
+    if word in _IDEAS:
+        return _IDEAS[word]
+    for ending, restored in _INFLECTIONS if word.endswith(("s", "ed", "ing")) else ():
         if word.endswith(ending) and (idea := _IDEAS.get(word.removesuffix(ending) + restored)):
             return idea
     for endings in _ENDINGS:
-        ending = next(filter(word.endswith, endings), "")
-        if len(word) - len(ending) >= _FEWEST_LETTERS and not word.endswith("ss"):
-            word = word.removesuffix(ending)
+        if word.endswith(endings) and not word.endswith("ss"):
+            shorter = word.removesuffix(next(filter(word.endswith, endings)))
+            word = shorter if len(shorter) >= _FEWEST_LETTERS else word
     if len(word) > _FEWEST_LETTERS and word[-1] == word[-2]:  # as in "stopped"
         word = word[:-1]
     return word[:_MOST_LETTERS]
