@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from specdrift.gate import baseline
+from specdrift.gate import lock_format
 
 PROJECTS = sorted(Path(__file__).with_name("stored").iterdir())
 KNOWN = ["REQ-03", "REQ-04", "REQ-06", "payment", "depth", "LOG001"]
@@ -40,9 +40,9 @@ def stored(request, repo):
 
 def test_it_opens_whole(stored):
     text = stored.read("specdrift.lock")
-    entries = baseline.parse("specdrift.lock", text)
+    entries = lock_format.parse("specdrift.lock", text)
     assert len(entries) == len(text.splitlines()) - 1 == 11
-    assert baseline.render(entries).splitlines()[1:] == text.splitlines()[1:]
+    assert lock_format.render(entries).splitlines()[1:] == text.splitlines()[1:]
 
 
 def test_its_known_drift_and_its_waiver_still_apply(stored, judge):

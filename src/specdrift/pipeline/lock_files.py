@@ -1,6 +1,5 @@
 """Reading `specdrift.lock`."""
 
-from specdrift.gate import baseline
 from specdrift.gate.baseline import Entry
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
@@ -13,7 +12,11 @@ def lock_path(project: Project) -> str:
 
 
 def read_entries(snapshot: Snapshot, path: str) -> list[Entry]:
-    return baseline.parse(path, snapshot.document(path)) if path in snapshot else []
+    if path not in snapshot:
+        return []
+    from specdrift.gate.lock_format import parse
+
+    return parse(path, snapshot.document(path))
 
 
 def old_entries(inputs: Inputs, path: str) -> list[Entry]:

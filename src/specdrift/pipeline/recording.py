@@ -13,12 +13,11 @@ from specdrift.gate.baseline import (
     Entry,
     by_identity,
     join_reasons,
-    parse,
     probabilities_of,
     question_digest,
-    render,
 )
 from specdrift.gate.decisions import BASELINE_SAMPLES, from_model
+from specdrift.gate.lock_format import parse, render
 from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import UNSETTLED, Result
