@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from specdrift.evidence.gather import beside_assertions, gather
+from specdrift.evidence.beside import described_files
+from specdrift.evidence.gather import gather
 from specdrift.specs.parse import parse_spec
 from tests.support.requests import REFUNDS, filler, request_for, shop, shown
 
@@ -28,7 +29,7 @@ ASSERTION = "## Late refunds\n\nA refund is refused once the invoice is archived
 )
 def test_an_assertion_is_about_what_it_sits_beside_and_mentions(codebase, path, text, expected):
     spec = parse_spec(path, f"## It works\n\nIt does. {text}\n")
-    assert beside_assertions(codebase(FILES), spec, spec.requirements[0]) == expected
+    assert described_files(codebase(FILES).snapshot, spec, spec.requirements[0]) == expected
 
 
 def assertion_request(code, budget=24_000):

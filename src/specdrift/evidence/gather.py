@@ -11,7 +11,6 @@ from specdrift.code.codebase import Codebase
 from specdrift.evidence.requests import EvidenceRequest, Query
 from specdrift.evidence.states import spec_texts, whole_files
 from specdrift.model.evidence import Evidence, Location
-from specdrift.model.specs import Requirement, Spec
 from specdrift.model.text import Excerpt
 
 if TYPE_CHECKING:
@@ -155,13 +154,6 @@ def _earlier(
     from specdrift.evidence.slicer import earlier_slice
 
     return earlier_slice(evidence, request, change, spec)
-
-
-def beside_assertions(code: Codebase, spec: Spec, requirement: Requirement) -> list[str]:
-    """The files that a `*.spec.md` sits beside, and those that it mentions for this assertion."""
-    from specdrift.evidence.beside import described_files
-
-    return described_files(code.snapshot, spec, requirement)
 
 
 def file_slices(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from specdrift.evidence.gather import gather
 from specdrift.model.problems import Problem
 from specdrift.model.results import Result, Verdict
 from specdrift.pipeline.case import Case
@@ -68,6 +67,8 @@ def _refuse_unjudged_assertions(
 
 def _with_likely_code(planned: Plan, judged: Judged) -> dict[Case, Verdict]:
     """A verdict that points nowhere gets its best-ranked definitions."""
+    from specdrift.evidence.gather import gather
+
     verdicts = dict(judged.verdicts)
     for job in planned.targets:
         gathered = gather(planned.inputs.code, job.request(), None)

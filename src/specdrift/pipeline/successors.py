@@ -8,7 +8,6 @@ from specdrift.model.specs import Requirement
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.plan.planning import Plan
 from specdrift.pipeline.select.retirement import retirement_in
-from specdrift.specs.superseding import marker_for
 from specdrift.text.patterns import word_set
 
 _ALIKE = 0.5  # the share of the shorter statement's words that the other has too
@@ -36,6 +35,8 @@ def with_successors(planned: Plan, verdicts: dict[Case, Verdict]) -> dict[Case, 
         likeness = partial(_likeness, case.check.requirement)
         newer = max(followed, key=likeness, default=None)
         if newer and likeness(newer) >= _ALIKE:
+            from specdrift.specs.superseding import marker_for
+
             marker = marker_for(case.check.requirement.name, specs)
             found[case] = verdicts[case]._replace(successor=Successor(newer, marker))
     return found

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from specdrift.code.files import is_credentials, is_document, is_source, is_test, is_vendored
-from specdrift.evidence.gather import beside_assertions
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.config_change import ConfigChange
 from specdrift.pipeline.select.target_specs import TargetSpecs
@@ -58,12 +57,16 @@ class CodePaths:
 
 def described_files(inputs: Inputs, target: ResolvedTarget, specs: TargetSpecs) -> list[str]:
     """What an unmapped `*.spec.md` sits beside, or mentions."""
+    assertions = [spec for spec in specs.files if spec.format == "assertions"]
+    if target.is_mapped or not assertions:
+        return []
+    from specdrift.evidence import beside
+
     found = {
         path
-        for spec in specs.files
-        if spec.format == "assertions" and not target.is_mapped
+        for spec in assertions
         for requirement in spec.requirements
-        for path in beside_assertions(inputs.code, spec, requirement)
+        for path in beside.described_files(inputs.snapshot, spec, requirement)
     }
     return sorted(path for path in found if not target.project.exclude.matches(path))
 
