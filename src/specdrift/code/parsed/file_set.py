@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from itertools import chain
 
 from specdrift.code.codebase import Codebase
+from specdrift.code.files import is_config
 from specdrift.code.languages import language_of
 from specdrift.code.literals.folding import fold, status_named
 from specdrift.code.parsed.file import ParsedFile, Site
@@ -156,12 +157,17 @@ class FileSet:
         files = self.likeliest(_PREFIXING, "", _MAX_PREFIXING)
         return [found[1].upper() for file in files for found in file.matches(ENV_PREFIX)]
 
+    @cached_property
+    def _code(self) -> list[tuple[str, bytes]]:
+        """A key of a config file is no constant, and a repository may have megabytes of those."""
+        return self.parsed.squashed_texts([path for path in self.paths if not is_config(path)])
+
     def _defined(self, name: str) -> list[Site]:
         """Only the files that seem to give the name a value are parsed, and not all that use it."""
         if name not in self._constants and len(self._constants) < _MAX_LOOKUPS:
             word = _squashed(name.encode())
             assigns = re.compile(re.escape(word) + _ASSIGNED).search
-            found = [path for path, text in self._texts if word in text and assigns(text)]
+            found = [path for path, text in self._code if word in text and assigns(text)]
             self._constants[name] = _definitions(self.parse(found[:MAX_PARSED]), name)
         return self._constants.get(name, [])
 
