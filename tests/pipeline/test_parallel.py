@@ -49,6 +49,7 @@ def test_each_task_is_done_once_and_a_failed_one_stops_no_other(repo, monkeypatc
 
     wanted = [number for number in range(600) if number != 7]
     with Session(str(repo.root)) as session:
-        cache_ahead(session, [partial(task, number) for number in range(600)], ())
+        tasks = [partial(task, number) for number in range(600)]
+        cache_ahead(session, tasks[:500], tasks[500:])
         assert sorted(session.store.get_many(map(str, range(600))).values()) == wanted
     assert sorted(map(int, repo.read("done").split())) == wanted

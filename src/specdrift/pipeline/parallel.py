@@ -13,6 +13,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
+from itertools import chain, takewhile
 from typing import BinaryIO, TypeVar
 
 from specdrift.model.problems import SpecdriftError
@@ -20,6 +21,7 @@ from specdrift.pipeline.session import Session
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+Task = Callable[[], object]
 
 # Each worker has a share of the memory too.
 _MOST_WORKERS = 4
@@ -41,38 +43,46 @@ def spread(
 
 
 def cache_ahead(
-    session: Session, tasks: Sequence[Callable[[], object]], modules: Sequence[str]
+    session: Session, theirs: Sequence[Task], ours: Sequence[Task] = (), modules: Sequence[str] = ()
 ) -> None:
-    """Do `tasks`, only for what they memoise. This core joins in once it has imported `modules`.
+    """Do the tasks, only for what they memoise. This core joins in once it has imported `modules`.
 
+    It starts on `ours` and the others on `theirs`, and whoever runs out helps with the rest.
     A failure is left for the stage that finds nothing cached, and does the work itself.
     """
-    # The queue is a pipe that holds a byte for each batch, so each goes to the first free core.
-    count = min(len(tasks), _MOST_BATCHES)
-    queue, filling = os.pipe()
-    os.write(filling, bytes(range(count)))
-    os.close(filling)
+    owners = os.getpid(), os.getppid()
 
-    def take_tasks() -> None:
-        while os.getppid() in owners and (taken := os.read(queue, 1)):
-            for task in _share(tasks, taken[0], count):
-                with suppress(SpecdriftError):
-                    task()
+    def do(*queues: Iterator[Task]) -> None:
+        for task in takewhile(lambda _: os.getppid() in owners, chain(*queues)):
+            with suppress(SpecdriftError):
+                task()
 
     def new_entries(_: None) -> dict[str, bytes]:
-        take_tasks()
+        do(their_queue, our_queue)
         return session.store.take_new()
 
-    owners = os.getpid(), os.getppid()
-    with ExitStack() as stack:
-        stack.callback(os.close, queue)
-        others = range(min(usable_cores(session) - 1, count))
-        pipes = [stack.enter_context(_worker(session, new_entries, [None])) for _ in others]
+    with _queue(theirs) as their_queue, _queue(ours) as our_queue, ExitStack() as workers:
+        others = range(min(usable_cores(session) - 1, len(theirs) + len(ours)))
+        pipes = [workers.enter_context(_worker(session, new_entries, [None])) for _ in others]
         for module in modules:
             import_module(module)
-        take_tasks()
+        do(our_queue, their_queue)
         for pipe in pipes:
             session.store.add(_collect(pipe, lambda _: dict[str, bytes](), [None])[0])
+
+
+@contextmanager
+def _queue(tasks: Sequence[Task]) -> Iterator[Iterator[Task]]:
+    """A pipe holds a byte for each batch, so each goes to the first process that is free."""
+    count = min(len(tasks), _MOST_BATCHES)
+    reading, writing = os.pipe()
+    os.write(writing, bytes(range(count)))
+    os.close(writing)
+    try:
+        taken = iter(lambda: os.read(reading, 1), b"")
+        yield (task for byte in taken for task in _share(tasks, byte[0], count))
+    finally:
+        os.close(reading)
 
 
 def while_importing(

@@ -169,9 +169,19 @@ def _reports(claims: Sequence[ParsedClaim], code: _TargetCode) -> list[FactsRepo
     ]
 
 
+def unread(requirements: Sequence[Requirement], store: Store) -> list[Requirement]:
+    """Those whose facts are not cached."""
+    by_key = dict(zip(map(_key, requirements), requirements, strict=True))
+    known = store.get_many(by_key)
+    return [requirement for key, requirement in by_key.items() if key not in known]
+
+
+def _key(r: Requirement) -> str:
+    return memo_key("stated facts", (r.span.path, r.id, r.headings, r.text, r.context))
+
+
 def read_all(requirements: Sequence[Requirement], store: Store) -> list[StatedFacts]:
-    wordings = ((r.span.path, r.id, r.headings, r.text, r.context) for r in requirements)
-    keys = [memo_key("stated facts", wording) for wording in wordings]
+    keys = list(map(_key, requirements))
     known: dict[str, StatedFacts] = store.get_many(keys) if keys else {}
     for key, requirement in zip(keys, requirements, strict=True):
         if key not in known:

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from specdrift.model.evidence import FactsReport, Omission
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # A full run over more files than this is worth a second core, and should not keep them all.
 _MANY_FILES = 2000
+_CHARS_WORTH_A_FORK = 6000
 
 
 class _Task(NamedTuple):
@@ -106,12 +108,27 @@ class _Facts:
 
             fresh = spread(inputs.session, self._run, missing)
         else:
+            self._read_ahead([task.job for task in missing if inputs.befores and not task.parent])
             fresh = [self._run(task) for task in missing]
         for task, outcome in zip(missing, fresh, strict=True):
             outcomes[task.key] = outcome
             if isinstance(outcome, _Outcome):
                 inputs.store.put(task.key, outcome)
         return outcomes
+
+    def _read_ahead(self, jobs: list[TargetJob]) -> None:
+        """What the shortlisted requirements state is read on every core."""
+        if not jobs or not self._inputs.session.may_fork:
+            return
+        from specdrift.judges.facts.judge import read_all, unread
+
+        store = self._inputs.store
+        listed = [claim.requirement for job in jobs for claim in claims_of(job) if claim.relevance]
+        new = unread(listed, store)
+        if sum(len(requirement.text) for requirement in new) > _CHARS_WORTH_A_FORK:
+            from specdrift.pipeline.parallel import cache_ahead
+
+            cache_ahead(self._inputs.session, [partial(read_all, [one], store) for one in new])
 
     def _run(self, task: _Task) -> _Outcome | Problem:
         from specdrift.judges.facts.judge import FactsJudge

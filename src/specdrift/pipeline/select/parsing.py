@@ -1,6 +1,6 @@
 """Parsing, on every core, the specs and changed files that a run is about to read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from specdrift.pipeline.inputs import Inputs
@@ -8,6 +8,7 @@ from specdrift.pipeline.select.targets import ResolvedTarget
 
 _SPECS_WORTH_A_FORK = 6
 _MOST_SOURCES = 2000  # their text is held until it is read
+_FOR_NEW_SPECS = ("specdrift.judges.facts.stated.reader",)
 
 
 def parse_ahead(inputs: Inputs, targets: list[ResolvedTarget], modules: Sequence[str]) -> None:
@@ -18,6 +19,7 @@ def parse_ahead(inputs: Inputs, targets: list[ResolvedTarget], modules: Sequence
     sources = _sources(inputs, targets if specs else []) if session.may_fork else []
     if len(specs) < _SPECS_WORTH_A_FORK and not sources:
         return
+    from specdrift.code.files import is_test
     from specdrift.pipeline.parallel import cache_ahead, usable_cores
 
     snapshot.prefetch(specs)
@@ -25,9 +27,13 @@ def parse_ahead(inputs: Inputs, targets: list[ResolvedTarget], modules: Sequence
         # Read here, so that no worker needs a git of its own.
         for code in (inputs.code, *(change.before for change in inputs.changes[:1])):
             code.load(sources)
-        tasks: list[Callable[[], None]] = [partial(_parse_spec, inputs, path) for path in specs]
-        tasks += [partial(_parse_source, inputs, path) for path in sources]
-        cache_ahead(session, tasks, modules)
+        theirs = [partial(_parse_spec, inputs, path) for path in specs]
+        ours = []
+        # The facts judge reads the syntax trees of the product, which no worker can hand over.
+        for path in sources:
+            (theirs if is_test(path) else ours).append(partial(_parse_source, inputs, path))
+        also = _FOR_NEW_SPECS if specs and modules else ()
+        cache_ahead(session, theirs, ours, [*modules, *also])
 
 
 def _sources(inputs: Inputs, new_targets: list[ResolvedTarget]) -> list[str]:
