@@ -179,3 +179,11 @@ def test_padded_ids_need_no_keyword_and_constants_are_no_ids():
     )
     assert list(statements(text.format("SWR_FILE_000"))) == ["SWR_FILE_0001", "SWR_FILE_0002"]
     assert "ERROR_401" not in statements(text.format("ERROR_40"))
+
+
+@pytest.mark.parametrize("line", ["A token MUST {}expire{} at noon.", "- {}REQ-1{}: It MUST run."])
+def test_colour_codes_from_a_terminal_change_no_id(line):
+    coloured, bare = (parse(line.format(*codes)) for codes in (("\x1b[1;31m", "\x1b[0m"), ("", "")))
+    assert [(r.id, r.statement) for r in coloured.checked] == [
+        (r.id, r.statement) for r in bare.checked
+    ]

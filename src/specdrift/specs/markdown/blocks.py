@@ -23,6 +23,7 @@ _FRONT_MATTER = lazy(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"'])(?:.*\n){1,500}?\1[ \t]*(
 _NOT_PROSE = lazy(r"\[[^\]^]{1,200}\]: *\S+(?: +\".*\")?$", re.MULTILINE)
 # What pasting leaves behind, and NUL, which stands for masked text.
 _INVISIBLE = {"\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "\0": "\ufffd"}
+_COLOUR_CODE = lazy(r"\x1b\[[\d;:]{0,40}[mK]")
 _DIAGRAMS = ("mermaid", "plantuml", "puml", "dot")
 # People repeat the language on a closing fence, which then closes nothing and hides what follows.
 # An opening fence seldom has a blank line after it, and is none the worse without its language.
@@ -70,6 +71,8 @@ def read_blocks(path: str, text: str) -> list[Block]:
     source = "\n" * skipped.count("\n") + text[len(skipped) :]
     for character, replacement in _INVISIBLE.items():
         source = source.replace(character, replacement)
+    if "\x1b" in source:
+        source = _COLOUR_CODE.sub("", source)
     if "```" in source:
         source = _LABELLED_CLOSER.sub(r"\1", source)
     blocks = _BlockReader(path, source, mdx).read()
