@@ -5,7 +5,7 @@ import pytest
 from specdrift.specs.formats.nonbinding import why_document, why_item
 from specdrift.specs.formats.sections import why_section
 from specdrift.specs.markdown.document import Document
-from tests.specs.samples import only, statements
+from tests.specs.samples import only, parse, statements
 
 
 def reason(text):
@@ -118,6 +118,23 @@ def test_what_a_section_holds_can_show_that_it_does_not(text, why):
 )
 def test_an_item_carries_its_own_standing(statement, why):
     assert why_item(statement) == why
+
+
+@pytest.mark.parametrize(
+    ("text", "is_read"),
+    [
+        ("## Orders\n\n- **Cancelled**: The buyer is refunded", True),
+        ("## Orders\n\n- Cancelled: The buyer MUST be refunded", True),
+        ("## Order status\n\n- Rejected: The buyer is refunded", True),
+        ("## Orders\n\n- Paid: It is sent out\n- Rejected: The buyer is refunded", True),
+        ("## Orders\n\n- It is sent out at once\n- Rejected: The buyer is refunded", False),
+        ("## Order status\n\n- (Cancelled) The buyer is refunded", False),
+        ("## Order status\n\n- FR-3: Cancelled: The buyer is refunded", False),
+    ],
+)
+def test_a_state_of_the_product_is_no_withdrawal(text, is_read):
+    spec = parse(f"# Shop\n\n{text}\n\n## More\n\n- FR-1: It MUST run.\n- FR-2: It MUST stop.")
+    assert any("refunded" in r.statement for r in spec.checked) == is_read
 
 
 def test_a_status_in_any_language_retires_a_file():

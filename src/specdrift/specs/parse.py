@@ -12,7 +12,7 @@ from specdrift.specs.assembly import assemble
 from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.specs.formats import CRITERIA_WORDS, MARKED_FORMATS, REQUIREMENT_WORDS, ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, lines_of
-from specdrift.specs.formats.nonbinding import is_unfilled, why_document, why_item
+from specdrift.specs.formats.nonbinding import is_unfilled, why_document, why_draft
 from specdrift.specs.formats.sections import why_section
 from specdrift.specs.keywords import stated_level
 from specdrift.specs.markdown.document import Document
@@ -58,7 +58,7 @@ def read_spec(document: Document, without: tuple[str, ...] = ()) -> SpecReading:
 
     drafts, statements, left_out = [], [], []
     for draft in claimed:
-        if reason := why_section(draft.part) or _why_draft(draft, unfilled):
+        if reason := why_section(draft.part) or _why_claimed(draft, unfilled):
             left_out.append(LeftOutLines(draft.line, draft.end_line, reason))
         else:
             drafts.append(draft)
@@ -122,8 +122,8 @@ def _why_file(document: Document, drafts: list[Draft], unfilled: set[str]) -> st
     return why_document("\n".join(document.lines[: end - 1]))
 
 
-def _why_draft(draft: Draft, unfilled: set[str]) -> str | None:
-    if reason := draft.why_left_out or why_item(draft.statement):
+def _why_claimed(draft: Draft, unfilled: set[str]) -> str | None:
+    if reason := draft.why_left_out or why_draft(draft):
         return reason
     if draft.statement in unfilled:
         return "unfilled template"

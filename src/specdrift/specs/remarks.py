@@ -2,7 +2,7 @@
 
 from specdrift.specs.behaviour import is_concrete, lists_files, looks_back
 from specdrift.specs.formats.draft import Draft
-from specdrift.specs.formats.nonbinding import is_boilerplate, is_unfilled, why_item
+from specdrift.specs.formats.nonbinding import is_boilerplate, is_unfilled, why_draft
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.inline import plain
@@ -153,7 +153,7 @@ def why_remark(draft: Draft, topic: str | None) -> str | None:
         return "unfilled template"
     if topic and not counts_under(topic, draft):
         return topic
-    if reason := why_item(statement):
+    if reason := why_draft(draft):
         return reason
     level = formal_level(statement)
     if level in (None, "MAY") and "future" in statement and _SOME_DAY.search(statement):

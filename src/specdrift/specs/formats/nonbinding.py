@@ -5,6 +5,7 @@ Each `why_…` function names the reason, such as "deferred", and gives None whe
 
 import re
 
+from specdrift.specs.formats.draft import Draft
 from specdrift.specs.formats.labels import (
     OPENERS,
     leading_label,
@@ -14,12 +15,16 @@ from specdrift.specs.formats.labels import (
 )
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
-from specdrift.specs.markdown.inline import masked, sentences
+from specdrift.specs.markdown.inline import masked, plain, sentences
 from specdrift.text.patterns import has_any, lazy, phrases, word_set
 
 _RETIRED_WORDS = phrases("""withdrawn, removed, deleted, dropped, retired, deprecated
     obsoleted, obsolete, superseded, replaced, rejected, deferred, descoped, cancelled
     canceled, reserved, moved, merged, out of scope, 废弃, 已废弃, 已删除, 廃止, 削除""")
+_NAMES_STATES = phrases("""status, states, state_, lifecycle, transition, estado, 状态, 状態
+    ステータス""")
+_LIVE_STATES = phrases("""pending, active, open, draft, new:, paid, confirmed, completed, shipped
+    delivered, running, available, scheduled, submitted""")
 # The word must stand as a label: "Removed files MUST be listed" is a live requirement.
 _ENDS_LABEL = lazy(r"[.:：;_\n]| ?[(—–]| - | 20\d\d|$")
 _PREPOSITIONS = (" by ", " in ", " into ", " to ", " as of ", " per ", " on ", " for ")
@@ -47,6 +52,26 @@ _PLACEHOLDER = lazy(
 )
 _LINK = lazy(r"[\d.\s*_]{0,12}\[[^\[\]]{1,300}\]\([^()]{0,500}\)[.\s*_]{0,4}")
 _UNDECIDED = lazy(r"\s?\[NEEDS[ _]CLARIFICATION[^\[\]]{0,1000}\]", re.IGNORECASE)
+
+
+def why_draft(draft: Draft) -> str | None:
+    """As `why_item`, but "Cancelled: the order is refunded" may describe a state."""
+    reason = why_item(draft.statement)
+    return None if reason and _describes_state(draft) else reason
+
+
+def _describes_state(draft: Draft) -> bool:
+    """With no ID, there is no place to hold, so a list's other items or its caption decide."""
+    retired = _split_retired(draft.statement) if draft.naming == "derived" else None
+    if not retired or retired[0].endswith(tuple(OPENERS)):
+        return False
+    captions = " ".join([draft.part.title, *(block.text for block in draft.context), ""])
+    items = (plain(block.text[:40]).lower() for block in draft.part.blocks if block.marker)
+    return (
+        draft.statement.lower().startswith("cancel")
+        or has_any(captions.lower(), _NAMES_STATES)
+        or any(item.startswith(_LIVE_STATES) and leading_label(item).isalpha() for item in items)
+    )
 
 
 def why_item(statement: str) -> str | None:
