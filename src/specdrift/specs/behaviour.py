@@ -4,7 +4,10 @@ from functools import cache
 
 from specdrift.text.patterns import has_any, lazy, phrases, word_set
 
-_FILE = lazy(r"[^ ]*\.(?:mdx?|py|[jt]sx?|go|rs|java|kt|cs|rb|html|vue)(?:[#:].*)?|[\w.][\w./-]*/")
+_FILE = lazy(
+    r"[^ ]*\.(?:mdx?|py|[jt]sx?|go|rs|java|kt|cs|rb|html|vue)(?:[#:].*)?"
+    r"|(?:[\w.]|[\w./-]*/src/)[\w./-]*/"
+)
 _LITERAL = lazy(
     r"\b(?:GET|POST|PUT|PATCH|DELETE) /|(?:[:：]|message|says|shows) ?[\"“「][^\"”」]{12}"
     r"|\d ?(?:ms|[KMG]i?B|毫秒)(?![a-z])|[a-z]\??: (?:str(?:ing)?|int|number|bool(?:ean)?|float)\b"
@@ -56,7 +59,10 @@ def is_concrete(text: str) -> bool:
 
 def lists_files(text: str) -> bool:
     """Whether a source file opens it, after any label."""
-    before, _, rest = text.partition("`")
+    before, tick, rest = text.partition("`")
+    if not tick:  # as in "app.py - The routes"
+        name, dash, _ = text.partition(" - ")
+        return bool(dash) and _FILE.fullmatch(name) is not None
     opens = not before or before.endswith((": ", "：", "\n- "))
     return opens and _FILE.fullmatch(rest.partition("`")[0]) is not None
 
@@ -78,6 +84,10 @@ def states_action(text: str) -> bool:
     if not signs.isdisjoint(words[:-1]) or not imperatives.isdisjoint(words[:1]):
         return True
     return has_any(text, _UNSPACED_SIGNS) or _PREDICATE.search(lower) is not None
+
+
+def is_behaviour(text: str) -> bool:
+    return is_concrete(text) or states_action(text)
 
 
 def looks_back(text: str, is_strict: bool) -> bool:

@@ -13,15 +13,17 @@ _CONTRACTS = word_set(
 _STATE_MACHINES = ("transition", "lifecycle", "state machine", "状态机", "遷移", "전이")
 _DRAWING = ("──", "│", "↓", "-->", "+--")
 _NO_CONTRACT = ("sh", "bash", "zsh", "shell", "console", "powershell", "diff", "markdown", "md")
+_ROUTES = ("\nGET /", "\nPOST /", "\nPUT /", "\nPATCH /", "\nDELETE /")
 _DECLARATION = lazy(
     r"(?m)^(?:(?:export|pub|public|abstract|sealed|final|data) )*"
     r"(?:(?:interface|type|struct|enum|class|record|message|model|trait|protocol) [A-Z]"
     r"|(?i:(?:create|alter) (?:table|type|(?:unique )?index)) |const \(|(?:const |let )?\w+Schema ="
-    r"|(?:const |static )?[A-Z][A-Z\d_]{2,}(?:: ?[\w&]+)? ?=|(?:GET|POST|PUT|PATCH|DELETE) /)"
+    r"|(?:const |static )?[A-Z][A-Z\d_]{2,}(?:: ?[\w&]+)? ?=|(?:GET|POST|PUT|PATCH|DELETE) /"
+    r"|--[\w-]+: )"
 )
 _TYPED_FIELD = lazy(r"\w\"?\??: ?\"?(?i:str|int|num|bool|float|date|uuid|list\[|array)")
 _FIELD_LINE = lazy(r"(?m)^ {2,4}\w+\??: \w.*(?<!,)$")
-_STEP = lazy(r"\n\d+\. ")
+_STEP = lazy(r"\n(?:\d+\.|-) ")
 _DEFAULT = lazy(r"[Dd]efaults?(?: to |:)")
 _SIGNATURE = lazy(r"(?:export |pub |async )*(?:func|fn|function|def) ")
 _LOGIC = lazy(r"\n[ \t]*(?:return|if|for|while|await|try|assert|expect|switch|match)[ (]")
@@ -35,8 +37,10 @@ def names_contract(text: str) -> bool:
 def states_contract(code: str, opening_line: str, caption: str) -> bool:
     """`caption` is the headings and the lead-in above the block."""
     language, caption = opening_line.strip(" \t>`~").lower(), caption.lower()
-    if not code or language in _NO_CONTRACT or has_any(caption, _EXAMPLES):
+    if not code or has_any(caption, _EXAMPLES):
         return False
+    if language in _NO_CONTRACT:  # A route is often marked as shell, for its colours.
+        return language.endswith("sh") and has_any(f"\n{code}", _ROUTES)
     # Of all drawings, only those of a state machine and of a packet's bits are exact.
     if code.startswith("stateDiagram") or "+-+-+-+" in code or has_any(caption, _STATE_MACHINES):
         return True

@@ -1,12 +1,18 @@
 """Unmarked text that states no behaviour. Each `why_…` function names what it is instead."""
 
-from specdrift.specs.behaviour import is_concrete, lists_files, looks_back
+from specdrift.specs.behaviour import (
+    is_behaviour,
+    is_concrete,
+    lists_files,
+    looks_back,
+    states_action,
+)
 from specdrift.specs.formats.draft import Draft
 from specdrift.specs.formats.nonbinding import is_boilerplate, is_unfilled, why_draft
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.inline import plain
-from specdrift.specs.topics import counts_under
+from specdrift.specs.topics import counts_under, is_criterion
 from specdrift.text.patterns import has_any, lazy, phrases, word_set
 
 PAST = "may describe the past"
@@ -27,7 +33,7 @@ _LABELS = {
     _DETAILS: """feature branch, last updated, last modified, independent test
         validates, see also, reference, references, related, depends on, covers, needs, actor
         actors, implemented by, implemented in, defined, defined in, maintainer, epic, maps to
-        traces to, traceability, story points, estimate, effort, constitution
+        referenced by, traces to, traceability, story points, estimate, effort, constitution
         機能ブランチ, 作成日, 独立テスト, 功能分支, 创建日期, 独立测试, 獨立測試
         需求映射, 验证需求""",
     # These also name the product's fields.
@@ -36,6 +42,8 @@ _LABELS = {
         requirements, 機能, 状态, 版本, 日期, ステータス""",
 }
 _REASONS = {label: reason for reason, labels in _LABELS.items() for label in phrases(labels)}
+_ENDS_RATIONALE = phrases("_rationale, _benefits, expanded goal, user goal, 理由, 優先順序, 이유")
+_LONGEST_LABEL = 40
 _MOST_WORDS_A_DETAIL = 5
 _CODE_OR_STATUS = lazy(r"`|^ ?[1-5]\d\d(?: |$)")
 _EXAMPLE = lazy(r"(?:for (?:example|instance)|e\.g)\b|(?:\w+ )?examples?\b[^.]{0,60}(?::|$)")
@@ -51,9 +59,10 @@ _ASIDES = (
     ("task", ("week", "sprint"), lazy(r"(?:week|sprint) [\d+–-]+ ?[:(]|phase \d+ \(week")),
 )
 _ASIDE_WORDS = [word for _, words, _ in _ASIDES for word in words]
+_BOLD_LINE = lazy(r"\*\*[^*]{0,200}[^*.。]\*\*(?: ?[(（][^()（）]{1,40}[)）])?")
+_SOURCE = lazy(r" ?\[Source:[^\[\]]{0,500}\]")
 _CROSS_REFERENCE = lazy(
     r"\(?(?:for [^,]{1,60}, )?(?:please )?(?:see|refer to|for (?:more|further|details))\b|https?://\S+$"
-    r"|(?:\S+ ){0,4}\[source:[^\]]*\]$"
     r"|.{0,80}\b(?:is|are) (?:described|defined|specified|documented|listed|covered)"
     r" (?:in|below|above)\b"
 )
@@ -87,11 +96,36 @@ _WISHES = word_set(
     "intuitive compelling impressive aesthetic beautiful elegant appealing pleasing user-friendly"
     " delightful mesmeriz 美观 易懂 流畅 良好"
 )
+# These also turn up beside real behaviour, so they count only in prose that states none.
+_VAGUE = phrases("""seamless, effortless, _easy to_, ease of_, easier, maintainab, simplicity
+    future-proof, experience, _often_, _usually_, _typically_, _probably_, _likely_, _perhaps_
+    易于, 易於, 简洁, 簡潔, 体验, 體驗, しやすい, 直感的, 직관적""")
+# What a developer is to do or to think of, which leaves no certain trace in the code.
+_ADVICE = phrases("""consider_, focus on_, investigate_, evaluate whether, decide_, discuss_
+    keep in mind, follow existing, follow the existing, follow established, follow the same
+    maintain consistency, leverage_, add test, add unit test, write test, write unit test
+    update test, update documentation""")
+_NOTHING = phrases("""n/a, not applicable, none required, none needed, none for_
+    no specific guidance, no changes needed, no changes required, no previous stor""")
+_AFTER_FILE = (" - ", " (", " —", " –", ":")
 _RECORD_COLUMNS = word_set(
     "date author authors owner owners reviewer reviewers risk risks term terms question questions"
+    " persona competitor baseline deliverable deliverables timeline effort kpi 竞品 交付 成果物"
     " pros cons implications mitigation metadata 日期 日付 リスク 风险 風險 要件数 需求数"
 )
 _CONTRACT_COLUMNS = word_set("field default method endpoint parameter permission action")
+
+
+def without_sources(text: str) -> str:
+    """BMAD cites a document after most notes, whose name and numbers say nothing of the note."""
+    return _SOURCE.sub("", text).strip() if "[Source" in text else text
+
+
+def is_label(block: Block) -> bool:
+    """A line that is all in bold, however long, heads what follows unless it is a sentence."""
+    text = without_sources(block.text)
+    is_bold = text.startswith("**") and _BOLD_LINE.fullmatch(text)
+    return is_fragment(text) or bool(is_bold and not is_behaviour(text))
 
 
 def is_fragment(text: str) -> bool:
@@ -117,6 +151,8 @@ def why_aside(opening: str, is_preamble: bool = False, is_item: bool = False) ->
     label, colon, value = lower.partition(":")
     # In lower case, as in "status: one of…", it is the name of a field.
     reason = None if opening[:1].islower() else _REASONS.get(label.rstrip(" .?"))
+    if not reason and colon and len(label) < _LONGEST_LABEL and label.endswith(_ENDS_RATIONALE):
+        reason = None if is_concrete(value) else "rationale"
     if reason == "field" and colon and (is_preamble or _is_detail(label, value)):
         reason = _DETAILS
     elif reason in (None, "field"):
@@ -162,12 +198,32 @@ def why_remark(draft: Draft, topic: str | None) -> str | None:
         return None
     if topic in _MAY_LOOK_BACK and is_about_the_past(draft):
         return PAST
-    is_location = statement.startswith(("File: ", "Location: ")) and lists_files(statement)
-    if is_location or (is_fragment(statement) and not _is_short_item(draft)):
+    if (reason := _why_idle(draft)) and not is_criterion(draft):
+        return reason
+    if is_fragment(statement) and not _is_short_item(draft):
         return "label"
     if draft.context and draft.context[-1].kind == "row":
         return None  # It opens with the name of a column, which is no label.
     return _why_worded(statement) or why_aside(statement, is_item=draft.is_item)
+
+
+def _why_idle(draft: Draft) -> str | None:
+    """For text that is addressed to whoever builds the product, or that gives them nothing."""
+    text = draft.statement
+    lower = text.lower()
+    label, colon, said = lower.partition(": ")
+    openings = (lower, said) if colon and len(label) < _LONGEST_LABEL and '"' not in label else ()
+    for opening in openings or (lower,):
+        if opening.startswith(_NOTHING):
+            return "says that nothing applies"
+        if opening.startswith(_ADVICE) and not (is_concrete(text) and states_action(text)):
+            return "advice"
+    if lists_files(text):
+        rest = text.split("`", 2)[-1]
+        is_caption = not rest or rest == text or rest.startswith(_AFTER_FILE)
+        return "where the code is" if is_caption and not is_behaviour(rest) else None
+    is_vague = not draft.is_item and has_any(lower, _VAGUE)
+    return "commentary" if is_vague and not is_behaviour(text) else None
 
 
 def is_about_the_past(draft: Draft) -> bool:
@@ -176,6 +232,7 @@ def is_about_the_past(draft: Draft) -> bool:
     text = "\n".join(block.text for block in own if block.kind != "code")
     titles = [above.title for above in draft.part.lineage if above.heading.depth > 1]
     captions = "\n".join([*titles, *(block.text for block in draft.context)])
+    captions, text = without_sources(captions), without_sources(text)
     return looks_back(captions, is_strict=True) or looks_back(text, is_concrete(draft.statement))
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
+from specdrift.specs.behaviour import lists_files
 from specdrift.specs.fences import states_contract
 from specdrift.specs.formats import ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, heading_path, opening_words
@@ -27,9 +28,11 @@ from specdrift.specs.remarks import (
     PAST,
     is_about_the_past,
     is_fragment,
+    is_label,
     why_aside,
     why_remark,
     why_row,
+    without_sources,
 )
 from specdrift.specs.topics import is_closed, logged_parts, topic_of, topic_of_label
 from specdrift.text.patterns import lazy
@@ -66,7 +69,7 @@ class Sweep:
     def has_only_remarks(self, part: Part) -> bool:
         """A word or two may still be a value, and code may show a rule."""
         may_be_remarks = self._topic(part) or len(part.blocks) <= _MOST_BLOCKS_OF_REMARKS
-        if not (may_be_remarks or why_aside(plain(part.blocks[0].text[:200]))):
+        if not (may_be_remarks or _opens_with_remark(part.blocks)):
             return False
         reasons = set()
         for found in self._read_part(part):
@@ -126,7 +129,8 @@ class Sweep:
             return None if is_contract else topic
         if draft.id in self._ids and not stated_level(draft.statement):
             return "cross-reference"
-        return why_remark(draft, topic)
+        draft.statement = without_sources(draft.statement)
+        return why_remark(draft, topic) if draft.statement else "cross-reference"
 
     def _in_blocks(self, part: Part, blocks: list[Block], lead_ins: list[Block]) -> Found:
         index = 0
@@ -146,7 +150,7 @@ class Sweep:
                 else:
                     yield from self._beside_outcome(part, steps, free)
             elif block.kind == "text":
-                if block.marker or introduces(block) or is_fragment(block.text):
+                if block.marker or introduces(block) or _heads(block, blocks[end : end + 1]):
                     end = _end_of_group(blocks, index)
                 yield from self._in_text(part, block, blocks[index + 1 : end], lead_ins)
             elif block.kind == "code":
@@ -183,6 +187,9 @@ class Sweep:
         if not first.marker and len(fields := self._document.split(first, _opens_field)) > 1:
             yield from self._in_fields(part, fields, below, above)
             return
+        if not (below or first.marker or is_fragment(first.text)) and is_label(first):
+            yield LeftOutLines(first.line, first.end_line, "label")
+            return
         opening = plain(first.text[:200])
         reason = why_aside(opening, _is_preamble(part), bool(first.marker))
         reason = reason or (topic_of_label(opening, part) if below else None)
@@ -205,7 +212,7 @@ class Sweep:
             context = [*above, first] if _REFERS_BACK.match(piece.text) else above
             if piece is pieces[-1] and takes_list:
                 yield _draft(part, [piece, *below], wording([piece, *below]), context)
-            elif not ((only_leads and introduces(piece)) or (below and is_fragment(piece.text))):
+            elif not ((only_leads and introduces(piece)) or (below and is_label(piece))):
                 yield _draft(part, [piece], plain(piece.text), context)
         if not takes_list:
             yield from self._in_blocks(part, below, [*above[-1:], first])
@@ -260,6 +267,17 @@ class Sweep:
             if not taken:
                 numbers, lines = zip(*run, strict=True)
                 yield Block("text", numbers[0], numbers[-1], "\n".join(lines))
+
+
+def _heads(block: Block, following: list[Block]) -> bool:
+    """A long label heads only a list, since code takes its ID from what heads it."""
+    is_above_list = any(below.marker for below in following)
+    return is_label(block) if is_above_list else is_fragment(block.text)
+
+
+def _opens_with_remark(blocks: list[Block]) -> bool:
+    opening = plain(blocks[0].text[:200])
+    return bool(why_aside(opening) or lists_files(opening) or why_row(blocks[1]))
 
 
 def _opens_field(line: str, above: str) -> bool:

@@ -8,13 +8,19 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import dropwhile
 
-from specdrift.specs.behaviour import has_literal, is_concrete, lists_files, states_action
+from specdrift.specs.behaviour import (
+    has_literal,
+    is_behaviour,
+    is_concrete,
+    lists_files,
+    states_action,
+)
 from specdrift.specs.fences import names_contract
 from specdrift.specs.formats import CRITERIA_WORDS
 from specdrift.specs.formats.draft import Draft, is_criteria_label
-from specdrift.specs.formats.labels import names_requirements, title_meaning
+from specdrift.specs.formats.labels import ending_meaning, names_requirements, title_meaning
 from specdrift.specs.formats.sections import is_among_requirements, is_glossary, why_section
-from specdrift.specs.keywords import formal_level
+from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document, Part
 from specdrift.specs.markdown.inline import unnumbered
@@ -27,15 +33,19 @@ _TITLES = {
         ^ユーザーストーリー, ^用户故事, ^用戶故事, ^使用者故事, ^사용자 스토리""",
     "example": "example$, examples$, ^example usage",
     "defect": "^current behavior$(defect, ^current behaviour$(defect",
-    "rationale": "^why_, rationale, trade-off, tradeoff, philosophy$, 取捨, 取舍, 权衡, 철학$",
+    "rationale": """^why_, rationale, trade-off, tradeoff, philosophy$
+        取捨, 取舍, 权衡, 设计理念, 設計思想, 철학$""",
     "past": "^current state$, ^known bugs, ^as-is$, ^现状$, ^現状$",
-    "related documents": "^related_, traceability$",
-    "advice": "faq$, faqs$, frequently asked, troubleshooting$, 常见问题, 故障排查",
+    "related documents": "^related_, traceability$, _references$",
+    "business": "_benefits$, advantages$, 优势$, 優勢$",
+    "glossary": "glossary$, acronyms, abbreviations$, 用語集$, 术语表$, 術語表$",
+    "advice": "faq$, faqs$, frequently asked, troubleshooting$, ^common issues, 常见问题, 故障排查",
     "tests": """^testing, _testing$, ^tests$, _tests$, _test$, ^test coverage, ^test execution
         ^test plan, ^test organi, 测试$, テスト$, ^testes$, ^pruebas, de pruebas""",
     "project": """checklist$, competitors$, coverage summary, milestone summary, team structure
-        project structure, file locations, ^actors$""",
-    "assumption": "^dependencies$, ^dependencias$, ^dependências$, ^依赖$, ^依赖项$, ^依存関係$",
+        project structure, file locations, ^actors$, ^files to_, ^new files$, file changes""",
+    "assumption": """^dependencies$, ^dependencias$, ^dependências$, ^依赖$, ^依赖项$, ^依存関係$
+        ^相依性$, ^의존성$, project dependencies$, story dependencies$, ^prerequisites$""",
     "summary": "^scope$, ^project description",
     "introduction": """^abstract$, ^about$, ^status$, ^author$, ^authors$, ^license$, ^licence$
         ^notation$, _vision$, ^branding$""",
@@ -46,7 +56,20 @@ _ENTITIES = word_set("entities エンティティ 实体 實體 엔티티")
 _REPORTS = word_set("result review status summary evidence checklist")
 # These reasons leave a section to no format, yet it often says what the product does.
 _MIXED = ("background", "notes", "metric", "clarification", "task")
-_INHERITED = ("tests", "advice", "entities", "past")
+_INHERITED = ("tests", "advice", "entities", "past", "assumption", "plan", "business")
+# What a heading is about if it only ends in a label, and so may still name a feature.
+_LOOSELY = {
+    **dict.fromkeys(("background", "metric", "risk", "alternative"), "business"),
+    **dict.fromkeys(("task", "sign-off", "deferred", "out of scope", "open question"), "plan"),
+    "tests": "tests",
+}
+_JOINS_SUBJECTS = phrases("_and_, &, /, _vs, _y_, _e_, _et_, _und_, _и_, 与, 與, 和, 及, と, 및")
+_SPANS_OF_TIME = ("week", "day", "month", "sprint", "semana", "周", "週")
+_TIMED = lazy(
+    r"(?:phase|sprint|milestone|fase|阶段|フェーズ)[^(（]*[(（][^)）]*(?:week|day|month|semana|[周週])"
+    r"|(?:week|day|sprint) \d"
+)
+_MAY_BE_FEATURES = ("project", "past", "plan", "business", "glossary", "related documents")
 _SIGNS_OF_BINDING = ("MUST", "SHALL", " shall ", "Then", "THEN", " then ", "*then")
 
 _LISTS_FEATURES = phrases("""feature, capabilit, functionalit, funcionalidad, fonctionnalit, scope
@@ -65,7 +88,7 @@ _SUPPOSED = lazy(
 )
 # How tests are written and run, as against what they expect of the product.
 _TEST_TOOLING = lazy(
-    r"(?i)^(?:generate|validate|create|include|run)\b|\btest(?:s|ing| names)\b|each test|mock"
+    r"(?i)^(?:generate|validate|create|include|run|tag)\b|\btest(?:s|ing| names)\b|each test|mock"
     r"|fixture|coverage|iteration|pytest|jest|playwright|测试|テスト|테스트"
 )
 _READER = lazy(r"(?i)\b(?:you|your|I)\b")
@@ -74,7 +97,13 @@ _SCENARIO = lazy(r"(?is)(?:given|when)\b.*\bthen\b")
 
 
 def _is_behaviour(draft: Draft) -> bool:
-    return is_concrete(draft.statement) or states_action(draft.statement)
+    return is_behaviour(draft.statement)
+
+
+def _is_rule(draft: Draft) -> bool:
+    """A plan is full of numbers, and of things that people are to do."""
+    text = draft.statement
+    return states_action(text) and (has_literal(text) or stated_level(text) == "MUST")
 
 
 def _is_aim(draft: Draft) -> bool:
@@ -122,9 +151,12 @@ _TESTS: dict[str, Callable[[Draft], object]] = {
     "metric": _is_aim,
     # Its sentences say what the product is for, which is mostly too vague to check.
     "introduction": lambda d: is_concrete(d.statement) or (d.is_item and _is_aim(d)),
-    "notes": _is_specified,
+    "notes": lambda d: _is_specified(d) or (d.is_item and not _TEST_TOOLING.search(d.statement)),
     "entities": _is_entity,
     "project": _is_behaviour,
+    "plan": _is_rule,
+    "business": lambda d: has_literal(d.statement) or states_action(d.statement),
+    "epic goal": lambda d: d.is_item or _is_behaviour(d),
     "assumption": lambda d: _is_specified(d) and not _SUPPOSED.search(d.statement),
     "tests": lambda d: states_action(d.statement) and not _TEST_TOOLING.search(d.statement),
     "advice": lambda d: states_action(d.statement) and not _READER.search(d.statement),
@@ -142,11 +174,15 @@ def is_closed(topic: str, blocks: Sequence[Block] = ()) -> bool:
     return topic not in _TESTS and not may_bind
 
 
+def is_criterion(draft: Draft) -> bool:
+    title = draft.part.title if draft.part.heading.depth > 1 else ""
+    labels = (title, draft.statement.partition("\n")[0], *(block.text for block in draft.context))
+    return any(map(is_criteria_label, labels))
+
+
 def counts_under(topic: str, draft: Draft) -> bool:
     text, level = draft.statement, formal_level(draft.statement)
-    title = draft.part.title if draft.part.heading.depth > 1 else ""
-    labels = (title, text.partition("\n")[0], *(block.text for block in draft.context))
-    if level == "MUST" or _SCENARIO.match(text) or any(map(is_criteria_label, labels)):
+    if level == "MUST" or _SCENARIO.match(text) or is_criterion(draft):
         return True
     return topic in _TESTS and bool(level or (_TESTS[topic](draft) and not lists_files(text)))
 
@@ -179,7 +215,18 @@ def _named_topic(title: str) -> str | None:
     # A number, a remark in brackets, or a colon and a name may follow the end.
     marked = f"^{title.partition(':')[0].rstrip('0123456789 ').replace(' (', '$(')}$"
     topic = next((name for name, pieces in _PIECES.items() if has_any(marked, pieces)), None)
-    return None if topic in ("tests", "project") and has_any(title, _NAMES_CRITERIA) else topic
+    if topic in ("tests", "project") and has_any(title, _NAMES_CRITERIA):
+        return None
+    return topic or _loose_topic(title)
+
+
+def _loose_topic(title: str) -> str | None:
+    if title_meaning(title):
+        return None  # `why_section` has weighed it.
+    if has_any(title, _SPANS_OF_TIME) and _TIMED.match(title):
+        return "plan"
+    meaning = None if has_any(title, _JOINS_SUBJECTS) else ending_meaning(title)
+    return _LOOSELY.get(meaning.topic) if meaning else None
 
 
 def _own_topic(part: Part) -> str | None:
@@ -192,8 +239,10 @@ def _own_topic(part: Part) -> str | None:
         return None
     topic = _named_topic(title[:200])
     # Among requirements, a checklist is something to build.
-    if topic and not (topic in ("project", "past") and is_among_requirements(part.parent or part)):
+    if topic and not (topic in _MAY_BE_FEATURES and is_among_requirements(part.parent or part)):
         return topic
+    if title.startswith("epic ") and part.children:
+        return "epic goal"
     if not (meaning := title_meaning(part.title)) or meaning.reason != "background":
         return None
     return "introduction" if is_closed(meaning.topic) else meaning.topic

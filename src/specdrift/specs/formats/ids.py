@@ -29,7 +29,7 @@ from specdrift.specs.markdown.document import (
     wording,
 )
 from specdrift.specs.markdown.inline import plain
-from specdrift.text.patterns import lazy
+from specdrift.text.patterns import lazy, word_set
 
 _KNOWN = "|".join(REQUIREMENT_PREFIXES)
 _LABEL = lazy(
@@ -47,9 +47,11 @@ _LABEL = lazy(
 )
 _ANOTHER_ID = lazy(r"(?:[,/&+~→…]|\.\.|and|to|through)? ?[*`]{0,2}[A-Z]{1,8}-[A-Z-]{0,20}\d")
 
-_STANDARDS = "AES|BCP|CVE|CWE|ECMA|GPT|HMAC|HTTP|IEC|IEEE|ISO|[KPS]EP|RFC|RSA|SHA|TLS|UTF"
+_STANDARDS = word_set(
+    "AES BCP CVE CWE ECMA GPT HMAC HTTP IEC IEEE ISO KEP PEP SEP RFC RSA SHA TLS UTF"
+)
 # Standards, and the other things that specs number: decisions, goals, stories, tasks and tests.
-_NO_REQUIREMENT = lazy(f"{_STANDARDS}|ADR|CHK|DEC|OQ|PHASE|Q|RISK|SC|STEP|T|TASK|TC|TODO|US")
+_NO_REQUIREMENT = _STANDARDS | word_set("ADR CHK DEC OQ PHASE Q RISK SC STEP T TASK TC TODO US")
 # Among the requirements of a to-do app, `TASK-01` is the first one about tasks.
 _ALSO_FEATURES = ("PHASE", "RISK", "STEP", "TASK", "TODO")
 
@@ -87,12 +89,12 @@ def read_label(text: str) -> Label | None:
 
 
 def names_standard(label: Label) -> bool:
-    return re.fullmatch(_STANDARDS, label.family) is not None
+    return label.family in _STANDARDS
 
 
 def numbers_something_else(label: Label, text: str, part: Part) -> bool:
     """Whether `text` is a goal, story, task or the like."""
-    if not label.marked or not _NO_REQUIREMENT.fullmatch(label.family) or formal_level(text):
+    if not label.marked or label.family not in _NO_REQUIREMENT or formal_level(text):
         return False
     return not (label.family in _ALSO_FEATURES and is_among_requirements(part))
 
@@ -146,7 +148,7 @@ def _requirement_families(candidates: list[_Candidate]) -> set[str]:
     level = capital_level if known else stated_level
     normative, repeated = set(), set()
     for family, members in families.items():
-        if family in known or _NO_REQUIREMENT.fullmatch(family):
+        if family in known or family in _NO_REQUIREMENT:
             continue
         first = members[0]
         is_title = first.kind == "heading" and first.draft.part.heading.depth == 1

@@ -60,7 +60,7 @@ FIRM = {
         open points, open decisions, needs clarification, preguntas abiertas, cuestiones abiertas
         questões em aberto, perguntas em aberto, questions ouvertes, offene fragen, offene punkte
         открытые вопросы, 待确认问题, 待定问题, 开放问题, 待解决问题, 未決事項, 未解決事項
-        미결 사항, 미해결 질문""",
+        미결 사항, 미해결 질문, decisions needed, pending decisions, 待定决策, 待确认事项""",
     "clarification": "clarifications, resolved clarifications, resolved questions",
     "notes": "dev notes",
     "alternative": """
@@ -87,7 +87,12 @@ FIRM = {
 # These bind nobody, unless the section has requirements that are written as such.
 USUAL = {
     "deferred": """
-        roadmap, nice to have, hoja de ruta, feuille de route, 路线图, ロードマップ, 로드맵""",
+        roadmap, nice to have, ideas, brainstorm, wish list, funcionalidades posteriores
+        hoja de ruta, feuille de route, ideen, идеи, 路线图, 路線圖, ロードマップ, アイデア
+        로드맵""",
+    "out of scope": """
+        not supported, unsupported, no soportado, não suportado, non pris en charge
+        nicht unterstützt, не поддерживается, 不支持, 不支援, 非対応, 미지원""",
     "background": """
         background, motivation, rationale, problem statement, problem description, pain points
         current situation, current state analysis, root cause, root cause analysis, research notes
@@ -96,10 +101,16 @@ USUAL = {
         user value, value proposition, business context, business goals, business objectives
         business value, business case, business impact, market opportunity, market analysis
         project analysis, impact assessment, impact analysis
+        competitive landscape, competitive advantage, target market, go to market, business model
+        intended audience, primary users, user characteristics, user classes and characteristics
+        document conventions, existing system context, current system state, cost estimate
         competitive analysis, personas, user personas, target audience, target users, stakeholders
         human actors, system actors, about this document, antecedentes, motivación, justificación
         motivação, justificativa, público alvo, raison dêtre, hintergrund, begründung, zielgruppe
         ausgangslage, предпосылки, предыстория, обоснование, мотивация, 背景, 动机, 動機, 目标用户
+        竞品分析, 市场分析, 商业模式, 核心竞争力, 成本估算, 产品定位, 目標用戶, 対象ユーザー
+        ターゲットユーザー, 타겟 사용자, 대상 사용자, 비즈니스 모델, 문제 정의
+        existing architecture analysis, ペルソナ, 페르소나, 핵심 가치, 核心价值, 核心價值
         用户画像, 问题定义, 問題定義, 問題陳述, 问题陈述, 배경""",
     "background/introduction": """
         introduction, intro, purpose, introducción, propósito, introdução, einleitung, einführung
@@ -119,7 +130,8 @@ USUAL = {
         key performance indicators, okrs, north star, business metrics, métricas de éxito
         métricas de sucesso, indicadores de éxito, indicadores de sucesso, indicateurs de succès
         indicateurs de réussite, métriques de succès, erfolgskennzahlen, erfolgsmetriken
-        erfolgsmessung, метрики успеха, показатели успеха, 成功指标, 成功指標, 성공 지표""",
+        erfolgsmessung, метрики успеха, показатели успеха, 成功指标, 成功指標, 성공 지표
+        关键指标, 關鍵指標, 핵심 지표""",
     "sign-off": """
         checklist results report, content quality, feature readiness, sign off, approvers
         approved by, reviewers, document approval, stakeholder approval, definition of done
@@ -127,6 +139,10 @@ USUAL = {
     "task": """
         subtasks, epic list, implementation tasks, implementation plan, implementation checklist
         task breakdown, action items, next steps, rollout plan, implementation phases
+        project timeline, delivery timeline, development timeline, development plan, release plan
+        development phases, rollback plan, next actions, deployment checklist, verification steps
+        architect prompt, ux expert prompt, story manager handoff, cronograma, 部署清单, 移行計画
+        launch plan, 发布计划, 上线计划, 開発計画, リリース計画, 개발 계획, 출시 계획
         implementation order, implementation timeline, test fixtures, test data, mock data
         testing standards, commit message conventions, próximos pasos, plan de implementación
         próximos passos, plano de implementação, prochaines étapes, nächste schritte, umsetzungsplan
@@ -154,7 +170,7 @@ USUAL = {
         related, related docs, coverage map, fr coverage map, acknowledgments, acknowledgements
         see also, related documents, related specs, related work, related issues, related links
         related requirements, authors, document information, document control, related files
-        related documentation, 扩展阅读, 相关文档, 関連ドキュメント""",
+        documentation index, related documentation, 扩展阅读, 相关文档, 関連ドキュメント""",
 }
 
 # These also name features and states, so they need a second sign.
@@ -185,7 +201,7 @@ DOUBTFUL = {
         批准, 承認, 승인, 결재""",
     "task": """
         tasks, todo, checklist, milestones, timeline, tareas, tarefas, tâches, aufgaben, задачи
-        マイルストーン, 任务, 任務, 里程碑, タスク, 작업 목록, 태스크, 할 일""",
+        スケジュール, 일정, マイルストーン, 任务, 任務, 里程碑, タスク, 작업 목록, 태스크, 할 일""",
     "task/tests": "testing",
     "log": "status, file list, debug log, progress, estado, statut, статус, 状态, ステータス, 상태",
     # A label with one of these covers what is required, too.
@@ -198,11 +214,14 @@ NEUTRAL = """
     our, what, whats, it, all, other, only, now, yet, as, below, here, explicit, explicitly
     intentionally, deliberately, currently, possible, potential, known, key, main, additional
     considered, proposed, technical, product, project, functional, requirements, features, items
-    things, work, ideas, enhancements, improvements, extensions, considerations, directions, plans
+    things, work, consider, enhancements, improvements
+    extensions, considerations, directions, plans
     capabilities, possibilities, opportunities, stories, scope, section, appendix, annex, spec
     specification, document, release, version, phase, iteration, milestone, sprint, mvp, notes, list
     matrix, normative, decisions, immediate, additions, guidelines, 追加, 專案, ai, development
-    expansion, evolution, el, la, los, las, de, del, para, en, una, un, esta, este, estos
+    expansion, evolution, initial, estimated, high level, suggested, recommended, 建议, 建議, 方向
+    製品, 產品, 제품, プロダクト, 可选, 可選
+    el, la, los, las, de, del, para, en, una, un, esta, este, estos
     requisitos, requerimientos, funcionalidades, mejoras, trabajo, versión, versiones, fase
     consideraciones, sección, os, do, da, dos, das, uma, em, melhorias, trabalho, versão, versões
     considerações, seção, le, les, des, du, et, à, une, pour, cette, ces, est, sont, exigences

@@ -22,6 +22,8 @@ _ENDING = lazy(
     r"|(?<=[a-z]{3}s)|(?<=[а-я]{5})[аеиоыяйю]*)\b"
 )
 _LONGEST_LABEL = 120
+_MOST_WORDS_A_PHRASE = 6
+_FEWEST_CHARACTERS_A_PHRASE = 4
 _LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 OPENERS, _CLOSERS = "([（【", ")]）】"
 # These reasons are an item's standing, which a tag beside its name can give. The rest are topics.
@@ -113,6 +115,15 @@ def meaning_of(label: str) -> Meaning | None:
 def _words_of(text: str) -> list[str]:
     words = _WORD.findall(text.lower().replace("’", "").replace("'", ""))
     return [word for word in words if word != "the"]  # so that no phrase is listed twice
+
+
+def ending_meaning(title: str) -> Meaning | None:
+    """By the phrase that ends it, as in "Mobile rollout plan". One word would be too little."""
+    words = _words_of(leading_label(title) or title)[-_MOST_WORDS_A_PHRASE:]
+    fewest = 2 if words and len(words[-1]) > 1 else _FEWEST_CHARACTERS_A_PHRASE
+    stems = [_stem(word) for word in words]
+    found = (_phrases().get("".join(stems[start:])) for start in range(len(words) - fewest + 1))
+    return next((meaning for meaning in found if meaning and meaning.certainty != "doubtful"), None)
 
 
 def is_repeated(title: str, text: str) -> bool:

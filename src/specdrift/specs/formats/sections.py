@@ -47,7 +47,7 @@ def why_section(part: Part) -> str | None:
     """For everything in a part, by its heading and opening words, and those of the parts above."""
     for above in part.lineage:
         # A document's title seldom says anything: "Change log" may be the feature.
-        if _is_document_title(above):
+        if _is_document_title(above) and not _is_chapter(above):
             reason = _why_whole_file(above)
         elif meaning := title_meaning(above.title):
             reason = _why_headed(above, part, meaning) or _why_opened(above)
@@ -62,10 +62,19 @@ def _is_document_title(part: Part) -> bool:
     return part.heading.depth == 1 and part.parent is not None and part.parent.children[0] is part
 
 
+def _is_chapter(top: Part) -> bool:
+    """A PRD is often split into files, whose titles were the headings of its sections."""
+    meaning = meaning_of(unnumbered(top.title))
+    if meaning is None or meaning.certainty == "doubtful":
+        return False
+    return top.title[:1].isdecimal() or (meaning.reason in STANDINGS and " " in top.title)
+
+
 def _why_headed(section: Part, part: Part, meaning: Meaning) -> str | None:
     """What the heading of `section` means for `part`, which is that section or one inside it."""
     # Among requirements, "Version history", "Risks" and "Metrics" are things to build.
-    titles = (above.title for above in section.lineage[:-1] if not _is_document_title(above))
+    outer = (above.title for above in section.lineage[:-1] if not _is_document_title(above))
+    titles = (title for title in outer if not title.lower().endswith(" document"))
     is_feature = meaning.reason not in _NEVER_FEATURES and any(map(names_requirements, titles))
     if meaning.certainty == "firm":
         is_topic = meaning.reason in ("reference", "history", "alternative")
@@ -80,6 +89,9 @@ def _why_headed(section: Part, part: Part, meaning: Meaning) -> str | None:
     if is_feature and (is_name or meaning.certainty == "doubtful"):
         return None
     if any(map(_has_requirements, part.lineage[len(section.lineage) - 1 :])):
+        return None
+    # On a board of ideas, the text under "Ideas" speaks of them.
+    if meaning.reason == "deferred" and _is_subject(section):
         return None
     if meaning.certainty == "doubtful" and not _has_second_sign(section, meaning.reason):
         return None
@@ -136,6 +148,12 @@ def _is_set_aside(section: Part) -> bool:
     return _is_beside_requirements(section) and not is_repeated(
         section.title, text.removeprefix(section.title)
     )
+
+
+def _is_subject(section: Part) -> bool:
+    """Whether most of its blocks use its title, which is one word."""
+    repeats = sum(is_repeated(section.title, block.text) for block in section.blocks)
+    return unnumbered(section.title).isalpha() and 2 * repeats > len(section.blocks)
 
 
 def _is_beside_requirements(section: Part) -> bool:
