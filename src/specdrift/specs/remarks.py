@@ -89,6 +89,13 @@ _COMMENTARY = lazy(
     r"|prevents|reduces|lets|gives|matters|is (?:useful|important|because|why|intentional)))\b"
     r"|これにより"
 )
+# Each of the three patterns above is compiled only for text that has one of its words.
+_REFERRING_WORDS = phrases("""see, refer to, for more, for further, for details, http, described_
+    defined_, specified_, documented_, listed_, covered_""")
+_DOCUMENT_WORDS = ("this ", "the following ", "requirements ", "spec")
+_OPENS_COMMENTARY = phrases("""obviously, unfortunately, ideally, of course, let's, it should
+    imagine, think of, we_, our_, this_, the goal, the aim, the idea, the intent, the purpose
+    the motivation, これにより""")
 _IN_PASSING = phrases("""_this document, _would be_, _might be_, _you want_, _in the future
     best practice, roadmap phase""")
 # Qualities that only a person can judge.
@@ -249,12 +256,18 @@ def _why_worded(statement: str) -> str | None:
         return "alternative"
     if lower.endswith(("?", "？")):
         return "question"
-    if lower.startswith(_OPENS_ABOUT_DOCUMENT) or _ABOUT_DOCUMENT.match(lower):
+    may_be_about = lower.startswith(("in th", "this ", "the ", "requirements ")) and has_any(
+        lower[:80], _DOCUMENT_WORDS
+    )
+    if lower.startswith(_OPENS_ABOUT_DOCUMENT) or (may_be_about and _ABOUT_DOCUMENT.match(lower)):
         return "about the document"
-    if _CROSS_REFERENCE.match(lower):
+    if has_any(lower, _REFERRING_WORDS) and _CROSS_REFERENCE.match(lower):
         return "cross-reference"
     if lower.startswith(_HISTORY) and not stated_level(statement):
         return "commentary"
-    if not (has_any(lower, _IN_PASSING) or has_any(lower, _WISHES) or _COMMENTARY.match(lower)):
+    is_voiced = (lower.startswith(_OPENS_COMMENTARY) or "let us" in lower) and _COMMENTARY.match(
+        lower
+    )
+    if not (is_voiced or has_any(lower, _IN_PASSING) or has_any(lower, _WISHES)):
         return None
     return None if stated_level(statement) or is_concrete(statement) else "commentary"

@@ -221,12 +221,11 @@ def _named_topic(title: str) -> str | None:
 
 
 def _loose_topic(title: str) -> str | None:
-    if title_meaning(title):
-        return None  # `why_section` has weighed it.
     if has_any(title, _SPANS_OF_TIME) and _TIMED.match(title):
         return "plan"
     meaning = None if has_any(title, _JOINS_SUBJECTS) else ending_meaning(title)
-    return _LOOSELY.get(meaning.topic) if meaning else None
+    # A whole label is for `why_section` to weigh.
+    return _LOOSELY.get(meaning.topic) if meaning and not title_meaning(title) else None
 
 
 def _own_topic(part: Part) -> str | None:

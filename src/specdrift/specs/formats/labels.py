@@ -114,7 +114,8 @@ def meaning_of(label: str) -> Meaning | None:
 
 def _words_of(text: str) -> list[str]:
     words = _WORD.findall(text.lower().replace("’", "").replace("'", ""))
-    return [word for word in words if word != "the"]  # so that no phrase is listed twice
+    # Without "the", no phrase need be listed twice.
+    return [word for word in words if word != "the"] if "the" in words else words
 
 
 def ending_meaning(title: str) -> Meaning | None:
