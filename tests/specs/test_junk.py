@@ -35,6 +35,10 @@ def reason(text):
         ("Wrapping and rollout plan", None),
         ("Phase 1: Checkout", None),
         ("Activity timeline", None),
+        ("Idea (extended)", None),
+        ("Idea list", None),
+        ("Wish list", None),
+        ("Content", None),
         ("Features\n\n### Personal development plan", None),
     ],
 )
@@ -44,6 +48,10 @@ def test_a_heading_need_not_be_a_known_label_word_for_word(title, why):
 
 def test_behaviour_counts_under_a_heading_that_only_ends_in_a_label():
     assert reason(f"{MARKED}## Credit risk assessment\n\n- A loan is scored each night") is None
+
+
+def test_contents_are_a_table_of_contents_if_they_are_links():
+    assert reason(f"{MARKED}## Contents\n\n- 1.1 [The basket](#basket) and its till") == "reference"
 
 
 def test_ideas_may_be_what_the_product_holds():

@@ -68,7 +68,7 @@ FIRM = {
         rejected approaches, pros and cons, alternativen, альтернативы, 备选方案, 替代方案, 代替案
         대안""",
     "reference": """
-        contents, table of contents, traceability, further reading, índice, sumário
+        table of contents, traceability, further reading, índice, sumário
         table des matières, inhaltsverzeichnis, содержание, оглавление, trazabilidad
         rastreabilidade, traçabilité, 目录, 目次, 목차, 参考资料, 参考資料, 참고 자료""",
     "reference/citations": """
@@ -87,9 +87,8 @@ FIRM = {
 # These bind nobody, unless the section has requirements that are written as such.
 USUAL = {
     "deferred": """
-        roadmap, nice to have, ideas, brainstorm, wish list, funcionalidades posteriores
-        hoja de ruta, feuille de route, ideen, идеи, 路线图, 路線圖, ロードマップ, アイデア
-        로드맵""",
+        roadmap, nice to have, funcionalidades posteriores, hoja de ruta, feuille de route, 路线图
+        ロードマップ, 로드맵""",
     "out of scope": """
         not supported, unsupported, no soportado, não suportado, non pris en charge
         nicht unterstützt, не поддерживается, 不支持, 不支援, 非対応, 미지원""",
@@ -103,12 +102,12 @@ USUAL = {
         project analysis, impact assessment, impact analysis
         competitive landscape, competitive advantage, target market, go to market, business model
         intended audience, primary users, user characteristics, user classes and characteristics
-        document conventions, existing system context, current system state, cost estimate
+        document conventions, existing system context, current system state
         competitive analysis, personas, user personas, target audience, target users, stakeholders
         human actors, system actors, about this document, antecedentes, motivación, justificación
         motivação, justificativa, público alvo, raison dêtre, hintergrund, begründung, zielgruppe
         ausgangslage, предпосылки, предыстория, обоснование, мотивация, 背景, 动机, 動機, 目标用户
-        竞品分析, 市场分析, 商业模式, 核心竞争力, 成本估算, 产品定位, 目標用戶, 対象ユーザー
+        竞品分析, 市场分析, 商业模式, 核心竞争力, 产品定位, 目標用戶, 対象ユーザー
         ターゲットユーザー, 타겟 사용자, 대상 사용자, 비즈니스 모델, 문제 정의
         existing architecture analysis, ペルソナ, 페르소나, 핵심 가치, 核心价值, 核心價值
         用户画像, 问题定义, 問題定義, 問題陳述, 问题陈述, 배경""",
@@ -142,6 +141,7 @@ USUAL = {
         project timeline, delivery timeline, development timeline, development plan, release plan
         development phases, rollback plan, next actions, deployment checklist, verification steps
         architect prompt, ux expert prompt, story manager handoff, cronograma, 部署清单, 移行計画
+        cost estimate, 成本估算
         launch plan, 发布计划, 上线计划, 開発計画, リリース計画, 개발 계획, 출시 계획
         implementation order, implementation timeline, test fixtures, test data, mock data
         testing standards, commit message conventions, próximos pasos, plan de implementación
@@ -184,6 +184,7 @@ DOUBTFUL = {
     "deferred": """
         backlog, on hold, parked, unscheduled, reporté, verschoben, 延期, 搁置, 保留, 보류, 연기""",
     "out of scope": "excluded, exclusions",
+    "reference": "contents",
     "background": """
         context, problem, story, user story, benefits, impact, contexto, contexte, kontext
         контекст""",
@@ -214,13 +215,13 @@ NEUTRAL = """
     our, what, whats, it, all, other, only, now, yet, as, below, here, explicit, explicitly
     intentionally, deliberately, currently, possible, potential, known, key, main, additional
     considered, proposed, technical, product, project, functional, requirements, features, items
-    things, work, consider, enhancements, improvements
+    things, work, ideas, enhancements, improvements
     extensions, considerations, directions, plans
     capabilities, possibilities, opportunities, stories, scope, section, appendix, annex, spec
     specification, document, release, version, phase, iteration, milestone, sprint, mvp, notes, list
     matrix, normative, decisions, immediate, additions, guidelines, 追加, 專案, ai, development
     expansion, evolution, initial, estimated, high level, suggested, recommended, 建议, 建議, 方向
-    製品, 產品, 제품, プロダクト, 可选, 可選
+    consider, 製品, 產品, 제품, プロダクト, 可选, 可選
     el, la, los, las, de, del, para, en, una, un, esta, este, estos
     requisitos, requerimientos, funcionalidades, mejoras, trabajo, versión, versiones, fase
     consideraciones, sección, os, do, da, dos, das, uma, em, melhorias, trabalho, versão, versões

@@ -101,6 +101,9 @@ def meaning_of(label: str) -> Meaning | None:
             start += 1
         else:
             return None
+    # The lists hold stems, and one "Idea" is an entity.
+    if not found and words[-1:] == ["ideas"]:
+        return Meaning("deferred", "usual", "deferred")
     # "Goals and non-goals" is only partly out of scope.
     reasons = {meaning.reason for meaning in found}
     if "requirements" in reasons or {"background", "out of scope"} <= reasons:

@@ -206,6 +206,8 @@ def _has_second_sign(section: Part, reason: str) -> bool:
         return is_beside or bool(
             _CHECKLIST.search("\n".join([text, *(c.title for c in section.children)]))
         )
+    if reason == "reference":  # a table of contents
+        return 2 * text.count("](") > len(section.blocks)
     if reason == "log":
         return not section.children and len(text.split()) <= (20 if is_beside else 3)
     # An overview that names code says what the code does.
