@@ -524,11 +524,20 @@ def test_a_flag_of_another_tool_stays(repo):
     assert (text, done.returncode) == (spec.format("--overwrite"), 0)
 
 
-def test_a_choice_that_is_marked_as_the_default_stays_a_choice(repo):
-    spec = "- **FR-001**: `--mode` MUST be one of `fast` (default) or `safe`.\n"
-    code = 'p.add_argument("--mode", choices=["fast", "safe"], default="fast")\n'
-    text, done = accepted(repo, spec, code, 'default="fast"', 'default="safe"')
-    assert (text, done.returncode) == (spec, 1)
+@pytest.mark.parametrize(
+    ("choices", "wanted"),
+    [
+        ("`fast` (default), `exact` or `safe`", "`fast`, `exact` or `safe` (default)"),
+        ("`fast` (default) or `safe`", "`fast` or `safe` (default)"),
+        ("`fast` (default) or `exact`", "`fast` (default) or `exact`"),
+    ],
+)
+def test_the_mark_of_a_default_moves_and_the_choices_stay(repo, choices, wanted):
+    spec = "- **FR-001**: `--mode` MUST be one of {}.\n"
+    code = 'p.add_argument("--mode", choices=["fast", "safe", "exact"], default="fast")\n'
+    rewritten(repo, spec.format(choices), code, 'default="fast"', 'default="safe"')
+    accept(repo, "--staged", "--yes")  # a second run changes no more
+    assert raw(repo) == spec.format(wanted)
 
 
 def test_an_equal_number_in_a_selection_or_a_fixed_message_stays(repo):
@@ -596,3 +605,78 @@ def test_a_value_that_a_scenario_sets_does_not_follow_the_default(repo):
     repo.commit({OPENSPEC: spec, "src/net.py": code}).replace("src/net.py", "False", "True")
     assert accept(repo, "--yes").returncode == 1
     assert raw(repo, OPENSPEC) == spec
+
+
+@pytest.mark.parametrize(
+    ("step", "wanted"),
+    [
+        ("config omits `sandbox` or sets it to `false`", "config sets `sandbox` to `false`"),
+        ("`sandbox` is not set or set to `false`", "`sandbox` is set to `false`"),
+        ("`sandbox` is absent or `false`", "`sandbox` is `false`"),
+        ("`sandbox` is `false` or omitted", "`sandbox` is `false`"),
+        (
+            "config has no `sandbox` or `sandbox = false` by default",
+            "config has `sandbox = false` by default",
+        ),
+    ],
+)
+def test_a_setting_that_is_left_out_moves_to_the_scenario_of_the_new_default(repo, step, wanted):
+    spec = "### Requirement: Network\nThe client SHALL connect.\n"
+    spec += SCENARIO.format("Trial", "config has `sandbox = true`{}", "it only pretends")
+    spec += SCENARIO.format("Loud", "config has `verbose = true`", "it logs")
+    spec += SCENARIO.format("Live{}", "{}", "it goes live")
+    code = 'sandbox = config.get("sandbox", False)\n'
+    found = rewritten(repo, spec.format("", " (default)", step), code, "False", "True", OPENSPEC)
+    assert found == spec.format(" (the default)", "", wanted)
+    assert repo.check("--staged", "--offline").blocking == []
+
+
+def test_of_scenarios_that_are_worded_alike_the_one_about_the_changed_file_is_edited(repo):
+    spec = "### Requirement: Export\nThe CLI SHALL export the shop.\n"
+    outcome = "it writes the report `{}` to the current output directory"
+    for name in ("orders", "stock"):
+        spec += SCENARIO.format(name, f"`shop export-{name}` is run", outcome)
+    code = 'def export():\n    write_report(current_output_directory + "/summary.csv")\n'
+    config = f'[targets.shop]\nspec = "{OPENSPEC}"\ncode = ["src/**"]\n'
+    files = {"src/orders.py": code, "src/stock.py": code, "specdrift.toml": config}
+    repo.commit({OPENSPEC: spec.format("summary.csv", "summary.csv"), **files})
+    # A small change would not be blocked while another file has the old name.
+    repo.replace("src/orders.py", "def", "".join(f"N{n} = {n}\n" for n in range(20)) + "def")
+    repo.replace("src/stock.py", "summary", "shelves").stage()
+    assert repo.check("--staged", "--offline").blocking
+    accept(repo, "--staged", "--yes")
+    assert raw(repo, OPENSPEC) == spec.format("summary.csv", "shelves.csv")
+
+
+@pytest.mark.parametrize("is_shown", [True, False])
+def test_a_rename_in_a_list_that_grows_must_show_on_another_line(repo, is_shown):
+    spec = "### Requirement: Pages\nThe site SHALL serve its pages.\n"
+    spec += SCENARIO.format("Served", "a site has {0}", "the allowed pages include `{0}`")
+    code = 'ALLOWED_PAGES = ["intro.html", "legal.html"]\n'
+    start = 'def start():\n    return render("intro.html")\n' * is_shown
+    old = 'OLD = unpack("intro.html")\n'
+    repo.commit({OPENSPEC: spec.format("intro.html"), "src/a.py": code + start, "src/b.py": old})
+    grown = code.replace("intro", 'home.html", "news') + start.replace("intro", "home")
+    assert repo.write({"src/a.py": grown}).stage().check("--staged", "--offline").blocking
+    accept(repo, "--staged", "--yes")
+    assert raw(repo, OPENSPEC) == spec.format("home.html" if is_shown else "intro.html")
+
+
+def test_a_deleted_field_is_not_renamed_to_one_that_took_its_line(repo):
+    spec = "- **FR-001**: Each parcel MUST have a `gross_weight`.\n"
+    code = (
+        "class Parcel:\n    label: str\n{}\n\nclass Row:\n    label: str\n    {}: int\n\n\n"
+        "class Receipt:\n    label: str\n{}"
+    )
+    field = "    gross_weight: int\n"
+    old, new = code.format(field, "gross_weight", field), code.format("", "door_code", "")
+    text, done = accepted(repo, spec, old, old, new)
+    assert (text, done.returncode) == (spec, 1)
+
+
+def test_the_other_drift_of_an_edited_requirement_is_listed(repo):
+    spec = EXPIRY.replace(".\n", ", unless `--keep-alive` is given.\n")
+    new = CODE.replace("TIMEOUT_MINUTES = 30", "TIMEOUT_MINUTES = 60").partition("parser")[0]
+    text, done = accepted(repo, spec, CODE, CODE, new)
+    assert text == spec.replace("30", "60")
+    assert "`--keep-alive`" in done.stdout.partition("Left as it is")[2]

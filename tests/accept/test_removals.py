@@ -171,3 +171,35 @@ def test_a_targets_last_requirement_can_be_retired(repo):
     config = {"specdrift.toml": f'[targets.cli]\nspec = "{SPEC}"\n'}
     assert accepted(repo, f"- **FR-001**: {GONE}\n", "--retire", **config)[0] == 0
     assert repo.specdrift("check", "--staged", "--offline").returncode == 0
+
+
+@pytest.mark.parametrize(
+    "outcome", ["it waits rather than use `--keep-alive`", "it has `--keep-alive2`"]
+)
+def test_a_scenario_that_does_not_need_what_is_gone_stays(repo, outcome):
+    spec = f"### Requirement: Flags\n{GONE} It SHALL also wait.\n\n"
+    spec += f"#### Scenario: Wait\n- **WHEN** it drops\n- **THEN** {outcome}\n"
+    assert accepted(repo, spec, "--retire", path=OPENSPEC) == (1, spec)
+
+
+def test_a_purpose_is_not_retired(repo):
+    spec = "# cli\n\n## Purpose\nDefine the flags of the CLI, with an optional `--keep-alive`.\n\n"
+    spec += f"## Requirements\n\n### Requirement: Try\n{STAYS}\n"
+    assert accepted(repo, spec, "--retire", path=OPENSPEC) == (1, spec)
+
+
+@pytest.mark.parametrize("name", ["total", "loyalty_discount"])
+def test_a_requirement_that_names_live_code_outlives_a_deleted_part(repo, name):
+    spec = (
+        f"### Requirement: Loyalty discount\nThe basket SHALL have a `{name}` that counts the "
+        "loyalty discount for each returning customer.\n"
+    )
+    kept = "def total(basket):\n    return sum(basket)\n"
+    gone = (
+        "\n\ndef loyalty_discount(basket, returning_customer):\n"
+        "    if returning_customer:\n        return count(basket) * RATE\n    return None\n"
+    )
+    repo.commit({OPENSPEC: spec, "src/basket.py": kept + gone}).write({"src/basket.py": kept})
+    assert repo.stage().check("--staged", "--offline").blocking
+    repo.specdrift("accept", "--offline", "--staged", "--yes", "--retire")
+    assert (repo.root / OPENSPEC).read_text() == (spec if name == "total" else "")

@@ -37,9 +37,9 @@ class Mention(NamedTuple):
         return self.claim.stated.statements[self.fact.statement]
 
     @property
-    def is_in_a_scenario(self) -> bool:
+    def scenario(self) -> Span | None:
         spans = (scenario.span for scenario in self.claim.requirement.scenarios)
-        return any(span.line <= self.line <= span.end_line for span in spans)
+        return next((span for span in spans if span.line <= self.line <= span.end_line), None)
 
     @property
     def counted(self) -> list[str]:

@@ -98,7 +98,7 @@ def chosen_edits(
 ) -> tuple[list[SpecEdit], list[Leftover]]:
     """Retirements, then new values, and a reasoner's drafts for what neither touches."""
     edits = [*retired, *apart_from(retired, found.edits)]
-    leftovers = list(found.leftovers)
+    leftovers = [each for each in found.leftovers if not any(map(each.is_under, retired))]
     offered = {each.requirement for each in found.retirements}
     untouched = [
         verdict

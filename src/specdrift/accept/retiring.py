@@ -7,6 +7,7 @@ from typing import NamedTuple
 from specdrift.accept.files import edit_at, edited, line_end_of, lines_of, parsed
 from specdrift.accept.members import deleted
 from specdrift.code.data_files import without_data
+from specdrift.code.diff import tokens
 from specdrift.evidence.search.ranking import Ranker
 from specdrift.model.results import Verdict
 from specdrift.model.spec_changes import SpecEdit
@@ -20,6 +21,9 @@ from specdrift.specs.markdown.inline import sentences
 _LEAD = r"[ \t>]*(?:#{1,6} +|[-*+] +(?:\[.\] )?|\d+(?:\.\d+)*[.)]? +|\| *)?(?:<a [^<>]*></a> *)?"
 _STATUS = r"(?i)(\W*status\W*:[*_ ]*)(\w+(?: \w+)*)"
 _AND_MUST = r"(?i),? and (?=(?:it )?(?:must|shall) )"
+_NAME = r"(?<![A-Za-z\d]){}(?![A-Za-z\d])"
+# What rules a thing out still holds when the thing is gone.
+_DENIES = r"(?i)\b(?:not?|never|without|rather than|instead of)\b"
 _STEP = r"(?i)\W*(given|when|then|and)\b"
 
 
@@ -31,13 +35,14 @@ class Retirement(NamedTuple):
 
 def retirements(verdict: Verdict, inputs: Inputs) -> list[Retirement]:
     requirement = verdict.check.requirement
-    if requirement is None:
+    # A Purpose describes the whole spec, which outlives any one name in it.
+    if requirement is None or (requirement.unmarked and "Purpose" in requirement.headings):
         return []
     text = inputs.snapshot.read(requirement.span.path).decode()
     parts = list(_dead_parts(verdict, requirement, lines_of(text)))
     scenarios = sum(each.part == "scenario" for each in parts)
     has_no_use = 0 < scenarios == len(requirement.scenarios)
-    if not (verdict.successor or has_no_use or _is_gone(verdict, requirement)):
+    if not (verdict.successor or has_no_use or _is_gone(verdict, requirement, inputs)):
         return parts
     if not verdict.successor and _is_cited(requirement, inputs):
         return []
@@ -45,29 +50,40 @@ def retirements(verdict: Verdict, inputs: Inputs) -> list[Retirement]:
     return [Retirement(requirement, edit)] if edit else []
 
 
-def _is_gone(verdict: Verdict, requirement: Requirement) -> bool:
+def _is_gone(verdict: Verdict, requirement: Requirement, inputs: Inputs) -> bool:
     """One that still holds in part calls for new wording."""
     findings = verdict.facts.findings
     if verdict.facts.agreed or any(each.certain and each.event == "changed" for each in findings):
         return False
     if any(finding.certain and finding.fact == "feature" for finding in findings):
-        return True
+        return _has_a_tag(requirement) or not _names_what_is_left(requirement, inputs)
     lost = deleted(verdict)
     clauses = (c for each in sentences(requirement.statement) for c in re.split(_AND_MUST, each))
     demands = list(filter(formal_level, clauses))
     return all(_is_only_about(each, lost) for each in demands or [requirement.statement])
 
 
+def _names_what_is_left(requirement: Requirement, inputs: Inputs) -> bool:
+    """Whether the changed files still have a name that it quotes."""
+    change, names = inputs.change, set(re.findall(r"`(\w+)`", requirement.statement))
+    sources = (change.sources(path)[1] for path in change.product_paths) if change else ()
+    return any(names.intersection(tokens(source.code)) for source in sources if source)
+
+
 def _is_only_about(text: str, lost: set[str]) -> bool:
     def has_lost(part: str) -> bool:
-        return any(name in part for name in lost)
+        return any(re.search(_NAME.format(re.escape(name)), part) for name in lost)
 
     return has_lost(text) and all(map(has_lost, re.findall(r"`([^`]+)`", text)))
 
 
+def _has_a_tag(requirement: Requirement) -> bool:
+    """That of tracey or OpenFastTrace. An ID such as FR-001 may be another spec's."""
+    return requirement.explicit_id and bool(re.fullmatch(r"[a-z]\S*[.~]\S+", requirement.id))
+
+
 def _is_cited(requirement: Requirement, inputs: Inputs) -> bool:
-    """By a tag of tracey or OpenFastTrace. An ID such as FR-001 may be another spec's."""
-    if not requirement.explicit_id or not re.fullmatch(r"[a-z]\S*[.~]\S+", requirement.id):
+    if not _has_a_tag(requirement):
         return False
     paths = [path for path in inputs.snapshot.paths if not path.endswith(".md")]
     return bool(Ranker.shared(inputs.code, without_data(inputs.code, paths)).tagged(requirement))
@@ -84,11 +100,7 @@ def _dead_parts(
             n: step[1].lower() for n, line in enumerate(own) if (step := re.match(_STEP, line))
         }
         then = next((n for n, word in steps.items() if word == "then"), 0)
-        dead = [
-            n
-            for n in steps
-            if _is_only_about(own[n], lost) and not re.search(r"(?i)\bnot?\b", own[n])
-        ]
+        dead = [n for n in steps if _is_only_about(own[n], lost) and not re.search(_DENIES, own[n])]
         outcomes = {n for n in steps if n >= then}
         if dead and (dead[0] < then or outcomes <= set(dead)):
             yield Retirement(requirement, _deletion(Span(path, first, last), lines), "scenario")

@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from specdrift.accept.defaults import moved_default
 from specdrift.accept.derived import derived
-from specdrift.accept.files import overlap, placed
+from specdrift.accept.files import lines_of, overlap, placed
 from specdrift.accept.members import without_deleted
 from specdrift.accept.mentions import Mention, Mentions
 from specdrift.accept.names import as_written, renamed
 from specdrift.accept.numbers import renumbered
 from specdrift.accept.sameness import Subject
-from specdrift.accept.swaps import Swap, swaps_behind
+from specdrift.accept.swaps import Swap, is_carried_through, swaps_behind
 from specdrift.judges.facts.judge import FactsJudge
 from specdrift.judges.facts.occurrences import occurrences
+from specdrift.model.evidence import Finding
 from specdrift.model.results import Verdict
 from specdrift.model.spec_changes import SpecEdit
 from specdrift.pipeline.inputs import Inputs
@@ -29,7 +31,10 @@ class Leftover(NamedTuple):
     path: str
     line: int
     why: str
-    column: int = -1
+    column: int = -1  # where it is about no one place in the line
+
+    def is_under(self, edit: SpecEdit) -> bool:
+        return overlap(edit, SpecEdit(self.path, self.line, max(self.column, 0), "", ""))
 
 
 class Rewrites(NamedTuple):
@@ -44,10 +49,15 @@ def rewrites(inputs: Inputs, verdicts: Sequence[Verdict]) -> Rewrites:
         groups.setdefault(swap.identity, []).append(swap)
     specs = _Specs(inputs)
     outcomes = [(each, group[0].key) for group in groups.values() for each in specs.swapped(group)]
-    outcomes += [(each, v.check.key) for v in verdicts for each in without_deleted(v, inputs)]
+    swapped = {swap.finding for group in groups.values() for swap in group}
+    for verdict in verdicts:
+        shrunk = list(without_deleted(verdict, inputs))
+        outcomes += [(each, verdict.check.key) for each in shrunk]
+        if shrunk or not swapped.isdisjoint(verdict.facts.findings):
+            outcomes += [(each, verdict.check.key) for each in _unmended(verdict, swapped, shrunk)]
     wanted = {each: key for each, key in reversed(outcomes) if isinstance(each, SpecEdit)}
     left = (each for each, _ in outcomes if isinstance(each, Leftover))
-    found = Rewrites({}, [each for each in left if not any(_covers(edit, each) for edit in wanted)])
+    found = Rewrites({}, [e for e in left if e.column < 0 or not any(map(e.is_under, wanted))])
     for edit in sorted(wanted):
         clashes = [other for other in wanted if other != edit and overlap(edit, other)]
         if all(_includes(edit, other) for other in clashes):
@@ -58,9 +68,19 @@ def rewrites(inputs: Inputs, verdicts: Sequence[Verdict]) -> Rewrites:
     return found
 
 
-def _covers(edit: SpecEdit, leftover: Leftover) -> bool:
-    place = SpecEdit(leftover.path, leftover.line, leftover.column, "", "")
-    return leftover.column >= 0 and overlap(edit, place)
+def _unmended(
+    verdict: Verdict, swapped: set[Finding], shrunk: list[SpecEdit]
+) -> Iterator[Leftover]:
+    """The rest of a requirement's drift, which a check may let pass once it is edited."""
+    for finding in verdict.facts.findings:
+        is_cut = any(
+            edit.line <= finding.spec_line < edit.line + len(lines_of(edit.old))
+            and edit.old.count(finding.fact) > edit.new.count(finding.fact)
+            for edit in shrunk
+        )
+        is_open = finding.certain and not (finding.standing or is_cut or finding in swapped)
+        if is_open and verdict.check.spec:
+            yield Leftover(verdict.check.spec.path, finding.spec_line, finding.message)
 
 
 def _includes(whole: SpecEdit, part: SpecEdit) -> bool:
@@ -93,16 +113,21 @@ class _Specs:
     def swapped(self, group: list[Swap]) -> Iterator[SpecEdit | Leftover]:
         """The surest swap of the group says what its value is about."""
         swap, subject = group[0], Subject(group[0])
-        if not (subject.is_sure or self._inputs.options.keys):
+        is_sure = subject.is_sure and is_carried_through(swap, self._inputs.change)
+        if not (is_sure or self._inputs.options.keys):
             at = f"{swap.new.file.path}:{swap.new.line}"
             why = f"{swap.fact.written} may not be about {at}. If it is, accept its check by name"
             for each in group:
                 yield Leftover(each.claim.requirement.span.path, each.finding.spec_line, why)
             return
+        blamed = [(each.claim.requirement, each.fact) for each in group]
         for mentions, jobs in self._mentions:
             same, doubtful = self._compared(group, subject, mentions, jobs)
             yield from (self._edit(mention, swap) for mention in same)
-            yield from (_left(mention, "may mean something else here") for mention in doubtful)
+            for mention in doubtful:
+                is_blamed = (mention.claim.requirement, mention.fact) in blamed
+                moved = moved_default(mention, swap, mentions) if is_blamed else []
+                yield from self._placed(mention, moved, "may mean something else here")
             for mention, step in derived(swap, subject, mentions, same):
                 why = f"may follow from {swap.fact.written}"
                 yield _left(mention, why) if step is None else self._edit(mention, swap, step)
@@ -158,8 +183,15 @@ class _Specs:
             if typed.isspace() and typed != own:  # as a no-break space does
                 new = new.replace(typed, own)
         edit = SpecEdit(path, line, column, written, new, mention.text)
-        real = placed(edit, self._inputs.snapshot.read(path).decode())
-        return real or _left(mention, "cannot be placed in this line")
+        return self._placed(mention, [edit], "cannot be placed in this line")[0]
+
+    def _placed(
+        self, mention: Mention, edits: list[SpecEdit], why_not: str
+    ) -> Sequence[SpecEdit | Leftover]:
+        """All of them, or none."""
+        text = self._inputs.snapshot.read(mention.path).decode()
+        real = [each for edit in edits if (each := placed(edit, text))]
+        return real if 0 < len(real) == len(edits) else [_left(mention, why_not)]
 
 
 def _left(mention: Mention, why: str) -> Leftover:

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Literal
 
+from specdrift.accept.defaults import is_among_marked_choices
 from specdrift.accept.mentions import Mention
 from specdrift.accept.names import as_written, whole_word
 from specdrift.accept.swaps import Swap
@@ -40,7 +41,6 @@ _ENDED = r"(?i)~~|\b(?:no longer|deprecated|renamed)\b"
 _HISTORY = r"(?i)change ?log|history|clarifications|alternatives|out of scope"
 _DECLARES = r"(?i)\b(?:provide|define|declare|expose|export)s?\b[^.,;]{0,60}$"
 _SELECTS = r"(?i)\b(?:last|latest|first|top|recent|oldest) $"
-_MARKED_DEFAULT = r"""(?i)["'`*]* *\((?:the )?default\)"""
 _CODE_WORDS = set(stems("exit status code http"))
 _CODES = ("exit", "status")
 
@@ -89,25 +89,29 @@ class Subject:
         return "doubtful" if sameness == "same" and is_history else sameness
 
     def repeats(self, mention: Mention, same: Mention, is_blocked: bool) -> bool:
-        """Whether a number says again what another in its spec says of the thing that changed."""
-        if mention.fact.kind != "number" or _is_a_reference(mention) or is_past(mention):
+        """Whether it says again what another in its spec says of the thing that changed."""
+        if _is_a_reference(mention) or is_past(mention):
             return False
+        if mention.fact.kind != "number":
+            # Within one scenario, a file's name is of one file.
+            is_alone = not any(each.text[: each.column].endswith("/") for each in (mention, same))
+            is_beside = same.scenario is not None and mention.scenario == same.scenario
+            return same.fact.kind == "path" and is_alone and is_beside
         is_selection = re.search(_SELECTS, mention.text[: mention.column])
         if self._is_in_a_fixed_message(mention) or (is_selection and not self._is_a_selection):
             return False
         is_same_phrase = len(mention.counted) > 2 and mention.counted == same.counted
         # A scenario shows its requirement at work, and need not say again what the number is.
-        is_its_scenario = mention.is_in_a_scenario and not same.is_in_a_scenario
+        is_its_scenario = bool(mention.scenario and not same.scenario)
         is_its_scenario &= mention.claim.requirement == same.claim.requirement
         is_repeat = (is_its_scenario or is_blocked) and self._is_like(mention, same)
         return (is_same_phrase or is_repeat) and self._lead(mention.claim, mention.fact) >= 0
 
     def _is_a_marked_choice(self, mention: Mention) -> bool:
         """In "`fast` (default) or `safe`" it is the mark that must move, and not the name."""
-        after = mention.text[mention.column + len(mention.fact.written) :]
-        is_marked = mention.fact.kind == "name" and re.match(_MARKED_DEFAULT, after)
-        new = self._swap.new.text
-        return bool(is_marked and new and whole_word(mention.fact).search(self._swap.new.file.code))
+        new = self._swap.new
+        is_marked = new.text and is_among_marked_choices(mention, new.text)
+        return bool(is_marked and whole_word(mention.fact).search(new.file.code))
 
     def _is_in_a_fixed_message(self, mention: Mention) -> bool:
         """The spec quotes a message, and the code still has the old number in it."""
@@ -137,7 +141,7 @@ class Subject:
             return is_alike or not (mention.counted or fact.unit.dimension)
         words = self._telling(same.claim, same.fact)
         shared = words & self._telling(mention.claim, fact)
-        scenario = mention.statement.around if mention.is_in_a_scenario else ()
+        scenario = mention.statement.around if mention.scenario else ()
         return is_alike and bool(shared) and len(shared | words.intersection(scenario)) > 1
 
     def _by_meaning(self, mention: Mention, is_own: bool, is_blocked: bool) -> Sameness:
@@ -153,7 +157,7 @@ class Subject:
         if lead < 0 or not (shared or is_own or is_blocked or _is_rare(fact)):
             return "doubtful" if is_own or is_blocked else "other"
         # A scenario shows its own requirement at work.
-        is_its_scenario = is_own and mention.is_in_a_scenario and fact.kind == "flag"
+        is_its_scenario = is_own and mention.scenario and fact.kind == "flag"
         if is_its_scenario and not _is_part_of_more(mention, swap):
             return "same"
         if lead == 0 or _is_part_of_more(mention, swap):

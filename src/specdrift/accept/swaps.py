@@ -5,12 +5,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from specdrift.accept.names import as_written, whole_word
+from specdrift.code.change import Change
+from specdrift.code.diff import tokens
 from specdrift.code.parsed.file import Site
 from specdrift.code.parsed.file_set import FileSet
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.judge import FactsJudge
+from specdrift.judges.facts.link.place import place_features
+from specdrift.judges.facts.link.rivals import fit
 from specdrift.judges.facts.link.scores import Link, score
 from specdrift.judges.facts.link.weights import WEIGHTS
+from specdrift.judges.facts.link.words import home_of
 from specdrift.judges.facts.matching import found_at, held_unit, possible_scales
 from specdrift.judges.facts.named.settings import Settings
 from specdrift.judges.facts.stated.facts import Fact
@@ -56,12 +61,16 @@ def swaps_behind(inputs: Inputs, verdicts: Sequence[Verdict]) -> Iterator[Swap]:
         for verdict in own:
             if requirement := verdict.check.requirement:
                 claim = ParsedClaim(requirement, read_requirement(requirement), is_mapped)
-                swaps = list(_swaps_of(verdict, claim, links, settings))
+                swaps = list(_swaps_of(verdict, claim, links, settings, inputs.change))
                 yield from (swap for swap in swaps if not _is_a_guess(swap, swaps))
 
 
 def _swaps_of(
-    verdict: Verdict, claim: ParsedClaim, links: list[Link], settings: Settings
+    verdict: Verdict,
+    claim: ParsedClaim,
+    links: list[Link],
+    settings: Settings,
+    change: Change | None,
 ) -> Iterator[Swap]:
     own = [link for link in links if link.claim.requirement == claim.requirement]
     for finding in verdict.facts.findings:
@@ -69,7 +78,7 @@ def _swaps_of(
         if not is_drift or (finding.standing and verdict.reason == "fact"):
             continue
         link = next((link for link in own if _is_same(link.finding, finding)), None)
-        if values := _of_link(link) if link else _of_setting(claim, finding, settings):
+        if values := _of_link(link, change) if link else _of_setting(claim, finding, settings):
             yield Swap(verdict.check.key, finding, claim, *values, settings.file_set)
 
 
@@ -82,20 +91,21 @@ def _is_a_guess(swap: Swap, swaps: Sequence[Swap]) -> bool:
     )
 
 
-def _of_link(link: Link) -> tuple[Fact, Site, Site] | None:
+def _of_link(link: Link, change: Change | None) -> tuple[Fact, Site, Site] | None:
     """None where nothing, or no plain value, stands in the place of what is stated."""
     if link.cause is None:
         return None
-    fact, event = link.cause
-    old, new = event.old, event.new
+    event = link.cause[1]
+    fact, old, new = _best_placed(link.claim, link.cause[0], event.place), event.old, event.new
     if new is None:
         return None
     if old.text and not (old.amount or old.is_name or new.is_name):
         added = _strings_beside(new) - _strings_beside(old)
-        if added > 0:  # it may be a path that is now joined from more strings
-            then, now = _pieces(old), _pieces(new)
-            joined = old._replace(text="/".join(then)), new._replace(text="/".join(now))
-            return (fact, *joined) if len(now) - len(then) == added else None
+        then, now = _pieces(old), _pieces(new)
+        if 0 < added == len(now) - len(then):  # a path is now joined from more strings
+            return fact, old._replace(text="/".join(then)), new._replace(text="/".join(now))
+        if added > 0 and not _is_swapped_alone(old, new, change):
+            return None  # any of the new strings may be its successor
     if event.kind in ("removed", "turned") or _are_strangers(old, new):
         return None
     # `200 OK` is not the "ok" of the code, where the requirement has both.
@@ -108,6 +118,42 @@ def _of_link(link: Link) -> tuple[Fact, Site, Site] | None:
     if event.kind == "overridden" and new.amount:
         old = new._replace(amount=new.amount._replace(value=fact.number))
     return fact, old, new
+
+
+def _best_placed(claim: ParsedClaim, fact: Fact, site: Site) -> Fact:
+    """Of scenarios that state a value alike, the one that names its file or definition."""
+    home = set(home_of(site.file, site.line))
+    own = fit(place_features(claim, fact, site))
+    alike = (f for f in claim.facts if (f.identity, f.role) == (fact.identity, fact.role))
+    tied = (f for f in alike if fit(place_features(claim, f, site)) == own)
+    statements = claim.stated.statements
+    return max([fact, *tied], key=lambda f: len(home & {*statements[f.statement].around}))
+
+
+def _is_swapped_alone(old: Site, new: Site, change: Change | None) -> bool:
+    """Whether the one took the other's place on some line that gained nothing else."""
+    hunks = change.hunks(change.product_paths) if change else []
+    return any(
+        old.written in then.text and new.written in now.text
+        for hunk in hunks
+        for then, now in zip(hunk.old.lines, hunk.new.lines, strict=False)
+        if _shape(then.text) == _shape(now.text)
+    )
+
+
+def is_carried_through(swap: Swap, change: Change | None) -> bool:
+    """A name that most places lose with nothing for it was deleted, and not renamed."""
+    old, new = swap.old, swap.new
+    if not (change and old.is_name and new.is_name) or old.file is new.file:
+        return True
+    hunks = change.hunks(change.product_paths)
+    sides = [(tokens(hunk.old.text), tokens(hunk.new.text)) for hunk in hunks]
+    gains = [
+        now.count(new.written) > then.count(new.written)
+        for then, now in sides
+        if now.count(old.written) < then.count(old.written)
+    ]
+    return not gains or 2 * sum(gains) > len(gains)
 
 
 def _of_setting(
@@ -131,7 +177,8 @@ def _are_strangers(old: Site, new: Site) -> bool:
     if old.is_name and new.is_name:
         is_alike = not set(stems(old.text or "")).isdisjoint(stems(new.text or ""))
         is_wire_name = old.start == new.start and old.file is new.file
-        return not (is_alike or is_wire_name or _shape(old) == _shape(new))
+        shapes = {_shape(site.file.lines[site.line - 1]) for site in (old, new)}
+        return not (is_alike or is_wire_name or len(shapes) == 1)
     names = [set(stems(site.use.label)) - COMMON for site in (old, new)]
     are_settings = old.amount and new.amount and old.use.whole and new.use.whole
     return bool(are_settings) and all(names) and names[0].isdisjoint(names[1])
@@ -154,9 +201,9 @@ def _pieces(site: Site) -> list[str]:
     return pieces
 
 
-def _shape(site: Site) -> str:
-    """Its line, without names, numbers or spaces."""
-    return re.sub(r"[\w\s]+", "", site.file.lines[site.line - 1])
+def _shape(line: str) -> str:
+    """Without names, numbers or spaces."""
+    return re.sub(r"[\w\s]+", "", line)
 
 
 def _is_same(one: Finding, other: Finding) -> bool:
