@@ -665,12 +665,11 @@ def test_a_rename_in_a_list_that_grows_must_show_on_another_line(repo, is_shown)
 def test_a_deleted_field_is_not_renamed_to_one_that_took_its_line(repo):
     spec = "- **FR-001**: Each parcel MUST have a `gross_weight`.\n"
     code = (
-        "class Parcel:\n    label: str\n{}\n\nclass Row:\n    label: str\n    {}: int\n\n\n"
-        "class Receipt:\n    label: str\n{}"
+        "class Parcel:\n    door_code: int\n{}\n\n"
+        "def row(parcel):\n    return [parcel.label, parcel.{}]\n"
     )
-    field = "    gross_weight: int\n"
-    old, new = code.format(field, "gross_weight", field), code.format("", "door_code", "")
-    text, done = accepted(repo, spec, old, old, new)
+    old = code.format("    gross_weight: int\n", "gross_weight")
+    text, done = accepted(repo, spec, old, old, code.format("", "door_code"))
     assert (text, done.returncode) == (spec, 1)
 
 
