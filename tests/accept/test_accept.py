@@ -679,3 +679,18 @@ def test_the_other_drift_of_an_edited_requirement_is_listed(repo):
     text, done = accepted(repo, spec, CODE, CODE, new)
     assert text == spec.replace("30", "60")
     assert "`--keep-alive`" in done.stdout.partition("Left as it is")[2]
+
+
+def test_where_only_a_use_changes_what_is_said_of_the_thing_itself_stays(repo):
+    classes = "class PlainCodec:\n    pass\n\n\nclass ZipCodec:\n    pass\n"
+    caller = "def export_report(rows):\n    return PlainCodec.create(rows)\n"
+    spec = (
+        "- **FR-001**: Exporting a report MUST go through `{}.create`.\n"
+        "- **FR-002**: `PlainCodec.create` MUST refuse an empty table.\n"
+    )
+    repo.commit(
+        {SPEC: spec.format("PlainCodec"), "src/codecs.py": classes, "src/export.py": caller}
+    )
+    repo.replace("src/export.py", "PlainCodec", "ZipCodec").stage()
+    accept(repo, "--staged", "--yes")
+    assert raw(repo) == spec.format("ZipCodec")

@@ -18,7 +18,7 @@ from specdrift.judges.facts.link.if_replaced import score_if_replaced
 from specdrift.judges.facts.link.place import place_features
 from specdrift.judges.facts.link.rivals import fit
 from specdrift.judges.facts.link.scores import BLOCKS
-from specdrift.judges.facts.link.words import site_words
+from specdrift.judges.facts.link.words import home_of, site_words
 from specdrift.judges.facts.matching import gives_default, is_another_tools, names_key, path_parts
 from specdrift.judges.facts.occurrences import echoes, identifiers, occurrences
 from specdrift.judges.facts.stated.facts import Fact
@@ -76,8 +76,8 @@ class Subject:
             return "doubtful"
         if _is_an_input(mention) and not self._is_gone:
             return "doubtful" if is_own or is_blocked or mention.fact.distinct else "other"
-        if self._is_still_declared and re.search(_DECLARES, before):
-            return "doubtful"  # only a use of it changed
+        if self._is_still_declared and not self._is_of_the_use(mention):
+            return "doubtful"
         is_blamed = is_own and is_blocked and mention.fact.statement == swap.fact.statement
         if is_blamed and (mention.fact.text or mention.fact == swap.fact):
             sameness: Sameness = "same"
@@ -106,6 +106,14 @@ class Subject:
         is_its_scenario &= mention.claim.requirement == same.claim.requirement
         is_repeat = (is_its_scenario or is_blocked) and self._is_like(mention, same)
         return (is_same_phrase or is_repeat) and self._lead(mention.claim, mention.fact) >= 0
+
+    def _is_of_the_use(self, mention: Mention) -> bool:
+        """Where only a use of a name changed, what is said of the thing itself still holds."""
+        old, claim = self._swap.old, mention.claim
+        users = set(home_of(old.file, old.line)) - COMMON - set(stems(old.written))
+        said = {*_said(claim, mention.fact), *mention.statement.around, *claim.stated.topic}
+        is_declaring = re.search(_DECLARES, mention.text[: mention.column])
+        return not is_declaring and not (users and users.isdisjoint(said))
 
     def _is_a_marked_choice(self, mention: Mention) -> bool:
         """In "`fast` (default) or `safe`" it is the mark that must move, and not the name."""
