@@ -222,13 +222,15 @@ def test_their_lookalikes_are_not(path, text):
 
 def test_init_offers_other_documents_as_targets_to_uncomment(repo):
     note = "# Queue\n\n## Decision\n\nA page MUST hold 20 jobs.\n"
-    others = ["docs/adr/001-queue.md", "docs/api.md", "DESIGN.md", "docs/adr/template.md"]
-    repo.commit(dict.fromkeys(others, note))
+    offered = ["docs/adr/001-queue.md", "docs/api.md", "DESIGN.md"]
+    offered.append(".planning/milestones/v1.0-REQUIREMENTS.md")
+    others = ["docs/adr/template.md", ".planning/codebase/ARCHITECTURE.md"]
+    repo.commit(dict.fromkeys(offered + others, note))
     assert "docs/adr/001-queue.md" in repo.specdrift("init", "--dry-run").stderr
     config = repo.commit({"specs/a.md": SAMPLES["ids"]}).specdrift("init", "--dry-run").stdout
     offers = [line for line in config.splitlines() if line.startswith("# spec = ")]
-    assert len(offers) == 3 and all(path in "".join(offers) for path in others[:3])
-    assert "template" not in config
+    assert len(offers) == 4 and all(path in "".join(offers) for path in offered)
+    assert not any(path in config for path in others)
 
 
 def test_only_the_latest_dated_edition_is_in_force():

@@ -14,6 +14,7 @@ class DocumentKind(NamedTuple):
     title: str
     folders: tuple[str, ...]
     name: str  # a regular expression for a file's name, wherever it lies
+    tool_folder: str = ""  # one that holds it, and whose other files are never offered
 
 
 _KINDS = (
@@ -35,6 +36,7 @@ _KINDS = (
         ("design", "designs", "design-docs", "architecture"),
         r"(?:.*[-_])?(?:design|architecture)(?:[-_](?:notes|doc))?",
     ),
+    DocumentKind("milestones", "past milestone", (), r"v[\d.]+-requirements", ".planning"),
 )
 _NO_DOCUMENT = r"(?:.*[-_])?template|changelog|agents|claude|contributing"
 
@@ -54,6 +56,6 @@ def _kind_of(folders: list[str], name: str) -> DocumentKind | None:
         return None
     for kind in _KINDS:
         if any(folder in kind.folders for folder in folders[-2:]) or re.fullmatch(kind.name, name):
-            others = [folder for folder in folders if folder not in kind.folders]
+            others = [each for each in folders if each not in (*kind.folders, kind.tool_folder)]
             return None if is_foreign(others, name) else kind
     return None
