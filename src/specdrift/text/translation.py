@@ -6,6 +6,7 @@ import unicodedata
 from functools import cache, lru_cache
 
 from specdrift.text.patterns import word_set
+from specdrift.text.words import has_other_letters
 
 # What a requirement in a language with Latin letters can hardly do without.
 _FOREIGN = word_set("de que el la le les der das und il che deve debe doit muss soll")
@@ -15,8 +16,7 @@ _LONGEST = 14
 
 
 def is_foreign(text: str) -> bool:
-    beyond_ascii = not text.isascii() and re.search(r"[^\W\x00-\x7f]", text)
-    return bool(beyond_ascii) or not _FOREIGN.isdisjoint(text.lower().split())
+    return has_other_letters(text) or not _FOREIGN.isdisjoint(text.lower().split())
 
 
 def in_english(text: str) -> str:

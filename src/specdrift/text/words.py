@@ -84,6 +84,7 @@ _MOST_LETTERS = 6  # cutting a long word short removes the endings that are not 
 _WORD = r"[A-Z]{2,}s\b|[A-Z]+(?![a-z\xdf-\u024f])|[A-Z]?%s+|[0-9]+(?:[_,][0-9]{3})*"
 _ASCII_WORD = lazy(_WORD % "[a-z]")  # the same, but faster
 _ANY_WORD = _WORD % r"[^\W\d_A-Z]"
+_BEYOND_ASCII = lazy(r"[^\0-\x7f]")
 # Thai, or else Chinese, Japanese and Korean, which are late in Unicode.
 _UNSPACED = r"([^\0-\u0dff\u0e80-\u2e7f]+)"
 
@@ -112,9 +113,14 @@ _KEYWORDS = word_set(
 
 def split(text: str) -> list[str]:
     """The words and numbers of prose, or of identifiers in any style, as they are written."""
-    if text.isascii():
+    if not has_other_letters(text):
         return _ASCII_WORD.findall(text)
     return [part for word in re.findall(_ANY_WORD, text) for part in _split_unspaced(word)]
+
+
+def has_other_letters(text: str) -> bool:
+    """Than those of ASCII. Most text beyond it is English with a dash or an arrow."""
+    return not text.isascii() and any(map(str.isalnum, _BEYOND_ASCII.findall(text)))
 
 
 def _split_unspaced(word: str) -> Iterator[str]:
