@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.model.globs import is_markdown
 from specdrift.model.problems import Problem, SpecdriftError
+from specdrift.model.specs import Spec
 from specdrift.pipeline.diagnostics import Collector
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.targets import ResolvedTarget, holds_a_spec, possible_targets
 from specdrift.repo.snapshot import Snapshot
 from specdrift.specs.selection import select
-from specdrift.store import memo_key
+from specdrift.store import Store, memo_key
 
 if TYPE_CHECKING:
     from specdrift.specs.superseding import Marker, MarkerFault, Name
@@ -62,18 +63,32 @@ def _read(inputs: Inputs, snapshot: Snapshot) -> Retirement:
 
 def _markers(inputs: Inputs, snapshot: Snapshot, paths: list[str]) -> list["Marker"]:
     """Only a file whose content is new is read, and only one with a marker's verb is parsed."""
-    keys = {path: memo_key("markers", path, snapshot.digest(path)) for path in paths}
+    keys = {path: _markers_key(path, snapshot) for path in paths}
     known = inputs.store.get_many(keys.values())
     new = [path for path in paths if keys[path] not in known]
     snapshot.prefetch(new)
     for path in new:
-        from specdrift.specs.superseding import markers_in, may_have_markers
+        from specdrift.specs.superseding import may_have_markers
 
         with suppress(SpecdriftError):  # its own target reports that
-            has_verb = may_have_markers(snapshot.document(path))
-            known[keys[path]] = markers_in(inputs.spec(path, snapshot)) if has_verb else ()
-            inputs.store.put(keys[path], known[keys[path]])
+            if may_have_markers(snapshot.document(path)):
+                known[keys[path]] = markers_of(inputs.spec(path, snapshot), snapshot, inputs.store)
+            else:
+                inputs.store.put(keys[path], ())
     return [marker for path in paths for marker in known.get(keys[path], ())]
+
+
+def markers_of(spec: Spec, snapshot: Snapshot, store: Store) -> tuple["Marker", ...]:
+    """They are put in the store."""
+    from specdrift.specs.superseding import markers_in
+
+    markers = markers_in(spec)
+    store.put(_markers_key(spec.path, snapshot), markers)
+    return markers
+
+
+def _markers_key(path: str, snapshot: Snapshot) -> str:
+    return memo_key("markers", path, snapshot.digest(path))
 
 
 def _is_checked(inputs: Inputs, snapshot: Snapshot, target: ResolvedTarget, name: "Name") -> bool:
