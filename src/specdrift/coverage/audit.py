@@ -23,6 +23,11 @@ from specdrift.pipeline.results import how_to_add_specs
 from specdrift.pipeline.select.selection import select
 from specdrift.pipeline.session import Session
 
+_LACKS_HISTORY = (
+    "This clone lacks some of its history, so a name that the code once had may be missing from"
+    " those that are not found. A full clone has it all."
+)
+
 
 def audit(session: Session, options: Options) -> Coverage:
     """No model is asked. An expected failure is in `errors`, and is not raised."""
@@ -48,7 +53,7 @@ def _audit(inputs: Inputs) -> Coverage:
         tuple(_unspecified(inputs, survey)),
         tuple(_stray_tags(inputs, survey)),
         (*errors, *judged.diagnostics.errors),
-        warnings,
+        (*warnings, _LACKS_HISTORY) if survey.lacks_history else warnings,
     )
 
 
@@ -61,8 +66,10 @@ def _audited(
             traced = survey.requirements[key]
             facts = _with_findings(traced.facts, reports.get(case, FactsReport()))
             guard = _guard(job, case, facts, traced)
+            listed = {fact.text for fact in facts}
+            rest = [fact for fact in traced.unconfirmed if fact.text not in listed]
             yield AuditedRequirement(
-                key, job.target.name, requirement, facts, traced.tests, traced.code, guard
+                key, job.target.name, requirement, facts, traced.tests, traced.code, guard, rest
             )
 
 

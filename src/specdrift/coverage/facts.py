@@ -20,7 +20,7 @@ from specdrift.code.files import (
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import ParsedFile
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
-from specdrift.coverage.promises import is_promised
+from specdrift.coverage.signs import Stated, stated_in
 from specdrift.coverage.sites import FILES_TO_SEARCH, Placed, SiteSearch
 from specdrift.coverage.traces import Traces
 from specdrift.judges.facts.change.product import product_files
@@ -52,8 +52,8 @@ class FactFinder:
 
     def find(
         self, requirement: Requirement, paths: Sequence[str], mapped: bool, beside: str
-    ) -> list[AuditedFact]:
-        """Each as matched or not found. `beside` is the file that is tried first."""
+    ) -> Stated:
+        """`beside` is the file that is tried first."""
         claim = ParsedClaim(requirement, read_all([requirement], self._code.store)[0], mapped)
         settings = self._code.once(
             (FactFinder, self._code.path_set(paths)), lambda: self._in(paths)
@@ -64,20 +64,20 @@ class FactFinder:
             if may_be_found(claim, fact):
                 readings[fact.written].append(fact)
         search = SiteSearch(claim, settings.file_set, beside)
-        found = []
+        matched, rest = {}, []
         for written, facts in readings.items():
             line = requirement.span.line + facts[0].line
             tried = dict.fromkeys([facts[0], facts[-1]])
             places = (self._place(claim, fact, settings, search) for fact in tried)
             if place := next(filter(None, places), None):
-                found.append(AuditedFact(written, "matched", line, *place))
-            elif self._is_missing(claim, facts[0]):
-                found.append(AuditedFact(written, "not_found", line))
+                matched[facts[0]] = AuditedFact(written, "matched", line, *place)
+            else:
+                rest.append(facts[0])
         search.save()
-        return found
-
-    def _is_missing(self, claim: ParsedClaim, fact: Fact) -> bool:
-        return is_promised(claim, fact) and not self._traces.explain(fact)
+        # A scenario's set-up has no place to guard, but may name what the code has since lost.
+        set_up = (fact for fact in claim.facts if fact.written not in readings and not fact.example)
+        rest += (fact for fact in set_up if fact.distinct and fact.text)
+        return stated_in(claim, matched, rest, self._traces)
 
     def _in(self, paths: Sequence[str]) -> Settings:
         return Settings(FileSet(self._parsed, product_files(self._code, None, paths) or paths))
@@ -134,7 +134,8 @@ class FactFinder:
     def _traces(self) -> Traces:
         snapshot = self._code.snapshot
         product = [*searchable(snapshot.paths), *self._unsearched.paths]
-        return Traces(snapshot, product, list(filter(is_test, snapshot.paths)), self._specs)
+        tests = list(filter(is_test, snapshot.paths))
+        return Traces(FileSet(self._parsed, product), tests, self._specs)
 
     @cached_property
     def _tests(self) -> FileSet:

@@ -1,4 +1,4 @@
-"""Signs that a fact which has no place in the code is not missing from it either."""
+"""What the code has of a fact that has no place in it, and of others like it."""
 
 import re
 import string
@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from specdrift.code.literals.values import HOLE
+from specdrift.code.parsed.file_set import FileSet
 from specdrift.code.word_index import raw_texts
 from specdrift.judges.facts.matching import spellings
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.repo.snapshot import Snapshot
 from specdrift.text.words import squash
 
 # Where a message is likely to be joined from parts, or to have a value put into it.
@@ -17,6 +17,7 @@ _JOINT = rf"""{HOLE}|[:;,.!?] | [-—>›→|·•/] |['"(][^'"()]*['")]|\S*[_/\
 _SEPARATORS = (string.punctuation + string.whitespace + HOLE + "‘’“”…").encode()
 _LONG_NUMBER = 5  # digits, which are not equal by chance
 _LINE_CHARS = 120
+_MOST_FILES = 12  # a name in so many is in more than comments
 
 
 class Traces:
@@ -25,11 +26,9 @@ class Traces:
     What only a test or a comment has is a sample, a library's, or put together at run time.
     """
 
-    def __init__(
-        self, snapshot: Snapshot, product: Sequence[str], tests: Sequence[str], specs: Sequence[str]
-    ) -> None:
-        self._snapshot = snapshot
-        self._product_paths = product
+    def __init__(self, product: FileSet, tests: Sequence[str], specs: Sequence[str]) -> None:
+        self._snapshot = product.parsed.code.snapshot
+        self._product_files = product
         self._test_paths = tests
         self._spec_paths = specs
 
@@ -47,9 +46,31 @@ class Traces:
             return self._has_message(fact.text) or fact.text.lower().encode() in self._headings
         if fact.text.isupper() and self._has_prefix_added(fact.text):
             return True
-        # In any style, or as a part of a longer name. Code nests the parts of `server.port`.
-        name = fact.text.rpartition(".")[2] if fact.kind == "name" else fact.text
-        return squash(name).encode() in self._squashed
+        return _last_part(fact).encode() in self._squashed
+
+    def product_has(self, fact: Fact) -> bool:
+        """A name, outside the comments and tests."""
+        if fact.text.isupper() and self._has_prefix_added(fact.text):
+            return True
+        name = _last_part(fact)
+        files = list(self._product_files.likeliest([name], "", _MOST_FILES))
+        if not files:
+            return self._product_files.has(name)  # in a file that cannot be parsed
+        return len(files) == _MOST_FILES or any(any(file.lines_with(name)) for file in files)
+
+    def has_routes(self, first_segment: str) -> bool:
+        start = re.escape(first_segment.lower())
+        return re.search(rf"""["'`]/{start}[/"'`]""".encode(), self._product) is not None
+
+    def has_constants(self, first_word: str) -> bool:
+        return any(word.startswith(f"{first_word}_") for word in self._constants)
+
+    def has_folder(self, folder: str) -> bool:
+        return any(f"/{folder}/" in f"/{path}" for path in self._product_files.paths)
+
+    @cached_property
+    def _constants(self) -> list[str]:
+        return [word for word in self._product_files.words if word.isupper()]
 
     def _has_message(self, text: str) -> bool:
         """Though it be joined from parts, or wrapped over lines."""
@@ -97,7 +118,7 @@ class Traces:
 
     @cached_property
     def _product(self) -> bytes:
-        return self._joined(self._product_paths)
+        return self._joined(self._product_files.paths)
 
     @cached_property
     def _squashed(self) -> bytes:
@@ -115,6 +136,11 @@ class Traces:
 
     def _joined(self, paths: Sequence[str]) -> bytes:
         return b"\n".join(text for _, text in raw_texts(self._snapshot, paths)).lower()
+
+
+def _last_part(fact: Fact) -> str:
+    """To be found in any style, or in a longer name. Code nests the parts of `server.port`."""
+    return squash(re.split(r"[.:]", fact.text)[-1] if fact.kind == "name" else fact.text)
 
 
 def _lines_with_number(text: bytes, value: str) -> Iterator[bytes]:

@@ -10,6 +10,8 @@ from specdrift.model.text import Span
 FactStatus = Literal["matched", "contradicted", "not_found"]
 # What would notice if a requirement broke. The first that applies is named.
 Guard = Literal["fact", "test", "model", "nothing"]
+# What shows that a fact which is not found is this code's to have.
+Sign = Literal["removed", "neighbours", "family"]
 TagFault = Literal["unknown", "ambiguous"]
 
 
@@ -19,7 +21,8 @@ class AuditedFact(NamedTuple):
     spec_line: int
     place: Span | None = None
     guards: bool = False  # its place is so clearly the requirement's that an edit there would block
-    message: str = ""  # how the code contradicts it
+    message: str = ""  # how the code contradicts it, or when it lost it
+    sign: Sign | None = None
 
 
 class AuditedRequirement(NamedTuple):
@@ -30,6 +33,7 @@ class AuditedRequirement(NamedTuple):
     tests: list[Span]
     code: list[Span]
     guard: Guard
+    unconfirmed: list[AuditedFact]  # not in the code either, but with no sign
 
 
 class StrayTag(NamedTuple):

@@ -58,9 +58,7 @@ def must_be_found(claim: ParsedClaim, fact: Fact) -> bool:
     if fact.kind == "number":
         topic = " ".join([*claim.requirement.headings[-1:], line])
         return _is_a_setting(claim, fact) and not re.search(_MEASURED, topic)
-    # The "no" of "If no till is open, it MUST print …" is not said of the message.
-    said = re.sub(_CONDITION, "", line) if fact.kind == "message" else line
-    if re.search(_UNWANTED, said.replace(fact.written, "")):
+    if is_unwanted(fact, line):
         return False
     if fact.kind == "flag":
         return fact.text.startswith("--") and fact.text not in BUILT_IN_FLAGS
@@ -73,6 +71,13 @@ def must_be_found(claim: ParsedClaim, fact: Fact) -> bool:
     samples = [other.text for other in claim.facts if other.text and _is_set_up(claim, other)]
     is_echo = any(sample in fact.text for sample in samples if len(sample) > 1)
     return not is_echo and not any(fact.written in text for text in set_up)
+
+
+def is_unwanted(fact: Fact, text: str) -> bool:
+    """Whether the text round it may forbid or retire it."""
+    # The "no" of "If no till is open, it MUST print …" is not said of the message.
+    said = re.sub(_CONDITION, "", text) if fact.kind == "message" else text
+    return re.search(_UNWANTED, said.replace(fact.written, "")) is not None
 
 
 def _is_set_up(claim: ParsedClaim, fact: Fact) -> bool:

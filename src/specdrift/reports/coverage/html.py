@@ -61,7 +61,7 @@ def _entry(item: AuditedRequirement, number: int) -> Markup:
     )
     details = [
         ("Guarded by", words.GUARDS[item.guard]),
-        *((words.status_of(fact).capitalize(), words.fact_line(fact)) for fact in item.facts),
+        *((status.capitalize(), line) for status, line in words.labelled_facts(item)),
         ("Tests", words.places(item.tests, every=True) or "none cites it"),
         ("Code", words.places(item.code) or "none was found"),
     ]

@@ -32,6 +32,7 @@ def _requirement(item: AuditedRequirement) -> dict[str, object]:
         "spec": item.requirement.span._asdict(),
         "guard": item.guard,
         "facts": [_fact(fact) for fact in item.facts],
+        "unconfirmed": [{"text": f.text, "spec_line": f.spec_line} for f in item.unconfirmed],
         "tests": [span._asdict() for span in item.tests],
         "code": [span._asdict() for span in item.code],
     }
@@ -43,4 +44,5 @@ def _fact(fact: AuditedFact) -> dict[str, object]:
         "status": fact.status,
         "location": fact.place._asdict() if fact.place else None,
         "spec_line": fact.spec_line,
+        "sign": fact.sign,
     }

@@ -28,7 +28,7 @@ def _blocks(coverage: Coverage) -> Iterator[str]:
 
 
 def _row(item: AuditedRequirement) -> str:
-    facts = (f"{words.status_of(fact)}: {_cell(words.fact_line(fact))}" for fact in item.facts)
+    facts = (f"{status}: {_cell(line)}" for status, line in words.labelled_facts(item))
     cells = [
         _cell(item.requirement.id),
         words.GUARDS[item.guard],

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
-from specdrift.model.coverage import FactStatus, Guard, TagFault
+from specdrift.model.coverage import FactStatus, Guard, Sign, TagFault
 from specdrift.model.evidence import SurfaceKind
 from specdrift.reports.schema import Count, Line, LocationJson, ProblemJson, SpanJson, published
 
@@ -17,6 +17,13 @@ class AuditedFactJson(TypedDict):
     location: LocationJson | None
     """Its place in the code. Null where it was not found."""
     spec_line: Line
+    sign: Sign | None
+    """For one that is not found, what shows that the code should have it."""
+
+
+class UnconfirmedJson(TypedDict):
+    text: str
+    spec_line: Line
 
 
 class AuditedRequirementJson(TypedDict):
@@ -27,6 +34,8 @@ class AuditedRequirementJson(TypedDict):
     guard: Guard
     """What would notice if it broke: the first of these that applies."""
     facts: list[AuditedFactJson]
+    unconfirmed: list[UnconfirmedJson]
+    """Other facts that the code lacks. They may be unbuilt, or samples, or a library's."""
     tests: list[LocationJson]
     """The lines of tests that cite it."""
     code: list[LocationJson]

@@ -44,6 +44,8 @@ def _requirement(item: AuditedRequirement, verbose: bool) -> Iterator[Row]:
     for fact in item.facts if verbose else words.stale_facts(item):
         status = (f"{words.status_of(fact):12}  ", _STYLES[fact.status])
         yield Row((INDENT, INDENT, status), words.fact_line(fact))
+    for fact in item.unconfirmed if verbose else ():
+        yield Row((INDENT, INDENT, ("unconfirmed   ", "yellow")), fact.text)
     for label, spans in (("tests", item.tests), ("code", item.code)) if verbose else ():
         if spans:
             yield Row((INDENT, INDENT, (f"{label:12}  ", "dim")), words.places(spans), "dim")

@@ -47,6 +47,11 @@ def totals(coverage: Coverage) -> list[str]:
         f" {coverage.count_facts('not_found'):,} not found,"
         f" {coverage.count_facts('matched'):,} matched",
     ]
+    if unconfirmed := sum(len(item.unconfirmed) for item in coverage.requirements):
+        lines.append(
+            f"The code also lacks {plural(unconfirmed, 'unconfirmed fact')}:"
+            " unbuilt, or a sample, or a library's"
+        )
     if coverage.unspecified:
         lines.append(f"No spec mentions {plural(len(coverage.unspecified), 'name')} in the code")
     if coverage.stray_tags:
@@ -62,6 +67,12 @@ def status_of(fact: AuditedFact) -> str:
 
 def fact_line(fact: AuditedFact) -> str:
     return f"{fact.message or fact.text}{f' ({place(fact.place)})' if fact.place else ''}"
+
+
+def labelled_facts(item: AuditedRequirement) -> list[tuple[str, str]]:
+    """Every fact, after its status."""
+    facts = [(status_of(fact), fact_line(fact)) for fact in item.facts]
+    return [*facts, *(("unconfirmed", fact.text) for fact in item.unconfirmed)]
 
 
 def stale_facts(item: AuditedRequirement) -> list[AuditedFact]:
