@@ -110,8 +110,8 @@ def mention_of(fact: Fact, sentence: Sentence) -> Mention:
 def is_binding(claim: ParsedClaim) -> bool:
     """As against a note, which may tell what the code used to be."""
     requirement = claim.requirement
-    is_marked = requirement.explicit_id or requirement.scenarios
-    return bool(is_marked or re.search(_MODAL, requirement.text))
+    has_id = requirement.explicit_id and requirement.id in requirement.text
+    return bool(has_id or requirement.scenarios or re.search(_MODAL, requirement.text))
 
 
 def _prose(text: str) -> str:

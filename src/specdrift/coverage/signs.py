@@ -23,7 +23,7 @@ from specdrift.text.words import is_compound, split, stems
 _CALL = r"([A-Za-z_][\w.:]*)\(.*\)"
 _NAME = r"[A-Za-z_]\w*((\.|::?)\w+)*"
 _CONSTANT = r"[A-Z]{2,}\d*(_[A-Z\d]+)+"
-_ROUTE = r"/[\w/{}<>:-]+"
+_ROUTE = r"/(?!(tmp|etc|usr|var|opt|dev|proc)/)[\w/{}<>:-]+"
 _FILE = r"[\w.-]+(/[\w.-]+)+\.[a-z]{1,5}"
 _SAMPLE = r"[\d\[]|\b[NX]\b"  # what a message was filled in with
 _SHORTEST = 6  # characters, of a text that is looked for in the history
