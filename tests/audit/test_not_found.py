@@ -193,6 +193,7 @@ def test_what_a_spec_only_mentions_is_not_missing(repo):
         "It MUST raise a `TillError` or `ValueError`.",
         "The job MUST run nightly, and `NIGHT_TIMES` is retired.",
         "It MUST accept `--in-store`.",
+        "It MUST give `order_total` and `order_date` in a `Printed_Receipt`.",
         "It MUST exit when the child_process ends.",
         'It MUST show an inline "name already in use" message.',
         'The panel MUST either be hidden or display "Nothing to show here".',
@@ -230,11 +231,28 @@ def test_what_a_commit_took_from_the_code_is_not_found(renamed):
     assert f"left src/parcel scale.py in {commit}" in renamed.specdrift("coverage").stdout
 
 
-def test_a_test_or_a_comment_does_not_keep_a_removed_name(renamed):
-    renamed.write({"tests/test_a.py": "gross_weight = 1\n", "src/other.py": "# gross_weight\n"})
+def test_a_comment_does_not_keep_a_removed_name_but_a_test_does(renamed):
+    renamed.write({"src/other.py": "# gross_weight\n"})
     assert signs(audit(renamed)) == {"gross_weight": "removed"}
-    renamed.write({"src/other.py": "grossWeightInGrams = 1\n"})
+    renamed.write({"tests/test_a.py": "assert scale.grossWeight\n"})
     assert signs(audit(renamed)) == {}
+
+
+def test_code_that_became_a_dependency_is_not_missing(repo):
+    repo.commit({"specs/a.md": WEIGHS, "src/parcel_scales/a.py": BEFORE, "src/b.py": AFTER})
+    repo.git("rm", "-rq", "src/parcel_scales")
+    repo.commit({"src/b.py": "x = 1\n"})
+    assert signs(audit(repo)) == {"gross_weight": "removed"}
+    repo.write({"requirements.txt": "parcel-scales==1.0\n"})
+    assert signs(audit(repo)) == {}
+
+
+def test_a_line_that_came_with_the_removal_outweighs_other_signs(repo):
+    repo.commit({"src/a.py": "TILL_PORT = 1\nTILL_HOST = 2\n"})
+    spec = numbered("The installer MUST turn `TILL_HOST` into an address.")
+    repo.commit({"specs/a.md": spec, "src/a.py": "TILL_PORT = 1\n"})
+    document = audit(repo)
+    assert (signs(document), unconfirmed(document)) == ({}, ["TILL_HOST"])
 
 
 def test_a_removed_call_in_a_scenario_s_set_up_is_not_found(repo):

@@ -41,6 +41,7 @@ _DESCRIBING = (
     r"(?i)(^|/)(specs?|openspec|steering|\.specify|docs?)/|specdrift\.|\.spec\.md$"
     r"|(^|/)(readme|changelog|agents|claude)\.|^(\..*|[^/]*)\.md$"
 )
+_FOR_AGENTS = r"^\.\w+/(skills|commands|agents|prompts)/"  # which a spec may be about
 _BULKY = (".svg", ".map", ".log")  # text that is long, and that no one wrote
 
 
@@ -134,6 +135,7 @@ class FactFinder:
     def _traces(self) -> Traces:
         snapshot = self._code.snapshot
         product = [*searchable(snapshot.paths), *self._unsearched.paths]
+        product += (path for path in snapshot.documents if re.search(_FOR_AGENTS, path))
         tests = list(filter(is_test, snapshot.paths))
         return Traces(FileSet(self._parsed, product), tests, self._specs)
 

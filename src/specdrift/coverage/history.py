@@ -4,22 +4,30 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import cached_property
+from pathlib import PurePosixPath
 from typing import IO, NamedTuple, cast
 
 from specdrift.code.codebase import Codebase, FileCache
-from specdrift.code.files import is_source, searchable
+from specdrift.code.files import is_source, is_vendored, searchable
 from specdrift.code.languages import LANGUAGES
 from specdrift.code.parsed.file_set import ParsedFiles
-from specdrift.code.word_index import words_in
+from specdrift.code.word_index import raw_texts, words_in
 from specdrift.judges.facts.change.product import is_incidental
 from specdrift.repo.git import Call
 from specdrift.repo.snapshot import FILE, MAX_FILE_BYTES
 from specdrift.store import memo_key
+from specdrift.text.words import squash
 
 _MOST_COMMITS = 1000
 _MOST_VERSIONS = 6  # that are parsed for one text, since a deleted line may be a comment
 # A merge counts as one change, so a branch that plans a removal and makes it shows no drift.
 _DIFFS = ("diff-tree", "--stdin", "-m", "--first-parent", "-p", "-U0", "--full-index")
+_MANIFEST = (
+    r"(^|/)(\.gitmodules|package\.json|Cargo\.toml|go\.mod|pyproject\.toml|requirements\.txt|Gemfile"
+    r"|Package\.swift|pom\.xml|build\.gradle(\.kts)?|composer\.json|pubspec\.yaml|[^/]+\.csproj)$"
+)
+_LONGEST_COMMON_FOLDER = 6  # letters; a manifest has "lib" and "server" by chance
 _PARTIAL = r"^(remote\..*\.promisor|extensions\.partialclone)$"
 
 HistoryName = tuple[bytes | None, bytes]  # HEAD, and where a shallow clone ends
@@ -34,6 +42,7 @@ class Sought(NamedTuple):
 class Removal(NamedTuple):
     commit: str
     path: str
+    is_drift: bool = False  # or else the spec knew, or the code went to a library
 
 
 class _Version(NamedTuple):
@@ -58,15 +67,41 @@ class History:
             self.is_whole = False
             return {}  # git would download every old file
         last = self._last_versions({each.text for each in sought})
-        specs = {s: f"{last[s.text].commit}^:{s.spec}" for s in sought if s.text in last}
-        names = (name for name in specs.values() if "\n" not in name)
-        then = self._git.read_objects(names, MAX_FILE_BYTES)
-        # A line that was written since knows that the text is gone.
-        return {
-            each: last[each.text]
-            for each, name in specs.items()
-            if isinstance(spec := then.get(name), bytes) and each.line.encode() in spec
-        }
+        lost = {each: last[each.text] for each in sought if each.text in last}
+        ends = (f"{gone.commit}{end}:{s.spec}" for s, gone in lost.items() for end in ("^", ""))
+        specs = self._git.read_objects((n for n in ends if "\n" not in n), MAX_FILE_BYTES)
+
+        def is_stated(each: Sought, revision: str) -> bool:
+            spec = specs.get(f"{revision}:{each.spec}")
+            return isinstance(spec, bytes) and each.line.encode() in spec
+
+        # A line that was written later shows nothing either way.
+        found = {}
+        for each, removal in lost.items():
+            if self._is_a_dependency(removal.path):
+                found[each] = removal
+            elif is_stated(each, f"{removal.commit}^"):
+                found[each] = removal._replace(is_drift=True)
+            elif is_stated(each, removal.commit):
+                found[each] = removal
+        return found
+
+    def _is_a_dependency(self, path: str) -> bool:
+        """One of its folders is gone, and is now a submodule or is named in a manifest."""
+        folders = (str(folder) for folder in PurePosixPath(path).parents[:-1])
+        gone = (squash(f.rpartition("/")[2]) for f in folders if f not in self._folders)
+        return any(len(name) > _LONGEST_COMMON_FOLDER and name in self._declared for name in gone)
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        parents = {path.rpartition("/")[0] for path in self._code.snapshot.paths}
+        return {str(f) for parent in parents for f in PurePosixPath(parent, "_").parents}
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        snapshot = self._code.snapshot
+        paths = [p for p in snapshot.paths if re.search(_MANIFEST, p) and not is_vendored(p)]
+        return {squash(word) for _, text in raw_texts(snapshot, paths) for word in words_in(text)}
 
     def _last_versions(self, texts: set[str]) -> dict[str, Removal]:
         """Only a text that is new since the last commit has the history read again."""
@@ -77,7 +112,7 @@ class History:
             versions, is_read = self._versions_with(new)
             self.is_whole &= is_read
             for text in new:
-                held = (Removal(*v[:2]) for v in versions[text] if self._has(v, text))
+                held = (Removal(v.commit, v.path) for v in versions[text] if self._has(v, text))
                 known[keys[text]] = next(held, None)
                 if is_read:
                     store.put(keys[text], known[keys[text]])

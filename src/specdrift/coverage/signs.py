@@ -23,6 +23,7 @@ from specdrift.text.words import is_compound, split, stems
 _CALL = r"([A-Za-z_][\w.:]*)\(.*\)"
 _NAME = r"[A-Za-z_]\w*((\.|::?)\w+)*"
 _CONSTANT = r"[A-Z]{2,}\d*(_[A-Z\d]+)+"
+_TERM = r"[A-Z][a-z]+(_[A-Z]\w*)+"  # as a Kiro glossary spells its own
 _ROUTE = r"/(?!(tmp|etc|usr|var|opt|dev|proc)/)[\w/{}<>:-]+"
 _FILE = r"[\w.-]+(/[\w.-]+)+\.[a-z]{1,5}"
 _SAMPLE = r"[\d\[]|\b[NX]\b"  # what a message was filled in with
@@ -76,14 +77,14 @@ def settled(
     for stated in spec:
         facts, unconfirmed = list(stated.matched), []
         for absent in stated.absent:
-            fact = AuditedFact(absent.text, "not_found", absent.spec_line, sign=absent.sign)
-            if absent.sought and (removal := removals.get(absent.sought)):
+            fact = AuditedFact(absent.text, "not_found", absent.spec_line)
+            removal = removals.get(absent.sought) if absent.sought else None
+            is_usual = absent.kind and found[absent.kind] >= max(_ENOUGH, lacking[absent.kind])
+            if removal and removal.is_drift:
                 how = f"{absent.text} (left {removal.path} in {removal.commit[:_SHORT_COMMIT]})"
                 facts.append(fact._replace(sign="removed", message=how))
-            elif absent.sign:
-                facts.append(fact)
-            elif absent.kind and found[absent.kind] >= max(_ENOUGH, lacking[absent.kind]):
-                facts.append(fact._replace(sign="neighbours"))
+            elif (absent.sign or is_usual) and not removal:
+                facts.append(fact._replace(sign=absent.sign or "neighbours"))
             elif not absent.is_doubtful:
                 unconfirmed.append(fact)
         yield facts, unconfirmed
@@ -101,9 +102,9 @@ def _absent(
         return None
     absent = Absent(written, claim.requirement.span.line + fact.line, sought=sought)
     if traces.explain(fact):
-        # Tests and comments outlive the name that they speak of.
+        # A comment outlives the name that it speaks of.
         is_marked = fact.kind == "name" and mention.is_in_code
-        is_gone = sought and is_marked and not traces.product_has(fact)
+        is_gone = sought and is_marked and not traces.code_has(fact)
         return absent._replace(is_doubtful=True) if is_gone else None
     if not is_wanted:
         return absent._replace(is_doubtful=True)
@@ -147,7 +148,8 @@ def _beside(mention: Mention, mentions: Mapping[Fact, Mention]) -> Iterator[Ment
 def _is_name(mention: Mention) -> bool:
     fact = mention.fact
     is_spelled = re.fullmatch(_NAME, fact.written) and fact.distinct
-    return bool(fact.kind == "name" and is_spelled and mention.opens_code)
+    is_term = re.fullmatch(_TERM, fact.written)
+    return bool(fact.kind == "name" and is_spelled and mention.opens_code and not is_term)
 
 
 def _keeps_company(fact: Fact, company: Mapping[Fact, bool]) -> bool:
@@ -180,4 +182,4 @@ def _kind(fact: Fact) -> str:
         return "message" if re.match(r"[A-Z][a-z]+\b", fact.written) else ""
     if fact.kind == "flag":
         return "flag"
-    return "route" if fact.method else "command" if fact.role == "subcommand" else ""
+    return "route" if fact.method else ""

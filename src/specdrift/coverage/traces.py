@@ -33,6 +33,8 @@ class Traces:
         self._spec_paths = specs
 
     def explain(self, fact: Fact) -> bool:
+        if fact.role == "status":  # one line of middleware gives it for every route
+            return re.search(rb"(?<![\d.])%d(?!\d)" % fact.number, self._product) is not None
         if fact.kind == "number":
             return self._has_number(fact)
         if fact.kind == "flag":
@@ -48,14 +50,14 @@ class Traces:
             return True
         return _last_part(fact).encode() in self._squashed
 
-    def product_has(self, fact: Fact) -> bool:
-        """A name, outside the comments and tests."""
+    def code_has(self, fact: Fact) -> bool:
+        """A name, outside the comments. One that a test still uses must come from somewhere."""
         if fact.text.isupper() and self._has_prefix_added(fact.text):
             return True
         name = _last_part(fact)
-        files = list(self._product_files.likeliest([name], "", _MOST_FILES))
+        files = list(self._all_files.likeliest([name], "", _MOST_FILES))
         if not files:
-            return self._product_files.has(name)  # in a file that cannot be parsed
+            return self._all_files.has(name)  # in a file that cannot be parsed
         return len(files) == _MOST_FILES or any(any(file.lines_with(name)) for file in files)
 
     def has_routes(self, first_segment: str) -> bool:
@@ -67,6 +69,10 @@ class Traces:
 
     def has_folder(self, folder: str) -> bool:
         return any(f"/{folder}/" in f"/{path}" for path in self._product_files.paths)
+
+    @cached_property
+    def _all_files(self) -> FileSet:
+        return FileSet(self._product_files.parsed, [*self._product_files.paths, *self._test_paths])
 
     @cached_property
     def _constants(self) -> list[str]:
