@@ -90,28 +90,25 @@ def test_the_spec_s_other_facts_of_a_kind_speak_for_one(repo, text, promise, nei
     assert signs(audit(repo)) == {text: "neighbours"}
 
 
-def test_a_name_is_not_found_where_those_beside_it_are(repo):
+def test_a_list_is_promised_only_if_a_must_introduces_it(repo):
     spec = """\
         ## Requirements
 
         ### Requirement: Receipts
-        A receipt SHALL have these fields:
-        - `order_total`: what was paid
-        - `order_date`: when
-        - `till_number`: where it was printed
+        A till SHALL read these variables:
+        - `TILL_NUMBER`: which it is
 
-        Other shops also print these:
-        - `order_total`
-        - `order_date`
-        - `loyalty_points`: what was earned
-
-        ### Requirement: Refunds
-        A refund SHALL have `order_total` and `refund_total`.
-
-        ### Requirement: Lists
-        A list SHALL show `order_date`, with `select_related`.
+        Other shops also read these:
+        - `TILL_COLOUR`: how it looks
         """
-    assert missing(repo, spec) == ["till_number", "refund_total"]
+    assert missing(repo, spec) == ["TILL_NUMBER"]
+
+
+def test_names_beside_a_name_are_no_sign(repo):
+    spec = numbered("It MUST sort by `order_total` and `order_date`, with `select_related`.")
+    repo.commit({**PRODUCT, "specs/a.md": spec})
+    document = audit(repo)
+    assert (signs(document), unconfirmed(document)) == ({}, ["select_related"])
 
 
 def test_a_scenario_s_outcome_promises_its_messages_and_routes(repo):
@@ -193,7 +190,6 @@ def test_what_a_spec_only_mentions_is_not_missing(repo):
         "It MUST raise a `TillError` or `ValueError`.",
         "The job MUST run nightly, and `NIGHT_TIMES` is retired.",
         "It MUST accept `--in-store`.",
-        "It MUST give `order_total` and `order_date` in a `Printed_Receipt`.",
         "It MUST exit when the child_process ends.",
         'It MUST show an inline "name already in use" message.',
         'The panel MUST either be hidden or display "Nothing to show here".',
@@ -279,6 +275,7 @@ def test_a_removed_call_in_a_scenario_s_set_up_is_not_found(repo):
         ({"tests/a.py": BEFORE, "specs/a.md": WEIGHS}, {"tests/a.py": AFTER}),
         ({"src/a.py": BEFORE, "specs/a.md": numbered("It MUST remove `gross_weight`.")}, {}),
         ({"src/a.py": BEFORE, "specs/a.md": numbered("The old `gross_weight` MUST go.")}, {}),
+        ({"src/a.py": BEFORE, "specs/a.md": numbered("It MUST call `weigh(gross_weight)`.")}, {}),
     ],
 )
 def test_a_removal_that_was_meant_or_was_not_of_the_product_is_no_sign(repo, first, second):

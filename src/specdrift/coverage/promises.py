@@ -48,6 +48,11 @@ class Mention(NamedTuple):
         return self.is_in_code and self.before.endswith("`")
 
     @property
+    def is_aside(self) -> bool:
+        """In brackets, as an instance or a call's argument is."""
+        return re.search(_OPEN_BRACKET, self.before) is not None
+
+    @property
     def is_kept(self) -> bool:
         """As against one that the sentence forbids, or is about to replace."""
         whole = _prose(f"{self.lead} {self.before}{self.fact.written}{self.after}")

@@ -5,7 +5,7 @@ Specs mention samples, libraries and plans in too many ways to list, so a senten
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from specdrift.code.files import is_source, is_test
@@ -18,12 +18,11 @@ from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.sentences import sentences
 from specdrift.judges.facts.wanted import must_be_found
 from specdrift.model.coverage import AuditedFact, Sign
-from specdrift.text.words import is_compound, split, stems
+from specdrift.text.words import is_compound, split
 
 _CALL = r"([A-Za-z_][\w.:]*)\(.*\)"
 _NAME = r"[A-Za-z_]\w*((\.|::?)\w+)*"
 _CONSTANT = r"[A-Z]{2,}\d*(_[A-Z\d]+)+"
-_TERM = r"[A-Z][a-z]+(_[A-Z]\w*)+"  # as a Kiro glossary spells its own
 _ROUTE = r"/(?!(tmp|etc|usr|var|opt|dev|proc)/)[\w/{}<>:-]+"
 _FILE = r"[\w.-]+(/[\w.-]+)+\.[a-z]{1,5}"
 _SAMPLE = r"[\d\[]|\b[NX]\b"  # what a message was filled in with
@@ -37,7 +36,7 @@ class Absent(NamedTuple):
 
     text: str
     spec_line: int
-    sign: Sign | None = None  # from its own requirement, and the code as it is
+    sign: Sign | None = None  # from the code as it is
     sought: Sought | None = None  # if the history may have it
     kind: str = ""  # if the spec's other facts of this kind may speak for it
     is_doubtful: bool = False  # so only the history can make it worth a mention
@@ -55,13 +54,9 @@ def stated_in(
     claim: ParsedClaim, matched: Mapping[Fact, AuditedFact], rest: Sequence[Fact], traces: Traces
 ) -> Stated:
     said = list(sentences(claim.requirement)) if rest else []
-    facts = [*matched, *rest] if rest else []
-    mentions = {fact: mention_of(fact, said[fact.statement]) for fact in facts}
     absent: dict[str, Absent] = {}
     for fact in rest:
-        beside = _beside(mentions[fact], mentions)
-        company = ((other.fact, other.fact in matched) for other in beside)
-        if found := _absent(claim, mentions[fact], company, traces):
+        if found := _absent(claim, mention_of(fact, said[fact.statement]), traces):
             # A call is read whole, and again as its name.
             absent.setdefault(_plain(fact).text or fact.written, found)
     kinds = [(_kind(fact), fact.written) for fact in matched if _kind(fact)]
@@ -90,9 +85,7 @@ def settled(
         yield facts, unconfirmed
 
 
-def _absent(
-    claim: ParsedClaim, mention: Mention, company: Iterable[tuple[Fact, bool]], traces: Traces
-) -> Absent | None:
+def _absent(claim: ParsedClaim, mention: Mention, traces: Traces) -> Absent | None:
     written, fact = mention.fact.written, _plain(mention.fact)
     is_wanted = must_be_found(claim, mention.fact)
     if fact.kind == "number":
@@ -112,8 +105,6 @@ def _absent(
         return absent
     if _has_family(mention, traces):
         return absent._replace(sign="family")
-    if _is_name(mention) and _keeps_company(fact, dict(company)):
-        return absent._replace(sign="neighbours")
     is_sample = fact.kind == "message" and re.search(_SAMPLE, written)
     is_argument = fact.kind == "flag" and mention.is_in_code and not mention.opens_code
     return absent if is_sample or is_argument else absent._replace(kind=_kind(fact))
@@ -132,31 +123,10 @@ def _sought(claim: ParsedClaim, mention: Mention, fact: Fact, is_wanted: bool) -
     is_spelled = is_wanted or is_public or (is_name and is_compound(text) and mention.is_in_code)
     if len(text) < _SHORTEST or not (is_spelled and is_binding(claim) and mention.is_kept):
         return None
+    if mention.is_aside:
+        return None
     line = claim.requirement.text.split("\n")[fact.line].strip()
     return Sought(text, claim.requirement.span.path, line)
-
-
-def _beside(mention: Mention, mentions: Mapping[Fact, Mention]) -> Iterator[Mention]:
-    """The other names of its sentence, or of its list."""
-    for other in mentions.values():
-        is_listed = mention.lead and other.lead == mention.lead
-        is_beside = is_listed or other.fact.statement == mention.fact.statement
-        if is_beside and other is not mention and _is_name(other):
-            yield other
-
-
-def _is_name(mention: Mention) -> bool:
-    fact = mention.fact
-    is_spelled = re.fullmatch(_NAME, fact.written) and fact.distinct
-    is_term = re.fullmatch(_TERM, fact.written)
-    return bool(fact.kind == "name" and is_spelled and mention.opens_code and not is_term)
-
-
-def _keeps_company(fact: Fact, company: Mapping[Fact, bool]) -> bool:
-    """The code has most of the names beside it. One will do, if it shares a word."""
-    found = [other for other, is_found in company.items() if is_found]
-    is_akin = any(set(stems(fact.text)).intersection(stems(other.text)) for other in found)
-    return 2 * len(found) >= len(company) and (len(found) >= _ENOUGH or is_akin)
 
 
 def _has_family(mention: Mention, traces: Traces) -> bool:
@@ -174,7 +144,10 @@ def _has_family(mention: Mention, traces: Traces) -> bool:
 
 
 def _kind(fact: Fact) -> str:
-    """A spec whose other facts of a kind are in the code gives that kind as the code has it."""
+    """A spec whose other facts of a kind are in the code gives that kind as the code has it.
+
+    Not so with names, since a library's are as likely to be found as the product's.
+    """
     if fact.kind == "number":
         return fact.role if fact.role in ("exit", "status") else "number"
     if fact.kind == "message":
