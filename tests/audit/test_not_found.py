@@ -200,6 +200,12 @@ def test_what_a_spec_only_mentions_is_not_missing(repo):
     assert missing(repo, spec) == []
 
 
+def test_a_message_is_there_without_its_accents(repo):
+    spec = numbered('It MUST print "Caixa já está aberto".')
+    repo.commit({"src/a.py": 'print("Caixa ja esta aberto")\n', "specs/a.md": spec})
+    assert unconfirmed(audit(repo)) == []
+
+
 def test_every_report_counts_what_is_unconfirmed(repo):
     repo.commit({**PRODUCT, "specs/a.md": numbered("It MUST raise `OrderLocked`.")})
     for flags in (["--verbose"], ["--format", "markdown"], ["--format", "html"]):
@@ -211,6 +217,7 @@ def test_every_report_counts_what_is_unconfirmed(repo):
 BEFORE = "def weigh():\n    return gross_weight\n"
 AFTER = "def weigh():\n    return mass\n"
 WEIGHS = numbered("A parcel's `gross_weight` is printed on its label.")
+FORBIDS = "It MUST NOT have `gross_weight`. To be sure, run `grep gross_weight src`."
 
 
 @pytest.fixture
@@ -275,6 +282,8 @@ def test_a_removed_call_in_a_scenario_s_set_up_is_not_found(repo):
         ({"tests/a.py": BEFORE, "specs/a.md": WEIGHS}, {"tests/a.py": AFTER}),
         ({"src/a.py": BEFORE, "specs/a.md": numbered("It MUST remove `gross_weight`.")}, {}),
         ({"src/a.py": BEFORE, "specs/a.md": numbered("The old `gross_weight` MUST go.")}, {}),
+        ({"src/a.py": BEFORE, "specs/a.md": numbered(FORBIDS)}, {}),
+        ({"src/a.py": "x = 'The_Scale'\n", "specs/a.md": numbered("It MUST ask The_Scale.")}, {}),
         ({"src/a.py": BEFORE, "specs/a.md": numbered("It MUST call `weigh(gross_weight)`.")}, {}),
     ],
 )

@@ -107,7 +107,8 @@ class Mention(NamedTuple):
 
 
 def mention_of(fact: Fact, sentence: Sentence) -> Mention:
-    start = max(fact.offset, sentence.text.find(fact.written, fact.offset))
+    starts = (sentence.text.find(fact.written, offset) for offset in (fact.offset, 0))
+    start = next((start for start in starts if start >= 0), fact.offset)
     lead = sentence.lead if sentence.lead.rstrip().endswith(":") else ""
     return Mention(fact, lead, sentence.text[:start], sentence.text[start + len(fact.written) :])
 

@@ -23,6 +23,7 @@ from specdrift.text.words import is_compound, split
 _CALL = r"([A-Za-z_][\w.:]*)\(.*\)"
 _NAME = r"[A-Za-z_]\w*((\.|::?)\w+)*"
 _CONSTANT = r"[A-Z]{2,}\d*(_[A-Z\d]+)+"
+_TERM = r"[A-Z][a-z]+(_[A-Z]\w*)+"  # as a Kiro glossary spells its own
 _ROUTE = r"/(?!(tmp|etc|usr|var|opt|dev|proc)/)[\w/{}<>:-]+"
 _FILE = r"[\w.-]+(/[\w.-]+)+\.[a-z]{1,5}"
 _SAMPLE = r"[\d\[]|\b[NX]\b"  # what a message was filled in with
@@ -57,6 +58,10 @@ def stated_in(
     absent: dict[str, Absent] = {}
     for fact in rest:
         if found := _absent(claim, mention_of(fact, said[fact.statement]), traces):
+            # One sentence may forbid it, and the next say how to check.
+            naming = (sentence for sentence in said if fact.written in sentence.text)
+            if found.sought and not all(mention_of(fact, each).is_kept for each in naming):
+                found = found._replace(sought=None)
             # A call is read whole, and again as its name.
             absent.setdefault(_plain(fact).text or fact.written, found)
     kinds = [(_kind(fact), fact.written) for fact in matched if _kind(fact)]
@@ -123,7 +128,7 @@ def _sought(claim: ParsedClaim, mention: Mention, fact: Fact, is_wanted: bool) -
     is_spelled = is_wanted or is_public or (is_name and is_compound(text) and mention.is_in_code)
     if len(text) < _SHORTEST or not (is_spelled and is_binding(claim) and mention.is_kept):
         return None
-    if mention.is_aside:
+    if mention.is_aside or re.fullmatch(_TERM, text):
         return None
     line = claim.requirement.text.split("\n")[fact.line].strip()
     return Sought(text, claim.requirement.span.path, line)

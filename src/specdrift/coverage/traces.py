@@ -2,6 +2,7 @@
 
 import re
 import string
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -34,7 +35,7 @@ class Traces:
 
     def explain(self, fact: Fact) -> bool:
         if fact.role == "status":  # one line of middleware gives it for every route
-            return re.search(rb"(?<![\d.])%d(?!\d)" % fact.number, self._product) is not None
+            return re.search(rb"(?<![\d.])%d(?!\d)" % fact.number, self._squashed) is not None
         if fact.kind == "number":
             return self._has_number(fact)
         if fact.kind == "flag":
@@ -45,7 +46,8 @@ class Traces:
         if fact.kind == "path" and fact.text.lower().partition("/")[0] not in self._path_parts:
             return True  # in a submodule, a package or a folder that is made at run time
         if fact.kind == "message":
-            return self._has_message(fact.text) or fact.text.lower().encode() in self._headings
+            is_title = fact.text.lower().encode() in self._headings
+            return is_title or any(map(self._has_message, {fact.text, _unaccented(fact.text)}))
         if fact.text.isupper() and self._has_prefix_added(fact.text):
             return True
         return _last_part(fact).encode() in self._squashed
@@ -147,6 +149,10 @@ class Traces:
 def _last_part(fact: Fact) -> str:
     """To be found in any style, or in a longer name. Code nests the parts of `server.port`."""
     return squash(re.split(r"[.:]", fact.text)[-1] if fact.kind == "name" else fact.text)
+
+
+def _unaccented(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
 
 
 def _lines_with_number(text: bytes, value: str) -> Iterator[bytes]:
