@@ -89,6 +89,9 @@ def test_quoted_and_code_like_text_is_read(facts, wording, kind, text):
         "It MUST NOT use `old_name`.",
         "The `old_name` flag MUST be removed.",
         "It MUST use a key instead of `old_name`.",
+        "It MUST use a key (not `old_name`).",
+        "It MUST use a key, and not `pin` or `old_name`.",
+        "It MUST use a key. The `old_name` option was deprecated on Monday.",
         "It MUST use ~~`old_name`~~ a key.",
         "It MUST use a key. <!-- was `old_name` -->",
         "### REQ-1: Keys\n\nIt MUST use a key.\n\n```\n`old_name`\n```\n",
@@ -97,6 +100,19 @@ def test_quoted_and_code_like_text_is_read(facts, wording, kind, text):
 )
 def test_what_is_withdrawn_forbidden_or_only_shown_is_not_stated(facts, spec):
     assert "old_name" not in [fact.text for fact in facts(spec)]
+
+
+def test_what_follows_a_negated_verb_or_bound_is_still_stated(facts):
+    found = facts("It MUST wait, not longer than 45 seconds, if it is not `all_done`.")
+    assert [fact.written for fact in found] == ["all_done", "45 seconds"]
+
+
+@pytest.mark.parametrize(
+    "cue", ["e.g.", "ex.:", "p. ej.", "z. B.", "z.B.", "par exemple", "por exemplo", "например"]
+)
+def test_an_example_is_known_in_several_languages(facts, cue):
+    found = facts(f"It MUST read `home_dir` ({cue} `my_notes`). See the index. `log_dir` too.")
+    assert [fact.text for fact in found if fact.example] == ["my_notes"]
 
 
 def test_a_fact_knows_its_line_and_the_key_that_it_is_nested_under(facts):

@@ -17,7 +17,8 @@ CHECK = re.compile(
 )
 SUPPOSITION = re.compile(r"[\s*_:]*(given|when)\b(?!.*\b(shall|must|should|then)\b)", re.IGNORECASE)
 EXAMPLE = re.compile(
-    r"(e\.g\.|for example|for instance|such as|example:|\blike\b|例)[^);]*$"
+    r"(e\.g\.|for example|for instance|such as|example:|\blike\b|例|\bex\.|\bej\.|\bz\. ?b\."
+    r"|por e[xj]emplo|par exemple|zum beispiel|например|예:|예를 들)[^);]*$"
     r"|(~|≈|\babout|approximately|roughly|around|typically) ?$",
     re.IGNORECASE,
 )
@@ -33,21 +34,22 @@ NEXT_DEFAULT = re.compile(r"(?:[,;]| and) (?:and |which |it )?(?:the )?defaults?
 TOOL_COMMAND = re.compile(rf"`(?:\$ |sudo )?({TOOLS}) (?!run|exec|start)([a-z][\w-]*) [^`]*$")
 # What a spec names only to say that it must not be there.
 UNWANTED_BEFORE = re.compile(
-    r"(\b(not|never|no longer) (be )?(use|support|accept|expose|include|contain|have|provide|call"
+    r"((\b(not|never|no longer) (be )?(use|support|accept|expose|include|contain|have|provide|call"
     r"|print|emit|read|write|reference|depend on|exist)s?|\b(instead of|rather than|formerly"
     r"|previously|currently|legacy|deprecated?|old|(renamed|changed|\w+creased|reduced) from"
     r"|(?!(?-i:DELETE|DROP))(remove|delete|drop)|rename|replaces?|eliminate|without|not limited to"
     r"|(response|payload|output|body)s? (must|shall|should) (exclude|omit)"
     r"|n(o|ão) de[bv]e\w* (incluir|conte\w+|expo\w+)|ne doi\w+ pas (inclure|contenir|exposer)"
     r"|не долж\w+ (содержать|включать))|(不得|不应|不能|禁止)(包含|包括|暴露|返回|输出))"
-    r"( (?!from|in|to|with|when)\w+){0,2}"
+    r"( (?!from|in|to|with|when)\w+){0,2}|(\(|, (and |but )?)not)"
     r" (`[^`]++`,? (and |or |nor )?){0,8}[`'\"]?$",
     re.IGNORECASE,
 )
 UNWANTED_AFTER = re.compile(
     r"[`'\"()]*(,? (and |or )?`[^`]++`){0,8}( (?!but|and)\w+){0,2} "
     r"((is|are|(shall|must|should|will) be) (removed|deprecated|renamed|replaced)"
-    r"(?! from| when| after| before| on)|(shall|must) (not|no longer) "
+    r"(?! from| when| after| before| on)|(was|were|ha(s|ve) been) deprecated"
+    r"|(shall|must) (not|no longer) "
     r"(exist|appear|be (provided|exposed|available|offered|supported|present|accepted|used))"
     r"|(shall|must) be (omitted|excluded)(?!.*\b(when|if|unless)\b)"
     r"|(\w+ ){0,2}(is|are) (forbidden|prohibited)|nicht (enthalten|ausgeben)"

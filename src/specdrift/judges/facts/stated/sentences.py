@@ -24,7 +24,8 @@ _SET_UP = re.compile(r"(?i)\W*+given\b.{1,600}?\W(?=then\b)")
 _REVISION = re.compile(r"[+~]\d+")
 CODE_SPAN = r"(?<!`)(?P<ticks>`{1,2})(?!`)(?P<code>[^\n]{1,300}?)(?<!`)(?P=ticks)(?!`)"
 _SENTENCE_END = re.compile(
-    CODE_SPAN + r'|"[^"\n]{1,300}+"|(?P<end>(?<!e\.g)(?<!i\.e)[.!?] +(?=[A-Z`*])|。)'
+    CODE_SPAN + r'|"[^"\n]{1,300}+"|(?P<end>(?=[.!?])'
+    r"(?<!e\.g|i\.e|z\.B)(?<!\be[xj])(?<!\bz)(?<!z\. B). +(?=[A-Z`*])|。)"
 )
 
 
