@@ -89,3 +89,38 @@ def test_code_about_something_else_may_go(bench, mapped):
     helper = "def count_notes(folder):\n    notes = load(folder)\n    return len(notes)\n"
     before = {"digest.py": DIGEST, "stats.py": helper}
     assert bench.change(SPEC, before, {"stats.py": None}, mapped=mapped).passes()
+
+
+def test_a_field_that_prose_names_in_another_style_may_not_go(bench, mapped):
+    spec = "The parcel summary MUST include the PickupWindow and the DropPoint."
+    code = (
+        "pub struct ParcelSummary {\n    pub pickup_window: Span,\n    pub drop_point: Spot,\n}\n"
+    )
+    gone = "    pub pickup_window: Span,\n"
+    assert bench.edit(spec, "parcel.rs", code, gone, "", mapped=mapped).blames(1)
+
+
+def test_a_product_is_not_the_field_that_is_named_after_it(bench, mapped):
+    spec = "The parcel summary MUST be posted to GitHub."
+    code = "pub struct ParcelSummary {\n    pub github: bool,\n    pub drop_point: Spot,\n}\n"
+    assert bench.edit(
+        spec, "parcel.rs", code, "    pub github: bool,\n", "", mapped=mapped
+    ).is_quiet()
+
+
+def test_a_field_is_not_renamed_to_the_one_that_takes_its_number(bench, mapped):
+    spec = "A parcel MUST have a `pickupWindow`."
+    fields = "  Span pickupWindow = 1;\n  Span dropWindow = 2;\n"
+    edit = f"message Parcel {{\n{fields}}}\n", fields, "  Span dropWindow = 1;\n"
+    found = bench.edit(spec, "parcel.proto", *edit, mapped=mapped)
+    assert found.blocking == ["the spec says `pickupWindow`, the code no longer has it"]
+
+
+def test_a_config_file_may_stop_repeating_a_default(bench, mapped):
+    spec = "The mail queue MUST pause between retries, with the default `retry_pause=450`."
+    others = "".join(f"label_{letter} = '{letter}'\n" for letter in "abcdefghijklmn")
+    before = {
+        "mail.toml": f"[mail.queue]\nretry_pause = 450\n{others}",
+        "conf.py": "def load(table):\n    return table.get('retry_pause', 450)\n",
+    }
+    assert bench.change(spec, before, {"mail.toml": None}, mapped=mapped).passes()

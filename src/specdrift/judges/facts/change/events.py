@@ -297,15 +297,23 @@ def _is_stated(fact: Fact, name: LostName) -> bool:
         # A type `LogLevel` that is deleted was not the variable `LOG_LEVEL`.
         is_spelled = bool(name.successor) or fact.text.isupper() == name.name.isupper()
     else:
-        is_spelled = name.name == fact.text or name.is_member or name.is_variant
+        # `due_date` shows that DueDate is a name in code, as `github` does not for GitHub.
+        is_restyled = len(words := pieces(fact.text)) > 1 and words == pieces(name.name)
+        is_spelled = name.name == fact.text or is_restyled or name.is_member or name.is_variant
     return is_spelled and not is_local(name.site)
 
 
 def _of_name(name: LostName) -> Event:
     file = name.hunk.new.file
-    if name.successor and file:
+    if name.successor and file and not _moved_up(name.successor, name.hunk):
         return Event("renamed", name.site, file.name_at(name.new_start, name.successor), name.hunk)
     return Event("removed", name.site, None, name.hunk)
+
+
+def _moved_up(name: str, hunk: ParsedHunk) -> bool:
+    """Whether it is the next item of a numbered list that lost one, and so no new name."""
+    old, new = hunk.old, hunk.new
+    return len(old.lines) > len(new.lines) and old.tokens.count(name) >= new.tokens.count(name)
 
 
 def _may_be_a_constant(revision: Revision) -> bool:

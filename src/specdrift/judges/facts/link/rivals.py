@@ -44,7 +44,8 @@ def rival_features(
     old, whole = event.old, change.whole
     features = present({LEFT_ITS_FILE: 1})
     rivals = islice(_rivals(claim, fact, event, change), _COMPARED)
-    leads, is_moved, is_declared, is_beside = [], False, False, False
+    is_removed, leads = event.kind == "removed", []
+    is_moved = is_declared = is_beside = is_in_source = False
     while score(features, weights) >= least and (rival := next(rivals, None)):
         is_new = whole.brought_in(rival)
         if not old.is_name and _depends_on(rival, old, fact, is_new):
@@ -55,6 +56,7 @@ def rival_features(
         is_moved |= is_new and not (lead > 0 and event.hunk.only_swaps_values)
         is_declared |= declares(rival) if rival.is_name else old.is_name
         is_beside |= rival.file is event.hunk.new.file
+        is_in_source |= not rival.file.is_config
         leads.append(lead)
         lead = min(leads)
         features = present(
@@ -64,7 +66,10 @@ def rival_features(
                 "a place that is left fits as well": -(lead <= 0),
                 "many places are left": -(len(leads) >= _MANY),
                 "the name is still defined": -is_declared,
-                "a removed thing is still somewhere": -(event.kind == "removed"),
+                "a removed thing is still somewhere": -is_removed,
+                "a config file leaves it to the source": -(
+                    is_removed and old.file.is_config and is_in_source
+                ),
                 "a small change leaves it where it fits as well": -(lead <= 0 and whole.is_small),
                 "a small change moves it": -(is_moved and whole.is_small),
             }
