@@ -90,6 +90,7 @@ def test_quoted_and_code_like_text_is_read(facts, wording, kind, text):
         "The `old_name` flag MUST be removed.",
         "It MUST use a key instead of `old_name`.",
         "It MUST use a key (not `old_name`).",
+        "It SHALL NOT register `old_name`.",
         "It MUST use a key, and not `pin` or `old_name`.",
         "It MUST use a key. The `old_name` option was deprecated on Monday.",
         "It MUST use ~~`old_name`~~ a key.",
@@ -113,6 +114,15 @@ def test_what_follows_a_negated_verb_or_bound_is_still_stated(facts):
 def test_an_example_is_known_in_several_languages(facts, cue):
     found = facts(f"It MUST read `home_dir` ({cue} `my_notes`). See the index. `log_dir` too.")
     assert [fact.text for fact in found if fact.example] == ["my_notes"]
+
+
+@pytest.mark.parametrize(
+    "choices",
+    ["`fast` or `safe` (default)", "`safe` (default) or `fast`", '"fast", "safe" (default)'],
+)
+def test_the_mark_of_a_default_belongs_to_one_choice(facts, choices):
+    found = facts(f"The mode MUST be {choices}.")
+    assert {fact.text: fact.role for fact in found} == {"fast": "", "safe": "default"}
 
 
 def test_a_fact_knows_its_line_and_the_key_that_it_is_nested_under(facts):

@@ -4,30 +4,29 @@ import re
 
 from specdrift.judges.facts.stated.facts import TOOLS
 
+# These four are for text in lower case, since ignoring case takes three times as long.
 FAILURE = re.compile(
     r"error|reject|refus|fail|invalid|den(y|ie)|raise|throw|abort|forbid|non-zero|\b[45]\d\d\b"
     r"|\bskip|\bignore|no-op|エラー|拒否|错误|拒绝|오류|fehler|erreur|\berro\b|rejeit|rechaz|ошибк",
-    re.IGNORECASE,
 )
 CHECK = re.compile(
     r"valida|verif|check|exit|prevent|detect|ensur|enforc|exceed|\bonly\b|cannot|\bblock|\bdrop"
     r"|exclude|filter"
     r"|(must|shall|should) (not|never)|requir(e|es|ed)\b|at (least|most)|suppress|検証|校验",
-    re.IGNORECASE,
 )
-SUPPOSITION = re.compile(r"[\s*_:]*(given|when)\b(?!.*\b(shall|must|should|then)\b)", re.IGNORECASE)
 EXAMPLE = re.compile(
     r"(e\.g\.|for example|for instance|such as|example:|\blike\b|例|\bex\.|\bej\.|\bz\. ?b\."
     r"|por e[xj]emplo|par exemple|zum beispiel|например|예:|예를 들)[^);]*$"
     r"|(~|≈|\babout|approximately|roughly|around|typically) ?$",
-    re.IGNORECASE,
 )
 DEFAULT = re.compile(
     r"\bdefault(s|ed|ing)?\b|not (specified|set|provided|given)|omit(s|ted)|absent|unset|\bno `--"
     r"|デフォルト|既定|默认|기본|padrão"
     r"|defecto|défaut|standardmäßig|умолчанию",
-    re.IGNORECASE,
 )
+SUPPOSITION = re.compile(r"[\s*_:]*(given|when)\b(?!.*\b(shall|must|should|then)\b)", re.IGNORECASE)
+# In "`a` or `b` (default)", the mark is not `a`'s.
+MARKED_DEFAULT = re.compile(r"[`\"'][^`\"'\s]++[`\"']\** \((?:the )?default\)")
 # In "`a` or `b`, and defaults to `a`", nothing before the comma is the default.
 NEXT_DEFAULT = re.compile(r"(?:[,;]| and) (?:and |which |it )?(?:the )?defaults? ?(?:to|is|of|:)")
 # With `run` and the like, a tool passes its flags on to the product.
@@ -35,7 +34,8 @@ TOOL_COMMAND = re.compile(rf"`(?:\$ |sudo )?({TOOLS}) (?!run|exec|start)([a-z][\
 # What a spec names only to say that it must not be there.
 UNWANTED_BEFORE = re.compile(
     r"((\b(not|never|no longer) (be )?(use|support|accept|expose|include|contain|have|provide|call"
-    r"|print|emit|read|write|reference|depend on|exist)s?|\b(instead of|rather than|formerly"
+    r"|print|emit|read|write|reference|depend on|exist|claim|mention|register|define|declare"
+    r"|offer|advertise)s?|\b(instead of|rather than|formerly"
     r"|previously|currently|legacy|deprecated?|old|(renamed|changed|\w+creased|reduced) from"
     r"|(?!(?-i:DELETE|DROP))(remove|delete|drop)|rename|replaces?|eliminate|without|not limited to"
     r"|(response|payload|output|body)s? (must|shall|should) (exclude|omit)"

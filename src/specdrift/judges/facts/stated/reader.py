@@ -26,7 +26,7 @@ def read_requirement(requirement: Requirement) -> StatedFacts:
         scenes[sentence.scene].append(sentence.text)
     scene_text = {scene: " ".join(texts) for scene, texts in scenes.items()}
     scene_stems = {scene: _distinct(text)[:_AROUND_STEMS] for scene, text in scene_text.items()}
-    failing = {scene for scene, text in scene_text.items() if cues.FAILURE.search(text)}
+    failing = {scene for scene, text in scene_text.items() if cues.FAILURE.search(text.lower())}
     line_at = line_finder(requirement.text)
     statements: list[Statement] = []
     facts: list[Fact] = []
@@ -39,7 +39,7 @@ def read_requirement(requirement: Requirement) -> StatedFacts:
                 line_at(sentence.start) - 1,
                 _distinct(sentence.text),
                 _distinct(sentence.lead) + scene_stems[sentence.scene],
-                sentence.scene in failing or _demands(f"{sentence.lead} {sentence.text}"),
+                sentence.scene in failing or _demands(sentence),
                 bool(cues.SUPPOSITION.match(sentence.text)),
             )
         )
@@ -54,8 +54,10 @@ def read_requirement(requirement: Requirement) -> StatedFacts:
     )
 
 
-def _demands(text: str) -> bool:
-    return bool(cues.CHECK.search(text) or cues.FAILURE.search(text))
+def _demands(sentence: Sentence) -> bool:
+    """Of one whose scene speaks of no failure."""
+    lead = sentence.lead.lower()
+    return bool(cues.CHECK.search(f"{lead} {sentence.text.lower()}") or cues.FAILURE.search(lead))
 
 
 def _distinct(text: str) -> tuple[str, ...]:
@@ -109,6 +111,12 @@ def _clause(before: str, after: str) -> tuple[str, ...]:
     return _distinct(f"{cues.CLAUSE_END.split(before)[-1]} {cues.CLAUSE_END.split(after)[0]}")
 
 
+def _is_default(before: str, after: str) -> bool:
+    if "default)" in before + after:
+        before, after = cues.MARKED_DEFAULT.sub("", before), cues.MARKED_DEFAULT.sub("", after)
+    return cues.DEFAULT.search(f"{before[-60:]} {after[:25]}".lower()) is not None
+
+
 def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
     """The fact with what its neighbourhood says about it."""
     near = stems(before)[-_NEAR_STEMS:]
@@ -123,7 +131,7 @@ def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
     own_after = (
         cues.NEXT_DEFAULT.split(after)[0] if fact.kind == "name" and not fact.distinct else after
     )
-    is_default = not fact.role and cues.DEFAULT.search(f"{before[-60:]} {own_after[:25]}")
+    is_default = not fact.role and _is_default(before, own_after)
     if key.lower() == "default":
         parent = cues.LEADING_NAME.match(before) or cues.LEADING_NAME.match(lead)
         key = parent[1] if parent else ""
@@ -138,5 +146,5 @@ def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
         clause=_clause(before, after) if fact.role in ("exit", "status") else (),
         key=key,
         role="default" if is_default else fact.role,
-        example=fact.example or bool(cues.EXAMPLE.search(before)),
+        example=fact.example or bool(cues.EXAMPLE.search(before.lower())),
     )
