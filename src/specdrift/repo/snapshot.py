@@ -108,10 +108,11 @@ class Snapshot:
     def sizes(self, paths: Sequence[str]) -> dict[str, int]:
         """Of those of these files that can be read."""
         ids = {path: self._present(path)[ID_START:] for path in paths}
-        in_git = [path for path in paths if ids[path] not in (ON_DISK, IN_MEMORY)]
-        found = {}
+        held = {path: self._fetched.get(ids[path]) for path in paths}
+        found = {path: len(data) for path, data in held.items() if isinstance(data, bytes)}
+        in_git = [p for p in paths if p not in found and ids[p] not in (ON_DISK, IN_MEMORY)]
         if len(in_git) > _READS_WORTH_A_CALL:
-            found = dict(zip(in_git, self.git.sizes([ids[path] for path in in_git]), strict=True))
+            found |= dict(zip(in_git, self.git.sizes([ids[path] for path in in_git]), strict=True))
         for path in paths:
             with suppress(Unreadable):
                 found[path] = found.get(path) or len(self.read(path))

@@ -29,6 +29,9 @@ def parse_ahead(inputs: Inputs, targets: list[ResolvedTarget], modules: Sequence
     snapshot.prefetch(specs)
     if usable_cores(session) == 1:
         return
+    # The largest go first, so that no core is left waiting for one at the end.
+    sizes = snapshot.sizes(specs)
+    specs.sort(key=lambda path: -sizes.get(path, 0))
     theirs = [partial(_parse_spec, inputs, path) for path in specs]
     ours: list[partial[None]] = []
     for code, unparsed in sources.items():
