@@ -119,7 +119,7 @@ def split(text: str) -> list[str]:
 
 
 def has_other_letters(text: str) -> bool:
-    """Than those of ASCII. Most text beyond it is English with a dash or an arrow."""
+    """Whether it has a letter beyond ASCII, and not only a dash or an arrow."""
     return not text.isascii() and any(map(str.isalnum, _BEYOND_ASCII.findall(text)))
 
 

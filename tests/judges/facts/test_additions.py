@@ -180,3 +180,23 @@ def test_blocking_on_less_is_reported_as_a_loosening(repo):
     repo.replace("specdrift.toml", '"unlisted", ', "")
     repo.stage()
     assert repo.check("--staged")["warnings"] == ["This change stops blocking on unlisted."]
+
+
+def test_a_new_set_is_no_growth_of_an_old_one_that_opens_alike(repo):
+    items = "".join(f'        "{name}",\n' for name in ("open", "paid", "shipped"))
+    old = f"def statuses():\n    return [\n{items}    ]\n"
+    repo.commit({"specdrift.toml": CONFIG, "spec.md": f"- REQ-1: {LISTED}\n", "src/a.py": old})
+    repo.stage({"src/a.py": f'{old}\n\ndef tabs():\n    return [\n{items}        "all",\n    ]\n'})
+    assert reasons(repo) == ["no_model"]
+
+
+def test_a_constant_is_looked_up_in_code_and_not_in_data(bench):
+    before = {
+        "limits.py": "SMALL_PAGE = 20\nLARGE_PAGE = 50\n",
+        "sample.yaml": "LARGE_PAGE: 7\n",
+        "sample.toml": "LARGE_PAGE = 7\n",
+        "page.py": "page_size = 20\n",
+    }
+    spec = "The page size MUST be 20."
+    [finding] = bench.change(spec, before, {"page.py": "page_size = LARGE_PAGE\n"})
+    assert finding.found == "50"

@@ -24,6 +24,7 @@ from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.lists.reader import ListedSet, item_key, lists_in
 from specdrift.model.evidence import Finding, Location
 from specdrift.model.text import Span
+from specdrift.store import Store
 
 # A list is a set's if most of the list is in the set, and most of the set is in the list.
 _OF_THE_LIST = 0.6
@@ -44,16 +45,21 @@ class _Growth(NamedTuple):
 class GrownSets:
     """The sets that a change adds to, found once for all the targets that share its code."""
 
-    def __init__(self, change: TargetChange) -> None:
+    def __init__(self, change: TargetChange, store: Store) -> None:
         self._change = change
+        self._store = store
 
     def unlisted(self, claims: Sequence[ParsedClaim]) -> dict[ParsedClaim, list[Finding]]:
         edited = "\n".join(claim.requirement.text for claim in claims if claim.reworded)
+        # Whoever rewords a requirement has its list before them.
+        claims = [claim for claim in claims if not claim.reworded and self._may_list_one(claim)]
+        if not claims:
+            return {}
+        key = ("listed sets", [claim.requirement.text for claim in claims])
+        lists = self._store.memo(key, lambda: [lists_in(claim.requirement) for claim in claims])
         return {
-            claim: list(islice(self._findings(claim, edited), _MOST_FINDINGS))
-            for claim in claims
-            # Whoever rewords a requirement has its list before them.
-            if not claim.reworded and self._may_list_one(claim)
+            claim: list(islice(self._findings(claim, own, edited), _MOST_FINDINGS))
+            for claim, own in zip(claims, lists, strict=True)
         }
 
     @cached_property
@@ -77,10 +83,12 @@ class GrownSets:
         spans = text.split("`")[1::2]
         return len(spans) > 2 and len(self._holders.keys() & map(item_key, spans)) > 1
 
-    def _findings(self, claim: ParsedClaim, edited: str) -> Iterator[Finding]:
+    def _findings(
+        self, claim: ParsedClaim, lists: Sequence[ListedSet], edited: str
+    ) -> Iterator[Finding]:
         """`edited` is the text of the requirements that the change adds or rewords."""
         reported = set()
-        for listed in lists_in(claim.requirement):
+        for listed in lists:
             numbers = {number for key in listed.lines for number in self._holders.get(key, ())}
             for growth in (self._growths[number] for number in sorted(numbers)):
                 for member in growth.added if _is_list_of(listed, growth, claim) else ():
