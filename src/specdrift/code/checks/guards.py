@@ -40,6 +40,11 @@ class Guard(NamedTuple):
         return all(re.search(idioms.ABSENCE, clause) for clause in clauses)
 
     @property
+    def does_work(self) -> bool:
+        """Whether it is a stretch of ordinary code that happens to have a condition."""
+        return not self.refuses and len(self.lines) > _SHORT_BRANCH
+
+    @property
     def only_logs(self) -> bool:
         """Whether all that it does is to write to a log."""
         lines = (unquoted(self.file.lines[line - 1]) for line in self.lines)

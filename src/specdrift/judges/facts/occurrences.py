@@ -29,7 +29,7 @@ def occurrences(
         words = [*fact.near, *claim.stated.statements[fact.statement].words, f"{fact.number:g}"]
         files = file_set.likeliest(words, beside, _FILES_FOR_A_NUMBER)
     else:
-        files = file_set.likeliest([fact.text, *needles(fact)], beside)
+        files = file_set.likeliest([*filter(None, fact.text.split(HOLE)), *needles(fact)], beside)
     return occurrences_in(fact, files)
 
 
@@ -58,7 +58,8 @@ def _has_word(line: str, word: str) -> bool:
 def _lines_for_number(fact: Fact, file: ParsedFile) -> list[int]:
     """Those with the number in any unit. Told from the text, so that most files need no tree."""
     by_number = file.once(_lines_by_number, lambda: _lines_by_number(file))
-    return sorted({line for key in spellings(fact) for line in by_number.get(key, ())})
+    keys = spellings(fact) | {numeral(abs(fact.number * fact.unit.value))}  # 50% is also 0.5
+    return sorted({line for key in keys for line in by_number.get(key, ())})
 
 
 def _lines_by_number(file: ParsedFile) -> dict[str, list[int]]:

@@ -54,7 +54,12 @@ class Event(NamedTuple):
     @property
     def has_rivals(self) -> bool:
         """Whether it matters where else the code has the old value."""
-        return self.kind in ("replaced", "renamed", "removed")
+        return self.kind in ("replaced", "renamed", "removed") or self.renames_on_the_wire
+
+    @property
+    def renames_on_the_wire(self) -> bool:
+        """Whether a field keeps its name in the code, and is given another outside it."""
+        return self.kind == "overridden" and bool(self.new and self.new.text)
 
     def may_be_a_fix(self, fact: Fact) -> bool:
         return self.turn is not None and not breaks(fact, self.turn)

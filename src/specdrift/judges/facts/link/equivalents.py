@@ -14,16 +14,17 @@ from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.matching import SIDE, Match, held_unit, match, plain_form
 from specdrift.judges.facts.occurrences import occurrences_in
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.text.words import is_standard, pieces, squash
+from specdrift.text.words import HTTP_METHODS, is_standard, pieces, squash
 
 _FILES_FOR_A_NAME = 8
+_REQUEST_LINE = 3  # words, as in "GET /orders HTTP/1.1"
 _AS_EMOJI = "\ufe0f"
 
 
 def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
     """The one hard rule: whatever the features, the same thing said another way is no drift."""
     old, new = event.old, event.new
-    if _is_filled_by_prefix(fact, change):
+    if _is_filled_by_prefix(fact, change) or _speaks_of_a_route(fact, old):
         return True
     if event.kind == "removed":
         is_kept = _is_a_file(fact, change) or _is_a_script(fact, change)
@@ -43,6 +44,13 @@ def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
     # A field's name is free where a tag beside it gives the stated one.
     is_tagged = any(match(fact, site) == Match.WHOLE for site in new.file.sites(new.line, new.line))
     return is_restyled or is_tagged or _derives_from(new, old, change)
+
+
+def _speaks_of_a_route(fact: Fact, site: Site) -> bool:
+    """A sentence that has "POST /orders" in it neither serves nor calls that."""
+    method, _, path = fact.text.partition(" ")
+    is_route = method.lower() in HTTP_METHODS and path.startswith("/") and " " not in path
+    return is_route and len((site.text or "").split()) > _REQUEST_LINE
 
 
 def _is_a_file(fact: Fact, change: TargetChange) -> bool:

@@ -30,6 +30,8 @@ from specdrift.text.words import COMMON, stems
 
 _MESSAGE = "the check that carried this was deleted, with nothing in its place"
 _ABOUT = "the check is about the sentence"
+_HOLDS = "the check holds a stated value"
+_CITES = "the check cites the requirement"
 _COUNTED_STEMS = 7
 _MOST_OVERLAP = 4
 _NEXT_LINES = 2
@@ -133,8 +135,8 @@ def _fits(claim: ParsedClaim, check: _Check, rarity: dict[str, float]) -> Iterat
             _ABOUT: max((len(subject & said) / len(subject) for subject in touched), default=0),
             "the sentence demands no refusal": -0.5
             * (check.guard.refuses and not statement.demands),
-            "the check holds a stated value": 0.5 * (bool(facts) + any(map(_is_measure, facts))),
-            "the check cites the requirement": 2 * is_cited,
+            _HOLDS: 0.5 * (bool(facts) + any(map(_is_measure, facts))),
+            _CITES: 2 * is_cited,
         }
         yield _Fit(claim, statement, present(features))
 
@@ -146,6 +148,9 @@ def _circumstances(fit: _Fit, removal: Removal, change: TargetChange) -> Feature
             "base score: a check was deleted": -1,
             "the check has no telling word of the sentence": -(_ABOUT not in fit.features),
             "the check only stepped round a missing value": -guard.is_routine,
+            "a long branch that refuses nothing is mostly about other things": -(
+                guard.does_work and not _is_tied(fit)
+            ),
             "the check only logged": -(
                 guard.only_logs and _TELLING.isdisjoint(fit.statement.words)
             ),
@@ -159,6 +164,11 @@ def _circumstances(fit: _Fit, removal: Removal, change: TargetChange) -> Feature
             "the check's spec is edited too": -(claim.requirement.span.path in change.whole.paths),
         }
     )
+
+
+def _is_tied(fit: _Fit) -> bool:
+    """By more than a stray word."""
+    return fit.features.get(_ABOUT, 0) >= 0.5 or _HOLDS in fit.features or _CITES in fit.features
 
 
 def _is_measure(fact: Fact) -> bool:

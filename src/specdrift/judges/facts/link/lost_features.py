@@ -18,6 +18,7 @@ from specdrift.text.words import COMMON, STOP_WORDS, pieces, stems
 _PLACES = 5  # of the shortlist
 _MOST_PHRASES = 8
 _SHORTEST_PHRASE = 7
+_REGAINED = 0.67
 _TAG_GONE = "no code cites the requirement any more"
 _TITLE_GONE = "a phrase of its title is gone from the code"
 _PHRASES_GONE = "its phrases are gone from the code"
@@ -75,6 +76,7 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
             _TAG_GONE: is_untagged,
             _TITLE_GONE: not in_title.isdisjoint(gone),
             _PHRASES_GONE: log1p(len(gone)),
+            "its file gains most of the deleted code's words": -_is_rewritten(deletion, change),
         }
     )
     what = (
@@ -85,6 +87,15 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
     message = f"{what} was deleted with nothing in its place"
     where = place_of_loss(deletion.hunk, deletion.line)
     yield Link(claim, features, Finding(False, "feature", message, requirement.span.line, where))
+
+
+def _is_rewritten(deletion: Deletion, change: TargetChange) -> bool:
+    """A diff shows a rewritten function as lines that went here and lines that came there."""
+    if deletion.is_whole:
+        return False
+    path, lost = deletion.hunk.definition[0], deletion.lost_stems
+    added = " ".join(hunk.new.text for hunk in change.hunks if hunk.definition[0] == path)
+    return bool(lost) and len(lost.intersection(stems(added))) >= _REGAINED * len(lost)
 
 
 def _phrases(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The places that still have a value or a name which a change took from one place."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -10,7 +11,7 @@ from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.place import OVERLAPS, place_features
 from specdrift.judges.facts.link.scores import Features, Weights, present, score
-from specdrift.judges.facts.matching import gives_default, match, names_key, path_parts
+from specdrift.judges.facts.matching import Match, gives_default, match, names_key, path_parts
 from specdrift.judges.facts.occurrences import (
     echoes,
     identifiers,
@@ -24,6 +25,8 @@ LEFT_ITS_FILE = "its file has it no more"
 
 _COMPARED = 24  # places; with more, the first stand for the rest
 _MANY = 4
+_SENTENCE_START = r"(?:^(?:\W*+[\w.-]++\**:)?|\. |。)[^\w`]{0,40}(?:The )?"  # also after an ID
+_TO_BE_USED = r"\b(be|is) (used|called|invoked)\b"
 
 
 def fit(features: Features) -> float:
@@ -45,7 +48,8 @@ def rival_features(
     features = present({LEFT_ITS_FILE: 1})
     rivals = islice(_rivals(claim, fact, event, change), _COMPARED)
     is_removed, leads = event.kind == "removed", []
-    is_moved = is_declared = is_beside = is_in_source = False
+    is_moved = is_declared = is_beside = is_in_source = is_called = False
+    is_a_used_subject = old.is_name and not declares(old) and _is_the_subject(claim, fact)
     while score(features, weights) >= least and (rival := next(rivals, None)):
         is_new = whole.brought_in(rival)
         if not old.is_name and _depends_on(rival, old, fact, is_new):
@@ -56,6 +60,7 @@ def rival_features(
         is_moved |= is_new and not (lead > 0 and event.hunk.only_swaps_values)
         is_declared |= declares(rival) if rival.is_name else old.is_name
         is_beside |= rival.file is event.hunk.new.file
+        is_called |= is_new and _is_called_in_its_place(fact, rival, event)
         is_in_source |= not rival.file.is_config
         leads.append(lead)
         lead = min(leads)
@@ -66,6 +71,10 @@ def rival_features(
                 "a place that is left fits as well": -(lead <= 0),
                 "many places are left": -(len(leads) >= _MANY),
                 "the name is still defined": -is_declared,
+                "one use changed, and the sentence is about the definition": -(
+                    is_declared and is_a_used_subject
+                ),
+                "it moved into what its line now calls": -is_called,
                 "a removed thing is still somewhere": -is_removed,
                 "a config file leaves it to the source": -(
                     is_removed and old.file.is_config and is_in_source
@@ -77,10 +86,25 @@ def rival_features(
     return features
 
 
+def _is_the_subject(claim: ParsedClaim, fact: Fact) -> bool:
+    """Whether the sentence says what the named thing does, and not who must use it."""
+    line = "".join(claim.requirement.text.split("\n")[fact.line : fact.line + 1])
+    opens = re.search(rf"{_SENTENCE_START}`[\w.:]*\b{re.escape(fact.text)}\b[^`]*` ?\w", line)
+    return bool(opens) and not re.search(_TO_BE_USED, line)
+
+
+def _is_called_in_its_place(fact: Fact, rival: Site, event: Event) -> bool:
+    name = rival.file.definition_at(rival.line).name.rpartition(".")[2]
+    hunk = event.hunk
+    is_called = f"{name}(" in hunk.new.text and name in hunk.new.tokens
+    return is_called and name not in hunk.old.tokens and match(fact, rival) == Match.WHOLE
+
+
 def _rivals(claim: ParsedClaim, fact: Fact, event: Event, change: TargetChange) -> Iterator[Site]:
-    """The added lines come first. What was removed outright may live on outside its target."""
+    """Added lines come first, its own file's foremost. What was removed may live on anywhere."""
     old, whole = event.old, change.whole
-    found: list[Iterator[Site]] = [filter(whole.is_new, occurrences_in(fact, whole.files_added_to))]
+    added_to = sorted(whole.files_added_to, key=lambda file: file is not event.hunk.new.file)
+    found: list[Iterator[Site]] = [filter(whole.is_new, occurrences_in(fact, added_to))]
     may_be_a_name = fact.kind in ("name", "flag") and (old.is_name or event.kind == "removed")
     for file_set in change.outward() if event.kind == "removed" else [change.after]:
         found.append(occurrences(claim, fact, file_set, old.file.path))
@@ -94,6 +118,9 @@ def _rivals(claim: ParsedClaim, fact: Fact, event: Event, change: TargetChange) 
 
 
 def _could_stand_in(site: Site, fact: Fact, event: Event, change: ParsedChange) -> bool:
+    if event.renames_on_the_wire:  # only another field of that name is still sent under it
+        is_itself = (site.file, site.line) == (event.old.file, event.old.line)
+        return site.is_name and declares(site) and not is_itself and not site.file.is_config
     # Where the spec's own spelling was renamed, another spelling is another thing.
     is_exact = event.kind == "renamed" and event.old.text == fact.text
     if is_exact and site.is_name and site.text != fact.text:
