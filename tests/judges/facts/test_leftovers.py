@@ -187,3 +187,22 @@ def test_a_function_that_was_rewritten_was_not_deleted(bench):
                 return letter
     """
     assert bench.change(spec, {"src/inbox.py": old}, {"src/inbox.py": new}).passes()
+
+
+def test_a_field_of_the_same_name_keeps_its_requirement_met(bench):
+    spec = """
+        - **REQ-1**: Each parcel of a shipment MUST have the fields `weight_g` and `bar_code`.
+        - **REQ-2**: A legacy shipment with a `bar_code` field MUST be converted when it is read.
+    """
+    code = """
+        pub struct ShipmentParcel {
+            pub weight_g: u32,
+            pub bar_code: String,
+        }
+
+        struct LegacyShipment {
+            bar_code: Option<String>,
+        }
+    """
+    swap = "    pub bar_code", '    #[serde(rename = "label")]\n    pub bar_code'
+    assert bench.edit(spec, "src/wire.rs", code, *swap).blamed == [1]
