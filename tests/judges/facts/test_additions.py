@@ -188,15 +188,3 @@ def test_a_new_set_is_no_growth_of_an_old_one_that_opens_alike(repo):
     repo.commit({"specdrift.toml": CONFIG, "spec.md": f"- REQ-1: {LISTED}\n", "src/a.py": old})
     repo.stage({"src/a.py": f'{old}\n\ndef tabs():\n    return [\n{items}        "all",\n    ]\n'})
     assert reasons(repo) == ["no_model"]
-
-
-def test_a_constant_is_looked_up_in_code_and_not_in_data(bench):
-    before = {
-        "limits.py": "SMALL_PAGE = 20\nLARGE_PAGE = 50\n",
-        "sample.yaml": "LARGE_PAGE: 7\n",
-        "sample.toml": "LARGE_PAGE = 7\n",
-        "page.py": "page_size = 20\n",
-    }
-    spec = "The page size MUST be 20."
-    [finding] = bench.change(spec, before, {"page.py": "page_size = LARGE_PAGE\n"})
-    assert finding.found == "50"

@@ -91,6 +91,7 @@ def test_quoted_and_code_like_text_is_read(facts, wording, kind, text):
         "It MUST use a key instead of `old_name`.",
         "It MUST use a key (not `old_name`).",
         "It SHALL NOT register `old_name`.",
+        "It SHALL NOT invoke `old_name`.",
         "It MUST use a key, and not `pin` or `old_name`.",
         "It MUST use a key. The `old_name` option was deprecated on Monday.",
         "It MUST use ~~`old_name`~~ a key.",

@@ -337,3 +337,15 @@ def test_a_scenario_that_sets_the_other_value_does_not_make_it_the_default(bench
     """
     code = 'paperless = config.get("paperless", False)\n'
     assert bench.edit(spec, "a.py", code, "False", "True").blames(1)
+
+
+def test_a_constant_is_looked_up_in_code_and_not_in_data(bench):
+    before = {
+        "limits.py": "SMALL_PAGE = 20\nLARGE_PAGE = 50\n",
+        "sample.yaml": "LARGE_PAGE: 7\n",
+        "sample.toml": "LARGE_PAGE = 7\n",
+        "page.py": "page_size = 20\n",
+    }
+    spec = "The page size MUST be 20."
+    [finding] = bench.change(spec, before, {"page.py": "page_size = LARGE_PAGE\n"})
+    assert finding.found == "50"

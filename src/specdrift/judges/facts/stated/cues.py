@@ -35,7 +35,7 @@ TOOL_COMMAND = re.compile(rf"`(?:\$ |sudo )?({TOOLS}) (?!run|exec|start)([a-z][\
 UNWANTED_BEFORE = re.compile(
     r"((\b(not|never|no longer) (be )?(use|support|accept|expose|include|contain|have|provide|call"
     r"|print|emit|read|write|reference|depend on|exist|claim|mention|register|define|declare"
-    r"|offer|advertise)s?|\b(instead of|rather than|formerly"
+    r"|offer|advertise|invoke|execute|import)s?|\b(instead of|rather than|formerly"
     r"|previously|currently|legacy|deprecated?|old|(renamed|changed|\w+creased|reduced) from"
     r"|(?!(?-i:DELETE|DROP))(remove|delete|drop)|rename|replaces?|eliminate|without|not limited to"
     r"|(response|payload|output|body)s? (must|shall|should) (exclude|omit)"
