@@ -192,6 +192,7 @@ class TargetChange:
         self._revisions: dict[ParsedHunk, list[Revision]] = {}
         self._names: dict[ParsedHunk, dict[str, list[LostName]]] = {}
         self._holders: dict[str, list[ParsedHunk]] = {}
+        self._added_stems: dict[str, set[str]] = {}
 
     @cached_property
     def after(self) -> FileSet:
@@ -235,6 +236,12 @@ class TargetChange:
             for name in names_lost_in(hunk):
                 lost.setdefault(squash(name.name), []).append(name)
         return self._names[hunk]
+
+    def stems_added_to(self, path: str) -> set[str]:
+        if path not in self._added_stems:
+            added = " ".join(hunk.new.text for hunk in self.hunks if hunk.definition[0] == path)
+            self._added_stems[path] = set(stems(added))
+        return self._added_stems[path]
 
     @cached_property
     def deletions(self) -> list[Deletion]:

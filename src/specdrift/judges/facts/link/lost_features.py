@@ -94,8 +94,7 @@ def _is_rewritten(deletion: Deletion, change: TargetChange) -> bool:
     if deletion.is_whole:
         return False
     path, lost = deletion.hunk.definition[0], deletion.lost_stems
-    added = " ".join(hunk.new.text for hunk in change.hunks if hunk.definition[0] == path)
-    return bool(lost) and len(lost.intersection(stems(added))) >= _REGAINED * len(lost)
+    return bool(lost) and len(lost & change.stems_added_to(path)) >= _REGAINED * len(lost)
 
 
 def _phrases(text: str) -> list[str]:
