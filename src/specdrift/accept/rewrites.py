@@ -189,9 +189,11 @@ class _Specs:
         self, mention: Mention, edits: list[SpecEdit], why_not: str
     ) -> Sequence[SpecEdit | Leftover]:
         """All of them, or none."""
+        if not edits:
+            return [_left(mention, why_not)]
         text = self._inputs.snapshot.read(mention.path).decode()
         real = [each for edit in edits if (each := placed(edit, text))]
-        return real if 0 < len(real) == len(edits) else [_left(mention, why_not)]
+        return real if len(real) == len(edits) else [_left(mention, why_not)]
 
 
 def _left(mention: Mention, why: str) -> Leftover:
