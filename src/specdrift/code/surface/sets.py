@@ -71,8 +71,8 @@ def sets_on(
     The `inserted` lines took the place of none, so a set that opens on one is new.
     """
     sets: list[NameSet] = []
-    for owner, under in _blocks_with(file, lines, inserted).items():
-        if _heading(file, owner) not in earlier.code:
+    for owner, under in _blocks_with(file, lines).items():
+        if owner in inserted or _heading(file, owner) not in earlier.code:
             continue
         texts = (_unwrapped(file, line) for line in under)
         if any(_member_in(text) for line, text in texts if line in lines):
@@ -86,7 +86,7 @@ def sets_on(
     ]
 
 
-def _blocks_with(file: ParsedFile, lines: Set[int], inserted: Set[int]) -> dict[int, list[int]]:
+def _blocks_with(file: ParsedFile, lines: Set[int]) -> dict[int, list[int]]:
     """The lines that stand beside these, by the line that they are under."""
     blocks: dict[int, list[int]] = {}
     seen: set[int] = set()
@@ -97,7 +97,7 @@ def _blocks_with(file: ParsedFile, lines: Set[int], inserted: Set[int]) -> dict[
         if may_be_member and line not in seen and (owner := owner_of(file, line)) not in blocks:
             blocks[owner] = lines_under(file, owner)
             seen.update(blocks[owner])
-    return {owner: under for owner, under in blocks.items() if owner not in inserted}
+    return blocks
 
 
 def sets_under(file: ParsedFile, heading: str) -> list[NameSet]:

@@ -68,7 +68,7 @@ class _TargetCode:
             return None
         from specdrift.judges.facts.lists.unlisted import GrownSets
 
-        return GrownSets(self.change, self.change.whole.after.code.store)
+        return GrownSets(self.change)
 
 
 class FactsJudge:

@@ -24,7 +24,6 @@ from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.lists.reader import ListedSet, item_key, lists_in
 from specdrift.model.evidence import Finding, Location
 from specdrift.model.text import Span
-from specdrift.store import Store
 
 # A list is a set's if most of the list is in the set, and most of the set is in the list.
 _OF_THE_LIST = 0.6
@@ -45,9 +44,9 @@ class _Growth(NamedTuple):
 class GrownSets:
     """The sets that a change adds to, found once for all the targets that share its code."""
 
-    def __init__(self, change: TargetChange, store: Store) -> None:
+    def __init__(self, change: TargetChange) -> None:
         self._change = change
-        self._store = store
+        self._store = change.whole.after.code.store
 
     def unlisted(self, claims: Sequence[ParsedClaim]) -> dict[ParsedClaim, list[Finding]]:
         edited = "\n".join(claim.requirement.text for claim in claims if claim.reworded)
