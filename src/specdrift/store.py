@@ -4,7 +4,7 @@ import io
 import os
 import pickle
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, TypeVar
 from zlib import crc32
@@ -47,6 +47,7 @@ class Store:
     def __init__(self, folder: str | None = None) -> None:
         self.path = os.path.join(folder, FILE_NAME) if folder else None
         self._pending: dict[str, bytes] = {}
+        self._borrowed: dict[str, bytes] = {}  # another process will write these
         self._connection: sqlite3.Connection | None = None
 
     def get(self, key: str) -> Any:
@@ -54,24 +55,26 @@ class Store:
 
     def get_new(self, key: str) -> Any:
         """What was put or added since the last flush. It costs no query."""
-        return self.get(key) if key in self._pending else None
+        return self.get(key) if key in self._pending or key in self._borrowed else None
 
     def get_many(self, keys: Iterable[str]) -> dict[str, Any]:
         wanted = list(keys)
-        blobs = {key: self._pending[key] for key in wanted if key in self._pending}
-        stored = [key for key in wanted if key not in blobs]
-        for start in range(0, len(stored), _KEYS_PER_QUERY):
-            batch = stored[start : start + _KEYS_PER_QUERY]
-            marks = ",".join("?" * len(batch))
-            rows = self._query(f"SELECT key, value, crc FROM entries WHERE key IN ({marks})", batch)
-            for key, blob, crc in rows:
-                if isinstance(blob, bytes) and _checksum(key, blob) == crc:
-                    blobs[key] = blob
+        blobs = {key: self._borrowed[key] for key in wanted if key in self._borrowed}
+        blobs |= self.copy_new(wanted)
+        for key, blob, crc in self._rows("key, value, crc", [k for k in wanted if k not in blobs]):
+            if isinstance(blob, bytes) and _checksum(key, blob) == crc:
+                blobs[key] = blob
         found = {}
         for key, blob in blobs.items():
             with suppress(Exception):
                 found[key] = _ValuesOnly(io.BytesIO(blob)).load()
         return found
+
+    def missing(self, keys: Iterable[str]) -> list[str]:
+        """Those with no entry. It reads no value, so a damaged one is not among them."""
+        wanted = [key for key in keys if key not in self._pending and key not in self._borrowed]
+        stored = {row[0] for row in self._rows("key", wanted)}
+        return [key for key in wanted if key not in stored]
 
     def put(self, key: str, value: object) -> None:
         self._pending[key] = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
@@ -87,12 +90,20 @@ class Store:
         return value
 
     def take_new(self) -> dict[str, bytes]:
-        """What was put since the last flush, for a worker to hand to `add` in its parent."""
+        """What was put since the last flush, which is now for a worker's parent to write."""
         new, self._pending = self._pending, {}
+        self.borrow(new)
         return new
+
+    def copy_new(self, keys: Iterable[str]) -> dict[str, bytes]:
+        """Those among these that were put or added since the last flush."""
+        return {key: self._pending[key] for key in keys if key in self._pending}
 
     def add(self, new: dict[str, bytes]) -> None:
         self._pending |= new
+
+    def borrow(self, new: dict[str, bytes]) -> None:
+        self._borrowed |= new
 
     def flush(self) -> None:
         """Write what is new, in one transaction. A cache that cannot be written is skipped."""
@@ -115,7 +126,7 @@ class Store:
 
     def close(self) -> None:
         self.flush()
-        self._disconnect()
+        self.disconnect()
 
     def is_blank(self) -> bool:
         return self.path is None or not os.path.exists(self.path)
@@ -124,7 +135,7 @@ class Store:
         return sum(row[0] for row in self._query("SELECT count(*) FROM entries", []))
 
     def clear(self) -> None:
-        self._disconnect()
+        self.disconnect()
         for suffix in ("-journal", "") if self.path else ():
             with suppress(FileNotFoundError):
                 os.remove(f"{self.path}{suffix}")
@@ -134,10 +145,16 @@ class Store:
             self._connection = sqlite3.connect(path, timeout=_BUSY_SECONDS)
         return self._connection
 
-    def _disconnect(self) -> None:
+    def disconnect(self) -> None:
         if self._connection is not None:
             self._connection.close()
             self._connection = None
+
+    def _rows(self, columns: str, keys: list[str]) -> Iterator[Any]:
+        for start in range(0, len(keys), _KEYS_PER_QUERY):
+            batch = keys[start : start + _KEYS_PER_QUERY]
+            marks = ",".join("?" * len(batch))
+            yield from self._query(f"SELECT {columns} FROM entries WHERE key IN ({marks})", batch)
 
     def _query(self, sql: str, values: list[str]) -> list[Any]:
         if self.path is None or (self._connection is None and self.is_blank()):

@@ -82,8 +82,11 @@ class Codebase:
         """Those of which the store knows nothing yet."""
         present = (path for path in paths if path in self.snapshot)
         keys = {memo_keys(*self._key(path))["definitions"]: path for path in present}
-        known = self.store.get_many(keys)
-        return [path for key, path in keys.items() if key not in known]
+        return [keys[key] for key in self.store.missing(keys)]
+
+    def keys(self, path: str) -> Iterable[str]:
+        """Those under which the store keeps what is known of a file."""
+        return memo_keys(*self._key(path)).values()
 
     def source(self, path: str) -> Source:
         if path not in self.snapshot:

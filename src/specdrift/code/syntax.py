@@ -12,9 +12,15 @@ _MAX_COMMENT_SCAN = 50_000_000
 
 def is_parsable(text: str, language: Language) -> bool:
     """What is not, such as a minified bundle full of comments, is taken as plain text."""
-    scans = (len(line) * (line.count("/*") + line.count("<!--")) for line in text.split("\n"))
-    fatal = language.fatal and re.search(language.fatal, text)
-    return not fatal and max(scans) <= _MAX_COMMENT_SCAN
+    if language.fatal and re.search(language.fatal, text):
+        return False
+    return (
+        _scan(text) <= _MAX_COMMENT_SCAN or max(map(_scan, text.split("\n"))) <= _MAX_COMMENT_SCAN
+    )
+
+
+def _scan(text: str) -> int:
+    return len(text) * (text.count("/*") + text.count("<!--"))
 
 
 def parse(text: str, language: Language) -> SgNode:

@@ -1,21 +1,15 @@
-"""Using the machine's other cores.
-
-Workers are forks, since they need the snapshot and the plan that are already in memory. A pool
-would leave them waiting for ever if this process were killed; these notice, and stop.
-"""
+"""Using the machine's other cores, through workers that are forks of this process."""
 
 import os
-import pickle
-import select
-import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib import import_module
 from itertools import chain, takewhile
-from typing import BinaryIO, TypeVar
+from typing import TypeVar
 
+from specdrift.fork import Channel, Fork
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.session import Session
 
@@ -34,41 +28,70 @@ def spread(
     """`work` done on each item."""
     count = min(usable_cores(session), len(items))
     shares = [_share(items, number, count) for number in range(count)]
-    with ExitStack() as workers:
-        pipes = [workers.enter_context(_worker(session, work, share)) for share in shares[1:]]
+    with ExitStack() as stack:
+        workers = [stack.enter_context(_doing(session, work, share)) for share in shares[1:]]
         outcomes = [work(item) for share in shares[:1] for item in share]
-        for pipe, share in zip(pipes, shares[1:], strict=True):
-            outcomes += _collect(pipe, work, share)
+        for worker, share in zip(workers, shares[1:], strict=True):
+            outcomes += _collect(worker, work, share)
     return outcomes
 
 
 def cache_ahead(
-    session: Session, theirs: Sequence[Task], ours: Sequence[Task] = (), modules: Sequence[str] = ()
-) -> None:
+    session: Session,
+    ours: Sequence[Task],
+    theirs: Sequence[Task] = (),
+    modules: Sequence[str] = (),
+    then: Callable[[Channel, Task], None] | None = None,
+) -> Fork | None:
     """Do the tasks, only for what they memoise. This core joins in once it has imported `modules`.
 
-    It starts on `ours` and the others on `theirs`, and whoever runs out helps with the rest.
-    A failure is left for the stage that finds nothing cached, and does the work itself.
+    The first worker starts on `theirs` and all others on `ours`, and whoever runs out helps with
+    the rest. A failure is left for the stage that finds nothing cached, and does the work itself.
+    With `then`, the first worker runs that after `theirs`, helps when it calls the given task, and
+    is returned.
     """
     owners = os.getpid(), os.getppid()
 
-    def do(*queues: Iterator[Task]) -> None:
+    def do(*queues: Iterator[Task]) -> int:
+        done = 0
         for task in takewhile(lambda _: os.getppid() in owners, chain(*queues)):
+            done += 1
             with suppress(SpecdriftError):
                 task()
+        return done
 
-    def new_entries(_: None) -> dict[str, bytes]:
-        do(their_queue, our_queue)
-        return session.store.take_new()
+    def first(parent: Channel) -> None:
+        def help_out() -> None:
+            if done := do(our_queue):
+                parent.send((done, session.store.take_new()))
 
-    with _queue(theirs) as their_queue, _queue(ours) as our_queue, ExitStack() as workers:
-        others = range(min(usable_cores(session) - 1, len(theirs) + len(ours)))
-        pipes = [workers.enter_context(_worker(session, new_entries, [None])) for _ in others]
+        parent.send((do(their_queue), session.store.take_new()))
+        then(parent, help_out) if then else help_out()
+
+    def other(parent: Channel) -> None:
+        parent.send((do(our_queue, their_queue), session.store.take_new()))
+
+    with _queue(ours) as our_queue, _queue(theirs) as their_queue, ExitStack() as stack:
+        left = len(ours) + len(theirs)
+        roles = [first, *[other] * _MOST_WORKERS][: min(usable_cores(session) - 1, left)]
+        workers = [
+            (session.workers if then and role is first else stack).enter_context(
+                _worker(session, role)
+            )
+            for role in roles
+        ]
         for module in modules:
             import_module(module)
-        do(our_queue, their_queue)
-        for pipe in pipes:
-            session.store.add(_collect(pipe, lambda _: dict[str, bytes](), [None])[0])
+        left -= do(our_queue, their_queue)
+        try:
+            for number, worker in enumerate([*workers, *workers[:1]]):
+                if number < len(workers) or left:
+                    done, entries = worker.receive()
+                    left -= done
+                    session.store.add(entries)
+        except EOFError:
+            return None
+    return workers[0] if then and workers else None
 
 
 @contextmanager
@@ -91,11 +114,10 @@ def while_importing(
     """`work(item)` on another core, while this one imports as many of `modules` as fit the wait."""
     if usable_cores(session) == 1:
         return work(item)
-    with _worker(session, work, [item]) as pipe:
-        for module in modules:
-            if pipe and not select.select([pipe], [], [], 0)[0]:
-                import_module(module)
-        return _collect(pipe, work, [item])[0]
+    with _doing(session, work, [item]) as worker:
+        for module in takewhile(lambda _: not worker.is_ready(), modules):
+            import_module(module)
+        return _collect(worker, work, [item])[0]
 
 
 def usable_cores(session: Session) -> int:
@@ -110,47 +132,34 @@ def _share(items: Sequence[Item], number: int, count: int) -> Sequence[Item]:
     return items[len(items) * number // count : len(items) * (number + 1) // count]
 
 
-@contextmanager
-def _worker(
+def _doing(
     session: Session, work: Callable[[Item], Outcome], share: Sequence[Item]
-) -> Iterator[BinaryIO | None]:
-    """The pipe that its outcomes arrive on, or None if the system has no process to spare."""
-    session.store.close()  # a connection must not be open across a fork
-    reading, writing = os.pipe()
-    parent = os.getpid()
-    try:
-        pid = os.fork()
-    except OSError:
-        pid = None
-    if pid == 0:
-        try:
-            os.close(reading)
-            session.git.disown()
-            # Looking for pydantic's plugins takes a tenth of the time of validating a config.
-            os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-            outcomes = [work(item) for item in share if os.getppid() == parent]
-            session.close()
-            with os.fdopen(writing, "wb") as pipe:
-                pickle.dump(outcomes, pipe)
-        finally:
-            os._exit(0)
-    os.close(writing)
-    try:
-        with os.fdopen(reading, "rb") as results:
-            yield results if pid else None
-    finally:
-        if pid:
-            with suppress(ProcessLookupError, ChildProcessError):  # a host program may reap it
-                os.kill(pid, signal.SIGKILL)
-                os.waitpid(pid, 0)
+) -> closing[Fork]:
+    owner = os.getpid()
+
+    def serve(parent: Channel) -> None:
+        outcomes = [work(item) for item in share if os.getppid() == owner]
+        session.close()
+        parent.send(outcomes)
+
+    return _worker(session, serve)
 
 
-def _collect(
-    pipe: BinaryIO | None, work: Callable[[Item], Outcome], share: Sequence[Item]
-) -> list[Outcome]:
+def _worker(session: Session, serve: Callable[[Channel], None]) -> closing[Fork]:
+    def start(parent: Channel) -> None:
+        session.disown()
+        # Looking for pydantic's plugins takes a tenth of the time of validating a config.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+        serve(parent)
+
+    session.store.disconnect()  # a connection must not be open across a fork
+    return closing(Fork(start))
+
+
+def _collect(worker: Fork, work: Callable[[Item], Outcome], share: Sequence[Item]) -> list[Outcome]:
     """What a worker does not deliver is done here, where its error can be raised."""
     try:
-        outcomes: list[Outcome] = pickle.loads(pipe.read() if pipe else b"")
-    except (EOFError, pickle.UnpicklingError):
+        outcomes: list[Outcome] = worker.receive()
+    except EOFError:
         outcomes = [work(item) for item in share]
     return outcomes

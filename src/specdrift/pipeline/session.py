@@ -1,6 +1,7 @@
 """What lasts from one run to the next: git, the store, and the files that were parsed."""
 
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -35,6 +36,7 @@ class Session:
             self.git = git
         self.may_fork = may_fork
         self.on_progress: Progress = on_progress or (lambda done, total: None)
+        self.workers = ExitStack()  # those that outlast the stage that started them
         self._cache = cache
         self._specs: dict[tuple[str, str], Spec] = {}
 
@@ -64,12 +66,18 @@ class Session:
         return FileCache(self.store)
 
     def unparsed(self, paths: Iterable[str], snapshot: Snapshot) -> list[str]:
-        """Those that are not cached. The rest are loaded, in one query of the store."""
+        keys = self._unloaded(paths, snapshot)
+        return [keys[key][0] for key in self.store.missing(keys)]
+
+    def load_specs(self, paths: Iterable[str], snapshot: Snapshot) -> list["Spec"]:
+        """Those that are cached, in one query of the store. It returns all that it now holds."""
+        keys = self._unloaded(paths, snapshot)
+        self._specs |= {keys[key]: spec for key, spec in self.store.get_many(keys).items()}
+        return list(self._specs.values())
+
+    def _unloaded(self, paths: Iterable[str], snapshot: Snapshot) -> dict[str, tuple[str, str]]:
         identities = ((path, snapshot.digest(path)) for path in paths)
-        keys = {memo_key("spec", each): each for each in identities if each not in self._specs}
-        for key, spec in self.store.get_many(keys).items():
-            self._specs[keys.pop(key)] = spec
-        return [path for path, _ in keys.values()]
+        return {memo_key("spec", each): each for each in identities if each not in self._specs}
 
     def spec(self, path: str, snapshot: Snapshot) -> "Spec":
         identity = (path, snapshot.digest(path))
@@ -86,8 +94,15 @@ class Session:
             if "store" in opened:
                 self.store.close()
         finally:
+            self.workers.close()
             if "git" in opened:
                 self.git.close()
+
+    def disown(self) -> None:
+        """Give up the processes and the unsaved entries, as a fork must: they are its parent's."""
+        self.store.take_new()
+        self.git.disown()
+        self.workers = ExitStack()
 
 
 def _parse_spec(path: str, snapshot: Snapshot) -> "Spec":

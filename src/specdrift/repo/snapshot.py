@@ -48,6 +48,7 @@ class Snapshot:
         self._changes = changes or {}
         self._contents = contents or {}
         self._fetched: dict[str, bytes | int | None] = {}
+        self._kept: set[str] = set()
         self._digests: dict[str, str] = {}
 
     def __contains__(self, path: str) -> bool:
@@ -97,10 +98,12 @@ class Snapshot:
             self._digests[path] = name
         return self._digests[path]
 
-    def prefetch(self, paths: Iterable[str]) -> None:
-        """Fetch many files in one exchange with git. Each is held until it is read."""
+    def prefetch(self, paths: Iterable[str], keep: bool = False) -> None:
+        """Fetch many files in one exchange with git. Each is held until it is read, or is kept."""
         entries = filter(None, map(self.entry, paths))
         ids = {entry[ID_START:] for entry in entries if entry.startswith(_ANY_FILE)}
+        if keep:
+            self._kept |= ids
         ids -= {ON_DISK, IN_MEMORY, *self._fetched}
         if ids:
             self._fetched.update(self.git.read_objects(ids, MAX_FILE_BYTES))
@@ -129,7 +132,9 @@ class Snapshot:
         else:
             if object_id not in self._fetched:
                 self._fetched.update(self.git.read_objects([object_id], MAX_FILE_BYTES))
-            data = self._fetched.pop(object_id)
+            data = self._fetched[object_id]
+            if object_id not in self._kept:
+                del self._fetched[object_id]
         if data is None:
             raise Unreadable(path, "missing from this clone", "Fetch it with `git fetch`.")
         if isinstance(data, int) or len(data) > MAX_FILE_BYTES:

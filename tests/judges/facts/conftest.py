@@ -9,7 +9,8 @@ from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase, FileCache
 from specdrift.evidence.search.shortlist import Shortlist
 from specdrift.judges.facts.claims import Relevance
-from specdrift.judges.facts.judge import Claim, FactsJudge
+from specdrift.judges.facts.judge import FactsJudge
+from specdrift.judges.facts.request import Claim
 from specdrift.repo.git import Git
 from specdrift.repo.listing import Listing
 from specdrift.repo.snapshot import Snapshot

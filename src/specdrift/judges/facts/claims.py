@@ -2,21 +2,13 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
 
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.matching import found_at, stated_for
+from specdrift.judges.facts.request import Relevance
 from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import Finding, Location
 from specdrift.model.specs import Requirement
-
-
-class Relevance(NamedTuple):
-    """How far a change is about a requirement, going by its shortlist."""
-
-    place: int  # from 0
-    strength: float
-    lead: float
 
 
 class ParsedClaim:

@@ -1,8 +1,8 @@
 """The facts judge: a change's events are linked to requirements, and named settings compared."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
@@ -11,7 +11,7 @@ from specdrift.judges.facts.change.changes import ParsedChange, TargetChange
 from specdrift.judges.facts.change.events import Events
 from specdrift.judges.facts.change.product import product_files
 from specdrift.judges.facts.change.records import WithoutRecords
-from specdrift.judges.facts.claims import ParsedClaim, Relevance
+from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.lost_checks import lost_checks
 from specdrift.judges.facts.link.lost_facts import lost_facts
 from specdrift.judges.facts.link.lost_features import lost_features
@@ -22,6 +22,7 @@ from specdrift.judges.facts.named.settings import Settings, may_name, subjects_o
 from specdrift.judges.facts.named.standing import Past
 from specdrift.judges.facts.named.stated_values import StatedValues
 from specdrift.judges.facts.reporting import report
+from specdrift.judges.facts.request import Claim
 from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import FactsReport, Finding
 from specdrift.model.specs import Requirement
@@ -32,17 +33,7 @@ if TYPE_CHECKING:
     from specdrift.judges.facts.lists.unlisted import GrownSets
 
 _UNREAD = StatedFacts((), (), (), english=True)
-
-
-class Claim(NamedTuple):
-    requirement: Requirement
-    previous: Requirement | None = None  # as it was before the change; None if it is new
-    relevance: Relevance | None = None  # None if it is not on the shortlist
-    is_wanted: bool = False  # it is read even where a change seems to be about other things
-
-    @property
-    def is_reworded(self) -> bool:
-        return self.previous is None or self.previous.fingerprint != self.requirement.fingerprint
+_FILES_PER_STEP = 24
 
 
 class _TargetCode:
@@ -77,6 +68,7 @@ class FactsJudge:
         self._files = WithoutRecords(code, change)
         self._change = ParsedChange(change, self._files) if change else None
         self._code: _TargetCode | None = None
+        self._stated: dict[str, StatedFacts] = {}
 
     def judge(
         self, claims: Sequence[Claim], paths: Sequence[str], mapped: bool
@@ -94,6 +86,31 @@ class FactsJudge:
         """Every link, however weak: what the weights are fitted to."""
         return list(_links(*self._prepared(claims, paths, mapped), weights={}))
 
+    def preparing(self, paths: Sequence[str]) -> Iterator[object]:
+        """Read a change before its claims are known, a step at a time and likeliest first."""
+        code = self._code_at(paths)
+        if code.change is None:
+            return
+        yield self._subjects
+        yield code.grown_sets and code.grown_sets._growths
+        yield code.touched.file_set.spellings
+        if not code.change.whole.only_adds_files:
+            yield code.change.removals
+            hunks = sorted(code.change.hunks, key=lambda hunk: not hunk.is_one_for_one)
+            yield from (hunk.edits for hunk in hunks)
+
+    def warming_up(self, paths: Sequence[str], sample: Sequence[Requirement]) -> Iterator[object]:
+        """The same, for what is less often needed. Reading `sample` compiles the patterns."""
+        yield from (read_all([requirement], self._store) for requirement in sample)
+        for start in range(0, len(paths), _FILES_PER_STEP):
+            yield self._files.squashed_texts(paths[start : start + _FILES_PER_STEP])
+
+    def unread(self, claims: Sequence[Claim]) -> list[Requirement]:
+        """Those near the change whose facts are not cached. The rest are loaded in one query."""
+        near = {_key(claim.requirement): claim for claim in claims if self._is_near(claim)}
+        self._stated |= self._store.get_many(near)
+        return [claim.requirement for key, claim in near.items() if key not in self._stated]
+
     def settings(self, paths: Sequence[str]) -> Settings:
         """The product's code among `paths`, as it is now."""
         return self._code_at(paths).whole
@@ -108,7 +125,7 @@ class FactsJudge:
     ) -> tuple[list[ParsedClaim], _TargetCode]:
         code = self._code_at(paths)
         near = [claim.requirement for claim in claims if mapped or self._is_near(claim)]
-        stated = dict(zip(map(id, near), read_all(near, self._store), strict=True))
+        stated = dict(zip(map(id, near), read_all(near, self._store, self._stated), strict=True))
         parsed = [self._parse(c, stated.get(id(c.requirement), _UNREAD), mapped) for c in claims]
         return parsed, code
 
@@ -169,20 +186,16 @@ def _reports(claims: Sequence[ParsedClaim], code: _TargetCode) -> list[FactsRepo
     ]
 
 
-def unread(requirements: Sequence[Requirement], store: Store) -> list[Requirement]:
-    """Those whose facts are not cached."""
-    by_key = dict(zip(map(_key, requirements), requirements, strict=True))
-    known = store.get_many(by_key)
-    return [requirement for key, requirement in by_key.items() if key not in known]
-
-
 def _key(r: Requirement) -> str:
     return memo_key("stated facts", (r.span.path, r.id, r.headings, r.text, r.context))
 
 
-def read_all(requirements: Sequence[Requirement], store: Store) -> list[StatedFacts]:
+def read_all(
+    requirements: Sequence[Requirement], store: Store, loaded: Mapping[str, StatedFacts] = {}
+) -> list[StatedFacts]:
     keys = list(map(_key, requirements))
-    known: dict[str, StatedFacts] = store.get_many(keys) if keys else {}
+    known = {key: loaded[key] for key in keys if key in loaded}
+    known |= store.get_many(key for key in keys if key not in known)
     for key, requirement in zip(keys, requirements, strict=True):
         if key not in known:
             from specdrift.judges.facts.stated.reader import read_requirement

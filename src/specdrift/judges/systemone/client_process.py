@@ -4,15 +4,13 @@ httpx takes as long to load as all the rest of a commit's check, and a thread wo
 since only one runs Python at a time.
 """
 
-import os
-import pickle
-import signal
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
+from specdrift.fork import Channel, Fork
 from specdrift.model.problems import Problem, SpecdriftError
 
 if TYPE_CHECKING:
@@ -22,34 +20,27 @@ if TYPE_CHECKING:
 
 _LOST = Problem("internal", "The process that sends the requests has died.", "Run it again.")
 
-_waiting: ContextVar["ClientProcess | None"] = ContextVar("waiting", default=None)
+_waiting: ContextVar[Fork | None] = ContextVar("waiting", default=None)
 
 
 @contextmanager
 def client_started_early() -> Iterator[None]:
     """Fork now, for the first client that is opened within. The caller knows that it is safe."""
-    try:
-        process = ClientProcess()
-    except OSError:  # the system has no process to spare
-        yield
-        return
-    token = _waiting.set(process)
-    try:
-        yield
-    finally:
-        _waiting.reset(token)
-        process.close()
-        with suppress(ChildProcessError):
-            os.waitpid(process.pid, 0)
+    with closing(Fork(_serve)) as fork:
+        token = _waiting.set(fork if fork.pid else None)
+        try:
+            yield
+        finally:
+            _waiting.reset(token)
 
 
 def open_client(
     endpoint: "Endpoint", concurrency: int, patience: float | None
 ) -> "Client | ClientProcess":
-    if process := _waiting.get():
+    if fork := _waiting.get():
         _waiting.set(None)
-        process.tell((endpoint, concurrency, patience))
-        return process
+        fork.send((endpoint, concurrency, patience))
+        return ClientProcess(fork)
     from specdrift.judges.systemone.client import Client
 
     return Client(endpoint, concurrency, patience)
@@ -62,32 +53,17 @@ class ClientProcess:
     To that it replies with each result and then None, or with the problem that stops it.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, fork: Fork) -> None:
+        self._fork = fork
         self._why_stopped = _LOST
-        child_reads, we_write = os.pipe()
-        we_read, child_writes = os.pipe()
-        self._requests, self._results = os.fdopen(we_write, "wb"), os.fdopen(we_read, "rb")
-        with os.fdopen(child_reads, "rb") as requests, os.fdopen(child_writes, "wb") as results:
-            self.pid = os.fork()
-            if self.pid == 0:
-                try:
-                    self._requests.close()  # so that its input ends when we die
-                    self._results.close()
-                    _serve(requests, results)
-                finally:
-                    os._exit(0)
-
-    def tell(self, message: object) -> None:
-        with suppress(BrokenPipeError):  # `receive` finds out why
-            _write(self._requests, message)
 
     def send(self, batches: Sequence["Batch"]) -> None:
-        self.tell(batches)
+        self._fork.send(batches)
 
     def receive(self) -> Iterator["Received"]:
-        self.tell(None)
-        with suppress(EOFError, pickle.UnpicklingError):
-            while not isinstance(result := pickle.load(self._results), Problem):
+        self._fork.send(None)
+        with suppress(EOFError):
+            while not isinstance(result := self._fork.receive(), Problem):
                 if result is None:
                     return
                 yield result
@@ -95,15 +71,10 @@ class ClientProcess:
         raise SpecdriftError(*self._why_stopped)
 
     def close(self) -> None:
-        if not self._results.closed:
-            self._results.close()
-            with suppress(ProcessLookupError):
-                os.kill(self.pid, signal.SIGKILL)
-            with suppress(BrokenPipeError):
-                self._requests.close()
+        self._fork.stop()
 
 
-def _serve(requests: BinaryIO, results: BinaryIO) -> None:
+def _serve(parent: Channel) -> None:
     # Where click happens to be installed, httpx also loads its own command line, which is slow.
     # This process only sends requests, so for it click is absent.
     sys.modules.setdefault("click", None)  # type: ignore[arg-type]
@@ -116,18 +87,13 @@ def _serve(requests: BinaryIO, results: BinaryIO) -> None:
     # httpx would leave its network layer unloaded until the requests are waiting.
     asyncio.run(httpcore.AnyIOBackend().sleep(0))
     try:
-        client = Client(*pickle.load(requests))
+        client = Client(*parent.receive())
         while True:
-            if (batches := pickle.load(requests)) is not None:
+            if (batches := parent.receive()) is not None:
                 client.send(batches)
                 continue
             for result in client.receive():
-                _write(results, result)
-            _write(results, None)
+                parent.send(result)
+            parent.send(None)
     except SpecdriftError as error:
-        _write(results, error.problem)
-
-
-def _write(pipe: BinaryIO, message: object) -> None:
-    pickle.dump(message, pipe)
-    pipe.flush()
+        parent.send(error.problem)

@@ -1,39 +1,34 @@
-"""Running the facts judge on a plan's targets, memoised by everything that it reads."""
+"""The facts judge's reports on a plan's targets, memoised by everything that it reads."""
 
-import gc
 from collections.abc import Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
-from specdrift.model.evidence import FactsReport, Omission
+from specdrift.judges.facts.request import Claim, Relevance
+from specdrift.model.evidence import FactsReport
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.specs import Requirement
 from specdrift.model.text import digest
 from specdrift.pipeline.case import Case
 from specdrift.pipeline.diagnostics import Collector, Diagnostics
-from specdrift.pipeline.inputs import Inputs
+from specdrift.pipeline.judge.facts_runner import MANY_FILES, Outcome, Runner, Task, sides_of
 from specdrift.pipeline.plan.jobs import TargetJob
 from specdrift.pipeline.plan.planning import Plan
+from specdrift.pipeline.unspecified import unspecified_in
 from specdrift.store import memo_key
 
 if TYPE_CHECKING:
-    from specdrift.judges.facts.judge import Claim, FactsJudge
-    from specdrift.pipeline.judge.quotes import Sides, Unquoted
-
-# A full run over more files than this is worth a second core, and should not keep them all.
-_MANY_FILES = 2000
-_CHARS_WORTH_A_FORK = 6000
+    from specdrift.pipeline.judge.quotes import Unquoted
 
 
-class _Task(NamedTuple):
+class _Wanted(NamedTuple):
     job: TargetJob
     parent: int  # 0 in a full run
     key: str
 
-
-class _Outcome(NamedTuple):
-    reports: list[Any]  # each a FactsReport or, where its findings quote the code, an Unquoted
-    unread: list[Omission]
+    def task(self) -> Task:
+        job = self.job
+        return Task(claims_of(job, self.parent), job.code_paths, job.target.is_mapped, self.parent)
 
 
 class JudgedFacts(NamedTuple):
@@ -47,30 +42,29 @@ def judge_facts(plans: Sequence[Plan]) -> JudgedFacts:
     for plan in plans:
         if not plan.inputs.options.dry_run:
             jobs = [*plan.targets, *(alternatives.job for alternatives in plan.alternatives)]
-            reports |= _Facts(plan.inputs).judge(list(filter(_may_be_reported, jobs)), notes)
+            reports |= _Facts(plan).judge(list(filter(_may_be_reported, jobs)), notes)
     return JudgedFacts(reports, notes.diagnostics)
 
 
 def is_large(jobs: list[TargetJob]) -> bool:
-    return sum(len(job.code_paths) for job in jobs if not job.inputs.befores) > _MANY_FILES
+    return sum(len(job.code_paths) for job in jobs if not job.inputs.befores) > MANY_FILES
 
 
 class _Facts:
-    def __init__(self, inputs: Inputs) -> None:
-        self._inputs = inputs
-        self._judges: dict[int, FactsJudge] = {}
+    def __init__(self, plan: Plan) -> None:
+        self._inputs = plan.inputs
+        self._plan = plan
+        self._worker = plan.selected.worker
         self._digests: dict[int, str] = {}
-        self._unread: dict[str, Omission] = {}
-        self._files_held = 0
 
     def judge(self, jobs: list[TargetJob], notes: Collector) -> dict[Case, FactsReport]:
         parents = range(max(1, len(self._inputs.befores)))
-        tasks = [[self._task(job, parent) for parent in parents] for job in jobs]
-        outcomes = self._outcomes([task for own in tasks for task in own])
+        wanted = [[self._wanted(job, parent) for parent in parents] for job in jobs]
+        outcomes = self._outcomes([each for own in wanted for each in own])
         found = {}
-        for job, own in zip(jobs, tasks, strict=True):
+        for job, own in zip(jobs, wanted, strict=True):
             with notes.isolated():
-                by_parent = [self._reports(task, outcomes[task.key]) for task in own]
+                by_parent = [self._reports(each, outcomes[each.key]) for each in own]
                 for case, *reports in zip(_cases(job), *by_parent, strict=True):
                     found[case] = self._merged(case, reports)
         return found
@@ -82,7 +76,7 @@ class _Facts:
 
         return facts_of_merge(case, reports, self._inputs.changes)
 
-    def _task(self, job: TargetJob, parent: int) -> _Task:
+    def _wanted(self, job: TargetJob, parent: int) -> _Wanted:
         inputs = self._inputs
         before = inputs.befores[parent] if inputs.befores else None
         key = memo_key(
@@ -97,89 +91,48 @@ class _Facts:
             # The shortlist ranks its requirements among those of the other targets.
             before and (inputs.snapshot.identity, inputs.detail.every_target),
         )
-        return _Task(job, parent, key)
+        return _Wanted(job, parent, key)
 
-    def _outcomes(self, tasks: list[_Task]) -> dict[str, _Outcome | Problem]:
-        inputs = self._inputs
-        outcomes: dict[str, _Outcome | Problem] = inputs.store.get_many(t.key for t in tasks)
-        missing = [task for task in tasks if task.key not in outcomes]
-        if is_large([task.job for task in missing]):
-            from specdrift.pipeline.parallel import spread
-
-            fresh = spread(inputs.session, self._run, missing)
-        else:
-            self._read_ahead([task.job for task in missing if inputs.befores and not task.parent])
-            fresh = [self._run(task) for task in missing]
-        for task, outcome in zip(missing, fresh, strict=True):
-            outcomes[task.key] = outcome
-            if isinstance(outcome, _Outcome):
-                inputs.store.put(task.key, outcome)
+    def _outcomes(self, wanted: list[_Wanted]) -> dict[str, Outcome | Problem]:
+        store = self._inputs.store
+        outcomes: dict[str, Outcome | Problem] = store.get_many(each.key for each in wanted)
+        missing = [each for each in wanted if each.key not in outcomes]
+        for each, outcome in zip(missing, self._run(missing) if missing else (), strict=True):
+            outcomes[each.key] = outcome
+            if isinstance(outcome, Outcome):
+                store.put(each.key, outcome)
         return outcomes
 
-    def _read_ahead(self, jobs: list[TargetJob]) -> None:
-        """What the shortlisted requirements state is read on every core."""
-        if not jobs or not self._inputs.session.may_fork:
-            return
-        from specdrift.judges.facts.judge import read_all, unread
+    def _run(self, missing: list[_Wanted]) -> list[Outcome | Problem]:
+        inputs, tasks = self._inputs, [each.task() for each in missing]
+        if is_large([each.job for each in missing]):
+            from specdrift.pipeline.parallel import spread
 
-        store = self._inputs.store
-        listed = [claim.requirement for job in jobs for claim in claims_of(job) if claim.relevance]
-        new = unread(listed, store)
-        if sum(len(requirement.text) for requirement in new) > _CHARS_WORTH_A_FORK:
-            from specdrift.pipeline.parallel import cache_ahead
+            return spread(inputs.session, Runner(inputs).run, tasks)
+        if self._worker:
+            self._worker.send(tasks)
+            # These are wanted later, and fill the wait.
+            unspecified_in(self._plan)
+            inputs.store.flush()
+            with suppress(EOFError):  # what it does not deliver is done here
+                outcomes, cached = self._worker.receive()
+                inputs.store.add(cached)
+                return list(outcomes)
+        return Runner(inputs).run_all(tasks)
 
-            cache_ahead(self._inputs.session, [partial(read_all, [one], store) for one in new])
-
-    def _run(self, task: _Task) -> _Outcome | Problem:
-        from specdrift.judges.facts.judge import FactsJudge
-        from specdrift.pipeline.judge.quotes import unquote
-
-        inputs, job = self._inputs, task.job
-        change = inputs.changes[task.parent] if inputs.befores else None
-        if change is None and job.target.is_mapped:
-            self._make_room(len(job.code_paths))
-        if task.parent not in self._judges:
-            self._judges[task.parent] = FactsJudge(inputs.code, change)
-        claims = claims_of(job, task.parent)
-        # What a model's evidence left out must not enter a memo that offline runs share.
-        code, omitted = inputs.code, self._unread
-        by_others, code.omitted = code.omitted, omitted
-        try:
-            reports = self._judges[task.parent].judge(claims, job.code_paths, job.target.is_mapped)
-        except SpecdriftError as error:
-            return error.problem
-        finally:
-            code.omitted = by_others
-        unread = [omitted[path] for path in job.code_paths if path in omitted] if omitted else []
-        sides, changed = self._sides(task), change.paths if change else ()
-        return _Outcome([unquote(r, sides, changed) if r.findings else r for r in reports], unread)
-
-    def _make_room(self, files: int) -> None:
-        if self._files_held > _MANY_FILES:
-            self._judges.clear()
-            self._inputs.code.forget()
-            self._inputs.store.flush()
-            gc.collect(0)
-            self._files_held = 0
-        self._files_held += files
-
-    def _reports(self, task: _Task, outcome: _Outcome | Problem) -> list[FactsReport]:
+    def _reports(self, wanted: _Wanted, outcome: Outcome | Problem) -> list[FactsReport]:
         if isinstance(outcome, Problem):
             raise SpecdriftError(*outcome)
         inputs = self._inputs
         inputs.code.omitted |= {omission.path: omission for omission in outcome.unread}
-        return [self._quoted(report, task) for report in outcome.reports]
+        return [self._quoted(report, wanted.parent) for report in outcome.reports]
 
-    def _quoted(self, stored: "FactsReport | Unquoted", task: _Task) -> FactsReport:
+    def _quoted(self, stored: "FactsReport | Unquoted", parent: int) -> FactsReport:
         if isinstance(stored, FactsReport):
             return stored
         from specdrift.pipeline.judge.quotes import requote
 
-        return requote(stored, self._sides(task))
-
-    def _sides(self, task: _Task) -> "Sides":
-        inputs = self._inputs
-        return inputs.code, *(e.before for e in inputs.changes[task.parent : task.parent + 1])
+        return requote(stored, sides_of(self._inputs, parent))
 
     def _code_digest(self, paths: list[str]) -> str:
         # Unmapped targets share one list, which may hold the whole repository.
@@ -192,10 +145,7 @@ class _Facts:
         return self._digests[id(paths)]
 
 
-def claims_of(job: TargetJob, parent: int = 0) -> list["Claim"]:
-    from specdrift.judges.facts.claims import Relevance
-    from specdrift.judges.facts.judge import Claim
-
+def claims_of(job: TargetJob, parent: int = 0) -> list[Claim]:
     ranks = job.ranks() if job.inputs.befores else {}
     listed = {key: Relevance(rank.place, rank.strength, rank.lead) for key, rank in ranks.items()}
     return [

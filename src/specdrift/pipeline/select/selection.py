@@ -1,6 +1,6 @@
 """The targets and files that a run concerns. Most commits end here, so it imports little."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from specdrift.model.globs import Globs
@@ -9,6 +9,7 @@ from specdrift.model.settings import Project, Rule
 from specdrift.pipeline.diagnostics import Collector, Diagnostics
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.config_change import ConfigChange
+from specdrift.pipeline.select.parsing import Sequel, parse_ahead
 from specdrift.pipeline.select.targets import (
     ResolvedTarget,
     configured_targets,
@@ -23,6 +24,7 @@ from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.text.phrases import did_you_mean
 
 if TYPE_CHECKING:
+    from specdrift.fork import Fork
     from specdrift.model.spec_changes import SpecChange
 
 RULES_TARGET = "rules"  # stands for the target in the key of a rule's check
@@ -44,14 +46,14 @@ class Selected(NamedTuple):
     is_spare_shard: bool  # there is work, and the other shards have it all
     spec_changes: tuple["SpecChange", ...]
     diagnostics: Diagnostics
+    worker: "Fork | None"  # the one that parsed, and now runs the `Sequel`
 
     @property
     def is_empty(self) -> bool:
         return not self.targets and not self.files
 
 
-def select(inputs: Inputs, modules: Sequence[str] = ()) -> Selected:
-    """`modules` are those of the later stages, to import while another core parses."""
+def select(inputs: Inputs, sequel: Sequel | None = None) -> Selected:
     notes = Collector()
     config_change = ConfigChange(inputs)
     named = None
@@ -62,10 +64,7 @@ def select(inputs: Inputs, modules: Sequence[str] = ()) -> Selected:
     notes.warn(*inputs.configs.warnings())
     edits_checks = _edits_checks(inputs, config_change)
     concerned = _concerned_targets(inputs, config_change, named, edits_checks)
-    if concerned:
-        from specdrift.pipeline.select.parsing import parse_ahead
-
-        parse_ahead(inputs, concerned, modules)
+    worker = parse_ahead(inputs, concerned, sequel) if concerned else None
     targets = [t for t in concerned if holds_a_spec(inputs, t, inputs.snapshot, notes)]
     files = _ruled_files(inputs, config_change, named)
     notes.warn(*linked_specs(inputs))
@@ -87,9 +86,8 @@ def select(inputs: Inputs, modules: Sequence[str] = ()) -> Selected:
         files = files[(index - 1 - len(targets)) % count :: count]
         targets = targets[index - 1 :: count]
     is_spare = has_work and not targets and not files
-    return Selected(
-        inputs, config_change, named, targets, files, is_spare, spec_changes, notes.diagnostics
-    )
+    found = targets, files, is_spare, spec_changes
+    return Selected(inputs, config_change, named, *found, notes.diagnostics, worker)
 
 
 def _concerned_targets(

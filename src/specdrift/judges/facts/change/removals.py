@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from specdrift.code.checks import idioms
@@ -28,15 +29,21 @@ def removals_in(hunks: Sequence[ParsedHunk]) -> Iterator[Removal]:
     by_definition = defaultdict(list)
     for hunk in hunks:
         by_definition[hunk.definition].append(hunk)
-    balances = {definition: _balance(group) for definition, group in by_definition.items()}
-    busy = {path for (path, _), (_, gained) in balances.items() if not _is_filler(gained)}
+    balance = cache(lambda definition: _balance(by_definition[definition]))
+
+    @cache
+    def gains_nothing(path: str) -> bool:
+        return all(_is_filler(balance(each)[1]) for each in by_definition if each[0] == path)
+
     for hunk in hunks:
         file, (path, name) = hunk.old.file, hunk.definition
-        if file and not file.is_config and name is not None and len(hunk.old.lines) <= _MAX_LINES:
-            lost, _ = balances[hunk.definition]
-            text = _lost_text(file, hunk, lost)
-            if text and (guard := _guard(file, hunk, text)):
-                yield Removal(guard, hunk, path not in busy)
+        is_short = 0 < len(hunk.old.lines) <= _MAX_LINES
+        if not (file and is_short) or file.is_config or name is None:
+            continue
+        gone, come = _balance([hunk])
+        text = _is_filler(come) and _lost_text(file, hunk, gone, balance(hunk.definition)[0])
+        if text and (guard := _guard(file, hunk, text)):
+            yield Removal(guard, hunk, gains_nothing(path))
 
 
 def only_deletes(hunks: Sequence[ParsedHunk]) -> bool:
@@ -121,11 +128,10 @@ def _balance(hunks: Sequence[ParsedHunk]) -> tuple[Counter[str], Counter[str]]:
     return old - new, gained
 
 
-def _lost_text(file: ParsedFile, hunk: ParsedHunk, lost: Counter[str]) -> str:
-    """What went from the hunk, if nothing came, and if it did not just move in its definition."""
-    gone, come = _balance([hunk])
+def _lost_text(file: ParsedFile, hunk: ParsedHunk, gone: Counter[str], lost: Counter[str]) -> str:
+    """What is `gone` from the hunk, if most of it is `lost` to its whole definition too."""
     words = [token for token in gone if _does_work(token)]
-    if not _is_filler(come) or 2 * sum(word in lost for word in words) <= len(words):
+    if 2 * sum(word in lost for word in words) <= len(words):
         return ""
     # A variable that was inlined takes only its own name with it.
     assigned = re.findall(r"\b(\w++) :?= ", hunk.old.text)
