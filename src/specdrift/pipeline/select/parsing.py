@@ -84,7 +84,7 @@ def _sources(inputs: Inputs, new_targets: list[ResolvedTarget]) -> list[str]:
     else:
         mapped = (target for target in new_targets if may_ask and target.is_mapped)
         paths = sorted({p for target in mapped for p in target.code_among(inputs.snapshot.paths)})
-    if len(paths) < 2:
+    if not paths:
         return []
     inputs.session.git.start_reader()
     from specdrift.code.data_files import without_data
