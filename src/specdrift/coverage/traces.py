@@ -2,7 +2,6 @@
 
 import re
 import string
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -11,6 +10,7 @@ from specdrift.code.parsed.file_set import FileSet
 from specdrift.code.word_index import raw_texts
 from specdrift.judges.facts.matching import spellings
 from specdrift.judges.facts.stated.facts import Fact
+from specdrift.text.translation import unaccented
 from specdrift.text.words import squash
 
 # Where a message is likely to be joined from parts, or to have a value put into it.
@@ -47,7 +47,7 @@ class Traces:
             return True  # in a submodule, a package or a folder that is made at run time
         if fact.kind == "message":
             is_title = fact.text.lower().encode() in self._headings
-            return is_title or any(map(self._has_message, {fact.text, _unaccented(fact.text)}))
+            return is_title or any(map(self._has_message, {fact.text, unaccented(fact.text)}))
         if fact.text.isupper() and self._has_prefix_added(fact.text):
             return True
         return _last_part(fact).encode() in self._squashed
@@ -149,10 +149,6 @@ class Traces:
 def _last_part(fact: Fact) -> str:
     """To be found in any style, or in a longer name. Code nests the parts of `server.port`."""
     return squash(re.split(r"[.:]", fact.text)[-1] if fact.kind == "name" else fact.text)
-
-
-def _unaccented(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
 
 
 def _lines_with_number(text: bytes, value: str) -> Iterator[bytes]:

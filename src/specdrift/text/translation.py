@@ -21,7 +21,7 @@ def is_foreign(text: str) -> bool:
 
 def in_english(text: str) -> str:
     """Word for word, and only the common words of software."""
-    return " ".join(filter(None, map(_translated, re.findall(r"\w+", _folded(text)))))
+    return " ".join(filter(None, map(_translated, re.findall(r"\w+", unaccented(text.casefold())))))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -44,9 +44,9 @@ def _longest(text: str) -> str:
     return next(filter(text.startswith, _by_first_letter().get(text[0], ())), "")
 
 
-def _folded(text: str) -> str:
-    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return unicodedata.normalize("NFC", unaccented)
+def unaccented(text: str) -> str:
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", plain)
 
 
 @cache
@@ -62,4 +62,4 @@ def _by_first_letter() -> dict[str, list[str]]:
 def _vocabulary() -> dict[str, str]:
     with open(os.path.join(os.path.dirname(__file__), "vocabulary.txt"), encoding="utf-8") as file:
         rows = [line.split(":") for line in file if not line.startswith("#")]
-    return {word: english for english, words in rows for word in _folded(words).split()}
+    return {word: english for english, own in rows for word in unaccented(own.casefold()).split()}

@@ -8,7 +8,7 @@ from math import log, log2
 from specdrift.code.codebase import Codebase
 from specdrift.evidence.chunks import ChunkSize
 from specdrift.evidence.requests import EvidenceRequest, Query
-from specdrift.evidence.search.index import FULL_WEIGHT, Index
+from specdrift.evidence.search.index import Index
 from specdrift.evidence.search.queries import SearchTerms, Weights, terms_for, terms_for_all
 from specdrift.model.evidence import Chunk
 from specdrift.model.specs import Requirement
@@ -43,7 +43,6 @@ class Ranker:
         self.index = Index(code, paths, chunk_size or ChunkSize())
         # Rounded up to a power of two, so that most edits move no score.
         self._chunk_count = 1 << len(self.index.tokens).bit_length()
-        self.rare_word = log(1 + self._chunk_count) * FULL_WEIGHT  # the most that one word scores
         wanted = self._chunk_count // _CHUNKS_PER_POSTING
         self.postings_limit = min(max(_FEWEST_POSTINGS, wanted), _MOST_POSTINGS)
         self._terms: dict[int, tuple[float, list[tuple[int, int]]]] = {}
