@@ -105,11 +105,15 @@ class FactsJudge:
         for start in range(0, len(paths), _FILES_PER_STEP):
             yield self._files.squashed_texts(paths[start : start + _FILES_PER_STEP])
 
-    def unread(self, claims: Sequence[Claim]) -> list[Requirement]:
-        """Those near the change whose facts are not cached. The rest are loaded in one query."""
-        near = {_key(claim.requirement): claim for claim in claims if self._is_near(claim)}
-        self._stated |= self._store.get_many(near)
-        return [claim.requirement for key, claim in near.items() if key not in self._stated]
+    def near(self, claims: Sequence[Claim], mapped: bool) -> list[Requirement]:
+        """Those that are read for their facts."""
+        return [claim.requirement for claim in claims if mapped or self._is_near(claim)]
+
+    def unread(self, requirements: Sequence[Requirement]) -> list[Requirement]:
+        """Those whose facts are not cached. The rest are loaded, in one query of the store."""
+        by_key = dict(zip(map(_key, requirements), requirements, strict=True))
+        self._stated |= self._store.get_many(by_key)
+        return [requirement for key, requirement in by_key.items() if key not in self._stated]
 
     def settings(self, paths: Sequence[str]) -> Settings:
         """The product's code among `paths`, as it is now."""
@@ -124,7 +128,7 @@ class FactsJudge:
         self, claims: Sequence[Claim], paths: Sequence[str], mapped: bool
     ) -> tuple[list[ParsedClaim], _TargetCode]:
         code = self._code_at(paths)
-        near = [claim.requirement for claim in claims if mapped or self._is_near(claim)]
+        near = self.near(claims, mapped)
         stated = dict(zip(map(id, near), read_all(near, self._store, self._stated), strict=True))
         parsed = [self._parse(c, stated.get(id(c.requirement), _UNREAD), mapped) for c in claims]
         return parsed, code

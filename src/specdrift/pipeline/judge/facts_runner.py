@@ -1,7 +1,8 @@
 """Running the facts judge on one target after another."""
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -39,7 +40,7 @@ def sides_of(inputs: Inputs, parent: int) -> "Sides":
 
 class Runner:
     def __init__(self, inputs: Inputs) -> None:
-        self.unread: dict[str, Omission] = {}
+        self._unread: dict[str, Omission] = {}
         self._inputs = inputs
         self._judges: dict[int, FactsJudge] = {}
         self._files_held = 0
@@ -53,17 +54,31 @@ class Runner:
             self._judges[parent] = FactsJudge(inputs.code, change)
         return self._judges[parent]
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """What a model's evidence left out must not enter a memo that offline runs share."""
+        code = self._inputs.code
+        by_others, code.omitted = code.omitted, self._unread
+        try:
+            yield
+        finally:
+            code.omitted = by_others
+
     def run_all(self, tasks: Sequence[Task]) -> list[Outcome | Problem]:
         if self._inputs.befores and self._inputs.session.may_fork:
-            self._read_ahead([claim for task in tasks if not task.parent for claim in task.claims])
+            try:
+                with self.reading():
+                    self._read_ahead([task for task in tasks if not task.parent])
+            except SpecdriftError as error:  # in reading the change, which they all need
+                return [error.problem] * len(tasks)
         return list(map(self.run, tasks))
 
-    def _read_ahead(self, claims: list[Claim]) -> None:
+    def _read_ahead(self, tasks: list[Task]) -> None:
         """What the requirements near the change state is read on every core."""
         from specdrift.judges.facts.judge import read_all
 
-        store = self._inputs.store
-        new = self.judge_for(0).unread(claims)
+        judge, store = self.judge_for(0), self._inputs.store
+        new = judge.unread([r for task in tasks for r in judge.near(task.claims, task.is_mapped)])
         if sum(len(requirement.text) for requirement in new) > _CHARS_WORTH_A_FORK:
             from specdrift.pipeline.parallel import cache_ahead
 
@@ -76,15 +91,12 @@ class Runner:
         if task.is_mapped and not inputs.befores:
             self._make_room(len(task.code_paths))
         judge = self.judge_for(task.parent)
-        # What a model's evidence left out must not enter a memo that offline runs share.
-        code, omitted = inputs.code, self.unread
-        by_others, code.omitted = code.omitted, omitted
         try:
-            reports = judge.judge(task.claims, task.code_paths, task.is_mapped)
+            with self.reading():
+                reports = judge.judge(task.claims, task.code_paths, task.is_mapped)
         except SpecdriftError as error:
             return error.problem
-        finally:
-            code.omitted = by_others
+        omitted = self._unread
         unread = [omitted[path] for path in task.code_paths if path in omitted] if omitted else []
         sides = sides_of(inputs, task.parent)
         changed = inputs.befores[task.parent].changed if inputs.befores else ()

@@ -21,12 +21,12 @@ def serve(
 ) -> None:
     """`parse_ahead` sends the first message. The tasks follow, likely on `target`'s code."""
     runner, paths = Runner(inputs), CodePaths(inputs, ConfigChange(inputs)).of(target)
-    inputs.code.omitted = runner.unread
     judge = runner.judge_for(0)
     steps = chain(judge.preparing(paths), map(call, [help_out]))
-    entries, sample = _next_message(parent, steps)
-    inputs.store.borrow(entries)
-    tasks = _next_message(parent, chain(steps, judge.warming_up(paths, sample)))
+    with runner.reading():
+        entries, sample = _next_message(parent, steps)
+        inputs.store.borrow(entries)
+        tasks = _next_message(parent, chain(steps, judge.warming_up(paths, sample)))
     parent.send((runner.run_all(tasks), inputs.store.take_new()))
 
 
