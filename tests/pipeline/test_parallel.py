@@ -97,8 +97,7 @@ def drifted(repo):
 def on_cores(repo, cores, dies_in=""):
     done = repo.run(sys.executable, "-c", _ON_CORES, cores, dies_in)
     assert done.returncode == 0, done.stderr
-    report = json.loads(done.stdout) | {"duration_ms": 0}
-    return report, done.stderr == "True"
+    return json.loads(done.stdout), done.stderr == "True"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are forks")
