@@ -78,6 +78,7 @@ def test_a_list_may_grow_past_its_line(repo, name, wrapped):
         "The status MUST be open, paid, or shipped.",
         "The status MUST be one of:\n  - `open`: new\n  - `paid`\n  - `shipped`",
         "The reply MUST be `{ open, paid, shipped }`.",
+        "It MUST accept `-o/--open`, `-p/--paid` and `-s, --shipped`.",
     ],
 )
 def test_a_list_may_be_written_in_several_ways(repo, statement):
@@ -99,6 +100,79 @@ def test_a_list_may_be_written_in_several_ways(repo, statement):
 def test_an_open_list_or_another_list_is_not_the_set(repo, statement):
     grow(repo, statement)
     assert "unlisted" not in reasons(repo)
+
+
+def is_unlisted(repo, statement, old, new, path="src/a.py", config=CONFIG):
+    spec = "spec.md" if config else "specs/a/spec.md"
+    repo.commit({"specdrift.toml": config, spec: f"- REQ-1: {statement}\n", path: old})
+    repo.stage({path: new})
+    return "unlisted" in reasons(repo)
+
+
+def enum(name, members):
+    return f"class {name}(Enum):\n" + "".join(
+        f"    {m.upper()} = auto()\n" for m in members.split()
+    )
+
+
+@pytest.mark.parametrize(
+    ("statement", "others", "expected"),
+    [
+        ("Staff MUST edit `open`, `paid` and `shipped` ones.", "void", False),
+        ("The stage MUST be `open`, `paid` or `shipped`.", "unknown", True),
+        ("The stage MUST be `open`, `paid` or `shipped`.", "void lost", False),
+        ("The stage MUST be `open`, `paid` or `shipped`, until `void`.", "void unknown", True),
+    ],
+)
+def test_a_list_that_was_a_subset_stays_one(repo, statement, others, expected):
+    old, new = (enum("Stage", f"open paid shipped {others} {more}") for more in ("", "held"))
+    assert is_unlisted(repo, statement, old, new) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("A frame MUST have `width` and `height`.", True),
+        ("The reply MUST be `{ width, height }`.", True),
+        ("A photo MUST keep its `width` and `height`.", False),
+        ("A frame MUST keep its width and height.", False),
+    ],
+)
+def test_a_pair_needs_more_than_its_names_to_be_the_set(repo, statement, expected):
+    old, new = enum("Frame", "width height"), enum("Frame", "width height depth")
+    assert is_unlisted(repo, statement, old, new) == expected
+
+
+@pytest.mark.parametrize(("others", "expected"), [(2, True), (9, False)])
+def test_members_may_be_scattered_but_not_lost_among_other_code(repo, others, expected):
+    statement = "It MUST go from `open` to `paid`, and later to `shipped`."
+    statement += "".join(f" It calls `step{number}`." for number in range(others))
+    old, new = enum("Stage", "open paid shipped"), enum("Stage", "open paid shipped held")
+    assert is_unlisted(repo, statement, old, new) == expected
+
+
+@pytest.mark.parametrize("config", [CONFIG, ""])
+def test_a_config_file_has_sets_only_in_a_target(repo, config):
+    old = "status:\n  - open\n  - paid\n  - shipped\n"
+    assert is_unlisted(repo, LISTED, old, f"{old}  - held\n", "src/a.yaml", config) == bool(config)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("a.py", enum("Status", "open paid shipped"), enum("Status", "open paid sent delivered")),
+        ("a.rs", "pub use a::{Open, Paid, Shipped};\n", "pub use a::{Open, Paid, Shipped, Id};\n"),
+        (
+            "a.py",
+            'def f(x):\n    return ["open", "paid", "shipped"]\n',
+            'def f(x):\n    if x:\n        return ["open", "paid", "shipped", "all"]\n'
+            '    return ["open", "paid", "shipped",]\n',
+        ),
+    ],
+    ids=["split", "import", "copy"],
+)
+def test_what_only_looks_like_a_set_that_grew(repo, path, old, new):
+    assert not is_unlisted(repo, LISTED, old, new, f"src/{path}")
 
 
 def test_a_change_that_lists_the_member_too_is_complete(repo):

@@ -7,25 +7,31 @@ from typing import NamedTuple
 
 from specdrift.code.parsed.file import ParsedFile
 from specdrift.code.surface.outline import lines_under, owner_of
+from specdrift.text.patterns import has_any
 from specdrift.text.words import squash
 
 _NAME = r"[A-Za-z][\w-]*"
 _STRING = r"""["'`]([-/]{0,2}[A-Za-z][\w./:-]*)["'`]"""
 _MODIFIERS = r"(?:(?:pub(?:lic|\(\w+\))?|readonly|static|final|abstract|virtual|override|va[lr]) )"
-# How a line declares a member. Only lines of one shape are siblings.
-_SHAPES = (
-    rf"(?:case |when |\| ?)[.:]?(?:{_STRING}|(?:\w+(?:\.|::))*(\w+))",
-    rf"(?:\w+::)+(\w+)[^=]*=>|{_STRING} (?:=>|->)",
+# How a line declares a member, with cues that spare most commits the compiling of its pattern.
+# Only lines of one shape are siblings.
+_SHAPES = {
+    ("case ", "when ", "|"): rf"(?:case |when |\| ?)[.:]?(?:{_STRING}|(?:\w+(?:\.|::))*(\w+))",
+    ("::", '" =>', "' =>", '" ->', "' ->"): rf"(?:\w+::)+(\w+)[^=]*=>|{_STRING} (?:=>|->)",
     # A call that declares the name that it is given first.
-    r"""@?[\w.()]*?\w\((?:&[\w.]+, |["']-\w["'], )?["'`](?:-\w, )?([-/]{1,2}\w[\w./:-]*)""",
-    rf"[\w.()]*(?:add_parser|command|register\w*|Var)\((?:&[\w.]+, )?{_STRING}",
-    rf"(?:export )?(?:const )?[A-Z]\w*(?: +\w+)? *= {_STRING}[,;]?$",
-    rf"{_MODIFIERS}*(?:- )?(?:{_STRING}|({_NAME}))"
+    ('"-', "'-", "`-", '"/', "'/", "`/"): (
+        r"""@?[\w.()]*?\w\((?:&[\w.]+, |["']-\w["'], )?["'`](?:-\w, )?([-/]{1,2}\w[\w./:-]*)"""
+    ),
+    ("add_parser(", "command(", "register", "Var("): (
+        rf"[\w.()]*(?:add_parser|command|register\w*|Var)\((?:&[\w.]+, )?{_STRING}"
+    ),
+    ('= "', "= '", "= `"): rf"(?:export )?(?:const )?[A-Z]\w*(?: +\w+)? *= {_STRING}[,;]?$",
+    ("",): rf"{_MODIFIERS}*(?:- )?(?:{_STRING}|({_NAME}))"
     r"(?:\??:(?!:).*[^{:]$|\??: \{$| *[,;]$|$|(?<![a-z]) = .*)"
     r"|([A-Z]\w*)(?:\(.*\),?| ?\{.*| = .*)$"
     r"|([A-Z]\w*) +[\w.*\[\]]+(?: +`.*`)?$"
     rf"|(?:{_MODIFIERS}|private )+[\w.]+(?:<.*>)?[?\[\]]* (\w+)(?: \{{ get| =>? |;)",
-)
+}
 _ITEM = rf"""(?:{_STRING}|\b(?:\w+(?:\.|::))*([A-Za-z]\w*)\b)"""
 # Members on one line: between brackets that are no call's, or as a union of strings.
 _INLINE = (
@@ -41,7 +47,7 @@ _EMITS = (
 _EMIT_WORDS = ("emit", "publish", "dispatch", "broadcast", "track", "log", "audit", "vent")
 _STATEMENTS = frozenset(("return", "break", "continue", "pass", "else", "default", "end", "self"))
 # Imports and the parameters of a function are no set that users see.
-_SIGNATURE = r"\b(?:def|fn|func|function|import|use)\b[^{]*\($|^\s*(?:import|use|from)\b"
+_SIGNATURE = r"\b(?:def|fn|func|function|import|use)\b[^{]*\($|^(?:import|(?:pub )?use|from)\b"
 
 
 class Member(NamedTuple):
@@ -49,9 +55,7 @@ class Member(NamedTuple):
     line: int
 
 
-class NameSet(NamedTuple):
-    heading: str  # the code that opens it
-    members: dict[str, Member]  # by `member_key`
+NameSet = dict[str, Member]  # by `member_key`
 
 
 def member_key(name: str) -> str:
@@ -60,57 +64,34 @@ def member_key(name: str) -> str:
 
 
 def may_emit(text: str) -> bool:
-    return any(word in text for word in _EMIT_WORDS) and re.search(_EMITS, text) is not None
+    return has_any(text, _EMIT_WORDS) and re.search(_EMITS, text) is not None
 
 
-def sets_on(
-    file: ParsedFile, lines: Set[int], inserted: Set[int], earlier: ParsedFile
-) -> list[NameSet]:
-    """Those with a member on one of these lines, under a heading that `earlier` has too.
+def headings_of(file: ParsedFile, lines: Set[int], inserted: Set[int]) -> Iterator[str]:
+    """The code that opens each set with a member on one of these lines.
 
     The `inserted` lines took the place of none, so a set that opens on one is new.
     """
-    sets: list[NameSet] = []
-    for owner, under in _blocks_with(file, lines).items():
-        if owner in inserted or _heading(file, owner) not in earlier.code:
-            continue
-        texts = (_unwrapped(file, line) for line in under)
-        if any(_member_in(text) for line, text in texts if line in lines):
-            sets += _in_block(file, owner, under)
-    for line in sorted(lines - inserted):
-        sets += _in_line(file, line)
-    return [
-        each
-        for each in sets
-        if len(each.members) > 1 and any(member.line in lines for member in each.members.values())
-    ]
-
-
-def _blocks_with(file: ParsedFile, lines: Set[int]) -> dict[int, list[int]]:
-    """The lines that stand beside these, by the line that they are under."""
-    blocks: dict[int, list[int]] = {}
     seen: set[int] = set()
-    calls = (line - 1 for line in lines if line > 1 and _unwrapped(file, line - 1)[0] == line)
-    for line in sorted({*lines, *calls}):
-        text = _unwrapped(file, line)[1]
-        may_be_member = re.search(r"\w", text) and not text.endswith("(")
-        if may_be_member and line not in seen and (owner := owner_of(file, line)) not in blocks:
-            blocks[owner] = lines_under(file, owner)
-            seen.update(blocks[owner])
-    return blocks
+    for line in sorted(lines):
+        if line not in inserted:
+            yield from (heading for heading, _ in _in_line(file, line))
+        if line > 1 and _unwrapped(file, line - 1)[0] == line:
+            line -= 1
+        if line not in seen and _member_in(_unwrapped(file, line)[1]):
+            seen.update(lines_under(file, owner := owner_of(file, line)))
+            if owner not in inserted:
+                yield _heading(file, owner)
 
 
-def sets_under(file: ParsedFile, heading: str) -> list[NameSet]:
+def sets_under(file: ParsedFile, heading: str) -> Iterator[NameSet]:
     """Those that open with it. An empty one stands for the top level, and for a bare list."""
-    sets = [] if heading else _in_block(file, 0, lines_under(file, 0))
-    for number, line in enumerate(map(str.strip, file.lines), 1):
-        if not line.startswith(heading or _INLINE_STARTS):
-            continue
+    yield from () if heading else _in_block(file, 0)
+    for number in [number for number, line in enumerate(file.lines, 1) if heading in line]:
         if heading and _heading(file, number) == heading:
-            sets += _in_block(file, number, lines_under(file, number))
-        else:
-            sets += _in_line(file, number)
-    return [each for each in sets if len(each.members) > 1 and each.heading == heading]
+            yield from _in_block(file, number)
+        elif file.lines[number - 1].lstrip().startswith(heading or _INLINE_STARTS):
+            yield from (members for own, members in _in_line(file, number) if own == heading)
 
 
 def events_in(file: ParsedFile) -> Iterator[tuple[str, Member]]:
@@ -131,8 +112,8 @@ def _unwrapped(file: ParsedFile, line: int) -> tuple[int, str]:
 
 def _member_in(text: str) -> tuple[int, str] | None:
     """Its shape and its name."""
-    for shape, pattern in enumerate(_SHAPES):
-        if found := re.match(pattern, text):
+    for shape, (cues, pattern) in enumerate(_SHAPES.items()):
+        if has_any(text, cues) and (found := re.match(pattern, text)):
             name = found[found.lastindex or 0]
             return None if name in _STATEMENTS else (shape, name)
     return None
@@ -144,23 +125,23 @@ def _heading(file: ParsedFile, owner: int) -> str:
     return text.rstrip(" [{(") or text
 
 
-def _in_block(file: ParsedFile, owner: int, lines: list[int]) -> list[NameSet]:
-    heading = _heading(file, owner)
+def _in_block(file: ParsedFile, owner: int) -> list[NameSet]:
     if owner and re.search(_SIGNATURE, file.lines[owner - 1].strip()):
         return []
-    by_shape: dict[int, dict[str, Member]] = defaultdict(dict)
-    for line, text in (_unwrapped(file, line) for line in lines):
+    by_shape: dict[int, NameSet] = defaultdict(dict)
+    for line, text in (_unwrapped(file, line) for line in lines_under(file, owner)):
         if member := _member_in(text):
             shape, name = member
             by_shape[shape].setdefault(member_key(name), Member(name, line))
-    return [NameSet(heading, members) for members in by_shape.values()]
+    return list(by_shape.values())
 
 
-def _in_line(file: ParsedFile, line: int) -> Iterator[NameSet]:
+def _in_line(file: ParsedFile, line: int) -> Iterator[tuple[str, NameSet]]:
+    """Each with its heading."""
     text = file.lines[line - 1]
-    for found in re.finditer(_INLINE, text):
+    for found in re.finditer(_INLINE, text) if has_any(text[:-1], ",|") else ():
         heading = text[: found.start()].strip()
         if not re.search(_SIGNATURE, heading):
             items = (re.match(rf"\W*?{_ITEM}", item) for item in re.split("[,|]", found[0]))
             names = [item[item.lastindex or 0] for item in items if item]
-            yield NameSet(heading, {member_key(name): Member(name, line) for name in names})
+            yield heading, {member_key(name): Member(name, line) for name in names}

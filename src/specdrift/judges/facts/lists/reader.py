@@ -31,19 +31,21 @@ class ListedSet(NamedTuple):
     lines: dict[str, int]  # of each member, by its key; the requirement's first line is 0
     is_code: bool  # its members are marked as code, so they are no words that happen to match
     is_scattered: bool = False  # all that the requirement marks as code, so it may hold many sets
+    is_shape: bool = False  # written as code would, such as `{ id, name }`
 
 
 def lists_in(requirement: Requirement) -> list[ListedSet]:
-    found = [*_in_sentences(requirement.text), *_in_rows(requirement.text)]
-    if not re.search(rf"(?i){_OPENER}|\betc\b", requirement.text):
-        found.append(_scattered(requirement.text))
+    text = requirement.text
+    found = [*_in_sentences(text), *_in_rows(text)]
+    if not re.search(rf"(?i){_OPENER}|\betc\b", text):
+        found.append(_scattered(text))
     return [listed for listed in found if len(listed.lines) > 1]
 
 
-def item_key(item: str) -> str:
-    """`args[]`, `limit?` and `--top N` list `args`, `limit` and `--top`."""
-    name = re.search(r"[-/]*\w[\w./-]*", item)
-    return member_key(name[0]) if name else ""
+def _item_key(item: str) -> str:
+    """`args[]`, `limit?` and `-t/--top N` list `args`, `limit` and `--top`."""
+    name = re.search(r"(?:-\w[/,] ?(?=--))?([-/]*\w[\w./-]*)", item)
+    return member_key(name[1]) if name else ""
 
 
 def _in_sentences(text: str) -> Iterator[ListedSet]:
@@ -60,15 +62,17 @@ def _in_sentences(text: str) -> Iterator[ListedSet]:
         items = re.split("[,|]", run) if found.lastindex else re.findall(_ITEM, run)
         items = [item for item in items if item not in ("e", "ou", "y", "und", "oder", "et")]
         marked = [item for item in items if found.lastindex or item[0] in '`"']
-        keys = map(item_key, marked if len(marked) > 1 else items)
-        yield ListedSet(dict.fromkeys(keys, text.count("\n", 0, found.start())), len(marked) > 1)
+        keys = map(_item_key, marked if len(marked) > 1 else items)
+        is_code = len(marked) > 1 or all("_" in item for item in items)
+        lines = dict.fromkeys(keys, text.count("\n", 0, found.start()))
+        yield ListedSet(lines, is_code, is_shape=bool(found.lastindex))
 
 
 def _scattered(text: str) -> ListedSet:
     lines: dict[str, int] = {}
     for number, line in enumerate(text.split("\n")):
         for span in re.findall(r"`([^`]+)`", line):
-            lines.setdefault(item_key(span), number)
+            lines.setdefault(_item_key(span), number)
     return ListedSet(lines, is_code=True, is_scattered=True)
 
 
@@ -90,6 +94,6 @@ def _in_rows(text: str) -> Iterator[ListedSet]:
             rows[lead, row[1][-1]].append((number, row))
     for (lead, _), found in rows.items():
         if not re.search(_OPEN_BEFORE, lines[lead]):
-            marked = {item_key(row[2]): number for number, row in found if row[2]}
+            marked = {_item_key(row[2]): number for number, row in found if row[2]}
             plain = {member_key(row[3] or row[2]): number for number, row in found}
             yield ListedSet(marked if len(marked) > 1 else plain, len(marked) > 1)

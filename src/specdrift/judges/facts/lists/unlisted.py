@@ -8,27 +8,21 @@ from itertools import islice
 from typing import NamedTuple
 
 from specdrift.code.parsed.file import ParsedFile
-from specdrift.code.surface.sets import (
-    Member,
-    NameSet,
-    events_in,
-    may_emit,
-    member_key,
-    sets_on,
-    sets_under,
-)
+from specdrift.code.surface import sets
+from specdrift.code.surface.sets import Member, member_key
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.hunks import ParsedHunk
 from specdrift.judges.facts.change.product import is_incidental
 from specdrift.judges.facts.claims import ParsedClaim
-from specdrift.judges.facts.lists.reader import ListedSet, item_key, lists_in
+from specdrift.judges.facts.lists.reader import ListedSet, lists_in
 from specdrift.model.evidence import Finding, Location
+from specdrift.model.specs import Requirement
 from specdrift.model.text import Span
+from specdrift.text.words import COMMON, STOP_WORDS, squash, stems
 
-# A list is a set's if most of the list is in the set, and most of the set is in the list.
-_OF_THE_LIST = 0.6
-_OF_THE_SET = 0.6
-_OF_THE_SET_IF_SCATTERED = 0.7
+# A list may be a set's if most of the list is in the set, and most of the set is in the list.
+_MOST = 0.6
+_MOST_IF_SCATTERED = 0.4  # of the list, which then has other code too
 _CLOSE_PLACES = 8  # of the shortlist
 _MOST_FINDINGS = 5  # for one requirement
 _MOST_HOLDERS = 50  # a name that more sets have tells none of them apart
@@ -38,6 +32,7 @@ class _Growth(NamedTuple):
     file: ParsedFile
     old: frozenset[str]
     added: list[Member]
+    heading: str = ""
     is_of_events: bool = False  # a spec names those one at a time, each where it happens
 
 
@@ -79,8 +74,9 @@ class GrownSets:
         text = claim.requirement.text
         if claim.mapped or claim.place is not None:
             return bool(self._holders)
-        spans = text.split("`")[1::2]
-        return len(spans) > 2 and len(self._holders.keys() & map(item_key, spans)) > 1
+        is_worth_reading = self._holders and text.count("`") > 5
+        names = re.findall(r"`[^`\w/]*([\w./]*)[^`]*`", squash(text)) if is_worth_reading else ()
+        return len(self._holders.keys() & names) > 1
 
     def _findings(
         self, claim: ParsedClaim, lists: Sequence[ListedSet], edited: str
@@ -92,33 +88,55 @@ class GrownSets:
             for growth in (self._growths[number] for number in sorted(numbers)):
                 for member in growth.added if _is_list_of(listed, growth, claim) else ():
                     key = member_key(member.name)
-                    if key not in reported and not _mentions(claim, key, listed, edited):
+                    if key not in reported and not _mentions(_known(claim, listed, edited), key):
                         reported.add(key)
                         yield _finding(claim, listed, growth, member)
 
 
 def _is_list_of(listed: ListedSet, growth: _Growth, claim: ParsedClaim) -> bool:
-    """The less a list looks like one of names, the closer the change must be to it."""
-    is_close = claim.mapped or (claim.place is not None and claim.place < _CLOSE_PLACES)
-    if not (is_close or growth.is_of_events or (listed.is_code and not listed.is_scattered)):
+    """Whether it was the whole set. The less its names prove that, the more else must."""
+    shared = growth.old.intersection(listed.lines)
+    of_list = _MOST_IF_SCATTERED if listed.is_scattered else _MOST
+    if len(shared) < max(2, of_list * len(listed.lines), _MOST * len(growth.old)):
         return False
-    members = growth.old
-    shared = len(members.intersection(listed.lines))
-    if listed.is_scattered:
-        return shared >= 3 and shared >= _OF_THE_SET_IF_SCATTERED * len(members)
-    if shared < 3:  # two names meet by chance, unless they are all that there is
-        return shared == len(members) == len(listed.lines)
-    return shared >= _OF_THE_LIST * len(listed.lines) and shared >= _OF_THE_SET * len(members)
+    if growth.is_of_events:
+        return len(shared) > 2 and len(growth.old - shared) < 2
+    is_close = claim.mapped or (claim.place is not None and claim.place < _CLOSE_PLACES)
+    is_code = listed.is_code and not listed.is_scattered
+    # The lists in a repository's config files are mostly those of its tools.
+    if not (is_close or is_code) or (growth.file.is_config and not claim.mapped):
+        return False
+    is_named = _names(claim.requirement, min(listed.lines[key] for key in shared), growth.heading)
+    if len(shared) == 2:  # two names meet by chance
+        is_all = growth.old == listed.lines.keys()
+        return is_all and is_close and is_code and (is_named or listed.is_shape)
+    if shared == growth.old:
+        return len(shared) > 3 or is_close or is_named
+    # One may be a fallback, such as `unknown`. A list that lacked more was never the whole set.
+    left_out = (key for key in growth.old - shared if not _mentions(claim.requirement.text, key))
+    return is_close and is_named and len(list(islice(left_out, 2))) < 2
 
 
-def _mentions(claim: ParsedClaim, key: str, listed: ListedSet, edited: str) -> bool:
-    """In any naming convention. Beside members that are marked as code, prose does not count."""
+def _names(requirement: Requirement, line: int, heading: str) -> bool:
+    """Whether the words that lead into a list have one of the set's name."""
+    lines = requirement.text.split("\n")
+    lead = " ".join([*requirement.headings[-1:], lines[0], *lines[max(0, line - 1) : line + 1]])
+    name = re.sub(r"^(?:[a-z]+ )+(?=\w)", "", heading)  # without keywords
+    return not (set(stems(name, STOP_WORDS)) - COMMON).isdisjoint(stems(lead, STOP_WORDS))
+
+
+def _known(claim: ParsedClaim, listed: ListedSet, edited: str) -> str:
+    """The text that may name a new member. Beside members marked as code, prose does not count."""
     requirement = claim.requirement
     text = " ".join([requirement.text, *(excerpt.text for excerpt in requirement.context)])
     if listed.is_code and not listed.is_scattered:
-        text = " ".join(re.findall(r"""`[^`]+`|"[^"\n]+"|\w+_\w+|\b[a-z]+[A-Z]\w+""", text))
-    else:  # it may not be meant as the whole set, so describing the member elsewhere will do
-        text += f" {edited}"
+        return " ".join(re.findall(r"""`[^`]+`|"[^"\n]+"|\w+_\w+|\b[a-z]+[A-Z]\w+""", text))
+    # It may not be meant as the whole set, so describing the member elsewhere will do.
+    return f"{text} {edited}"
+
+
+def _mentions(text: str, key: str) -> bool:
+    """In any naming convention."""
     letters = r"[-_\s]?".join(map(re.escape, key))
     return re.search(rf"(?ai)(?<![a-z\d]){letters}s?(?![a-z\d])", text) is not None
 
@@ -136,55 +154,44 @@ def _growths(change: TargetChange) -> Iterator[_Growth]:
     hunks: dict[tuple[ParsedFile, ParsedFile], list[ParsedHunk]] = defaultdict(list)
     for hunk in change.hunks:
         old, new = hunk.old.file, hunk.new.file
-        if old and new and not is_incidental(new.path):
+        if old and new and len(hunk.new.text) > len(hunk.old.text) and not is_incidental(new.path):
             hunks[old, new].append(hunk)
     for (old, new), own in hunks.items():
         lines = {line for hunk in own for line in hunk.new.lines}
         inserted = {line for hunk in own if not hunk.old.lines for line in hunk.new.lines}
-        yield from _grown(old, new, sets_on(new, lines, inserted, old), lines)
+        for heading in dict.fromkeys(sets.headings_of(new, lines, inserted)):
+            yield from _grown(old, new, heading, lines) if heading in old.code else ()
 
 
 def _new_events(change: TargetChange) -> Iterator[_Growth]:
     added: dict[ParsedFile, set[int]] = defaultdict(set)
     for hunk in change.hunks:
-        if hunk.new.file and may_emit(hunk.new.text) and not may_emit(hunk.old.text):
+        if hunk.new.file and sets.may_emit(hunk.new.text) and not sets.may_emit(hunk.old.text):
             added[hunk.new.file].update(hunk.new.lines)
     known: dict[str, frozenset[str]] = {}
     for file, lines in added.items():
-        for function, event in () if is_incidental(file.path) else events_in(file):
+        for function, event in () if is_incidental(file.path) else sets.events_in(file):
             if event.line not in lines:
                 continue
             if function not in known:
                 needles = [f'{function}("', f"{function}('", f"{function}(\n"]
                 files = change.before.likeliest(needles, file.path)
-                events = (e for old in files for name, e in events_in(old) if name == function)
+                events = (e for old in files for name, e in sets.events_in(old) if name == function)
                 known[function] = frozenset(member_key(old.name) for old in events)
             if member_key(event.name) not in known[function]:
                 yield _Growth(file, known[function], [event], is_of_events=True)
 
 
-def _grown(
-    old: ParsedFile, new: ParsedFile, touched: list[NameSet], lines: set[int]
-) -> Iterator[_Growth]:
-    headings = dict.fromkeys(now.heading for now in touched)
-    earlier = [each for heading in headings for each in sets_under(old, heading)]
-    holders = defaultdict(list)
-    for number, before in enumerate(earlier):
-        for key in before.members:
-            holders[key].append(number)
-    for now in touched:
-        shared = Counter(n for key in now.members for n in holders[key][:_MOST_HOLDERS])
-        alike = [earlier[number] for number in shared if earlier[number].heading == now.heading]
-        if alike and (members := _added(before := _closest(alike, now), now, lines)):
-            yield _Growth(new, frozenset(before.members), members)
-
-
-def _closest(sets: list[NameSet], now: NameSet) -> NameSet:
-    return min(sets, key=lambda before: len(before.members.keys() ^ now.members.keys()))
-
-
-def _added(before: NameSet, now: NameSet, lines: set[int]) -> list[Member]:
-    """None if as many went, since those were renamed."""
-    new = [m for key, m in now.members.items() if key not in before.members and m.line in lines]
-    new = [member for member in new if not member.name.startswith("_")]
-    return new if len(now.members) > len(before.members) else []
+def _grown(old: ParsedFile, new: ParsedFile, heading: str, lines: set[int]) -> Iterator[_Growth]:
+    """A set that went, and all of which is in one that came. A copy or a rename is no growth."""
+    earlier = Counter(frozenset(each) for each in sets.sets_under(old, heading) if len(each) > 1)
+    later = list(sets.sets_under(new, heading)) if earlier else []
+    went = defaultdict(list)  # by one of its members
+    for before in earlier - Counter(map(frozenset, later)):
+        went[min(before)].append(before)
+    for now in later:
+        parts = [each for key in now for each in went[key][:_MOST_HOLDERS] if each <= now.keys()]
+        if before := max(parts, key=len, default=frozenset()):
+            added = (member for key, member in now.items() if key not in before)
+            if public := [m for m in added if m.line in lines and not m.name.startswith("_")]:
+                yield _Growth(new, before, public, heading)
