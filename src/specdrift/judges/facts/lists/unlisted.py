@@ -25,6 +25,7 @@ _MOST = 0.6
 _MOST_IF_SCATTERED = 0.4  # of the list, which then has other code too
 _CLOSE_PLACES = 8  # of the shortlist
 _MOST_FINDINGS = 5  # for one requirement
+_MOST_SETS = 200  # in one file, since each takes a pass over it
 _MOST_HOLDERS = 50  # a name that more sets have tells none of them apart
 
 
@@ -159,7 +160,7 @@ def _growths(change: TargetChange) -> Iterator[_Growth]:
     for (old, new), own in hunks.items():
         lines = {line for hunk in own for line in hunk.new.lines}
         inserted = {line for hunk in own if not hunk.old.lines for line in hunk.new.lines}
-        for heading in dict.fromkeys(sets.headings_of(new, lines, inserted)):
+        for heading in islice(dict.fromkeys(sets.headings_of(new, lines, inserted)), _MOST_SETS):
             yield from _grown(old, new, heading, lines) if heading in old.code else ()
 
 
