@@ -119,6 +119,7 @@ def enum(name, members):
     ("statement", "others", "expected"),
     [
         ("Staff MUST edit `open`, `paid` and `shipped` ones.", "void", False),
+        ("It MUST be `open`, `paid`, `shipped`, `void` or `lost`.", "void lost hidden", True),
         ("The stage MUST be `open`, `paid` or `shipped`.", "unknown", True),
         ("The stage MUST be `open`, `paid` or `shipped`.", "void lost", False),
         ("The stage MUST be `open`, `paid` or `shipped`, until `void`.", "void unknown", True),

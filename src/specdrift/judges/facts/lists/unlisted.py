@@ -100,8 +100,9 @@ def _is_list_of(listed: ListedSet, growth: _Growth, claim: ParsedClaim) -> bool:
     of_list = _MOST_IF_SCATTERED if listed.is_scattered else _MOST
     if len(shared) < max(2, of_list * len(listed.lines), _MOST * len(growth.old)):
         return False
+    others = growth.old - shared
     if growth.is_of_events:
-        return len(shared) > 2 and len(growth.old - shared) < 2
+        return len(shared) > 2 and len(others) < 2
     is_close = claim.mapped or (claim.place is not None and claim.place < _CLOSE_PLACES)
     is_code = listed.is_code and not listed.is_scattered
     # The lists in a repository's config files are mostly those of its tools.
@@ -111,11 +112,12 @@ def _is_list_of(listed: ListedSet, growth: _Growth, claim: ParsedClaim) -> bool:
     if len(shared) == 2:  # two names meet by chance
         is_all = growth.old == listed.lines.keys()
         return is_all and is_close and is_code and (is_named or listed.is_shape)
-    if shared == growth.old:
+    if not others:
         return len(shared) > 3 or is_close or is_named
-    # One may be a fallback, such as `unknown`. A list that lacked more was never the whole set.
-    left_out = (key for key in growth.old - shared if not _mentions(claim.requirement.text, key))
-    return is_close and is_named and len(list(islice(left_out, 2))) < 2
+    # One may be hidden, or a fallback such as `unknown`. A list that lacked more was a subset.
+    if is_close and is_named:
+        return sum(not _mentions(claim.requirement.text, key) for key in others) < 2
+    return is_code and len(shared) > 4 and len(others) == 1
 
 
 def _names(requirement: Requirement, line: int, heading: str) -> bool:
