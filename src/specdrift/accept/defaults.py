@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from specdrift.accept.mentions import Mention, Mentions
 from specdrift.accept.names import whole_word
 from specdrift.accept.swaps import Swap
+from specdrift.judges.facts.stated.cues import DEFAULT_MARK
 from specdrift.model.spec_changes import SpecEdit
 from specdrift.text.words import stems
 
 _QUOTES = "[\"'`*]*"
-_MARK = r"(?i: *\((?:the )?default\))"
 _UNSET = "(?:omitted|absent|unset|missing|not (?:set|given|provided|specified))"
 _VALUE = "\0"  # stands for each character of the old default
 # The ways to say "or it is left out". The first group gives way to the template.
@@ -30,14 +30,14 @@ def moved_default(mention: Mention, swap: Swap, mentions: Mentions) -> list[Spec
     _, first, last = mention.claim.requirement.span
     named = mentions.of_text(mention.fact._replace(text=new, written=new))
     choices = [each for each in named if first <= each.line <= last]
-    if mark := re.compile(f"{_QUOTES}({_MARK})").match(mention.text, _end(mention)):
+    if mark := re.compile(f"{_QUOTES}({DEFAULT_MARK})").match(mention.text, _end(mention)):
         return list(_in_a_list(mention, mark, choices))
     return list(_in_scenarios(mention, choices, mentions))
 
 
 def is_among_marked_choices(mention: Mention, new: str) -> bool:
     """Whether its line marks it, or the new value, as the default."""
-    marked = rf"(?:{_VALUE}|(?<![\w-]){re.escape(new)}){_QUOTES}{_MARK}"
+    marked = rf"(?:{_VALUE}|(?<![\w-]){re.escape(new)}){_QUOTES}{DEFAULT_MARK}"
     return mention.fact.kind == "name" and bool(re.search(marked, _shape(mention)))
 
 
@@ -68,7 +68,9 @@ def _in_scenarios(
     scenario = mention.scenario
     for line in range(scenario.line, scenario.end_line + 1) if scenario else ():
         on_it = mention._replace(line=line, text=mentions.lines[line - 1])
-        yield from (_edit(on_it, *mark.span(), "") for mark in re.finditer(_MARK, on_it.text))
+        yield from (
+            _edit(on_it, *mark.span(), "") for mark in re.finditer(DEFAULT_MARK, on_it.text)
+        )
 
 
 def _end(mention: Mention) -> int:

@@ -119,7 +119,12 @@ def test_an_example_is_known_in_several_languages(facts, cue):
 
 @pytest.mark.parametrize(
     "choices",
-    ["`fast` or `safe` (default)", "`safe` (default) or `fast`", '"fast", "safe" (default)'],
+    [
+        "`fast` or `safe` (default)",
+        "`fast` or `safe` (Default)",
+        "`safe` (default) or `fast`",
+        '"fast", "safe" (default)',
+    ],
 )
 def test_the_mark_of_a_default_belongs_to_one_choice(facts, choices):
     found = facts(f"The mode MUST be {choices}.")

@@ -25,8 +25,9 @@ DEFAULT = re.compile(
     r"|defecto|défaut|standardmäßig|умолчанию",
 )
 SUPPOSITION = re.compile(r"[\s*_:]*(given|when)\b(?!.*\b(shall|must|should|then)\b)", re.IGNORECASE)
+DEFAULT_MARK = r"(?i: *\((?:the )?default\))"
 # In "`a` or `b` (default)", the mark is not `a`'s.
-MARKED_DEFAULT = re.compile(r"[`\"'][^`\"'\s]++[`\"']\** \((?:the )?default\)")
+MARKED_DEFAULT = re.compile(rf"[`\"'][^`\"'\s]++[`\"']\**{DEFAULT_MARK}")
 # In "`a` or `b`, and defaults to `a`", nothing before the comma is the default.
 NEXT_DEFAULT = re.compile(r"(?:[,;]| and) (?:and |which |it )?(?:the )?defaults? ?(?:to|is|of|:)")
 # With `run` and the like, a tool passes its flags on to the product.

@@ -112,7 +112,7 @@ def _clause(before: str, after: str) -> tuple[str, ...]:
 
 
 def _is_default(before: str, after: str) -> bool:
-    if "default)" in before + after:
+    if "default)" in (before + after).lower():
         before, after = cues.MARKED_DEFAULT.sub("", before), cues.MARKED_DEFAULT.sub("", after)
     return cues.DEFAULT.search(f"{before[-60:]} {after[:25]}".lower()) is not None
 
