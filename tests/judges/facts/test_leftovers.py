@@ -2,6 +2,8 @@
 
 import pytest
 
+from specdrift.code.parsed.file_set import MAX_PARSED
+
 CODECS = """
     class PlainCodec:
         @classmethod
@@ -206,3 +208,66 @@ def test_a_field_of_the_same_name_keeps_its_requirement_met(bench):
     """
     swap = "    pub bar_code", '    #[serde(rename = "label")]\n    pub bar_code'
     assert bench.edit(spec, "src/wire.rs", code, *swap).blamed == [1]
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "The exporter MUST define a simple `PlainCodec` class for tables.",
+        "### REQ-1: Codecs\n\nIt MUST expose `ZipCodec` (small) and\n`PlainCodec` (fast).\n",
+    ],
+)
+def test_a_changed_use_leaves_a_name_on_offer(bench, spec):
+    code = EXPORT.replace("codec.dump()", "codec.dump()  # a simple table, exported fast")
+    change = {"src/export.py": code.replace("Plain", "Csv"), "src/more.py": "more()\n" * 20}
+    assert bench.change(spec, {"src/export.py": code, "src/codecs.py": CODECS}, change).is_quiet()
+
+
+def test_a_value_may_move_into_the_constant_that_its_line_now_names(bench):
+    spec = "A new review MUST use the model `fast-coder-2`."
+    before = {"review.ts": "export const review = {\n  model: 'fast-coder-2',\n};\n"}
+    after = {
+        "review.ts": "export const review = {\n  model: MODELS.FAST,\n};\n",
+        "models.ts": "export const MODELS = {\n  FAST: 'fast-coder-2',\n};\n" + "more();\n" * 20,
+    }
+    assert bench.change(spec, before, after).is_quiet()
+
+
+def test_an_edited_script_keeps_the_names_that_it_still_uses(bench):
+    spec = "The wrapper MUST source `$post_cmd` when it ends."
+    code = 'const WRAPPER: &str = r#"ez() {\n  post_cmd=$(mktemp)\n  ez "$@" "$post_cmd"\n}"#;\n'
+    longer = '"$@" ' + " ".join(f'"$extra{number}"' for number in range(50))
+    assert bench.edit(spec, "a.rs", code, '"$@"', longer).is_quiet()
+    assert bench.edit(spec, "a.rs", code, "post_cmd", "after").blames(1)
+
+
+SAMPLE = "signer serve --module /usr/lib/x86_64-linux-gnu/pkcs11/opensc-pkcs11-module.so --key ca-1"
+SIGNER = "struct SignArgs {\n    #[arg(long)]\n    key: String,\n}\n"
+
+
+@pytest.mark.parametrize("others", [0, 2 * MAX_PARSED])
+@pytest.mark.parametrize(
+    "text",
+    [SAMPLE, "должна совпадать с флагом --key агента"],
+)
+def test_a_flag_outlives_a_text_that_quoted_it(bench, text, others):
+    spec = "The signer MUST serve with the identifier that is given by `--key`."
+    files = {f"app/page{number}.ts": "export const monkey = 1;\n" for number in range(others)}
+    page = f'export const HINT = "{text}";\n' + "draw();\n" * 20
+    files |= {"app/help.ts": page, "src/signer.rs": SIGNER}
+    assert bench.change(spec, files, {"app/help.ts": None}).is_quiet()
+
+
+def test_what_a_scenario_repeats_from_its_set_up_is_a_sample(bench):
+    spec = """
+        ### REQ-1: Listing
+
+        It MUST list each worker.
+
+        #### Scenario: One worker
+
+        - **WHEN** the user adds a worker `alice`
+        - **THEN** the list shows the worker `alice`
+    """
+    found = bench.edit(spec, "farm.toml", '[[worker]]\nname = "alice"\n', "alice", "bob")
+    assert found.passes()

@@ -2,6 +2,9 @@
 
 import pytest
 
+from specdrift.judges.facts.occurrences import times_in
+from specdrift.text.words import squash
+
 FLAG = "It MUST stop at once under `--fail-fast`."
 FIELD = "A result MUST have a `task_count` field."
 MESSAGE = 'An unknown note MUST print "No such note: {id}".'
@@ -255,3 +258,85 @@ def test_a_word_of_a_sample_message_is_no_name(bench):
     spec = "It MUST print the server's error, as `API error 429: quota exceeded`."
     code = "export type ErrorType = 'auth' | 'quota';\n"
     assert bench.edit(spec, "a.ts", code, "quota", "allowance").is_quiet()
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "times"),
+    [
+        ("if valid(id): ids = user_id", "id", 1),
+        ("due_date, dueDate, overdue_date", "due-date", 2),
+        (r'print("\nsaved")', "saved", 1),
+        ('get(base+"v1/orders/")', "/orders/", 1),
+    ],
+)
+def test_a_name_is_not_counted_inside_a_longer_one(text, name, times):
+    assert times_in(squash(text), name) == times
+
+
+def test_a_longer_name_that_a_change_adds_does_not_keep_the_lost_one(bench):
+    spec = "A receipt MUST be sent with its number under the `id` key."
+    code = 'def send_receipt(number):\n    return {"id": number}\n'
+    found = bench.edit(spec, "a.py", code, '"id": number', '"serial": valid(number)')
+    assert found.blames(1)
+    assert all("adds it" not in name for each in found for name, _ in each.features)
+
+
+def test_an_enum_member_is_a_stated_value_only_under_its_key(bench):
+    code = """
+        fn describe(mode: Audit) -> u8 {
+            match mode {
+                Audit::False => 0,
+                Audit::Strict => 1,
+            }
+        }
+    """
+    swap = "Audit::False", "Audit::Off"
+    assert bench.edit("A leaf MUST have `CA=FALSE`.", "a.rs", code, *swap).is_quiet()
+    assert bench.edit("It MUST accept `audit=FALSE`.", "a.rs", code, *swap).blames(1)
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "folder"),
+    [
+        ("/orders", 'app.get("/orders", listOrders);', "orders"),
+        ("logs/<day>.txt", "listOrders(`logs/${day}.txt`);", "logs"),
+    ],
+)
+def test_a_path_that_moves_into_a_folder_is_another_path(bench, path, code, folder):
+    spec = f"Orders MUST be listed at `{path}`."
+    assert bench.edit(spec, "a.js", code, folder, f"shop/{folder}").blames(1)
+
+
+@pytest.mark.parametrize("start", ["../", "https://example.com/", "web/"])
+def test_a_path_may_be_reached_from_further_away(bench, start):
+    spec, code = "The menu MUST be loaded from `data/menu.txt`.", 'loadMenu("data/menu.txt");'
+    beside = {"web/data/menu.txt": "Soup\n"}
+    assert bench.edit(spec, "a.js", code, "data/", f"{start}data/", beside=beside).is_quiet()
+
+
+def test_a_folder_may_move_from_a_prefix_into_the_path(bench):
+    code = 'const shop = mount("/shop");\nshop.get("/orders", listOrders);\n'
+    new = 'const app = mount();\napp.get("/shop/orders", listOrders);\n'
+    assert bench.edit("Orders MUST be listed at `/orders`.", "a.js", code, code, new).is_quiet()
+
+
+def test_a_key_has_a_new_value_though_the_old_one_is_kept_beside_it(bench):
+    spec = "The `cacheDir` of a till MUST be `.till`."
+    code = "export const till = { name: 'Till', cacheDir: '.till' };\n"
+    found = bench.edit(spec, "a.ts", code, "'.till'", "'.shop', legacy: ['.shop', '.till']")
+    assert found.blames(1)
+    assert found.blocking == ["the spec says `.till`, the code now says `.shop`"]
+
+
+def test_to_speak_of_a_product_is_not_to_ask_for_it_as_a_label(bench):
+    spec = "The footer MUST mark builds from GitHub with the label `hub`."
+    assert bench.edit(spec, "a.py", 'footer_label = "hub"\n', '"hub"', '"GitHub"').blames(1)
+
+
+def test_a_field_that_served_a_flag_does_not_keep_it(bench):
+    code = 'parser.add_argument("--port")\nparser.add_argument("--host")\n'
+    beside = {"server.py": "class Server:\n    port = 0\n"}
+    swap = 'parser.add_argument("--port")\n', ""
+    found = bench.edit("It MUST accept `--port`.", "cli.py", code, *swap, beside=beside)
+    assert found.blames(1)
+    assert all("still defined" not in name for each in found for name, _ in each.features)

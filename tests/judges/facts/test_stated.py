@@ -2,6 +2,7 @@
 
 import pytest
 
+from specdrift.judges.facts.matching import spellings
 from specdrift.judges.facts.stated.reader import read_requirement
 
 
@@ -129,6 +130,28 @@ def test_an_example_is_known_in_several_languages(facts, cue):
 def test_the_mark_of_a_default_belongs_to_one_choice(facts, choices):
     found = facts(f"The mode MUST be {choices}.")
     assert {fact.text: fact.role for fact in found} == {"fast": "", "safe": "default"}
+
+
+@pytest.mark.parametrize(
+    ("wording", "commands"),
+    [
+        ("offer a `sync` subcommand", ["sync"]),
+        ("offer the `sync`, `list` and `prune` commands to `root`", ["sync", "list", "prune"]),
+        ("stop on `farm kill worker-1`", ["kill"]),
+    ],
+)
+def test_which_words_are_commands(facts, wording, commands):
+    found = facts(f"It MUST {wording}.")
+    assert [fact.text for fact in found if fact.role == "subcommand"] == commands
+
+
+def test_a_key_with_its_value_is_no_message(facts):
+    assert [f.text for f in facts("It MUST save `log_level: quiet`.")] == ["log_level", "quiet"]
+
+
+def test_a_percentage_may_be_spelled_as_a_fraction(facts):
+    [fact] = facts("It MUST warn at 50%.")
+    assert spellings(fact) == {"50", "0.5"}
 
 
 def test_a_fact_knows_its_line_and_the_key_that_it_is_nested_under(facts):

@@ -97,6 +97,7 @@ def spellings(fact: Fact) -> set[str]:
     stated = fact.unit if fact.unit.dimension else unit_in(fact.key) or fact.unit
     units = {unit for unit in UNITS.values() if unit.dimension == stated.dimension}
     ratios = {1, *(scale for unit in units for scale in scales(stated, unit))}
+    ratios.add(stated.value)  # 50% is also 0.5
     wanted = [fact.number * ratio for ratio in (ratios if units else (1, 1e-3, 1e3))]
     if fact.bound:
         wanted += [fact.number + 1, fact.number - 1]
@@ -194,10 +195,10 @@ def _match_within(fact: Fact, text: str) -> Match:
     if is_tagged or (fact.distinct and re.match(r" ?=|:[^ ]", after) and fact.kind != "flag"):
         return Match.WHOLE
     # A flag may be followed by a word for its argument.
-    plain_words = re.findall(r"(?:^| )[A-Za-z]+:?(?= |$)", f"{before[-60:]}_{after[:60]}")
+    plain_words = re.findall(r"(?:^| )[^\W\d_]+:?(?= |$)", f"{before[-60:]}_{after[:60]}")
     if len(plain_words) > (fact.kind == "flag"):
         return Match.WHOLE if fact.distinct and re.search(_SQL, text) else Match.MENTION
-    if fact.kind == "flag" and re.search(r"(?:^| )[A-Za-z]+:? $", before):
+    if fact.kind == "flag" and re.search(r"(?:^| )[^\W\d_]+:? $", before):
         return Match.MENTION
     if fact.distinct:
         return Match.WHOLE
@@ -208,6 +209,14 @@ def _match_within(fact: Fact, text: str) -> Match:
 
 def path_parts(path: str) -> set[str]:
     return set(_segments(path).split("/")) - {"", "*"}
+
+
+def folders_before(path: str, text: str) -> list[str]:
+    """Those that the text spells out in front of the path. A host or `..` is none."""
+    held = re.sub(r".* |\w+://[^/]*", "", text)
+    before, found, _ = _segments(held).partition(_segments(path))
+    folders = before.rpartition("*")[2].split("/")[1:] if found else []
+    return [folder for folder in folders if folder.strip(".")]
 
 
 def is_same_route(stated: str, route: str) -> bool:

@@ -1,7 +1,7 @@
 """Finding the places in the code that hold a stated fact."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -10,15 +10,19 @@ from specdrift.code.literals.units import numeral
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.declarations import is_local
 from specdrift.code.parsed.file import ParsedFile, Site
-from specdrift.code.parsed.file_set import FileSet
+from specdrift.code.parsed.file_set import MAX_PARSED, FileSet
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.matching import Match, match, spellings
 from specdrift.judges.facts.stated.facts import Fact
+from specdrift.text.patterns import word_set
 from specdrift.text.words import squash
 
-_FILES_FOR_A_NUMBER = 16
+DEFINING_FLAGS = word_set("flag flags opt opts option options arg args argument long switch")
+
+_FILES_BY_WORDS = 16
 _NUMBER = r"\d(?:(?<!\w\d)|(?<=P\d)|(?<=PT\d))\w*(?:\.\d\w*)?(?: *(?:\*\*?|<<) *\d\w*)*"
 _MOST_NEEDLES = 5
+_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
 
 
 def occurrences(
@@ -27,10 +31,29 @@ def occurrences(
     """Sites with the stated value, in the files most likely to have them."""
     if fact.kind == "number":
         words = [*fact.near, *claim.stated.statements[fact.statement].words, f"{fact.number:g}"]
-        files = file_set.likeliest(words, beside, _FILES_FOR_A_NUMBER)
+        files = file_set.likeliest(words, beside, _FILES_BY_WORDS)
     else:
-        files = file_set.likeliest([*filter(None, fact.text.split(HOLE)), *needles(fact)], beside)
+        texts = [*filter(None, fact.text.split(HOLE)), *needles(fact)]
+        files = _files_with(texts, _words_about(claim, fact), file_set, beside)
     return occurrences_in(fact, files)
+
+
+def _files_with(
+    texts: Sequence[str], words: Sequence[str], file_set: FileSet, beside: str
+) -> Iterator[ParsedFile]:
+    """A common word is in more files than can be read, so other words choose among the rest."""
+    read = set()
+    for file in file_set.likeliest(texts, beside):
+        read.add(file)
+        yield file
+    if words and len(read) >= MAX_PARSED:
+        further = file_set.likeliest([*texts, *words], "", _FILES_BY_WORDS)
+        yield from (file for file in further if file not in read)
+
+
+def _words_about(claim: ParsedClaim, fact: Fact) -> list[str]:
+    words = [*claim.stated.statements[fact.statement].words, *claim.stated.topic]
+    return [*filter(str.isascii, words), *(DEFINING_FLAGS if fact.kind == "flag" else ())]
 
 
 def occurrences_in(fact: Fact, files: Iterable[ParsedFile]) -> Iterator[Site]:
@@ -58,8 +81,7 @@ def _has_word(line: str, word: str) -> bool:
 def _lines_for_number(fact: Fact, file: ParsedFile) -> list[int]:
     """Those with the number in any unit. Told from the text, so that most files need no tree."""
     by_number = file.once(_lines_by_number, lambda: _lines_by_number(file))
-    keys = spellings(fact) | {numeral(abs(fact.number * fact.unit.value))}  # 50% is also 0.5
-    return sorted({line for key in keys for line in by_number.get(key, ())})
+    return sorted({line for key in spellings(fact) for line in by_number.get(key, ())})
 
 
 def _lines_by_number(file: ParsedFile) -> dict[str, list[int]]:
@@ -77,11 +99,13 @@ def _values_of(written: str) -> set[str]:
     return {numeral(amount.value) for text in (written, first) if (amount := fold(text))}
 
 
-def identifiers(fact: Fact, file_set: FileSet, beside: str = "") -> Iterator[Site]:
+def identifiers(
+    fact: Fact, file_set: FileSet, beside: str = "", claim: ParsedClaim | None = None
+) -> Iterator[Site]:
     """The name in any style, outside strings and other than as a local variable."""
     name = squash(fact.text)
     pattern = rf"(?i)(?<!\w)_*{'[-_]?'.join(map(re.escape, name))}(?!\w)"
-    for file in file_set.likeliest([name], beside):
+    for file in _files_with([name], _words_about(claim, fact) if claim else [], file_set, beside):
         for line in file.lines_with(name):
             if name.isalnum() and not _has_word(file.lines[line - 1], name):
                 continue
@@ -89,6 +113,19 @@ def identifiers(fact: Fact, file_set: FileSet, beside: str = "") -> Iterator[Sit
                 is_quoted = any(site.quotes(found.start()) for site in file.sites(line, line))
                 if not is_quoted and not is_local(site := file.name_at(found.start(), found[0])):
                     yield site
+
+
+def times_in(squashed: str, text: str) -> int:
+    """In any style, but not inside a longer word or name, as `id` is in `valid`."""
+    text, times = squash(text), 0
+    start = squashed.find(text) if text else -1
+    while start >= 0:
+        end = start + len(text)
+        is_after_escape = squashed[start - 2 : start - 1] == "\\"
+        runs_in = {squashed[start - 1 : start], text[0]} <= _LETTERS and not is_after_escape
+        times += not (runs_in or {text[-1], squashed[end : end + 1]} <= _LETTERS)
+        start = squashed.find(text, end)
+    return times
 
 
 def echoes(site: Site, original: Site) -> bool:

@@ -19,7 +19,7 @@ from specdrift.judges.facts.change.hunks import ParsedHunk, side_on
 from specdrift.judges.facts.change.records import WithoutRecords
 from specdrift.judges.facts.change.removals import Removal, only_deletes, removals_in
 from specdrift.judges.facts.change.revisions import LostName, Revision, names_lost_in, revisions_in
-from specdrift.judges.facts.occurrences import needles
+from specdrift.judges.facts.occurrences import needles, times_in
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import pieces, squash, stems
 
@@ -111,7 +111,7 @@ class ParsedChange:
 
     def times_taken(self, text: str) -> int:
         """How much more often the removed lines have it than the added ones."""
-        old, new = (side.count(squash(text)) for side in self._squashed)
+        old, new = (times_in(side, text) for side in self._squashed)
         return old - new
 
     def keeps(self, text: str) -> bool:
@@ -123,7 +123,7 @@ class ParsedChange:
         return squash(text) in self._squashed[0] and not self.adds(text)
 
     def tests_drop(self, text: str) -> bool:
-        old, new = (side.count(squash(text)) for side in self._test_texts)
+        old, new = (times_in(side, text) for side in self._test_texts)
         return old > new
 
     @cached_property

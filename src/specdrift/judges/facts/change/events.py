@@ -29,7 +29,7 @@ from specdrift.judges.facts.matching import (
     unit_key,
 )
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.text.words import HTTP_METHODS, is_standard, pieces, squash
+from specdrift.text.words import HTTP_METHODS, is_standard, pieces, squash, stems
 
 Kind = Literal["replaced", "renamed", "removed", "turned", "overridden"]
 # For each unit: a site that has it, and the revisions by their old number.
@@ -297,15 +297,24 @@ def _was_prefixed(fact: Fact, revision: Revision) -> bool:
 
 def _is_stated(fact: Fact, name: LostName) -> bool:
     if fact.prose:
-        is_spelled = bool(fact.key) and name.is_member  # "status pending" is `Status.Pending`
+        is_spelled = bool(fact.key) and name.is_member and _is_under_key(fact, name)
     elif fact.distinct or is_standard(fact.text):
         # A type `LogLevel` that is deleted was not the variable `LOG_LEVEL`.
         is_spelled = bool(name.successor) or fact.text.isupper() == name.name.isupper()
     else:
         # `due_date` shows that DueDate is a name in code, as `github` does not for GitHub.
         is_restyled = len(words := pieces(fact.text)) > 1 and words == pieces(name.name)
-        is_spelled = name.name == fact.text or is_restyled or name.is_member or name.is_variant
+        is_choice = (name.is_member or name.is_variant) and _is_under_key(fact, name)
+        is_spelled = name.name == fact.text or is_restyled or is_choice
     return is_spelled and not is_local(name.site)
+
+
+def _is_under_key(fact: Fact, name: LostName) -> bool:
+    """ "Status pending" is `Status.Pending`, but `CA=FALSE` is not any enum's `False`."""
+    file, line = name.file, name.file.line_at(name.start)
+    around = [file.lines[number - 1] for number in (line, *file.headers(line))]
+    key = set(stems(fact.key))
+    return not key or not key.isdisjoint(stems(" ".join(around)))
 
 
 def _of_name(name: LostName) -> Event:

@@ -1,11 +1,12 @@
 """The values and names that a change took away, each with what took its place."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from specdrift.code.parsed.file import ParsedFile, Site
-from specdrift.judges.facts.change.hunks import Atom, ParsedHunk
+from specdrift.judges.facts.change.hunks import Atom, ParsedHunk, ParsedSide
 
 _REFERENCE = r"[$@:.]?[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*"
 # A field's name, as Go declares it or as most other languages do.
@@ -55,6 +56,7 @@ class WireName(NamedTuple):
 
 
 def revisions_in(hunk: ParsedHunk) -> Iterator[Revision]:
+    yield from _rebound(hunk)
     by_key = {_key_in(site): site for _, come in hunk.edits for site in _sites(come)}
     for gone, come in hunk.edits:
         olds, news = _sites(gone), _sites(come)
@@ -74,6 +76,26 @@ def revisions_in(hunk: ParsedHunk) -> Iterator[Revision]:
             for pair in zip(old.embedded(), new.embedded() if new else (), strict=False):
                 if pair[0].amount != pair[1].amount:
                     yield Revision(*pair, hunk)
+
+
+def _rebound(hunk: ParsedHunk) -> Iterator[Revision]:
+    """A diff sees no loss where a key gets a new value, and the old one is kept beside it."""
+    given = {s for gone, come in hunk.edits if len(come) > len(gone) for s in _sites(come)}
+    if not (given and hunk.is_one_for_one):
+        return
+    taken = {site for gone, _ in hunk.edits for site in _sites(gone)}
+    news = _by_label(hunk.new)
+    for label, old in _by_label(hunk.old).items():
+        if old not in taken and (new := news.get(label)) in given:
+            yield Revision(old, new, hunk)
+
+
+def _by_label(side: ParsedSide) -> dict[str, Site]:
+    """The values that are bound to a name which has no other."""
+    sites = side.file.sites(side.lines[0], side.lines[-1]) if side.file else []
+    bound = [site for site in sites if site.use.whole]
+    counts = Counter(site.use.label for site in bound)
+    return {site.use.label: site for site in bound if counts[site.use.label] == 1}
 
 
 def names_lost_in(hunk: ParsedHunk) -> Iterator[LostName]:

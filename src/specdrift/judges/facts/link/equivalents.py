@@ -11,8 +11,15 @@ from specdrift.code.parsed.file import Site
 from specdrift.code.parsed.file_set import ENV_PREFIX
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.events import Event
-from specdrift.judges.facts.matching import SIDE, Match, held_unit, match, plain_form
-from specdrift.judges.facts.occurrences import occurrences_in
+from specdrift.judges.facts.matching import (
+    SIDE,
+    Match,
+    folders_before,
+    held_unit,
+    match,
+    plain_form,
+)
+from specdrift.judges.facts.occurrences import occurrences_in, times_in
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import HTTP_METHODS, is_standard, pieces, squash
 
@@ -25,6 +32,8 @@ def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
     """The one hard rule: whatever the features, the same thing said another way is no drift."""
     old, new = event.old, event.new
     if _is_filled_by_prefix(fact, change) or _speaks_of_a_route(fact, old):
+        return True
+    if _stays_in_its_string(fact, event):
         return True
     if event.kind == "removed":
         is_kept = _is_a_file(fact, change) or _is_a_script(fact, change)
@@ -51,6 +60,15 @@ def _speaks_of_a_route(fact: Fact, site: Site) -> bool:
     method, _, path = fact.text.partition(" ")
     is_route = method.lower() in HTTP_METHODS and path.startswith("/") and " " not in path
     return is_route and len((site.text or "").split()) > _REQUEST_LINE
+
+
+def _stays_in_its_string(fact: Fact, event: Event) -> bool:
+    """A script or a template is one value, but an edit takes only what its own lines had."""
+    written = event.old.written
+    if "\n" not in written or not times_in(squash(written), fact.text):
+        return False
+    old, new = (times_in(squash(side.text), fact.text) for side in (event.hunk.old, event.hunk.new))
+    return old <= new
 
 
 def _is_a_file(fact: Fact, change: TargetChange) -> bool:
@@ -132,7 +150,7 @@ def _derives_from(new: Site, old: Site, change: TargetChange) -> bool:
 
 def _comes_to_the_same(fact: Fact, old: Site, new: Site, change: TargetChange) -> bool:
     if match(fact, new):
-        return True
+        return not _gains_a_folder(fact, old, new, change)
     if fact.kind == "number":
         return _same_number(old, new, change)
     before, after = old.text or "", new.text or ""
@@ -145,6 +163,18 @@ def _comes_to_the_same(fact: Fact, old: Site, new: Site, change: TargetChange) -
         or _names_a_module_that_stays(fact, before, change)
         or _reassembled(fact, before, new, change.whole.lost_words)
     )
+
+
+def _gains_a_folder(fact: Fact, old: Site, new: Site, change: TargetChange) -> bool:
+    """`/api/orders` is not `/orders`, unless the change took the `api` from somewhere else."""
+    if fact.kind != "path" or "/" not in fact.text or folders_before(fact.text, old.text or ""):
+        return False
+    folders = folders_before(fact.text, new.text or "")
+    if all(change.whole.times_taken(folder) >= 0 for folder in folders):
+        return False
+    # A file that was there already has not moved, and is only reached from further away.
+    moved = "/".join(["", *folders, fact.text.removeprefix("./").strip("/")])
+    return not any(f"/{path}".endswith(moved) for path in change.whole.before.code.snapshot.paths)
 
 
 def _same_number(old: Site, new: Site, change: TargetChange) -> bool:

@@ -82,7 +82,7 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
     is_excerpt = is_short and fact.kind != "flag" and not is_tagged
     is_spelled_so = fact.text and squash(fact.text) in squash(old.text or "")
     spelling = fact.text if is_spelled_so else old.text or old.written
-    is_kept = bool(fact.text and old.written) and whole.times_taken(spelling) <= 0
+    is_kept = bool(fact.text) and whole.keeps(spelling)
     edits_specs = whole.edits_specs_beside(claim.requirement.span.path)
     return present(
         {
@@ -124,6 +124,8 @@ def _asked_for(pair: _Pair, claims: Iterable[ParsedClaim]) -> Features:
     old, new, lost = pair.event.old, pair.event.new, pair.fact
     if new is None or pair.event.kind not in ("replaced", "renamed"):
         return {}
+    if lost.kind == "path" and match(lost, new):
+        return {}  # to name a folder is not to ask for this path to move into it
     found: Features = {}
     for claim, fact in ((c, f) for c in claims for f in c.facts if _is_alike(f, lost)):
         # A string may hold several stated names, and those that it kept excuse nothing.
@@ -146,4 +148,6 @@ def _is_alike(fact: Fact, lost: Fact) -> bool:
     """Whether it could be stated of the same thing. A limit of 500 is no status."""
     if (fact.kind == "number") != (lost.kind == "number") or fact.example:
         return False
+    if fact.may_be_a_brand and not lost.may_be_a_brand:
+        return False  # to speak of GitHub does not make that its label
     return {fact.role, lost.role} not in ({"", "status"}, {"", "exit"})

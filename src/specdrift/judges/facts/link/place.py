@@ -4,6 +4,7 @@ import re
 
 from specdrift.code.literals.units import dimension_implied_by
 from specdrift.code.literals.values import NAMED_COMPARISONS
+from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.scores import Features, present
@@ -17,6 +18,7 @@ from specdrift.judges.facts.matching import (
     match,
     names_key,
 )
+from specdrift.judges.facts.occurrences import DEFINING_FLAGS
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.patterns import word_set
 from specdrift.text.words import COMMON, QUALIFIERS, is_standard, pieces, stems
@@ -25,7 +27,6 @@ OVERLAPS = ("words in common", "words in common with a plain value")
 _EXITING = r"(?i)exit|main$|abort|halt|\bdie\b|(?<![a-z])(code|rc)\b"
 _ENTRY_POINT = r"(?i)(^|/)_*(main|program|cli)_*\.\w+$"
 _ANSWERING = r"(?i)status|code|respon|\bres\b|head|http|err|abort|reply|json"
-_DEFINING_FLAGS = word_set("flag flags opt opts option options arg args argument long switch")
 _DEFINING_FLAG = r"(?i)(add_?argument|option)$"
 _DEFINING_COMMAND = r"^Use$|add_parser$|[cC]ommand$|^commandName$"
 _JOINING_PATHS = word_set("join path paths resolve combine route mapping")
@@ -43,7 +44,7 @@ def place_features(claim: ParsedClaim, fact: Fact, site: Site) -> Features:
     said = {*fact.near, *statement.words}.intersection(spec)
     subject = set(stems(site.use.label)) - QUALIFIERS
     is_plain = not (fact.distinct or is_standard(fact.text))
-    is_defined = fact.role == "subcommand" and _defines_command(site)
+    is_defined = fact.role == "subcommand" and defines_command(site)
     needs_words = is_plain and claim.stated.english and not is_defined
     features = {
         OVERLAPS[is_plain]: overlap(agreed),
@@ -73,9 +74,7 @@ def place_features(claim: ParsedClaim, fact: Fact, site: Site) -> Features:
 def fact_features(claim: ParsedClaim, fact: Fact) -> Features:
     """How particular the fact is, and how firmly it is stated, wherever its place may be."""
     is_number, is_plain = fact.kind == "number", not fact.distinct
-    is_sample = claim.stated.statements[fact.statement].supposes and not (
-        fact.bound or fact.role in ("default", "subcommand") or fact.kind == "flag"
-    )
+    is_sample = _is_set_up(claim, fact)
     return present(
         {
             "a particular name or text": fact.distinct or is_standard(fact.text),
@@ -84,7 +83,7 @@ def fact_features(claim: ParsedClaim, fact: Fact) -> Features:
             "a path": fact.kind == "path",
             "a quoted word": fact.kind == "name" and not (fact.distinct or fact.prose),
             "a piece of a dotted name": -(
-                fact.kind != "message" and is_plain and "." in fact.written and not is_number
+                is_plain and fact.text.isidentifier() and "." in fact.written
             ),
             "true or false": -(fact.text in ("true", "false") and fact.role != "default"),
             "a very short word": -(0 < len(fact.text) < 4 and fact.text.isascii()),
@@ -96,6 +95,17 @@ def fact_features(claim: ParsedClaim, fact: Fact) -> Features:
             "a number sets up a scenario": -(is_sample and is_number),
         }
     )
+
+
+def _is_set_up(claim: ParsedClaim, fact: Fact) -> bool:
+    """What comes out of a scenario often repeats a plain word that went in."""
+    if fact.bound or fact.role in ("default", "subcommand") or fact.kind == "flag":
+        return False
+    statements = claim.stated.statements
+    if statements[fact.statement].supposes or fact.distinct or not fact.text:
+        return statements[fact.statement].supposes
+    first = next((other for other in claim.facts if other.text == fact.text), fact)
+    return statements[first.statement].supposes
 
 
 def _of_number(
@@ -156,34 +166,48 @@ def _of_text(fact: Fact, site: Site, spec: set[str]) -> Features:
     file = site.file
     is_part = site.is_name if fact.kind == "flag" else False
     is_part = is_part or (not site.is_name and match(fact, site) == Match.PART)
-    above = file.lines[site.line - 2] if site.is_name else ""
-    company = set(pieces(above + file.lines[site.line - 1]))
     if fact.kind == "flag":
-        is_put_to_use = not company.isdisjoint(_DEFINING_FLAGS) and not file.is_config
+        is_put_to_use = _is_among_flags(site)
     elif fact.kind == "path":
-        is_segment = "/" in site.written or not company.isdisjoint(_JOINING_PATHS)
+        is_segment = "/" in site.written or not _company(site).isdisjoint(_JOINING_PATHS)
         is_put_to_use = is_segment and "://" not in site.written
     else:
         is_put_to_use = True
     is_command = fact.role == "subcommand"
-    defines_command = _defines_command(site)
-    defines_flag = fact.kind == "flag" and not is_part and re.search(_DEFINING_FLAG, site.use.label)
+    is_defined = defines_command(site)
     return {
         "only a part of it is there": -(is_part and fact.kind != "message"),
         "that part is not used as a flag or a path": -(is_part and not is_put_to_use),
         "it is only logged": -(
             _is_logged(site) and fact.kind != "message" and "log" not in spec and not site.use.whole
         ),
-        "a command or a flag is defined there": (is_command and defines_command)
-        or bool(defines_flag),
+        "a command or a flag is defined there": (is_command and is_defined)
+        or (fact.kind == "flag" and not is_part and defines_flag(site)),
         "it is a script of package.json": is_command and file.path.endswith("package.json"),
         "the spec has a command, and the code a flag": -(
-            is_command and not defines_command and "flag" in pieces(site.use.label)
+            is_command and not is_defined and "flag" in pieces(site.use.label)
         ),
     }
 
 
-def _defines_command(site: Site) -> bool:
+def _company(site: Site) -> set[str]:
+    """The words of its line and, for a name, of the annotation that may be above it."""
+    above = site.file.lines[site.line - 2] if site.is_name else ""
+    return set(pieces(above + site.file.lines[site.line - 1]))
+
+
+def _is_among_flags(site: Site) -> bool:
+    return not _company(site).isdisjoint(DEFINING_FLAGS) and not site.file.is_config
+
+
+def defines_flag(site: Site) -> bool:
+    """By a string, or by a field that is annotated as one."""
+    if site.is_name:
+        return declares(site) and _is_among_flags(site)
+    return re.search(_DEFINING_FLAG, site.use.label) is not None
+
+
+def defines_command(site: Site) -> bool:
     """By a string, or by the name of a function that is decorated as one."""
     if site.is_name:
         return re.match(r"\s*@\w+\.command\(", site.file.lines[site.line - 2]) is not None

@@ -9,23 +9,41 @@ from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import ParsedChange, TargetChange
 from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.claims import ParsedClaim
-from specdrift.judges.facts.link.place import OVERLAPS, place_features
+from specdrift.judges.facts.link.place import (
+    OVERLAPS,
+    defines_command,
+    defines_flag,
+    place_features,
+)
 from specdrift.judges.facts.link.scores import Features, Weights, present, score
-from specdrift.judges.facts.matching import Match, gives_default, match, names_key, path_parts
+from specdrift.judges.facts.matching import (
+    Match,
+    folders_before,
+    gives_default,
+    match,
+    names_key,
+    path_parts,
+)
 from specdrift.judges.facts.occurrences import (
     echoes,
     identifiers,
     occurrences,
     occurrences_in,
+    times_in,
 )
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.text.words import QUALIFIERS, pieces, stems
+from specdrift.text.words import QUALIFIERS, pieces, squash, stems
 
 LEFT_ITS_FILE = "its file has it no more"
 
 _COMPARED = 24  # places; with more, the first stand for the rest
 _MANY = 4
 _SENTENCE_START = r"(?:^(?:\W*+[\w.-]++\**:)?|\. |。)[^\w`]{0,40}(?:The )?"  # also after an ID
+# As in "MUST expose `open()` (for reading), `close()` and ".
+_OFFERS = (
+    r"\b(?:define|declare|expose|offer|provide)s? (?:(?:an?|the) (?:[\w-]+ ){0,2})?"
+    r"(?:`[^`]++`(?: \([^)]*\))?,? (?:and )?)*"
+)
 _TO_BE_USED = r"\b(be|is) (used|called|invoked)\b"
 
 
@@ -48,7 +66,7 @@ def rival_features(
     features = present({LEFT_ITS_FILE: 1})
     rivals = islice(_rivals(claim, fact, event, change), _COMPARED)
     is_removed, leads = event.kind == "removed", []
-    is_moved = is_declared = is_beside = is_in_source = is_called = False
+    is_moved = is_declared = is_beside = is_in_source = is_called = is_offered = False
     is_a_used_subject = old.is_name and not declares(old) and _is_the_subject(claim, fact)
     while score(features, weights) >= least and (rival := next(rivals, None)):
         is_new = whole.brought_in(rival)
@@ -57,8 +75,9 @@ def rival_features(
         lead = own_fit - fit(place_features(claim, fact, rival))
         if not is_new and lead >= 0 and _are_twins(fact, event, rival):
             continue
-        is_moved |= is_new and not (lead > 0 and event.hunk.only_swaps_values)
+        is_moved |= is_new and not (lead > 0 and _is_set_anew(event))
         is_declared |= declares(rival) if rival.is_name else old.is_name
+        is_offered |= _only_showed_a_flag(fact, event) and defines_flag(rival)
         is_beside |= rival.file is event.hunk.new.file
         is_called |= is_new and _is_called_in_its_place(fact, rival, event)
         is_in_source |= not rival.file.is_config
@@ -72,7 +91,7 @@ def rival_features(
                 "many places are left": -(len(leads) >= _MANY),
                 "the name is still defined": -is_declared,
                 "one use changed, and the sentence is about the definition": -(
-                    is_declared and is_a_used_subject
+                    is_offered or (is_declared and is_a_used_subject)
                 ),
                 "it moved into what its line now calls": -is_called,
                 "a removed thing is still somewhere": -is_removed,
@@ -86,18 +105,38 @@ def rival_features(
     return features
 
 
+def _is_set_anew(event: Event) -> bool:
+    """Whether its place is still there, and has another value."""
+    old, new = event.old, event.new
+    is_rebound = new and old.use.whole and new.use.whole and old.use.label == new.use.label
+    return bool(is_rebound and event.kind == "replaced") or event.hunk.only_swaps_values
+
+
+def _only_showed_a_flag(fact: Fact, event: Event) -> bool:
+    """Whether a text that had it, such as a sample command line, was deleted whole."""
+    old = event.old
+    is_shown = fact.kind == "flag" and " " in (old.text or "") and not defines_flag(old)
+    return is_shown and not event.hunk.new.lines
+
+
 def _is_the_subject(claim: ParsedClaim, fact: Fact) -> bool:
     """Whether the sentence says what the named thing does, and not who must use it."""
-    line = "".join(claim.requirement.text.split("\n")[fact.line : fact.line + 1])
-    opens = re.search(rf"{_SENTENCE_START}`[\w.:]*\b{re.escape(fact.text)}\b[^`]*` ?\w", line)
-    return bool(opens) and not re.search(_TO_BE_USED, line)
+    first = claim.stated.statements[fact.statement].line
+    lines = claim.requirement.text.split("\n")[first : fact.line + 1] or [""]
+    name = rf"`[\w.:]*\b{re.escape(fact.text)}\b"
+    opens = re.search(rf"{_SENTENCE_START}{name}[^`]*` ?\w", lines[-1])
+    is_offered = re.search(_OFFERS + name, " ".join(" ".join(lines).split()))
+    return bool(opens or is_offered) and not re.search(_TO_BE_USED, lines[-1])
 
 
 def _is_called_in_its_place(fact: Fact, rival: Site, event: Event) -> bool:
-    name = rival.file.definition_at(rival.line).name.rpartition(".")[2]
-    hunk = event.hunk
-    is_called = f"{name}(" in hunk.new.text and name in hunk.new.tokens
-    return is_called and name not in hunk.old.tokens and match(fact, rival) == Match.WHOLE
+    """Whether it is in a function that the line now calls, or is a constant that it now names."""
+    hunk, function = event.hunk, rival.file.definition_at(rival.line).name.rpartition(".")[2]
+    names = {function} if f"{function}(" in hunk.new.text else set()
+    if rival.use.whole and not (rival.file is hunk.new.file and rival.line in hunk.new.lines):
+        names.add(rival.use.label)
+    is_named = names.intersection(hunk.new.tokens).difference(hunk.old.tokens)
+    return bool(is_named) and match(fact, rival) == Match.WHOLE
 
 
 def _rivals(claim: ParsedClaim, fact: Fact, event: Event, change: TargetChange) -> Iterator[Site]:
@@ -109,7 +148,7 @@ def _rivals(claim: ParsedClaim, fact: Fact, event: Event, change: TargetChange) 
     for file_set in change.outward() if event.kind == "removed" else [change.after]:
         found.append(occurrences(claim, fact, file_set, old.file.path))
         if may_be_a_name:
-            found.append(identifiers(fact, file_set, old.file.path))
+            found.append(identifiers(fact, file_set, old.file.path, claim))
     seen = set()
     for site in chain.from_iterable(found):
         if (site.file, site.start) not in seen and _could_stand_in(site, fact, event, whole):
@@ -121,6 +160,8 @@ def _could_stand_in(site: Site, fact: Fact, event: Event, change: ParsedChange) 
     if event.renames_on_the_wire:  # only another field of that name is still sent under it
         is_itself = (site.file, site.line) == (event.old.file, event.old.line)
         return site.is_name and declares(site) and not is_itself and not site.file.is_config
+    if fact.kind == "path" and event.new and _has_moved_too(site, fact, event.new):
+        return False
     # Where the spec's own spelling was renamed, another spelling is another thing.
     is_exact = event.kind == "renamed" and event.old.text == fact.text
     if is_exact and site.is_name and site.text != fact.text:
@@ -130,10 +171,17 @@ def _could_stand_in(site: Site, fact: Fact, event: Event, change: ParsedChange) 
     return has_moved or not echoes(site, event.old)
 
 
+def _has_moved_too(site: Site, fact: Fact, new: Site) -> bool:
+    """Whether its line has the folder that the path gained, in one string or joined to it."""
+    folders = folders_before(fact.text, new.text or "")
+    return bool(folders) and times_in(squash(site.file.lines[site.line - 1]), folders[-1]) > 0
+
+
 def _depends_on(other: Site, old: Site, fact: Fact, is_new: bool) -> bool:
     """Whether it only reads what the lost value supplied, and so cannot stand in for it."""
-    if other.is_name:
-        return False
+    if other.is_name:  # a field or a handler that served a command or a flag does not offer it
+        is_defined_by = defines_flag if fact.kind == "flag" else defines_command
+        return not is_new and is_defined_by(old) and not is_defined_by(other)
     if fact.kind == "flag":
         return match(fact, other) < match(fact, old)
     if fact.kind == "path":

@@ -80,4 +80,5 @@ ENGLISH = re.compile(r"(?i)\b(the|is|be|with|and|of|to|when|for|it|have|at|not|b
 FOREIGN = re.compile(
     r"(?i)\b(de|que|del|la|der|und|les|para|deve|debe|doit|muss)\b|[^\W\0-\x7f]{2}"
 )
+COMMAND_AFTER = re.compile(r"\w`(?:,? (?:and |or )?`[^`]++`)* (?:sub-?)?commands?\b")
 LEFT_OUT = re.compile(r"\S*( flag| option)? is (not (provided|specified|set|given)|omitted|absent)")

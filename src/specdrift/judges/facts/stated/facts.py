@@ -29,6 +29,7 @@ class Fact(NamedTuple):
     key: str = ""  # the name that the spec gives to the value, or the far side of a relation
     distinct: bool = False  # so particular that equal text in the code is no coincidence
     prose: bool = False  # an ordinary word, which only a string can stand for
+    may_be_a_brand: bool = False  # as GitHub is, in no code span or quotation
     example: bool = False
     method: str = ""  # the HTTP method of a route, in lower case
     span: str = ""  # the code span that a number is part of, without spaces

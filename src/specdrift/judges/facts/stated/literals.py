@@ -54,6 +54,8 @@ _RUNNER = re.compile(
     r"(npm|pnpm|yarn|bun|deno|cargo|go|pip|uv|docker) (run|exec|install|build|test)"
 )
 _COMMAND_LINE = re.compile(r"[a-z][\w-]*( [a-z-][\w-]*){2}")
+# A serialiser may write it, so the code need only have the key and the value.
+_SETTING = re.compile(r"[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+: ")
 _SWITCH = re.compile(r"\b(?:(enabled|on)|disabled|off)(?= by default)")
 
 
@@ -70,7 +72,7 @@ def literals(sentence: str) -> Iterator[Fact]:
             is_long = re.fullmatch(r"([A-Z][a-z]{2,}+){3,}", found[0])
             unsure = found[0][0].isupper() and "_" not in found[0] and not is_long
             for fact in _whole(found[0].strip("_"), found.start()):
-                yield fact._replace(distinct=False) if unsure else fact
+                yield fact._replace(distinct=False, may_be_a_brand=True) if unsure else fact
     for found in _NAMED_IN_PROSE.finditer(prose):
         yield _word(found[found.lastindex or 0], found.start(found.lastindex or 0))
     for found in _LISTED_IN_PROSE.finditer(prose):
@@ -101,7 +103,7 @@ def _in_code(code: str, offset: int) -> Iterator[Fact]:
         yield from _whole(code, offset)
         return
     is_command = re.match(r"[a-z$][\w./-]* .*(?<= )--?[a-z]", code)
-    if not is_command and not code.startswith(('"', "'", "{")):
+    if not (is_command or code.startswith(('"', "'", "{")) or _SETTING.match(code)):
         yield from _whole(code, offset)
     for found in _QUOTED_IN_CODE.finditer(code):
         yield from _whole(_quoted(found), offset + 1 + found.start())
@@ -116,7 +118,8 @@ def _in_code(code: str, offset: int) -> Iterator[Fact]:
                 continue
             if _RUNNER.fullmatch(code, 0, found.end()):
                 continue
-            if fact.kind == "name" and _COMMAND.fullmatch(code, 0, found.start()):
+            is_word = fact.kind == "name" and not re.search(r"-\d+$", found[0])  # not `worker-1`
+            if is_word and _COMMAND.fullmatch(code, 0, found.start()):
                 yield fact._replace(role="subcommand")
             elif fact.distinct or not is_sentence:
                 # A formula's variables and a command's arguments are often the spec's own.

@@ -131,6 +131,8 @@ def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
     own_after = (
         cues.NEXT_DEFAULT.split(after)[0] if fact.kind == "name" and not fact.distinct else after
     )
+    if fact.kind == "name" and fact.text == fact.written and cues.COMMAND_AFTER.match(after):
+        fact = fact._replace(role="subcommand")
     is_default = not fact.role and _is_default(before, own_after)
     if key.lower() == "default":
         parent = cues.LEADING_NAME.match(before) or cues.LEADING_NAME.match(lead)
