@@ -271,3 +271,17 @@ def test_what_a_scenario_repeats_from_its_set_up_is_a_sample(bench):
     """
     found = bench.edit(spec, "farm.toml", '[[worker]]\nname = "alice"\n', "alice", "bob")
     assert found.passes()
+
+
+def test_a_workflow_may_do_what_a_deleted_script_did(bench):
+    workflow = "steps:\n  - run: |\n      sha256sum till-* > SHA256SUMS\n      cat SHA256SUMS\n"
+    before = {"build.sh": "shasum dist/* > SHA256SUMS\n", ".github/workflows/release.yml": workflow}
+    spec = "A release MUST come with `SHA256SUMS`."
+    assert bench.change(spec, before, {"build.sh": None}).is_quiet()
+    assert bench.change(spec, before, dict.fromkeys(before)).blames(1)
+
+
+def test_an_old_default_may_stay_a_choice(bench):
+    spec = "Pulling MUST be enabled by default. With `pull_enabled=false` it MUST do nothing."
+    code = "class Settings:\n    pull_enabled: bool = Field(default=False)\n"
+    assert bench.edit(spec, "config.py", code, "False", "True").is_quiet()

@@ -130,6 +130,9 @@ def times_in(squashed: str, text: str) -> int:
 
 def echoes(site: Site, original: Site) -> bool:
     """A config file that has a name or a value does not show that the source still does."""
+    is_script = original.file.path.endswith((".sh", ".bash"))
+    if is_script and site.file.path.startswith(".github/workflows/"):
+        return False  # a workflow runs commands, just as a script does
     return site.file.is_config and not original.file.is_config
 
 

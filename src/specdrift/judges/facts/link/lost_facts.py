@@ -21,7 +21,7 @@ from specdrift.judges.facts.link.scores import (
     present,
     score,
 )
-from specdrift.judges.facts.matching import Match, is_a_limit, match, scale_of
+from specdrift.judges.facts.matching import Match, gives_default, is_a_limit, match, scale_of
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import squash
 
@@ -136,6 +136,8 @@ def _asked_for(pair: _Pair, claims: Iterable[ParsedClaim]) -> Features:
             found[f"{'the' if is_own else 'another'} requirement gains the new value"] = -1
         elif lost.role == "default" and fact.role != "default":
             continue  # to offer a value, or to set it in a scenario, does not make it the default
+        elif is_own and fact.role == "default" != lost.role and gives_default(old):
+            found["the spec asks for the new value there"] = -1  # and the old one is only a choice
         elif (fact.distinct, fact.prose) == (lost.distinct, lost.prose):
             lead = fit(place_features(claim, fact, new)) - pair.fit
             # Within one sentence, the words around two values cannot tell them apart.
