@@ -25,8 +25,9 @@ DEFAULT = re.compile(
     r"|defecto|défaut|standardmäßig|умолчанию",
 )
 SUPPOSITION = re.compile(r"[\s*_:]*(given|when)\b(?!.*\b(shall|must|should|then)\b)", re.IGNORECASE)
+DEFAULT_MARK = r"(?i: *\((?:the )?default\))"
 # In "`a` or `b` (default)", the mark is not `a`'s.
-MARKED_DEFAULT = re.compile(r"[`\"'][^`\"'\s]++[`\"']\** \((?:the )?default\)")
+MARKED_DEFAULT = re.compile(rf"[`\"'][^`\"'\s]++[`\"']\**{DEFAULT_MARK}")
 # In "`a` or `b`, and defaults to `a`", nothing before the comma is the default.
 NEXT_DEFAULT = re.compile(r"(?:[,;]| and) (?:and |which |it )?(?:the )?defaults? ?(?:to|is|of|:)")
 # With `run` and the like, a tool passes its flags on to the product.
@@ -79,4 +80,5 @@ ENGLISH = re.compile(r"(?i)\b(the|is|be|with|and|of|to|when|for|it|have|at|not|b
 FOREIGN = re.compile(
     r"(?i)\b(de|que|del|la|der|und|les|para|deve|debe|doit|muss)\b|[^\W\0-\x7f]{2}"
 )
+COMMAND_AFTER = re.compile(r"\w`(?:,? (?:and |or )?`[^`]++`)* (?:sub-?)?commands?\b")
 LEFT_OUT = re.compile(r"\S*( flag| option)? is (not (provided|specified|set|given)|omitted|absent)")
