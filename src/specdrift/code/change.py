@@ -54,9 +54,9 @@ class Change:
     @cached_property
     def product_paths(self) -> list[str]:
         """Those of `paths`, of any type, that are not tests, documents or vendored code."""
-        return [path for path in sorted(self.paths) if self._is_product(path)]
+        return [path for path in sorted(self.paths) if self.is_product(path)]
 
-    def _is_product(self, path: str) -> bool:
+    def is_product(self, path: str) -> bool:
         is_other = is_test(path) or is_vendored(path) or is_document(path)
         return not is_other or path in self._also_product
 
@@ -133,7 +133,7 @@ class Change:
 
     def _pairing(self, path: str) -> "Pairing":
         """Code that becomes a test or a document is gone, and the reverse is new."""
-        return self._product_pairing if self._is_product(path) else self._other_pairing
+        return self._product_pairing if self.is_product(path) else self._other_pairing
 
     @cached_property
     def _product_pairing(self) -> "Pairing":

@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 from specdrift.code.literals.folding import status_named
 from specdrift.code.literals.units import UNITS, Amount, equal, is_a_count, numeral, scales, unit_in
@@ -223,6 +224,7 @@ def is_same_route(stated: str, route: str) -> bool:
     return _segments(re.sub(r"\[(\w+)\]", r":\1", stated)) == _segments(route)
 
 
+@lru_cache(maxsize=1 << 12)
 def _segments(path: str) -> str:
     """Without the folder that it starts from, which code works out at run time."""
     rooted = re.sub(rf"^(~|\.|{HOLE})/", "", path)

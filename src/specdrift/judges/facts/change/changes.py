@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from os.path import splitext
 
 from specdrift.code.change import Change
 from specdrift.code.checks.copies import FileLine, copies_of
@@ -10,6 +11,7 @@ from specdrift.code.checks.guards import Guard
 from specdrift.code.data_files import without_data
 from specdrift.code.diff import FilePair
 from specdrift.code.files import is_document, is_test, searchable
+from specdrift.code.languages import language_of
 from specdrift.code.literals.values import COMPARISONS
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
@@ -21,6 +23,7 @@ from specdrift.judges.facts.change.removals import Removal, only_deletes, remova
 from specdrift.judges.facts.change.revisions import LostName, Revision, names_lost_in, revisions_in
 from specdrift.judges.facts.occurrences import needles, times_in
 from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.stated.typography import as_typed
 from specdrift.text.words import pieces, squash, stems
 
 _SMALL = 12  # changed lines
@@ -36,6 +39,7 @@ class ParsedChange:
         self.paths = frozenset(change.paths)
         self.product_paths = change.product_paths
         self._hunks: dict[FilePair, list[ParsedHunk]] = {}
+        self._taken: dict[str, int] = {}
         self._by_line: dict[ParsedFile, dict[int, ParsedHunk]] = {}
 
     def hunks(self, paths: Sequence[str]) -> list[ParsedHunk]:
@@ -111,8 +115,10 @@ class ParsedChange:
 
     def times_taken(self, text: str) -> int:
         """How much more often the removed lines have it than the added ones."""
-        old, new = (times_in(side, text) for side in self._squashed)
-        return old - new
+        if text not in self._taken:
+            old, new = (times_in(side, text) for side in self._squashed)
+            self._taken[text] = old - new
+        return self._taken[text]
 
     def keeps(self, text: str) -> bool:
         """Whether the added lines have it at least as often as the removed ones."""
@@ -177,6 +183,9 @@ class ParsedChange:
     def everything(self) -> FileSet:
         code = self.after.code
         paths = {*without_data(code, searchable(code.snapshot.paths)), *self.product_paths}
+        # A file of a type that we do not know is searched for what another of its type lost.
+        unknown = tuple({splitext(p)[1] for p in self.product_paths if not language_of(p)} - {""})
+        paths.update(filter(self.change.is_product, (p for p in code.snapshot.paths if p.endswith(unknown))))
         return FileSet(self.after, sorted(paths))
 
 
@@ -191,6 +200,8 @@ class TargetChange:
         self._copies: dict[Guard, list[FileLine]] = {}
         self._revisions: dict[ParsedHunk, list[Revision]] = {}
         self._names: dict[ParsedHunk, dict[str, list[LostName]]] = {}
+        self._strings: dict[ParsedHunk, list[str]] = {}
+        self._places: dict[tuple[ParsedHunk, str], list[int]] = {}
         self._holders: dict[str, list[ParsedHunk]] = {}
         self._added_stems: dict[str, set[str]] = {}
 
@@ -228,6 +239,18 @@ class TargetChange:
         if hunk not in self._revisions:
             self._revisions[hunk] = list(revisions_in(hunk))
         return self._revisions[hunk]
+
+    def strings_lost_in(self, hunk: ParsedHunk, fact: Fact) -> Iterator[Revision]:
+        """Those that may hold the fact. A hunk of data has too many to match each with each."""
+        revisions, places = self.revisions_in(hunk), set[int]()
+        if hunk not in self._strings:
+            self._strings[hunk] = [squash(as_typed(r.old.text or "")) for r in revisions]
+        for word in needles(fact):
+            if (hunk, word) not in self._places:
+                texts = enumerate(self._strings[hunk])
+                self._places[hunk, word] = [place for place, text in texts if word in text]
+            places.update(self._places[hunk, word])
+        return map(revisions.__getitem__, sorted(places))
 
     def names_lost_in(self, hunk: ParsedHunk) -> dict[str, list[LostName]]:
         """By their squashed form."""

@@ -68,6 +68,7 @@ class Event(NamedTuple):
 class Events:
     def __init__(self, change: TargetChange) -> None:
         self.change = change
+        self._methods: dict[ParsedHunk, list[LostName]] = {}
         self._number_indexes: dict[bool, _NumberIndex] = {}
 
     def about(self, fact: Fact, only_swaps: bool) -> Iterator[tuple[Fact, Event]]:
@@ -171,7 +172,7 @@ class Events:
         for hunk in hunks:
             if (only_swaps or has_moved) and not hunk.is_one_for_one:
                 continue
-            for revision in self.change.revisions_in(hunk):
+            for revision in self.change.strings_lost_in(hunk, fact):
                 if match(fact, revision.old) > Match.MENTION:
                     yield fact, self._event(fact, revision)
             if fact.kind in ("name", "flag"):
@@ -227,13 +228,15 @@ class Events:
 
     def _new_methods(self, fact: Fact, hunk: ParsedHunk) -> Iterator[Event]:
         """A name such as `put` or `PutMapping` gave way to that of another HTTP method."""
-        for name in (n for names in self.change.names_lost_in(hunk).values() for n in names):
-            old, new = set(pieces(name.name)), set(pieces(name.successor))
-            if old - new == {fact.method} and len(new - old) == 1 and new - old <= HTTP_METHODS:
-                line = name.file.line_at(name.start)
-                for site in name.file.sites(line, line):
-                    if match(fact, site) == Match.WHOLE:
-                        yield Event("overridden", site, None, hunk, method=min(new - old))
+        if hunk not in self._methods:
+            names = (name for own in self.change.names_lost_in(hunk).values() for name in own)
+            self._methods[hunk] = [name for name in names if _methods_swapped(name)]
+        for name in self._methods[hunk]:
+            old, new = _methods_swapped(name)
+            line = name.file.line_at(name.start)
+            for site in name.file.sites(line, line) if old == fact.method else ():
+                if match(fact, site) == Match.WHOLE:
+                    yield Event("overridden", site, None, hunk, method=new)
 
     @cached_property
     def _wire_names(self) -> dict[str, list[Event]]:
@@ -264,6 +267,13 @@ class Events:
         operators = {*COMPARISONS, *NAMED_COMPARISONS}
         hunks = [hunk for hunk in self._swaps if not operators.isdisjoint(hunk.lost_tokens)]
         return turns_in(hunks, self.change)
+
+
+def _methods_swapped(name: LostName) -> tuple[str, ...]:
+    """The old HTTP method and the new, if they are all that changed in it."""
+    old, new = set(pieces(name.name)), set(pieces(name.successor))
+    is_swap = len(old - new) == len(new - old) == 1 and old ^ new <= HTTP_METHODS
+    return (*old - new, *new - old) if is_swap else ()
 
 
 def _line_of(site: Site) -> ParsedSide:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
-from specdrift.code.files import is_source
+from specdrift.code.files import is_source, is_vendored
 from specdrift.code.languages import language_of
 from specdrift.code.parsed.file import ParsedFile
 from specdrift.code.parsed.file_set import ParsedFiles
@@ -66,7 +66,7 @@ class _LostLines:
     @cached_property
     def _old_code(self) -> list[str]:
         before = self._change.before.snapshot
-        return [path for path in self._change.paths if path in before and language_of(path)]
+        return [path for path in self._change.paths if path in before and language_of(path) and not is_vendored(path)]
 
     def _lines_lost(self, path: str) -> dict[str, bool]:
         """Each with whether a line that differs only in its values took its place."""
