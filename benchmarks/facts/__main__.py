@@ -7,8 +7,14 @@ from pathlib import Path
 
 from benchmarks.changes.cases import clones_of, load
 from benchmarks.changes.scene import scene_of
-from benchmarks.facts.examples import real_examples, with_overlooked, written_examples
-from benchmarks.facts.figures import figures, left_out_scores
+from benchmarks.facts.examples import (
+    read_cases,
+    read_examples,
+    real_examples,
+    with_overlooked,
+    written_examples,
+)
+from benchmarks.facts.figures import figures, left_out_scores, read_figures
 from benchmarks.facts.fit import fit
 from specdrift.judges.facts.link import weights
 
@@ -17,9 +23,9 @@ _SETS = ("first", "second")
 _HEAD = '"""Written by `python -m benchmarks.facts`. Add a test and fit again; do not edit it."""'
 
 
-def examples_of(case, clone):
+def examples_of(case, labels, clone):
     with scene_of(case, clone, "specdrift") as scene:
-        return list(real_examples(scene))
+        return list(read_examples(scene, labels) if labels else real_examples(scene))
 
 
 def save(table):
@@ -33,16 +39,18 @@ def main():
     parser.add_argument("--write", action="store_true", help="replace the product's weights")
     options = parser.parse_args()
     sets = {name: load(name) for name in _SETS}
-    cases = [case for own in sets.values() for case in own]
+    unread = [(case, None) for own in sets.values() for case in own]
+    cases, labels = zip(*read_cases(), *unread, strict=True)
     clones = clones_of(cases, options.clones)
     with ProcessPoolExecutor() as pool:
-        found = pool.map(examples_of, cases, [clones[case.repo] for case in cases])
+        found = pool.map(examples_of, cases, labels, [clones[case.repo] for case in cases])
         # Two changes may share the ordinary commit before them.
         real = {(*each[:4], *each.messages): each for own in found for each in own}
     examples = [*written_examples(), *with_overlooked(real.values())]
     scored = list(left_out_scores(examples))
     for name, own in sets.items():
         print(name, json.dumps(figures(scored, own)))
+    print("read", json.dumps(read_figures(scored)))
     if options.write:
         save(fit(examples))
 

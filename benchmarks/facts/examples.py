@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.changes.cases import Case
 from specdrift.code.files import is_source
 from specdrift.judges.facts.judge import FactsJudge
 from specdrift.pipeline.inputs import read_inputs
@@ -29,7 +30,7 @@ class Example(NamedTuple):
 
     repo: str  # empty for an example from the tests
     change: str
-    kind: str  # drift, complete, ordinary or written
+    kind: str  # drift, complete, ordinary, read or written
     requirement: str
     label: str  # contradicted, overlooked, edited, untouched, or quiet: not even to be doubted
     links: list[dict[str, float]]
@@ -80,6 +81,27 @@ def _examples(scene, kind, options, labelled=()):
             [f"{link.finding.message} [{link.finding.location.old}]" for link in links],
             [later is not None and line.strip() not in later for line in stated],
         )
+
+
+def read_cases():
+    """Each commit of `read.txt` as a case, with the label of each requirement that was read."""
+    labels = {}
+    for line in Path(__file__).with_name("read.txt").read_text("utf-8").splitlines():
+        repo, commit, digest, label = line.split()
+        labels.setdefault((repo, commit), {})[f"{commit[:12]} {digest}"] = label
+    return [(Case(c[:12], repo, c, c, []), own) for (repo, c), own in labels.items()]
+
+
+def read_examples(scene, labels):
+    """Where some finding was right, the requirements that nobody read may be broken too."""
+    commit = scene.case.commit
+    otherwise = None if "right" in labels.values() else "wrong"
+    for example in _examples(scene, "read", Options(diff=f"{commit}^..{commit}")):
+        label = labels.get(name_of(example), otherwise)
+        if label == "right":
+            yield example._replace(label="overlooked", is_edited=[True] * len(example.links))
+        elif label:
+            yield example
 
 
 def _spec_after(scene, path):

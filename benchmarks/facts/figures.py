@@ -46,5 +46,13 @@ def figures(scored, cases):
     return dict(totals)
 
 
+def read_figures(scored):
+    blocked = defaultdict(list)
+    for example, value in scored:
+        if example.kind == "read" and value >= BLOCKS:
+            blocked[example.change].append(example.label)
+    return {"blocked": len(blocked), "wrong": sum(map(_is_wrong, blocked.values()))}
+
+
 def _is_wrong(labels):
     return int(bool(labels) and "overlooked" not in labels)

@@ -6,7 +6,7 @@ from scipy import optimize, sparse, special
 from specdrift.judges.facts.link.scores import BLOCKS, DOUBTS
 
 # What a wrong block costs, by the kind of change. It is worse than a miss: it stops good work.
-_COSTS = {"drift": 1.5, "complete": 4.0, "ordinary": 1.5, "written": 6.0}
+_COSTS = {"drift": 1.5, "complete": 4.0, "ordinary": 1.5, "read": 3.0, "written": 6.0}
 _COST_OF_A_MISS = 1.0  # in a real change
 _PENALTY = 0.15  # on the squares of the weights
 _SOFTNESS = 0.3  # of the maximum over a requirement's links

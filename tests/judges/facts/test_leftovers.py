@@ -258,7 +258,11 @@ def test_a_flag_outlives_a_text_that_quoted_it(bench, text, others):
     assert bench.change(spec, files, {"app/help.ts": None}).is_quiet()
 
 
-def test_what_a_scenario_repeats_from_its_set_up_is_a_sample(bench):
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("farm.toml", '[[worker]]\nname = "alice"\n'), ("farm.yaml", "worker:\n  name: alice\n")],
+)
+def test_what_a_scenario_repeats_from_its_set_up_is_a_sample(bench, path, text):
     spec = """
         ### REQ-1: Listing
 
@@ -269,8 +273,7 @@ def test_what_a_scenario_repeats_from_its_set_up_is_a_sample(bench):
         - **WHEN** the user adds a worker `alice`
         - **THEN** the list shows the worker `alice`
     """
-    found = bench.edit(spec, "farm.toml", '[[worker]]\nname = "alice"\n', "alice", "bob")
-    assert found.passes()
+    assert bench.edit(spec, path, text, "alice", "bob").passes()
 
 
 def test_a_workflow_may_do_what_a_deleted_script_did(bench):

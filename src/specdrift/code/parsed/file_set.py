@@ -72,9 +72,12 @@ class FileSet:
         self._holders: dict[bytes, list[str]] = {}
         self._files_with: dict[str, frozenset[str]] = {}
 
+    def count(self, needle: str) -> int:
+        """The files that have it, in any case and whatever the hyphens and underscores."""
+        return len(self._holding(_squashed(needle.encode())))
+
     def has(self, needle: str) -> bool:
-        """In any case, and whatever the hyphens and underscores, as every search here is."""
-        return bool(self._holding(_squashed(needle.encode())))
+        return self.count(needle) > 0
 
     def likeliest(
         self, needles: Iterable[str], beside: str, most: int = MAX_PARSED

@@ -1,5 +1,6 @@
 """A requirement under examination, and the findings that are made about it."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 
@@ -9,6 +10,9 @@ from specdrift.judges.facts.request import Relevance
 from specdrift.judges.facts.stated.facts import Fact, StatedFacts
 from specdrift.model.evidence import Finding, Location
 from specdrift.model.specs import Requirement
+from specdrift.text.words import squash
+
+_COMPOUND = r"\b[A-Za-z][a-z\d]*+(?:[-_]?[A-Z][a-z\d]++|[-_][a-z\d]++)+"
 
 
 class ParsedClaim:
@@ -49,6 +53,11 @@ class ParsedClaim:
         if instead is None:
             return finding
         return finding._replace(found=found_at(fact, instead), stated=stated_for(fact, instead))
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Its names of several words, squashed, whether or not they are marked as code."""
+        return set(map(squash, re.findall(_COMPOUND, self.requirement.text)))
 
     @cached_property
     def earlier_facts(self) -> tuple[Fact, ...]:

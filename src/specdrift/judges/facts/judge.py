@@ -92,7 +92,7 @@ class FactsJudge:
         if code.change is None:
             return
         yield self._subjects
-        yield code.grown_sets and code.grown_sets._growths
+        yield code.grown_sets and code.grown_sets.growths
         yield code.touched.file_set.spellings
         if not code.change.whole.only_adds_files:
             yield code.change.removals

@@ -21,6 +21,7 @@ from specdrift.judges.facts.change.hunks import ParsedHunk, side_on
 from specdrift.judges.facts.change.records import WithoutRecords
 from specdrift.judges.facts.change.removals import Removal, only_deletes, removals_in
 from specdrift.judges.facts.change.revisions import LostName, Revision, names_lost_in, revisions_in
+from specdrift.judges.facts.matching import is_same_route
 from specdrift.judges.facts.occurrences import needles, times_in
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.typography import as_typed
@@ -149,6 +150,14 @@ class ParsedChange:
         added = {route_of(path) for path in self.product_paths if gone and path not in before}
         return {path: route for path, route in gone.items() if route and route not in added}
 
+    def serves(self, route: str) -> bool:
+        """Whether a file is that route, after the change."""
+        return route.startswith("/") and any(is_same_route(route, own) for own in self._routes)
+
+    @cached_property
+    def _routes(self) -> list[str]:
+        return list(filter(None, map(route_of, self.after.code.snapshot.paths)))
+
     @cached_property
     def only_adds_files(self) -> bool:
         return not any(path in self.before.code.snapshot for path in self.product_paths)
@@ -185,7 +194,8 @@ class ParsedChange:
         paths = {*without_data(code, searchable(code.snapshot.paths)), *self.product_paths}
         # A file of a type that we do not know is searched for what another of its type lost.
         unknown = tuple({splitext(p)[1] for p in self.product_paths if not language_of(p)} - {""})
-        paths.update(filter(self.change.is_product, (p for p in code.snapshot.paths if p.endswith(unknown))))
+        alike = (path for path in code.snapshot.paths if path.endswith(unknown))
+        paths.update(filter(self.change.is_product, alike))
         return FileSet(self.after, sorted(paths))
 
 

@@ -66,7 +66,11 @@ class _LostLines:
     @cached_property
     def _old_code(self) -> list[str]:
         before = self._change.before.snapshot
-        return [path for path in self._change.paths if path in before and language_of(path) and not is_vendored(path)]
+        return [
+            path
+            for path in self._change.paths
+            if path in before and language_of(path) and not is_vendored(path)
+        ]
 
     def _lines_lost(self, path: str) -> dict[str, bool]:
         """Each with whether a line that differs only in its values took its place."""

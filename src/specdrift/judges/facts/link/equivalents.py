@@ -75,7 +75,8 @@ def _is_a_file(fact: Fact, change: TargetChange) -> bool:
     """A file or a folder of that name needs no mention, and many frameworks make a route of it."""
     name = "/" + fact.text.removeprefix("./").strip("/")
     paths = change.whole.after.code.snapshot.paths if fact.kind == "path" else ()
-    return any(f"{name}/" in f"/{path}/" or f"{name}." in f"/{path}" for path in paths)
+    is_file = any(f"{name}/" in f"/{path}/" or f"{name}." in f"/{path}" for path in paths)
+    return is_file or change.whole.serves(fact.text)
 
 
 def _is_a_script(fact: Fact, change: TargetChange) -> bool:

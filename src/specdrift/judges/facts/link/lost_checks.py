@@ -12,6 +12,7 @@ from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.removals import Removal
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.phrases import place_of_loss
+from specdrift.judges.facts.link.place import file_features
 from specdrift.judges.facts.link.scores import DOUBTS, Features, Link, Weights, present, score
 from specdrift.judges.facts.link.words import (
     Words,
@@ -76,6 +77,7 @@ def lost_checks(
         ranked = sorted(filter(None, best), key=_Fit.total, reverse=True)[:_WEIGHED]
         for fit in ranked:
             features = fit.features | _circumstances(fit, removal, change)
+            features |= file_features(fit.claim, check.guard.file)
             features |= present(
                 {"another requirement fits the check better": fit.total() - ranked[0].total()}
             )

@@ -1,6 +1,7 @@
 """Links from a value, a name or a bound that a change took away to the facts that state it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import log
 from typing import NamedTuple
 
 from specdrift.code.parsed.declarations import declares, is_imported, is_private
@@ -10,7 +11,7 @@ from specdrift.judges.facts.change.product import is_incidental
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.equivalents import changes_nothing
 from specdrift.judges.facts.link.phrases import finding_of
-from specdrift.judges.facts.link.place import fact_features, place_features
+from specdrift.judges.facts.link.place import fact_features, file_features, place_features
 from specdrift.judges.facts.link.rivals import fit, rival_features
 from specdrift.judges.facts.link.scores import (
     DOUBTS,
@@ -27,6 +28,7 @@ from specdrift.text.words import squash
 
 _COMPARED = 30  # events for one fact, of which the best fitting few are weighed
 _WEIGHED = 2
+_FEW_VALUES = 4
 
 
 class _Pair(NamedTuple):
@@ -44,7 +46,7 @@ def lost_facts(claims: Sequence[ParsedClaim], events: Events, weights: Weights) 
         for pair in _pairs(claim, events):
             fact, event = pair.fact, pair.event
             features = pair.features | fact_features(claim, fact) | claim_features(claim)
-            features |= _event_features(pair, change)
+            features |= _event_features(pair, change) | file_features(claim, event.old.file, fact)
             features |= _asked_for(pair, dict.fromkeys([claim, *listed]))
             if event.has_rivals:
                 least = DOUBTS - score(features, weights)
@@ -83,15 +85,19 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
     is_spelled_so = fact.text and squash(fact.text) in squash(old.text or "")
     spelling = fact.text if is_spelled_so else old.text or old.written
     is_kept = bool(fact.text) and whole.keeps(spelling)
+    is_file_gone = old.file.path not in whole.after.code.snapshot
+    beside = len(old.file.sites(old.line, old.line))
     edits_specs = whole.edits_specs_beside(claim.requirement.span.path)
     return present(
         {
             f"base score: what is stated was {event.kind}": -1,
             "a plain value was removed": -(is_removed and not (fact.distinct or fact.role)),
             "a number was removed": -(is_removed and fact.kind == "number"),
+            "a plain value went with its whole file": -(is_file_gone and not fact.distinct),
+            "it is one of many values on its line": -max(0, log((beside + 1) / _FEW_VALUES)),
             "nothing came in its place": is_removed and not hunk.new.lines,
             "one name changed there": event.kind == "renamed" and len(hunk.edits) == 1,
-            "only an import changed": -(old.is_name and is_imported(old)),
+            "only an import changed": -is_imported(old),
             "the name is private": -(is_declared and is_private(old)),
             "the name is a parameter": -is_parameter,
             "it is in a config file": -old.file.is_config,

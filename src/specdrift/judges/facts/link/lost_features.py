@@ -10,6 +10,7 @@ from specdrift.judges.facts.change.deletions import Deletion
 from specdrift.judges.facts.change.product import is_incidental
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.phrases import place_of_loss, quoted
+from specdrift.judges.facts.link.place import file_features
 from specdrift.judges.facts.link.scores import DOUBTS, Link, Weights, present, score
 from specdrift.judges.facts.link.words import cites, overlap, rings, shared
 from specdrift.model.evidence import Finding
@@ -64,6 +65,8 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
             "the requirement forbids something": -requirement.prohibition,
         }
     )
+    if file := deletion.hunk.old.file:
+        features |= file_features(claim, file)
     at_best = {_TAG_GONE: bool(cited), _TITLE_GONE: 1, _PHRASES_GONE: log1p(len(phrases))}
     if score(features | at_best, weights) < DOUBTS:
         return

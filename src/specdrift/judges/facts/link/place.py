@@ -5,7 +5,7 @@ import re
 from specdrift.code.literals.units import dimension_implied_by
 from specdrift.code.literals.values import NAMED_COMPARISONS
 from specdrift.code.parsed.declarations import declares
-from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.scores import Features, present
 from specdrift.judges.facts.link.words import cites, overlap, sentence_words, shared, site_words
@@ -21,7 +21,7 @@ from specdrift.judges.facts.matching import (
 from specdrift.judges.facts.occurrences import DEFINING_FLAGS
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.patterns import word_set
-from specdrift.text.words import COMMON, QUALIFIERS, is_standard, pieces, stems
+from specdrift.text.words import COMMON, QUALIFIERS, is_standard, pieces, squash, stems
 
 OVERLAPS = ("words in common", "words in common with a plain value")
 _EXITING = r"(?i)exit|main$|abort|halt|\bdie\b|(?<![a-z])(code|rc)\b"
@@ -69,6 +69,13 @@ def place_features(claim: ParsedClaim, fact: Fact, site: Site) -> Features:
     if fact.kind in ("number", "relation"):
         return present(features | _of_number(fact, site, own, said, set(spec), needs_words))
     return present(features | _of_text(fact, site, set(spec)))
+
+
+def file_features(claim: ParsedClaim, file: ParsedFile, fact: Fact | None = None) -> Features:
+    """A requirement that names a page, a class or a field is about the files that have those."""
+    names = claim.names - {squash(fact.text) if fact else ""}
+    absent = sum(name not in squash(file.path) and not any(file.lines_with(name)) for name in names)
+    return present({"its file lacks the requirement's other names": -absent / max(1, len(names))})
 
 
 def fact_features(claim: ParsedClaim, fact: Fact) -> Features:

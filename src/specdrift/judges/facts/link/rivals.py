@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from math import log1p
 
 from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import Site
@@ -36,6 +37,7 @@ from specdrift.text.words import QUALIFIERS, pieces, squash, stems
 
 LEFT_ITS_FILE = "its file has it no more"
 
+_MOST_USES = "the change takes most of its uses"
 _COMPARED = 24  # places; with more, the first stand for the rest
 _MANY = 4
 _SENTENCE_START = r"(?:^(?:\W*+[\w.-]++\**:)?|\. |。)[^\w`]{0,40}(?:The )?"  # also after an ID
@@ -63,10 +65,13 @@ def rival_features(
 ) -> Features:
     """Each place can only lower the score, so the search ends once that is under `least`."""
     old, whole = event.old, change.whole
-    features = present({LEFT_ITS_FILE: 1})
+    taken = max(0, whole.times_taken(fact.text))
+    features = present({LEFT_ITS_FILE: 1, _MOST_USES: taken / (taken + 1)})
+    if fact.text and score(features, weights) >= least:
+        features |= present({"many files still have it": -log1p(change.after.count(fact.text))})
     rivals = islice(_rivals(claim, fact, event, change), _COMPARED)
     is_removed, leads = event.kind == "removed", []
-    is_moved = is_declared = is_beside = is_in_source = is_called = is_offered = False
+    is_moved = is_declared = is_beside = is_in_source = is_called = is_offered = is_alike = False
     is_a_used_subject = old.is_name and not declares(old) and _is_the_subject(claim, fact)
     while score(features, weights) >= least and (rival := next(rivals, None)):
         is_new = whole.brought_in(rival)
@@ -83,9 +88,13 @@ def rival_features(
         is_in_source |= not rival.file.is_config
         leads.append(lead)
         lead = min(leads)
+        is_alike |= bool(old.use.label) and rival.use.label == old.use.label
         features = present(
-            {
+            features
+            | {
                 LEFT_ITS_FILE: not is_beside,
+                _MOST_USES: taken / (taken + len(leads) + 1),
+                "a place that is left has the same name": -is_alike,
                 "a place that is left fits nearly as well": max(min(lead, 1), 0) - 1,
                 "a place that is left fits as well": -(lead <= 0),
                 "many places are left": -(len(leads) >= _MANY),

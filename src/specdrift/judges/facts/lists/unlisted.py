@@ -58,14 +58,14 @@ class GrownSets:
         }
 
     @cached_property
-    def _growths(self) -> list[_Growth]:
+    def growths(self) -> list[_Growth]:
         return [*_growths(self._change), *_new_events(self._change)]
 
     @cached_property
     def _holders(self) -> dict[str, list[int]]:
         """For each key, the numbers of the growths whose set had it."""
         holders = defaultdict(list)
-        for number, growth in enumerate(self._growths):
+        for number, growth in enumerate(self.growths):
             for key in growth.old:
                 holders[key].append(number)
         return {key: numbers[:_MOST_HOLDERS] for key, numbers in holders.items()}
@@ -86,7 +86,7 @@ class GrownSets:
         reported = set()
         for listed in lists:
             numbers = {number for key in listed.lines for number in self._holders.get(key, ())}
-            for growth in (self._growths[number] for number in sorted(numbers)):
+            for growth in (self.growths[number] for number in sorted(numbers)):
                 for member in growth.added if _is_list_of(listed, growth, claim) else ():
                     key = member_key(member.name)
                     if key not in reported and not _mentions(_known(claim, listed, edited), key):

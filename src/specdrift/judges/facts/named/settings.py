@@ -181,6 +181,8 @@ def _is_rule(fact: Fact, statement: Statement) -> bool:
         return False
     if fact.key:
         return fact.key.isupper() and is_compound(fact.key)
+    if fact.number < 0 and fact.bound == "<=":
+        return False  # "-10 max health" is a change to a limit
     is_limit = (statement.demands and fact.bound) or not _LIMITING.isdisjoint(statement.words)
     return bool(is_limit and (fact.bound or fact.unit.dimension))
 

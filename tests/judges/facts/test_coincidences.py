@@ -1,0 +1,59 @@
+"""A stated name or value that a change takes from code which the requirement is not about."""
+
+import pytest
+
+HEADING = 'export function {0}() {{\n  return <h1 className="text-4xl font-bold">{0}</h1>;\n}}\n'
+PAGES = ("PricingPage", "AboutPage", "HomePage", "HelpPage", "LoginPage", "TermsPage", "JobsPage")
+
+
+def test_a_style_that_many_pages_have_may_change_on_another_page(bench):
+    spec = "THE Pricing_Page SHALL set its heading in `font-bold`."
+    before = {f"src/{page}.tsx": HEADING.format(page) for page in PAGES}
+    edited = before["src/HomePage.tsx"].replace("font-bold", "font-black")
+    assert bench.change(spec, before, {"src/HomePage.tsx": edited}, mapped=False).passes()
+
+
+def test_the_page_that_the_requirement_names_is_held_to_it(bench):
+    spec = 'THE Pricing_Page SHALL show the badge "Most popular plan".'
+    page = 'export function PricingPage() {\n  return <Badge label="Most popular plan" />;\n}\n'
+    assert bench.edit(spec, "src/PricingPage.tsx", page, "Most popular", "Best").blames(1)
+
+
+def test_a_route_that_a_file_serves_outlives_its_last_caller(bench):
+    spec = "The API MUST serve a card at `/api/cards/:id`."
+    caller = "export const load = (id) => fetch(`/api/cards/${id}`);\n"
+    route = "web/app/api/cards/[id]/route.ts"
+    before = {"mobile/cards.ts": caller, route: "export async function GET() {}\n"}
+    assert bench.change(spec, before, {"mobile/cards.ts": None}).is_quiet()
+    assert bench.change(spec, before, dict.fromkeys(before)).blames(1)
+
+
+def test_one_page_may_import_another_module(bench):
+    spec = "The hook `useCards` MUST be kept for the list of cards."
+    page = "import { useDone } from '@/hooks/useCards';\n\nexport const done = useDone();\n"
+    hooks = "export function useCards() {}\nexport function useDone() {}\n"
+    beside = {"hooks/useCards.ts": hooks}
+    assert bench.edit(spec, "app/done.ts", page, "useCards", "useFinished", beside=beside).passes()
+
+
+def test_a_copy_of_a_file_of_an_unknown_type_may_be_deleted(bench):
+    spec = "An inspection of the kind `ON_RETURN` MUST have photos."
+    schema = "enum InspectionKind {\n  ON_PICKUP\n  ON_RETURN\n}\n"
+    before = {"db/schema.prisma": schema, "deploy/schema.prisma": schema}
+    paths = ["deploy/schema.prisma"]
+    assert bench.change(spec, before, {paths[0]: None}, paths=paths).passes()
+    edited = dict.fromkeys(before, schema.replace("  ON_RETURN\n", ""))
+    assert bench.change(spec, before, edited).blames(1)
+
+
+def test_a_byte_in_a_table_is_no_stated_number(bench):
+    spec = "The verifier MUST accept a block of 172 transactions."
+    row = ", ".join(map(str, [187, 68, 222, 172, 132, 136, 112, 74, 246, 16, 158, 134, 162, 101]))
+    code = f"package verifier\n\nfunc verify() {{\n\thash := []byte{{{row}}}\n\tuse(hash)\n}}\n"
+    assert bench.change(spec, {"verifier.go": code}, {"verifier.go": None}).passes()
+
+
+@pytest.mark.parametrize(("stated", "blamed"), [("-10 max", []), ("10 max", [1])])
+def test_a_negative_maximum_is_a_change_to_a_limit(bench, stated, blamed):
+    spec = f"Each team MUST have units at {stated}."
+    assert bench.full(spec, {"game.py": "MAX_UNITS = 16\n"}).blamed == blamed
