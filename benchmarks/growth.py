@@ -59,6 +59,16 @@ def numbered_names(count, edited):
     return {SPEC: "# Limits\n\n" + "".join(lines), "src/limits.py": "".join(code)}
 
 
+def messages(count, edited):
+    texts = [f"The {' '.join(words)} is not ready" for words in subjects(count)]
+    lines = (f'- **REQ-{n}**: It MUST say "{text}".\n' for n, text in enumerate(texts))
+    code = (f'    "{text.replace("The", "A" if edited else "The")}",\n' for text in texts)
+    return {
+        SPEC: "# Errors\n\n" + "".join(lines),
+        "src/errors.py": f"TEXTS = [\n{''.join(code)}]\n",
+    }
+
+
 def hunks(count, edited):
     functions = (
         f"def step_{n}(job):\n    job.start()\n    return job.wait({n + edited})\n\n\n"
@@ -78,6 +88,7 @@ INPUTS = (
     requirements_with_constants,
     contradicted_constants,
     numbered_names,
+    messages,
     hunks,
     files,
 )

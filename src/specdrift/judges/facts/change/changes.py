@@ -28,6 +28,7 @@ from specdrift.judges.facts.stated.typography import as_typed
 from specdrift.text.words import pieces, squash, stems
 
 _SMALL = 12  # changed lines
+_MANY_STRINGS = 40  # a word that more of one hunk's strings have tells none of them apart
 
 
 class ParsedChange:
@@ -252,15 +253,20 @@ class TargetChange:
 
     def strings_lost_in(self, hunk: ParsedHunk, fact: Fact) -> Iterator[Revision]:
         """Those that may hold the fact. A hunk of data has too many to match each with each."""
-        revisions, places = self.revisions_in(hunk), set[int]()
+        revisions = self.revisions_in(hunk)
         if hunk not in self._strings:
             self._strings[hunk] = [squash(as_typed(r.old.text or "")) for r in revisions]
-        for word in needles(fact):
-            if (hunk, word) not in self._places:
-                texts = enumerate(self._strings[hunk])
-                self._places[hunk, word] = [place for place, text in texts if word in text]
-            places.update(self._places[hunk, word])
+        found = [self._places_with(hunk, word) for word in needles(fact)]
+        most = max(_MANY_STRINGS, min(map(len, found), default=0))
+        places = {place for own in found if len(own) <= most for place in own}
         return map(revisions.__getitem__, sorted(places))
+
+    def _places_with(self, hunk: ParsedHunk, word: str) -> list[int]:
+        if (hunk, word) not in self._places:
+            self._places[hunk, word] = [
+                n for n, text in enumerate(self._strings[hunk]) if word in text
+            ]
+        return self._places[hunk, word]
 
     def names_lost_in(self, hunk: ParsedHunk) -> dict[str, list[LostName]]:
         """By their squashed form."""
