@@ -96,6 +96,7 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
             "a plain value went with its whole file": -(is_file_gone and not fact.distinct),
             "it is one of many values on its line": -max(0, log((beside + 1) / _FEW_VALUES)),
             "nothing came in its place": is_removed and not hunk.new.lines,
+            "a small change only swaps values": whole.is_small and hunk.only_swaps_values,
             "one name changed there": event.kind == "renamed" and len(hunk.edits) == 1,
             "only an import changed": -is_imported(old),
             "the name is private": -(is_declared and is_private(old)),
