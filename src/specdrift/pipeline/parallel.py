@@ -66,7 +66,10 @@ def cache_ahead(
                 parent.send((done, session.store.take_new()))
 
         parent.send((do(their_queue), session.store.take_new()))
-        then(parent, help_out) if then else help_out()
+        if then:
+            then(parent, help_out)
+        else:
+            help_out()
 
     def other(parent: Channel) -> None:
         parent.send((do(our_queue, their_queue), session.store.take_new()))

@@ -11,7 +11,6 @@ from specdrift.code.checks.guards import Guard
 from specdrift.code.data_files import without_data
 from specdrift.code.diff import FilePair
 from specdrift.code.files import is_document, is_test, searchable
-from specdrift.code.languages import language_of
 from specdrift.code.literals.values import COMPARISONS
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
@@ -194,7 +193,8 @@ class ParsedChange:
         code = self.after.code
         paths = {*without_data(code, searchable(code.snapshot.paths)), *self.product_paths}
         # A file of a type that we do not know is searched for what another of its type lost.
-        unknown = tuple({splitext(p)[1] for p in self.product_paths if not language_of(p)} - {""})
+        losers = (h.old.file for h in self.hunks(self.product_paths) if h.old.lines)
+        unknown = tuple({splitext(f.path)[1] for f in losers if f and not f.source.language} - {""})
         alike = (path for path in code.snapshot.paths if path.endswith(unknown))
         paths.update(filter(self.change.is_product, alike))
         return FileSet(self.after, sorted(paths))
