@@ -57,3 +57,19 @@ def test_a_byte_in_a_table_is_no_stated_number(bench):
 def test_a_negative_maximum_is_a_change_to_a_limit(bench, stated, blamed):
     spec = f"Each team MUST have units at {stated}."
     assert bench.full(spec, {"game.py": "MAX_UNITS = 16\n"}).blamed == blamed
+
+
+@pytest.mark.parametrize(("stated", "is_found"), [("0.5", False), ("5", True)])
+def test_a_fraction_is_not_the_value_of_a_count(bench, stated, is_found):
+    spec = f"A topic MUST be graded once its attempts reach the minimum of {stated}."
+    assert bool(bench.full(spec, {"topics.py": "MIN_ATTEMPTS_FOR_TOPIC = 10\n"})) == is_found
+
+
+def test_a_check_may_go_with_the_words_that_asked_for_it(bench):
+    old_spec = "An upload MUST be refused if it is empty or its owner is suspended."
+    guard = '    if owner.suspended:\n        raise Refused("owner is suspended")\n'
+    before = {"upload.py": f"def upload(owner, data):\n{guard}    return save(data)\n"}
+    after = {"upload.py": before["upload.py"].replace(guard, "")}
+    assert bench.change(old_spec, before, after).blames(1)
+    spec = "An upload MUST be refused if it is empty, whoever its owner is."
+    assert bench.change(spec, before, after, old_spec=old_spec).is_quiet()

@@ -1,6 +1,7 @@
 """Units of measure, as specs and identifiers spell them."""
 
 from functools import lru_cache
+from itertools import takewhile
 from math import isclose
 from typing import Literal, NamedTuple
 
@@ -93,8 +94,8 @@ def dimension_implied_by(name: str) -> Dimension:
 
 @lru_cache(maxsize=1 << 12)
 def is_a_count(name: str) -> bool:
-    """As `MAX_ATTEMPTS` is, and `PAUSE_BETWEEN_ATTEMPTS` is not."""
-    *rest, last = pieces(name) or [""]
+    """As `MAX_ATTEMPTS` and `TRIES_FOR_LOGIN` are, and `PAUSE_BETWEEN_ATTEMPTS` is not."""
+    *rest, last = list(takewhile("for".__ne__, pieces(name))) or [""]
     is_timed = "between" in rest or "after" in rest or dimension_implied_by(name)
     return last in ("attempts", "retries", "tries", "count") and not is_timed
 

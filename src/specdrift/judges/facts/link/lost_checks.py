@@ -93,6 +93,8 @@ def lost_checks(
 
 def _may_be_meant(claim: ParsedClaim, change: TargetChange) -> bool:
     """With no map, each spec would put forward its best fit, so the shortlist chooses."""
+    if claim.reworded:  # whoever edits a requirement has seen what the change does to it
+        return False
     if claim.mapped:
         return claim.place is not None or change.whole.only_deletes
     return claim.place is not None and claim.place < _PLACES

@@ -6,7 +6,7 @@ from functools import cached_property
 from heapq import nlargest
 from typing import NamedTuple
 
-from specdrift.code.literals.units import dimension_implied_by, unit_in
+from specdrift.code.literals.units import dimension_implied_by, is_a_count, unit_in
 from specdrift.code.parsed.enums import enum_members, is_mapped
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet
@@ -191,6 +191,8 @@ def _qualifies(name: str, words: frozenset[str], fact: Fact, said_here: set[str]
     unit = unit_in(name)
     dimension = unit.dimension if unit else dimension_implied_by(name)
     if dimension != fact.unit.dimension and (dimension, fact.unit.dimension) != ("length", ""):
+        return False
+    if fact.number % 1 and is_a_count(name):
         return False
     if (words & _TIMING) - said_here or ("default" in words) != (fact.role == "default"):
         return False
