@@ -86,8 +86,10 @@ def select(inputs: Inputs, sequel: Sequel | None = None) -> Selected:
         files = files[(index - 1 - len(targets)) % count :: count]
         targets = targets[index - 1 :: count]
     is_spare = has_work and not targets and not files
-    found = targets, files, is_spare, spec_changes
-    return Selected(inputs, config_change, named, *found, notes.diagnostics, worker)
+    diagnostics = notes.diagnostics
+    return Selected(
+        inputs, config_change, named, targets, files, is_spare, spec_changes, diagnostics, worker
+    )
 
 
 def _concerned_targets(

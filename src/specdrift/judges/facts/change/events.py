@@ -68,7 +68,7 @@ class Event(NamedTuple):
 class Events:
     def __init__(self, change: TargetChange) -> None:
         self.change = change
-        self._methods: dict[ParsedHunk, list[LostName]] = {}
+        self._methods: dict[ParsedHunk, list[tuple[LostName, tuple[str, ...]]]] = {}
         self._number_indexes: dict[bool, _NumberIndex] = {}
 
     def about(self, fact: Fact, only_swaps: bool) -> Iterator[tuple[Fact, Event]]:
@@ -230,9 +230,8 @@ class Events:
         """A name such as `put` or `PutMapping` gave way to that of another HTTP method."""
         if hunk not in self._methods:
             names = (name for own in self.change.names_lost_in(hunk).values() for name in own)
-            self._methods[hunk] = [name for name in names if _methods_swapped(name)]
-        for name in self._methods[hunk]:
-            old, new = _methods_swapped(name)
+            self._methods[hunk] = [(n, swap) for n in names if (swap := _methods_swapped(n))]
+        for name, (old, new) in self._methods[hunk]:
             line = name.file.line_at(name.start)
             for site in name.file.sites(line, line) if old == fact.method else ():
                 if match(fact, site) == Match.WHOLE:

@@ -26,14 +26,15 @@ class Removal(NamedTuple):
 
 
 def removals_in(hunks: Sequence[ParsedHunk]) -> Iterator[Removal]:
-    by_definition = defaultdict(list)
+    by_file: dict[str, dict[str | None, list[ParsedHunk]]] = defaultdict(dict)
     for hunk in hunks:
-        by_definition[hunk.definition].append(hunk)
-    balance = cache(lambda definition: _balance(by_definition[definition]))
+        path, name = hunk.definition
+        by_file[path].setdefault(name, []).append(hunk)
+    balance = cache(lambda path, name: _balance(by_file[path][name]))
 
     @cache
     def gains_nothing(path: str) -> bool:
-        return all(_is_filler(balance(each)[1]) for each in by_definition if each[0] == path)
+        return all(_is_filler(balance(path, name)[1]) for name in by_file[path])
 
     for hunk in hunks:
         file, (path, name) = hunk.old.file, hunk.definition
@@ -41,7 +42,7 @@ def removals_in(hunks: Sequence[ParsedHunk]) -> Iterator[Removal]:
         if not (file and is_short) or file.is_config or name is None:
             continue
         gone, come = _balance([hunk])
-        text = _is_filler(come) and _lost_text(file, hunk, gone, balance(hunk.definition)[0])
+        text = _is_filler(come) and _lost_text(file, hunk, gone, balance(path, name)[0])
         if text and (guard := _guard(file, hunk, text)):
             yield Removal(guard, hunk, gains_nothing(path))
 

@@ -74,7 +74,8 @@ def place_features(claim: ParsedClaim, fact: Fact, site: Site) -> Features:
 def file_features(claim: ParsedClaim, file: ParsedFile, fact: Fact | None = None) -> Features:
     """A requirement that names a page, a class or a field is about the files that have those."""
     names = claim.names - {squash(fact.text) if fact else ""}
-    absent = sum(name not in squash(file.path) and not any(file.lines_with(name)) for name in names)
+    path = squash(file.path)
+    absent = sum(name not in path and not any(file.lines_with(name)) for name in names)
     return present({"its file lacks the requirement's other names": -absent / max(1, len(names))})
 
 
