@@ -10,9 +10,7 @@ from specdrift.judges.facts.stated.facts import Fact
 
 _PLAINEST_EDIT = {
     "base score: what is stated was replaced": -1.0,
-    "on the shortlist": 1.0,
     "in the shortlist's top three": 1.0,
-    "first on the shortlist": 1.0,
     "the change has much in common with it": 0.8,
     "no other requirement comes close": 0.3,
     LEFT_ITS_FILE: 1.0,

@@ -77,25 +77,22 @@ def _is_definition(event: Event) -> bool:
 def _event_features(pair: _Pair, change: TargetChange) -> Features:
     claim, fact, event = pair[:3]
     old, hunk, whole = event.old, event.hunk, change.whole
-    is_removed, is_declared = event.kind == "removed", old.is_name and declares(old)
+    is_declared = old.is_name and declares(old)
     is_parameter = is_declared and old.file.reader.standing(old.start) == "parameter"
     is_tagged = f':"{fact.text}' in (old.text or "")  # as in Go's `json:"name,omitempty"`
     is_short = len(old.text or "") > 2 * len(fact.text) > 0
     is_excerpt = is_short and fact.kind != "flag" and not is_tagged
     is_spelled_so = fact.text and squash(fact.text) in squash(old.text or "")
     spelling = fact.text if is_spelled_so else old.text or old.written
-    is_kept = bool(fact.text) and whole.keeps(spelling)
     is_file_gone = old.file.path not in whole.after.code.snapshot
     beside = len(old.file.sites(old.line, old.line))
     edits_specs = whole.edits_specs_beside(claim.requirement.span.path)
     return present(
         {
             f"base score: what is stated was {event.kind}": -1,
-            "a plain value was removed": -(is_removed and not (fact.distinct or fact.role)),
-            "a number was removed": -(is_removed and fact.kind == "number"),
+            "a number was removed": -(event.kind == "removed" and fact.kind == "number"),
             "a plain value went with its whole file": -(is_file_gone and not fact.distinct),
             "it is one of many values on its line": -max(0, log((beside + 1) / _FEW_VALUES)),
-            "nothing came in its place": is_removed and not hunk.new.lines,
             "a small change only swaps values": whole.is_small and hunk.only_swaps_values,
             "one name changed there": event.kind == "renamed" and len(hunk.edits) == 1,
             "only an import changed": -is_imported(old),
@@ -105,7 +102,6 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
             "it is not in the product's own code": -is_incidental(old.file.path),
             "it was a small part of a longer string": -is_excerpt,
             "a longer message only mentioned it": -(is_excerpt and 0 < fact.text.count(" ") < 3),
-            "the change adds it as often as it removes it": -is_kept,
             "the tests drop it too": whole.tests_drop(spelling),
             "a large change edits specs near it": -(edits_specs and not whole.is_small),
             "the change rewords the requirement": -claim.reworded,

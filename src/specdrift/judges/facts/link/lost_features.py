@@ -21,7 +21,6 @@ _MOST_PHRASES = 8
 _SHORTEST_PHRASE = 7
 _REGAINED = 0.67
 _TAG_GONE = "no code cites the requirement any more"
-_TITLE_GONE = "a phrase of its title is gone from the code"
 _PHRASES_GONE = "its phrases are gone from the code"
 
 
@@ -38,10 +37,11 @@ def lost_features(
 def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterator[Link]:
     requirement, statements, whole = claim.requirement, claim.stated.statements, change.whole
     cited = [each for each in change.deletions if cites(claim, each.comments)]
-    phrases = [phrase for phrase in _phrases(requirement.text) if whole.drops(phrase)]
+    phrases = [phrase for phrase in _phrases(requirement.text) if whole.drops(phrase)][
+        :_MOST_PHRASES
+    ]
     if not (cited or phrases):
         return
-    heading = f"{requirement.id} {requirement.statement.partition('. ')[0][:200]}"
     title = {*stems(requirement.id), *statements[0].words} - COMMON
     spec = rings(title, claim.stated.topic, (w for each in statements for w in each.words))
 
@@ -49,25 +49,19 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
         return overlap(shared(spec, rings(stems(deletion.name), deletion.lost_stems)))
 
     deletion = max(cited or change.deletions, key=likeness)
-    in_title = set(_phrases(heading))
-    phrases = sorted(phrases, key=lambda phrase: phrase not in in_title)[:_MOST_PHRASES]
     features = present(
         {
             "base score: code was deleted": -1,
             "words in common with the deleted code": likeness(deletion),
-            "nothing replaces the deleted code": not deletion.hunk.new.lines,
             "the deleted code is not the product's own": -is_incidental(
                 deletion.hunk.definition[0]
-            ),
-            "specs near the deleted code's are edited": -whole.edits_specs_beside(
-                requirement.span.path
             ),
             "the requirement forbids something": -requirement.prohibition,
         }
     )
     if file := deletion.hunk.old.file:
         features |= file_features(claim, file)
-    at_best = {_TAG_GONE: bool(cited), _TITLE_GONE: 1, _PHRASES_GONE: log1p(len(phrases))}
+    at_best = {_TAG_GONE: bool(cited), _PHRASES_GONE: log1p(len(phrases))}
     if score(features | at_best, weights) < DOUBTS:
         return
     gone = [phrase for phrase in phrases if not change.after.has(phrase)]
@@ -77,7 +71,6 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
     features |= present(
         {
             _TAG_GONE: is_untagged,
-            _TITLE_GONE: not in_title.isdisjoint(gone),
             _PHRASES_GONE: log1p(len(gone)),
             "its file gains most of the deleted code's words": -_is_rewritten(deletion, change),
         }

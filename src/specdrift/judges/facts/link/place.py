@@ -94,8 +94,6 @@ def fact_features(claim: ParsedClaim, fact: Fact) -> Features:
                 is_plain and fact.text.isidentifier() and "." in fact.written
             ),
             "true or false": -(fact.text in ("true", "false") and fact.role != "default"),
-            "a very short word": -(0 < len(fact.text) < 4 and fact.text.isascii()),
-            "the requirement opens with it": fact.statement <= 1 and not is_sample,
             "a stated default": fact.role == "default",
             "a number in words": -(is_number and fact.written[0].isalpha() and not fact.bound),
             "only an example": -fact.example,

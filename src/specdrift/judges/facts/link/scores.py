@@ -54,9 +54,7 @@ def claim_features(claim: ParsedClaim) -> Features:
     place, strength, lead = claim.relevance
     return present(
         {
-            "first on the shortlist": place == 0,
             "in the shortlist's top three": place < 3,
-            "on the shortlist": True,
             "the change has much in common with it": log1p(strength) / 2,
             "no other requirement comes close": lead,
         }
