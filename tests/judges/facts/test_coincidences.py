@@ -73,3 +73,17 @@ def test_a_check_may_go_with_the_words_that_asked_for_it(bench):
     assert bench.change(old_spec, before, after).blames(1)
     spec = "An upload MUST be refused if it is empty, whoever its owner is."
     assert bench.change(spec, before, after, old_spec=old_spec).is_quiet()
+
+
+def test_a_constant_is_not_the_text_that_stays_beside_it(bench):
+    spec = 'A request with no token MUST get HTTP 401 and `error.code="unauthorized"`.'
+    code = """\
+        fn refuse() -> Response {
+            error_response(
+                StatusCode::UNAUTHORIZED,
+                "unauthorized",
+            )
+        }
+        """
+    found = bench.edit(spec, "serve.rs", code, "UNAUTHORIZED", "FORBIDDEN")
+    assert found.blocking == ["the spec says status 401, the code now says 403"]

@@ -200,6 +200,20 @@ BREAKS = {
 }
 
 HARMLESS = {
+    "key as a keyword": (
+        "Creating an order MUST return the field `order_id`.",
+        "a.py",
+        'def create_order(body):\n    return {"order_id": add(body)}',
+        '{"order_id": add(body)}',
+        "jsonify(order_id=add(body))",
+    ),
+    "code worked out": (
+        "When interrupted, it MUST exit with 130.",
+        "a.py",
+        "def on_interrupt():\n    sys.exit(130)",
+        "130",
+        "128 + signal.SIGINT",
+    ),
     "date": ("Dates MUST be shown as `YYYY-MM-DD`.", "a.py", DATE, "%Y-%m-%d", "%F"),
     "other date": (
         "Dates MUST be shown as `YYYY-MM-DD`.",

@@ -109,6 +109,14 @@ def test_a_full_run_finds_codes_under_each_others_condition(bench):
     assert bench.full(STATUSES, {"a.py": swapped}).blamed == [1, 2]
 
 
+def test_a_change_is_blocked_for_swapping_the_codes_of_one_sentence(bench):
+    spec = "The CLI MUST exit with 2 on a usage error and with 3 on a network error."
+    code = "EXIT_USAGE = {}\nEXIT_NETWORK = {}\n"
+    right, swapped = ({"a.py": code.format(*codes)} for codes in ((2, 3), (3, 2)))
+    assert bench.change(spec, right, swapped).blamed == [1]
+    assert not bench.change(spec, swapped, right).blocking
+
+
 def test_a_prefix_and_a_field_make_a_variable(bench):
     plain = {"a.py": 'port = int(os.environ.get("SHOP_PORT", 8000))\n'}
     assert bench.change(PORT, plain, {"a.py": SETTINGS}).passes()

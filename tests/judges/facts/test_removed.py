@@ -124,3 +124,11 @@ def test_a_config_file_may_stop_repeating_a_default(bench, mapped):
         "conf.py": "def load(table):\n    return table.get('retry_pause', 450)\n",
     }
     assert bench.change(spec, before, {"mail.toml": None}, mapped=mapped).passes()
+
+
+def test_a_command_is_gone_with_its_definition_however_common_its_word(bench):
+    spec = "The CLI MUST provide a `version` subcommand."
+    command = 'package cmd\n\nvar versionCmd = &cobra.Command{\n\tUse: "version",\n}\n'
+    other = 'package pack\n\nfunc has(keys map[string]bool) bool {\n\treturn keys["version"]\n}\n'
+    before = {"cmd/version.go": command} | {f"pack/p{n}.go": other for n in range(30)}
+    assert bench.change(spec, before, {"cmd/version.go": None}, mapped=False).blames(1)

@@ -199,7 +199,7 @@ def test_a_constant_is_followed_into_another_file(bench):
 
     assert replaced_by("limits.HALF_AN_HOUR").is_quiet()
     assert replaced_by("limits.ONE_HOUR").blocking == [
-        "the spec says 30 minutes, the code now says 60"
+        "the spec says 30 minutes, the code now says 60 minutes"
     ]
 
 
@@ -349,3 +349,17 @@ def test_a_constant_is_looked_up_in_code_and_not_in_data(bench):
     spec = "The page size MUST be 20."
     [finding] = bench.change(spec, before, {"page.py": "page_size = LARGE_PAGE\n"})
     assert finding.found == "50"
+
+
+@pytest.mark.parametrize(
+    ("stated", "old", "new", "said"),
+    [
+        ("30 minutes", "minutes=30", "minutes=45", "45"),
+        ("30 minutes", "minutes=30", "seconds=45", "0.75 minutes"),
+        ("a week", "days=7", "days=14", "timedelta(days=14)"),
+    ],
+)
+def test_a_converted_number_is_shown_with_its_unit(bench, stated, old, new, said):
+    spec = f"An idle session MUST expire after {stated}."
+    found = bench.edit(spec, "a.py", f"IDLE_SESSION = timedelta({old})\n", old, new)
+    assert found.blocking == [f"the spec says {stated}, the code now says {said}"]

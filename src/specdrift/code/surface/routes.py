@@ -5,8 +5,8 @@ import re
 from specdrift.code.parsed.file import Site
 from specdrift.text.words import HTTP_METHODS
 
-_VERB = f"({'|'.join(sorted(HTTP_METHODS))})"
-_CALLED = rf"(?i)(?:\b|http|map){_VERB}(?:mapping)?(?:\(\s*| )(?:(?:value|path) ?= ?)?$"
+VERB = f"({'|'.join(sorted(HTTP_METHODS))})"
+_CALLED = rf"(?i)(?:\b|http|map){VERB}(?:mapping)?(?:\(\s*| )(?:(?:value|path) ?= ?)?$"
 _LISTED = r"(?i)methods(?:=\[|\()([^\])\n]+)[\])]"
 _LOOKBACK = 60
 # Next.js, SvelteKit and Nuxt make a route of a file's place.
@@ -20,10 +20,10 @@ def methods_at(site: Site) -> set[str]:
     """In lower case. It is empty where the code does not say."""
     file = site.file
     before = file.code[max(0, site.start - _LOOKBACK) : site.start]
-    if found := re.search(_CALLED, before) or re.match(rf"(?i){_VERB} /", site.text or ""):
+    if found := re.search(_CALLED, before) or re.match(rf"(?i){VERB} /", site.text or ""):
         return {found[1].lower()}
     listed = re.search(_LISTED, file.lines[site.line - 1])
-    return set(re.findall(_VERB, listed[1].lower())) if listed else set()
+    return set(re.findall(VERB, listed[1].lower())) if listed else set()
 
 
 def route_of(path: str) -> str:

@@ -64,5 +64,18 @@ class ParsedClaim:
         return self._earlier() if self._earlier else ()
 
     @cached_property
+    def revised(self) -> list[tuple[Fact, Fact]]:
+        """Each fact that an edit gave another value in place, as it was and as it is."""
+        was, now = self.earlier_facts, self.facts
+        if [fact.kind for fact in was] != [fact.kind for fact in now]:
+            return []
+        kept = {(f.text, f.number) for f in was} & {(f.text, f.number) for f in now}
+        return [
+            (old._replace(statement=new.statement, line=new.line), new)
+            for old, new in zip(was, now, strict=True)
+            if kept.isdisjoint([(old.text, old.number), (new.text, new.number)])
+        ]
+
+    @cached_property
     def _stated_before(self) -> set[tuple[object, ...]]:
         return {fact.identity for fact in self.earlier_facts}

@@ -180,8 +180,7 @@ def _reports(claims: Sequence[ParsedClaim], code: _TargetCode) -> list[FactsRepo
     for link in _links(claims, code, WEIGHTS):
         if finding := weighed(link, WEIGHTS):
             findings[link.claim].append(finding)
-    # In a change, a swap is two values that were replaced.
-    for claim, swapped in swapped_codes(claims, code.whole) if code.change is None else ():
+    for claim, swapped in swapped_codes(claims, code.touched, code.change):
         findings[claim].append(swapped)
     stated = StatedValues(claims)
     return [

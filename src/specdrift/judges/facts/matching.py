@@ -172,7 +172,7 @@ def match_text(fact: Fact, text: str) -> Match:
     if fact.text[0] == "." and fact.text[1:].isalnum() and text.lstrip(f"{HOLE}*") == fact.text:
         return Match.WHOLE  # a suffix
     if fact.kind == "path" and "/" in fact.text:
-        stated, held = _segments(fact.text), _segments(text)
+        stated, held = segments(fact.text), segments(text)
         if stated in held:
             return Match.WHOLE if " " not in text else Match.MENTION
         if held in stated and re.search(r"\w\w", held):
@@ -209,23 +209,23 @@ def _match_within(fact: Fact, text: str) -> Match:
 
 
 def path_parts(path: str) -> set[str]:
-    return set(_segments(path).split("/")) - {"", "*"}
+    return set(segments(path).split("/")) - {"", "*"}
 
 
 def folders_before(path: str, text: str) -> list[str]:
     """Those that the text spells out in front of the path. A host or `..` is none."""
     held = re.sub(r".* |\w+://[^/]*", "", text)
-    before, found, _ = _segments(held).partition(_segments(path))
+    before, found, _ = segments(held).partition(segments(path))
     folders = before.rpartition("*")[2].split("/")[1:] if found else []
     return [folder for folder in folders if folder.strip(".")]
 
 
 def is_same_route(stated: str, route: str) -> bool:
-    return _segments(re.sub(r"\[(\w+)\]", r":\1", stated)) == _segments(route)
+    return segments(re.sub(r"\[(\w+)\]", r":\1", stated)) == segments(route)
 
 
 @lru_cache(maxsize=1 << 12)
-def _segments(path: str) -> str:
+def segments(path: str) -> str:
     """Without the folder that it starts from, which code works out at run time."""
     rooted = re.sub(rf"^(~|\.|{HOLE})/", "", path)
     return "/" + re.sub(rf"[:*]\w*|<[\w:]+>|{HOLE}", "*", rooted).strip("/") + "/"

@@ -21,6 +21,7 @@ DEFINING_FLAGS = word_set("flag flags opt opts option options arg args argument 
 
 _FILES_BY_WORDS = 16
 _NUMBER = r"\d(?:(?<!\w\d)|(?<=P\d)|(?<=PT\d))\w*(?:\.\d\w*)?(?: *(?:\*\*?|<<) *\d\w*)*"
+_MANUAL = r"(?i)(^|/)(docs?|documentation|site|website|manual|guide)/"
 _MOST_NEEDLES = 5
 _LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789")
 
@@ -129,11 +130,18 @@ def times_in(squashed: str, text: str) -> int:
 
 
 def echoes(site: Site, original: Site) -> bool:
-    """A config file that has a name or a value does not show that the source still does."""
+    """A config file or a web page of the manual does not show that the source still has it."""
+    if _is_in_manual(site) and not _is_in_manual(original):
+        return True
     is_script = original.file.path.endswith((".sh", ".bash"))
     if is_script and site.file.path.startswith(".github/workflows/"):
         return False  # a workflow runs commands, just as a script does
     return site.file.is_config and not original.file.is_config
+
+
+def _is_in_manual(site: Site) -> bool:
+    path = site.file.path
+    return path.endswith(".html") and re.search(_MANUAL, path) is not None
 
 
 @lru_cache(maxsize=1 << 12)

@@ -94,12 +94,14 @@ class ParsedChange:
 
     @cached_property
     def lost_words(self) -> frozenset[str]:
-        """Those that the code has fewer of than it had, and did not bring in on a new line."""
-        hunks = self.hunks(self.product_paths)
-        old = Counter(word for hunk in hunks for word in pieces(hunk.old.text))
-        new = Counter(word for hunk in hunks for word in pieces(hunk.new.text))
-        inserted = (hunk for hunk in hunks if len(hunk.new.lines) > len(hunk.old.lines))
-        return frozenset(old - new).difference(*(pieces(hunk.new.text) for hunk in inserted))
+        """Those that some lines lost, and no others gained."""
+        lost: set[str] = set()
+        brought: set[str] = set()
+        for hunk in self.hunks(self.product_paths):
+            old, new = Counter(pieces(hunk.old.text)), Counter(pieces(hunk.new.text))
+            lost.update(old - new)
+            brought.update(new if len(hunk.new.lines) > len(hunk.old.lines) else new - old)
+        return frozenset(lost - brought)
 
     @cached_property
     def gained_stems(self) -> dict[object, set[str]]:

@@ -15,6 +15,7 @@ from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import ENV_PREFIX
 from specdrift.code.surface.routes import route_of
 from specdrift.judges.facts.change.changes import TargetChange
+from specdrift.judges.facts.change.handlers import Handler, handlers_on
 from specdrift.judges.facts.change.hunks import ParsedHunk, ParsedSide
 from specdrift.judges.facts.change.revisions import LostName, Revision, wire_names_added
 from specdrift.judges.facts.change.turns import TurnedComparison, breaks, is_bounded_by, turns_in
@@ -31,13 +32,16 @@ from specdrift.judges.facts.matching import (
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import HTTP_METHODS, is_standard, pieces, squash, stems
 
-Kind = Literal["replaced", "renamed", "removed", "turned", "overridden"]
+Kind = Literal["replaced", "renamed", "removed", "turned", "overridden", "unserved"]
 # For each unit: a site that has it, and the revisions by their old number.
 _NumberIndex = dict[object, tuple[Site, dict[str, list[Revision]]]]
 
 
 class Event(NamedTuple):
-    """`overridden`: the old code is still there, but something beside it now says otherwise."""
+    """`overridden`: the old code is still there, but something beside it now says otherwise.
+
+    `unserved`: a route lost its handler, or the handler has another method.
+    """
 
     kind: Kind
     old: Site
@@ -167,6 +171,8 @@ class Events:
         for revision in self._file_routes if fact.text.startswith("/") else ():
             if is_same_route(fact.text, revision.old.text or ""):
                 yield fact, self._event(fact, revision)
+        if fact.method:
+            yield from ((fact, event) for event in self._unserved(fact))
         hunks = self.change.hunks_with(fact)
         has_moved = bool(hunks) and self.change.whole.keeps(fact.text)
         for hunk in hunks:
@@ -226,6 +232,19 @@ class Events:
                 found.append(Revision(old, new, ParsedHunk(_line_of(old), now, (moved, None))))
         return found
 
+    def _unserved(self, fact: Fact) -> Iterator[Event]:
+        """Where the handler's own path says too little to be found as a lost string."""
+        for hunk, old in self._old_handlers:
+            if old.serves(fact) and not match(fact, old.site):
+                same = (
+                    new.method for new in handlers_on(hunk.new) if new.site.text == old.site.text
+                )
+                yield Event("unserved", old.site, None, hunk, method=next(same, ""))
+
+    @cached_property
+    def _old_handlers(self) -> list[tuple[ParsedHunk, Handler]]:
+        return [(hunk, handler) for hunk in self.change.hunks for handler in handlers_on(hunk.old)]
+
     def _new_methods(self, fact: Fact, hunk: ParsedHunk) -> Iterator[Event]:
         """A name such as `put` or `PutMapping` gave way to that of another HTTP method."""
         if hunk not in self._methods:
@@ -235,7 +254,7 @@ class Events:
             line = name.file.line_at(name.start)
             for site in name.file.sites(line, line) if old == fact.method else ():
                 if match(fact, site) == Match.WHOLE:
-                    yield Event("overridden", site, None, hunk, method=new)
+                    yield Event("unserved", site, None, hunk, method=new)
 
     @cached_property
     def _wire_names(self) -> dict[str, list[Event]]:

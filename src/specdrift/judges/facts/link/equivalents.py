@@ -11,6 +11,7 @@ from specdrift.code.parsed.file import Site
 from specdrift.code.parsed.file_set import ENV_PREFIX
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.events import Event
+from specdrift.judges.facts.change.handlers import handlers_in
 from specdrift.judges.facts.matching import (
     SIDE,
     Match,
@@ -33,13 +34,13 @@ def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
     old, new = event.old, event.new
     if _is_filled_by_prefix(fact, change) or _speaks_of_a_route(fact, old):
         return True
-    if _stays_in_its_string(fact, event):
+    if _stays_in_its_string(fact, event) or _is_still_quoted(fact, event):
         return True
     if event.kind == "removed":
         is_kept = _is_a_file(fact, change) or _is_a_script(fact, change)
         is_kept = is_kept or (fact.kind == "number" and _has_a_name_now(fact, event, change))
-        return is_kept or _is_worked_out(fact, event)
-    if event.method:
+        return is_kept or _is_worked_out(fact, event) or _is_now_a_keyword(fact, event)
+    if event.kind == "unserved":
         return _is_still_served(fact, event, change)
     if new is None:
         return False
@@ -69,6 +70,21 @@ def _stays_in_its_string(fact: Fact, event: Event) -> bool:
         return False
     old, new = (times_in(squash(side.text), fact.text) for side in (event.hunk.old, event.hunk.new))
     return old <= new
+
+
+def _is_still_quoted(fact: Fact, event: Event) -> bool:
+    """The constant `NOT_FOUND` was not the stated "not_found", if its definition has that too."""
+    old, new = event.old, event.hunk.new
+    if not (old.is_name and new.file) or old.text == fact.text:
+        return False
+    return f'"{fact.text}"' in new.file.source.excerpt(new.file.definition_at(new.line).span)
+
+
+def _is_now_a_keyword(fact: Fact, event: Event) -> bool:
+    """`dict(id=x)` is `{"id": x}`."""
+    keyword, hunk = rf"(?m)(?:[(,]|^)\s*{re.escape(fact.text)}=(?!=)", event.hunk
+    is_given = f"{fact.text}=" in hunk.new.text and re.search(keyword, hunk.new.text)
+    return bool(is_given) and not event.old.is_name and not re.search(keyword, hunk.old.text)
 
 
 def _is_a_file(fact: Fact, change: TargetChange) -> bool:
@@ -130,13 +146,18 @@ def _is_worked_out(fact: Fact, event: Event) -> bool:
     sites = new.file.sites(new.lines[0], new.lines[-1]) if new.file else []
     if fact.kind == "number":
         is_written = re.search(rf"(?<![\w.]){re.escape(numeral(fact.number))}(?![\w.])", added)
-        return bool(is_written) or any(site.text and match(fact, site) for site in sites)
+        is_a_sum = event.old.use.role != "term" and any(site.use.role == "term" for site in sites)
+        return bool(is_written or is_a_sum) or any(s.text and match(fact, s) for s in sites)
     texts = (site.text for site in sites)
     return fact.kind == "path" and any(text and fact.text.startswith(f"{text}.") for text in texts)
 
 
 def _is_still_served(fact: Fact, event: Event, change: TargetChange) -> bool:
-    sites = occurrences_in(fact, change.after.likeliest(pieces(fact.text), event.old.file.path))
+    files = list(change.after.likeliest(pieces(fact.text), event.old.file.path))
+    files += change.whole.files_added_to
+    if any(handler.serves(fact) for file in files for handler in handlers_in(file)):
+        return True
+    sites = occurrences_in(fact, files)
     return any(fact.method in pieces(site.file.lines[site.line - 1]) for site in sites)
 
 

@@ -1,6 +1,7 @@
 """Links from a value, a name or a bound that a change took away to the facts that state it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from math import log
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from specdrift.judges.facts.link.scores import (
     score,
 )
 from specdrift.judges.facts.matching import Match, gives_default, is_a_limit, match, scale_of
+from specdrift.judges.facts.occurrences import occurrences_in
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import squash
 
@@ -43,31 +45,44 @@ def lost_facts(claims: Sequence[ParsedClaim], events: Events, weights: Weights) 
     change = events.change
     listed = [claim for claim in claims if claim.place is not None]
     for claim in claims:
-        for pair in _pairs(claim, events):
-            fact, event = pair.fact, pair.event
-            features = pair.features | fact_features(claim, fact) | claim_features(claim)
-            features |= _event_features(pair, change) | file_features(claim, event.old.file, fact)
-            features |= _asked_for(pair, dict.fromkeys([claim, *listed]))
-            if event.has_rivals:
-                least = DOUBTS - score(features, weights)
-                features |= rival_features(claim, fact, event, pair.fit, change, weights, least)
-            if score(features, weights) >= DOUBTS:
-                yield Link(claim, features, finding_of(claim, fact, event), (fact, event))
+        for stated, now in [*zip(claim.facts, repeat(None)), *claim.revised]:
+            for pair in _pairs(claim, stated, events):
+                fact, event = pair.fact, pair.event
+                if now and not _parts_ways(now, event, change):
+                    continue
+                features = pair.features | fact_features(claim, fact) | claim_features(claim)
+                features |= _event_features(pair, change)
+                features |= file_features(claim, event.old.file, now or fact)
+                features |= {} if now else _spec_features(pair, listed, change)
+                if event.has_rivals:
+                    least = DOUBTS - score(features, weights)
+                    features |= rival_features(claim, fact, event, pair.fit, change, weights, least)
+                if score(features, weights) >= DOUBTS:
+                    cause = None if now else (fact, event)
+                    yield Link(claim, features, finding_of(claim, now or fact, event), cause)
 
 
-def _pairs(claim: ParsedClaim, events: Events) -> Iterator[_Pair]:
+def _pairs(claim: ParsedClaim, stated: Fact, events: Events) -> list[_Pair]:
     # A plain word or number is all over a large change, so that takes the shortlist's word.
     is_listed = claim.place is not None
-    for stated in claim.facts:
-        found: list[_Pair] = []
-        for fact, event in events.about(stated, only_swaps=not (is_listed or stated.distinct)):
-            if len(found) == _COMPARED:
-                break
-            if not changes_nothing(fact, event, events.change):
-                features = place_features(claim, fact, event.place)
-                found.append(_Pair(claim, fact, event, features, fit(features)))
-        found.sort(key=lambda pair: -pair.fit - _is_definition(pair.event))
-        yield from found[:_WEIGHED]
+    found: list[_Pair] = []
+    for fact, event in events.about(stated, only_swaps=not (is_listed or stated.distinct)):
+        if len(found) == _COMPARED:
+            break
+        if not changes_nothing(fact, event, events.change):
+            features = place_features(claim, fact, event.place)
+            found.append(_Pair(claim, fact, event, features, fit(features)))
+    return sorted(found, key=lambda pair: -pair.fit - _is_definition(pair.event))[:_WEIGHED]
+
+
+def _parts_ways(now: Fact, event: Event, change: TargetChange) -> bool:
+    """The spec and the code both leave the old value, and the code has the spec's nowhere."""
+    if event.kind not in ("replaced", "renamed") or not event.hunk.is_one_for_one:
+        return False
+    if event.new and match(now, event.new):
+        return False
+    added = filter(change.whole.is_new, occurrences_in(now, change.whole.files_added_to))
+    return not (any(added) or (now.text and change.after.has(now.text)))
 
 
 def _is_definition(event: Event) -> bool:
@@ -75,7 +90,7 @@ def _is_definition(event: Event) -> bool:
 
 
 def _event_features(pair: _Pair, change: TargetChange) -> Features:
-    claim, fact, event = pair[:3]
+    fact, event = pair.fact, pair.event
     old, hunk, whole = event.old, event.hunk, change.whole
     is_declared = old.is_name and declares(old)
     is_parameter = is_declared and old.file.reader.standing(old.start) == "parameter"
@@ -86,7 +101,6 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
     spelling = fact.text if is_spelled_so else old.text or old.written
     is_file_gone = old.file.path not in whole.after.code.snapshot
     beside = len(old.file.sites(old.line, old.line))
-    edits_specs = whole.edits_specs_beside(claim.requirement.span.path)
     return present(
         {
             f"base score: what is stated was {event.kind}": -1,
@@ -103,11 +117,21 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
             "it was a small part of a longer string": -is_excerpt,
             "a longer message only mentioned it": -(is_excerpt and 0 < fact.text.count(" ") < 3),
             "the tests drop it too": whole.tests_drop(spelling),
-            "a large change edits specs near it": -(edits_specs and not whole.is_small),
-            "the change rewords the requirement": -claim.reworded,
-            "the change brings it into the spec": -claim.newly_states(fact),
             "the new value is still in the stated range": -_is_still_in_range(pair),
             "the new comparison may be the right one": -event.may_be_a_fix(fact),
+        }
+    )
+
+
+def _spec_features(pair: _Pair, listed: list[ParsedClaim], change: TargetChange) -> Features:
+    """Signs that the specs have kept up with the change."""
+    claim, whole = pair.claim, change.whole
+    edits_specs = whole.edits_specs_beside(claim.requirement.span.path)
+    return _asked_for(pair, dict.fromkeys([claim, *listed])) | present(
+        {
+            "a large change edits specs near it": -(edits_specs and not whole.is_small),
+            "the change rewords the requirement": -claim.reworded,
+            "the change brings it into the spec": -claim.newly_states(pair.fact),
         }
     )
 

@@ -1,5 +1,7 @@
 """How a finding names a fact, a value and a place."""
 
+import re
+
 from specdrift.code.literals.units import numeral
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import ParsedFile, Site
@@ -17,6 +19,7 @@ from specdrift.model.evidence import Finding, Location
 from specdrift.model.text import Span
 
 _SHOWN_CHARS = 80
+_GONE = "the code no longer has it"
 _BOUNDS = {"<=": "at most", ">=": "at least", "<": "less than", ">": "more than"}
 
 
@@ -29,11 +32,12 @@ def finding_of(claim: ParsedClaim, fact: Fact, event: Event) -> Finding:
         has_phrase = fact.kind == "number" and fact.bound and not fact.prose
         stated = f"{_BOUNDS[fact.bound]} {fact.written}" if has_phrase else fact.written
         name, outcome, new_line = f"bound {name}", event.turn.outcome, event.turn.new_line
-    elif event.method:
+    elif event.kind == "unserved":
         name = stated = f"{fact.method.upper()} {fact.written}"
-        outcome = f"the code now says {event.method.upper()}"
+        is_gone = not event.method
+        outcome = _GONE if is_gone else f"the code now says {event.method.upper()}"
     elif new is None or event.kind == "removed":
-        outcome, is_gone = "the code no longer has it", True
+        outcome, is_gone = _GONE, True
     elif event.kind == "overridden" and new.is_name:
         message = f"the spec says {stated}, the code now calls it {quoted(new.text or '')}"
         found = claim.finding(fact, False, message, place(new.file, new.line))
@@ -47,6 +51,15 @@ def finding_of(claim: ParsedClaim, fact: Fact, event: Event) -> Finding:
 
 
 def said(fact: Fact, site: Site, agreed: Site | None = None) -> str:
+    """A number that the code does not show needs its unit, which "a week" cannot lend it."""
+    value = value_at(fact, site, agreed)
+    if not fact.unit.dimension or value in site.written.replace("_", ""):
+        return value
+    unit = re.fullmatch(r"[\d.,]+(\D*)", fact.written)
+    return value + unit[1] if unit else site.written
+
+
+def value_at(fact: Fact, site: Site, agreed: Site | None = None) -> str:
     """The site's value, in the spec's unit where that is known."""
     if fact.kind != "number" or site.amount is None:
         return quoted(site.text or site.written)

@@ -67,7 +67,8 @@ def rival_features(
     old, whole = event.old, change.whole
     taken = max(0, whole.times_taken(fact.text))
     features = present({LEFT_ITS_FILE: 1, _MOST_USES: taken / (taken + 1)})
-    if fact.text and score(features, weights) >= least:
+    # However common its word is, a command is gone with its definition.
+    if fact.text and not _defines(fact, old) and score(features, weights) >= least:
         features |= present({"many files still have it": -log1p(change.after.count(fact.text))})
     rivals = islice(_rivals(claim, fact, event, change), _COMPARED)
     is_removed, leads = event.kind == "removed", []
@@ -191,6 +192,8 @@ def _depends_on(other: Site, old: Site, fact: Fact, is_new: bool) -> bool:
     if other.is_name:  # a field or a handler that served a command or a flag does not offer it
         is_defined_by = defines_flag if fact.kind == "flag" else defines_command
         return not is_new and is_defined_by(old) and not is_defined_by(other)
+    if _defines(fact, old) and not is_new:
+        return not _defines(fact, other)
     if fact.kind == "flag":
         return match(fact, other) < match(fact, old)
     if fact.kind == "path":
@@ -203,6 +206,10 @@ def _depends_on(other: Site, old: Site, fact: Fact, is_new: bool) -> bool:
     same_subject = pieces(other.use.label)[-1:] == pieces(old.use.label)[-1:]
     supplies = old.use.whole or old.use.role == "fallback"
     return fact.role == "default" or (bool(old.text) and supplies and same_subject)
+
+
+def _defines(fact: Fact, site: Site) -> bool:
+    return fact.role == "subcommand" and defines_command(site)
 
 
 def _are_twins(fact: Fact, event: Event, other: Site) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from specdrift.code.parsed.file import Site
+from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.phrases import place, said, shown
 from specdrift.judges.facts.named.settings import Settings
@@ -24,17 +25,23 @@ _Codes = ByWords[tuple[int, Site]]  # by the words that say when each is given, 
 
 
 def swapped_codes(
-    claims: Sequence[ParsedClaim], settings: Settings
+    claims: Sequence[ParsedClaim], settings: Settings, change: TargetChange | None
 ) -> Iterator[tuple[ParsedClaim, Finding]]:
     """One code alone proves little, since an error may well end in a more general one."""
     facts = [(c, fact) for c in claims for fact in c.facts if fact.clause and not fact.example]
     for role in _GIVING:
         stated = [(claim, fact) for claim, fact in facts if fact.role == role]
-        if len({fact.number for _, fact in stated}) > 1:
-            yield from _swapped(stated, _codes(role, stated, settings))
+        numbers = {f"{fact.number:g}" for _, fact in stated}
+        if change:  # only a swap that it made
+            swaps = (hunk for hunk in change.hunks if hunk.is_one_for_one)
+            numbers &= {token for hunk in swaps for token in hunk.old.tokens}
+        if len(numbers) > 1:
+            yield from _swapped(stated, _codes(role, stated, settings), change)
 
 
-def _swapped(stated: list[Stated], codes: _Codes) -> Iterator[tuple[ParsedClaim, Finding]]:
+def _swapped(
+    stated: list[Stated], codes: _Codes, change: TargetChange | None
+) -> Iterator[tuple[ParsedClaim, Finding]]:
     differing: list[tuple[ParsedClaim, Fact, Site, float]] = []
     for claim, fact in stated:
         site = _code_for(fact, codes)
@@ -42,7 +49,8 @@ def _swapped(stated: list[Stated], codes: _Codes) -> Iterator[tuple[ParsedClaim,
             differing.append((claim, fact, site, site.amount.value))
     pairs = {(site.file, fact.number, held) for _, fact, site, held in differing}
     for claim, fact, site, held in differing:
-        if (site.file, held, fact.number) in pairs:
+        is_news = change is None or change.whole.brought_in(site)
+        if (site.file, held, fact.number) in pairs and is_news:
             message = f"the spec says {shown(fact)}, the code says {said(fact, site)}"
             yield claim, claim.finding(fact, True, message, place(site.file, site.line), site)
 

@@ -7,7 +7,7 @@ from specdrift.code.parsed.file_set import FileSet
 from specdrift.judges.facts.change.product import is_incidental
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.if_replaced import score_if_replaced
-from specdrift.judges.facts.link.phrases import place, said, shown
+from specdrift.judges.facts.link.phrases import place, said, shown, value_at
 from specdrift.judges.facts.link.scores import BLOCKS, PLAUSIBLE
 from specdrift.judges.facts.link.words import site_words
 from specdrift.judges.facts.matching import Match, match, possible_scales
@@ -42,7 +42,7 @@ def mismatch(
         return None
     if _is_one_off_with_its_comparison(fact, site, code):
         return None
-    values = {said(fact, other) for other in sites if not other.file.is_config}
+    values = {value_at(fact, other) for other in sites if not other.file.is_config}
     if fact.kind == "number":
         # Retries may be counted with or without the first attempt.
         recounted = "retry" in fact.near and site.amount == Amount(fact.number + 1)

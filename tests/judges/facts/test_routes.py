@@ -1,0 +1,96 @@
+"""Routes whose path is split between a handler and its router or controller."""
+
+import pytest
+
+SPEC = """\
+    - **REQ-1**: `GET /api/orders` MUST list the orders.
+    - **REQ-2**: `GET /api/orders/{id}` MUST show an order.
+    - **REQ-3**: `DELETE /api/orders/{id}` MUST cancel an order.
+    """
+# A file's name and head, its three handlers in the spec's order, and its end.
+ROUTERS = {
+    "fastapi": (
+        "shop.py",
+        'router = APIRouter(prefix="/api/orders")\n\n',
+        '@router.get("")\ndef index():\n    return db.all()\n\n',
+        '@router.get("/{id}")\ndef show(id):\n    return db.find(id)\n\n',
+        '@router.delete(\n    "/{id}",\n)\ndef cancel(id):\n    db.drop(id)\n',
+        "",
+    ),
+    "spring": (
+        "Shop.java",
+        '@RestController\n@RequestMapping("/api/orders")\nclass Shop {\n',
+        "  @GetMapping\n  List<Order> index() { return db.all(); }\n\n",
+        '  @GetMapping("/{id}")\n  Order show(long id) { return db.find(id); }\n\n',
+        '  @DeleteMapping("/{id}")\n  void cancel(long id) { db.drop(id); }\n',
+        "}\n",
+    ),
+    "nestjs": (
+        "shop.ts",
+        "@Controller('orders')\nexport class Shop {\n",
+        "  @Get()\n  index() { return db.all(); }\n\n",
+        "  @Get(':id')\n  show(id) { return db.find(id); }\n\n",
+        "  @Delete(':id')\n  cancel(id) { return db.drop(id); }\n",
+        "}\n",
+    ),
+    "express": (
+        "routes/orders.js",
+        "const router = express.Router();\n",
+        "router.get('/', index);\n",
+        "router.get('/:id', show);\n",
+        "router.delete('/:id', cancel);\n",
+        "module.exports = router;\n",
+    ),
+    "asp.net": (
+        "OrderController.cs",
+        '[Route("api/[controller]")]\npublic class OrderController {\n',
+        "  [HttpGet]\n  public Orders Index() { return db.All(); }\n\n",
+        '  [HttpGet("{id:int}")]\n  public Order Show(int id) { return db.Find(id); }\n\n',
+        '  [HttpDelete("{id:int}")]\n  public void Cancel(int id) { db.Drop(id); }\n',
+        "}\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("number", [1, 2, 3])
+@pytest.mark.parametrize("framework", ROUTERS)
+def test_a_deleted_handler_breaks_its_own_route(bench, framework, number):
+    path, *parts = ROUTERS[framework]
+    assert bench.edit(SPEC, path, "".join(parts), parts[number], "").blames(number)
+
+
+def test_a_handler_that_has_another_method_says_which(bench):
+    path, *parts = ROUTERS["spring"]
+    found = bench.edit(SPEC, path, "".join(parts), "DeleteMapping", "PostMapping")
+    assert found.blames(3)
+    assert found.blocking == ["the spec says DELETE /api/orders/{id}, the code now says POST"]
+
+
+def test_another_routers_handler_may_be_deleted(bench):
+    path, *parts = ROUTERS["express"]
+    code = "".join(parts)
+    assert bench.edit(SPEC, "routes/carts.js", code, parts[3], "", beside={path: code}).is_quiet()
+
+
+def test_a_handler_may_move_to_another_file_or_rename_its_parameter(bench):
+    path, head, *handlers, _ = ROUTERS["fastapi"]
+    code = head + "".join(handlers)
+    moved = {path: code.replace(handlers[2], ""), "cancel.py": head + handlers[2]}
+    assert bench.change(SPEC, {path: code}, moved).is_quiet()
+    assert bench.edit(SPEC, path, code, "{id}", "{order_id}").is_quiet()
+
+
+def test_the_start_of_each_path_may_become_the_routers_prefix(bench):
+    path, *parts = ROUTERS["fastapi"]
+    code = "".join(parts)
+    before = code.replace('prefix="/api/orders"', "").replace('""', '"/api/orders"')
+    before = before.replace('"/{id}"', '"/api/orders/{id}"')
+    assert bench.change(SPEC, {path: before}, {path: code}).passes()
+
+
+def test_a_page_of_the_manual_does_not_serve_a_route(bench):
+    spec = "`GET /tail/:id` MUST return the end of the log."
+    code = 'fn routes() -> Router {\n    Router::new().route("/tail/{id}", get(tail))\n}\n'
+    beside = {"site/http.html": "<tr><td><code>GET</code></td><td><code>/tail/:id</code></td>\n"}
+    found = bench.edit(spec, "src/serve.rs", code, "/tail/", "/logs/", beside=beside)
+    assert found.blames(1)
