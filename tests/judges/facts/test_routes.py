@@ -94,3 +94,28 @@ def test_a_page_of_the_manual_does_not_serve_a_route(bench):
     beside = {"site/http.html": "<tr><td><code>GET</code></td><td><code>/tail/:id</code></td>\n"}
     found = bench.edit(spec, "src/serve.rs", code, "/tail/", "/logs/", beside=beside)
     assert found.blames(1)
+
+
+@pytest.mark.parametrize(
+    "edited",
+    ["", '[HttpPost("sign-out")]\n  public void Logout() {}\n', "  public void Logout() {}\n"],
+)
+def test_a_caller_does_not_keep_a_route_alive(bench, edited):
+    spec = """\
+        ### Requirement: Logout
+        The service SHALL end sessions.
+        #### Scenario: Logging out
+        - **WHEN** a client calls `POST /api/auth/logout`
+        - **THEN** its session ends
+        """
+    handler = '[HttpPost("logout")]\n  public void Logout() {}\n'
+    code = f'[Route("api/auth")]\npublic class AuthController {{\n  {handler}}}\n'
+    caller = "export function logout() {\n  api.post('/api/auth/logout', {});\n}\n"
+    beside = {"web/auth.ts": caller}
+    assert bench.edit(spec, "AuthController.cs", code, handler, edited, beside=beside).blames(1)
+
+
+def test_a_top_level_route_is_not_the_nested_one_of_its_name(bench):
+    spec = "`GET /users/{id}/orders` MUST list a user's orders."
+    path, *parts = ROUTERS["express"]
+    assert bench.edit(spec, path, "".join(parts), parts[1], "").is_quiet()

@@ -2,9 +2,11 @@
 
 import re
 
+from specdrift.code.literals.values import Use
 from specdrift.code.parsed.file import Site
 from specdrift.text.words import HTTP_METHODS
 
+ROUTE = Use(label="route", whole=True)  # of a site that is known to serve its path
 VERB = f"({'|'.join(sorted(HTTP_METHODS))})"
 _CALLED = rf"(?i)(?:\b|http|map){VERB}(?:mapping)?(?:\(\s*| )(?:(?:value|path) ?= ?)?$"
 _LISTED = r"(?i)methods(?:=\[|\()([^\])\n]+)[\])]"

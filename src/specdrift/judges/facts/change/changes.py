@@ -16,6 +16,7 @@ from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
 from specdrift.code.surface.routes import route_of
 from specdrift.judges.facts.change.deletions import Deletion, deletions_in
+from specdrift.judges.facts.change.handlers import Handler, lost_handlers
 from specdrift.judges.facts.change.hunks import ParsedHunk, side_on
 from specdrift.judges.facts.change.records import WithoutRecords
 from specdrift.judges.facts.change.removals import Removal, only_deletes, removals_in
@@ -151,6 +152,10 @@ class ParsedChange:
         gone = {path: route_of(path) for path in self.product_paths if path not in after}
         added = {route_of(path) for path in self.product_paths if gone and path not in before}
         return {path: route for path, route in gone.items() if route and route not in added}
+
+    @cached_property
+    def lost_handlers(self) -> list[tuple[ParsedHunk, Handler]]:
+        return list(lost_handlers(self.hunks(self.product_paths)))
 
     def serves(self, route: str) -> bool:
         """Whether a file is that route, after the change."""

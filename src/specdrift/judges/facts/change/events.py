@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 from specdrift.code.checks.guards import refuses
 from specdrift.code.literals.folding import status_named
-from specdrift.code.literals.values import COMPARISONS, NAMED_COMPARISONS, Use
+from specdrift.code.literals.values import COMPARISONS, NAMED_COMPARISONS
 from specdrift.code.parsed.declarations import is_local
 from specdrift.code.parsed.enums import enum_members, is_mapped
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import ENV_PREFIX
-from specdrift.code.surface.routes import route_of
+from specdrift.code.surface.routes import ROUTE, route_of
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.handlers import Handler, handlers_on
 from specdrift.judges.facts.change.hunks import ParsedHunk, ParsedSide
@@ -40,7 +40,7 @@ _NumberIndex = dict[object, tuple[Site, dict[str, list[Revision]]]]
 class Event(NamedTuple):
     """`overridden`: the old code is still there, but something beside it now says otherwise.
 
-    `unserved`: a route lost its handler, or the handler has another method.
+    `unserved`: a route's handler is gone, or has another method or path.
     """
 
     kind: Kind
@@ -171,8 +171,11 @@ class Events:
         for revision in self._file_routes if fact.text.startswith("/") else ():
             if is_same_route(fact.text, revision.old.text or ""):
                 yield fact, self._event(fact, revision)
-        if fact.method:
-            yield from ((fact, event) for event in self._unserved(fact))
+        lost = self.change.whole.lost_handlers if fact.method else ()
+        if own := [_unserved(hunk, handler) for hunk, handler in lost if handler.serves(fact)]:
+            # What became of its callers is then beside the point.
+            yield from ((fact, event) for event in own if event.hunk in self._own_hunks)
+            return
         hunks = self.change.hunks_with(fact)
         has_moved = bool(hunks) and self.change.whole.keeps(fact.text)
         for hunk in hunks:
@@ -232,18 +235,9 @@ class Events:
                 found.append(Revision(old, new, ParsedHunk(_line_of(old), now, (moved, None))))
         return found
 
-    def _unserved(self, fact: Fact) -> Iterator[Event]:
-        """Where the handler's own path says too little to be found as a lost string."""
-        for hunk, old in self._old_handlers:
-            if old.serves(fact) and not match(fact, old.site):
-                same = (
-                    new.method for new in handlers_on(hunk.new) if new.site.text == old.site.text
-                )
-                yield Event("unserved", old.site, None, hunk, method=next(same, ""))
-
     @cached_property
-    def _old_handlers(self) -> list[tuple[ParsedHunk, Handler]]:
-        return [(hunk, handler) for hunk in self.change.hunks for handler in handlers_on(hunk.old)]
+    def _own_hunks(self) -> set[ParsedHunk]:
+        return set(self.change.hunks)
 
     def _new_methods(self, fact: Fact, hunk: ParsedHunk) -> Iterator[Event]:
         """A name such as `put` or `PutMapping` gave way to that of another HTTP method."""
@@ -287,6 +281,15 @@ class Events:
         return turns_in(hunks, self.change)
 
 
+def _unserved(hunk: ParsedHunk, old: Handler) -> Event:
+    """With the handler that took its place, if only the method or only the path differs."""
+    olds, news = handlers_on(hunk.old), handlers_on(hunk.new)
+    new = news[olds.index(old)] if hunk.is_one_for_one and len(olds) == len(news) else None
+    if new and new.site.text == old.site.text:
+        return Event("unserved", old.site, None, hunk, method=new.method)
+    return Event("unserved", old.site, new.site if new and new.method == old.method else None, hunk)
+
+
 def _methods_swapped(name: LostName) -> tuple[str, ...]:
     """The old HTTP method and the new, if they are all that changed in it."""
     old, new = set(pieces(name.name)), set(pieces(name.successor))
@@ -303,7 +306,7 @@ def _as_route(file: ParsedFile | None, route: str) -> Site | None:
     if not (file and route):
         return None
     start = max(0, file.code.find("export "))
-    return Site(file, start, start, file.line_at(start), Use(label="route", whole=True), route)
+    return Site(file, start, start, file.line_at(start), ROUTE, route)
 
 
 def _may_lose_a_number(hunk: ParsedHunk) -> bool:

@@ -1,6 +1,7 @@
 """Events that leave the behaviour as it was."""
 
 import re
+from itertools import chain, takewhile
 
 from specdrift.code.files import is_source
 from specdrift.code.literals.folding import status_named
@@ -9,6 +10,7 @@ from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.enums import enum_members
 from specdrift.code.parsed.file import Site
 from specdrift.code.parsed.file_set import ENV_PREFIX
+from specdrift.code.surface.routes import ROUTE
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.change.handlers import handlers_in
@@ -41,7 +43,8 @@ def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
         is_kept = is_kept or (fact.kind == "number" and _has_a_name_now(fact, event, change))
         return is_kept or _is_worked_out(fact, event) or _is_now_a_keyword(fact, event)
     if event.kind == "unserved":
-        return _is_still_served(fact, event, change)
+        is_same = new and _comes_to_the_same(fact, old, new, change)
+        return bool(is_same) or _is_still_served(fact, event, change)
     if new is None:
         return False
     if event.kind == "replaced":
@@ -153,12 +156,23 @@ def _is_worked_out(fact: Fact, event: Event) -> bool:
 
 
 def _is_still_served(fact: Fact, event: Event, change: TargetChange) -> bool:
-    files = list(change.after.likeliest(pieces(fact.text), event.old.file.path))
-    files += change.whole.files_added_to
-    if any(handler.serves(fact) for file in files for handler in handlers_in(file)):
-        return True
-    sites = occurrences_in(fact, files)
-    return any(fact.method in pieces(site.file.lines[site.line - 1]) for site in sites)
+    """Any sign of it will do in code that the change adds. Elsewhere, that may be a caller's."""
+    whole, old = change.whole, event.old
+    files = [*whole.files_added_to, *whole.everything.likeliest(pieces(fact.text), old.file.path)]
+    for handler in chain.from_iterable(map(handlers_in, files)):
+        is_its_own = event.hunk.new.file is handler.site.file
+        if handler.serves(fact) or (
+            not is_its_own and handler.ends(fact) and whole.is_new(handler.site)
+        ):
+            return True
+    sites = (s for s in occurrences_in(fact, files) if old.use != ROUTE or whole.is_new(s))
+    return whole.serves(fact.text) or any(fact.method in pieces(_chain_at(s)) for s in sites)
+
+
+def _chain_at(site: Site) -> str:
+    """Its line, and those that go on with a dot."""
+    first, *rest = site.file.lines[site.line - 1 : site.line + len(HTTP_METHODS)]
+    return " ".join([first, *takewhile(lambda line: line.lstrip().startswith("."), rest)])
 
 
 def _derives_from(new: Site, old: Site, change: TargetChange) -> bool:

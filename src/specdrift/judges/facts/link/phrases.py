@@ -32,7 +32,7 @@ def finding_of(claim: ParsedClaim, fact: Fact, event: Event) -> Finding:
         has_phrase = fact.kind == "number" and fact.bound and not fact.prose
         stated = f"{_BOUNDS[fact.bound]} {fact.written}" if has_phrase else fact.written
         name, outcome, new_line = f"bound {name}", event.turn.outcome, event.turn.new_line
-    elif event.kind == "unserved":
+    elif event.kind == "unserved" and not new:
         name = stated = f"{fact.method.upper()} {fact.written}"
         is_gone = not event.method
         outcome = _GONE if is_gone else f"the code now says {event.method.upper()}"
@@ -44,7 +44,7 @@ def finding_of(claim: ParsedClaim, fact: Fact, event: Event) -> Finding:
         return found._replace(event="changed")
     else:
         outcome = f"the code now says {said(fact, new, old if old.amount else None)}"
-        instead = new if event.kind == "replaced" else None
+        instead = new if event.kind in ("replaced", "unserved") else None
     where = place_of_loss(hunk, old.line, new_line)
     found = claim.finding(fact, False, f"the spec says {stated}, {outcome}", where, instead)
     return found._replace(fact=name, event="removed" if is_gone else "changed")

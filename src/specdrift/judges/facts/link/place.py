@@ -6,6 +6,7 @@ from specdrift.code.literals.units import dimension_implied_by
 from specdrift.code.literals.values import NAMED_COMPARISONS
 from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.code.surface.routes import ROUTE
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.scores import Features, present
 from specdrift.judges.facts.link.words import cites, overlap, sentence_words, shared, site_words
@@ -105,7 +106,7 @@ def fact_features(claim: ParsedClaim, fact: Fact) -> Features:
 
 def _is_set_up(claim: ParsedClaim, fact: Fact) -> bool:
     """What comes out of a scenario often repeats a plain word that went in."""
-    if fact.bound or fact.role in ("default", "subcommand") or fact.kind == "flag":
+    if fact.bound or fact.role in ("default", "subcommand") or fact.kind == "flag" or fact.method:
         return False
     statements = claim.stated.statements
     if statements[fact.statement].supposes or fact.distinct or not fact.text:
@@ -171,7 +172,9 @@ def _is_answer(site: Site, status: float) -> bool:
 def _of_text(fact: Fact, site: Site, spec: set[str]) -> Features:
     file = site.file
     is_part = site.is_name if fact.kind == "flag" else False
-    is_part = is_part or (not site.is_name and match(fact, site) == Match.PART)
+    is_part = is_part or (
+        not site.is_name and match(fact, site) == Match.PART and site.use != ROUTE
+    )
     if fact.kind == "flag":
         is_put_to_use = _is_among_flags(site)
     elif fact.kind == "path":
