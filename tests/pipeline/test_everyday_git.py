@@ -57,6 +57,7 @@ def test_a_requirement_reworded_as_its_spec_is_renamed_keeps_its_history(repo, j
 def test_editing_a_spec_is_blamed_only_for_an_id_that_it_defines_twice(repo, judge):
     twice = SPEC + "- REQ-02: It MUST be logged.\n"
     repo.commit({**shop(GENERATED), "docs/shop.md": twice})
+    assert repo.stage({"src/new.py": "a = 1\n"}).check("--staged")["warnings"] == []
     report = repo.replace("docs/shop.md", "# Shop", "# Store").stage().check("--staged")
     assert (report.exit_code, "already defined" in report["warnings"][0]) == (0, True)
     assert repo.replace("docs/shop.md", "REQ-03", "REQ-01").stage().check("--staged").exit_code == 2

@@ -154,7 +154,32 @@ def test_a_secret_in_a_spec_is_neither_printed_nor_stored(repo):
     secret = "ghp_" + "a1B2c3D4e5F6" * 3
     twice = f"### Requirement: Use {secret}\n\nThe client MUST send it.\n\n" * 2
     done = repo.commit({**FILES, "docs/specs/token.md": twice}).specdrift("init", "--no-hook")
-    assert "token.md:5 defines Use" in done.stdout
+    assert 'token.md repeats a heading: "Use' in done.stdout
     assert secret not in done.stdout + done.stderr
     written = [path for path in repo.root.rglob("*") if path.is_file() and path.name != "token.md"]
     assert not any(secret.encode() in path.read_bytes() for path in written)
+
+
+def test_a_repeated_heading_is_said_once_and_each_copy_is_baselined_and_guarded(repo):
+    path = "openspec/specs/cli/spec.md"
+    copy = "### Requirement: Limits\n\n`{}` SHALL default to 10.\n\n"
+    spec = "".join(map(copy.format, ("MAX_ROWS", "MAX_JOBS", "MAX_TAGS")))
+    repo.commit({path: spec, "src/cli.py": "MAX_ROWS = 20\nMAX_JOBS = 20\nMAX_TAGS = 10\n"})
+    said = " ".join(repo.specdrift("init", "--yes", "--no-hook").stdout.split())
+    assert (said.count("Limits"), '"Limits" on lines 1, 5, 9' in said) == (1, True)
+    assert repo.check().blocking == ["Limits", "Limits-2"]
+    assert repo.specdrift("baseline", "--reason", "Old").returncode == 0
+    adoption = repo.stage().check("--staged")
+    assert (adoption.exit_code, "heading" in str(adoption["warnings"])) == (0, False)
+    assert repo.commit().check().exit_code == 0
+    drift = repo.replace("src/cli.py", "10", "30").stage().check("--staged")
+    assert (drift.blocking, drift["warnings"]) == (["Limits-3"], [])
+    assert repo.specdrift("accept", "--staged", "--yes").returncode == 0
+    edited = repo.check("--staged")
+    assert (edited.exit_code, "repeats a heading" in str(edited["warnings"])) == (0, True)
+
+
+def test_an_id_that_is_defined_twice_is_said_once(repo):
+    twice = "- REQ-01: It MUST work.\n- REQ-01: It MUST be logged.\n"
+    done = repo.commit({**FILES, "docs/specs/log.md": twice}).specdrift("init", "--no-hook")
+    assert done.stdout.count("another ID") == 1

@@ -138,7 +138,7 @@ def _print_coverage() -> None:
     with Session() as session:
         coverage = audit(session, Options())
     print_rows(summary_rows(coverage))
-    print_rows(remark_rows((), coverage.errors))
+    print_rows(remark_rows(coverage.warnings, coverage.errors))
 
 
 def _folder(inputs: Inputs, source: Path | None) -> str:

@@ -152,11 +152,6 @@ def _add_target(draft: ConfigDraft, name: str, spec: Spec, folder: str) -> None:
     target = {"spec": escape(spec.path.removeprefix(folder))}
     draft.data.setdefault("targets", {})[name] = target
     draft.summaries[name] = f"{spec.path}: {plural(len(spec.checked), 'requirement')}"
-    draft.notes += [
-        f"{spec.path}:{twice.line} defines {twice.id} again: give it another ID."
-        for twice in spec.duplicates
-        if twice.explicit_id
-    ]
 
 
 def _names(specs: list[Spec]) -> Iterator[str]:

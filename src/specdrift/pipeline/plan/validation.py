@@ -13,6 +13,7 @@ from specdrift.pipeline.select.target_specs import TargetSpecs, read_specs
 from specdrift.pipeline.select.targets import ResolvedTarget
 
 _LOOKS_LIKE_AN_ID = r"[A-Z][A-Z0-9]*([-_][A-Z0-9]+)*[-_]\d+[a-z]?|\d+(\.\d+)+|\w+~.+~\d+"
+_NAMED_BY_HEADING = ("openspec", "assertions")
 
 
 def validate(
@@ -66,22 +67,36 @@ def _is_retired(spec: Spec) -> bool:
 def _report_ambiguities(
     inputs: Inputs, target: ResolvedTarget, spec: Spec, is_new_target: bool, notes: Collector
 ) -> None:
-    """A merge conflict, or an ID that is used twice."""
+    """A merge conflict, or an ID or a heading that is used twice."""
     if spec.conflict_line:
         message = f"{spec.path}:{spec.conflict_line}: this spec has a merge conflict."
         is_new = not any(old.conflict_line for old in _earlier(inputs, spec.path))
         is_error = is_new and bool(inputs.befores or spec.duplicates)
         notes.report(Problem("spec", message, "Resolve it, and delete its markers."), is_error)
         return
+    is_in_hand = not inputs.befores or spec.path in inputs.changed_paths
+    if spec.format in _NAMED_BY_HEADING:
+        if spec.duplicates and is_in_hand:
+            notes.warn(_repeated_headings(spec))
+        return
     earlier = _earlier(inputs, spec.path) if spec.duplicates and not is_new_target else ()
     known = {duplicate.id for old in earlier for duplicate in old.duplicates}
-    for duplicate in spec.duplicates:
-        message = (
-            f"{spec.path}:{duplicate.line}: {duplicate.id} is already defined"
-            f" on line {duplicate.first_line}."
-        )
-        is_error = duplicate.id not in known and duplicate.explicit_id and not target.discovered
-        notes.report(Problem("spec", message, "Give one of them another ID."), is_error)
+    for name, is_explicit, first_line, line in spec.duplicates:
+        message = f"{spec.path}:{line}: {name} is already defined on line {first_line}."
+        is_error = name not in known and is_explicit and not target.discovered
+        if is_error or is_in_hand:
+            notes.report(Problem("spec", message, "Give one of them another ID."), is_error)
+
+
+def _repeated_headings(spec: Spec) -> str:
+    lines: dict[str, list[str]] = {}
+    for name, _, first_line, line in spec.duplicates:
+        lines.setdefault(name, [str(first_line)]).append(str(line))
+    headings = "; ".join(f'"{name}" on lines {", ".join(own)}' for name, own in lines.items())
+    return (
+        f"{spec.path} repeats a heading: {headings}. Each copy is checked."
+        " Merge the copies, or give each a heading of its own."
+    )
 
 
 def orphaned_rubrics(target: ResolvedTarget, specs: TargetSpecs) -> list[str]:
