@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -694,3 +695,118 @@ def test_where_only_a_use_changes_what_is_said_of_the_thing_itself_stays(repo):
     repo.replace("src/export.py", "PlainCodec", "ZipCodec").stage()
     accept(repo, "--staged", "--yes")
     assert raw(repo) == spec.format("ZipCodec")
+
+
+def listed(done):
+    """The lines that are left to read."""
+    places = re.findall(r"\.md:([\d, ]+):", done.stdout.partition("Left as it is")[2])
+    return sorted({int(line) for each in places for line in each.split(",")})
+
+
+@pytest.mark.parametrize(("port", "wanted"), [("8082", [2, 3, 6]), ("443", [2, 3])])
+def test_a_number_that_other_code_still_has_is_listed(repo, port, wanted):
+    rest = (
+        f"- **FR-002**: The service MUST take liveness probes on port {port}.\n"
+        f"- **FR-003**: The container image MUST expose port {port}.\n\n"
+        f"```sh\ncurl http://localhost:{port}/health\n```\n"
+    )
+    spec = "- **FR-001**: The server port MUST be {}.\n" + rest
+    probe = f"livenessProbe:\n  httpGet:\n    port: {port}\n"
+    repo.commit({"Dockerfile": f"EXPOSE {port}\n", "src/deployment.yaml": probe})
+    repo.commit({SPEC: spec.format(port), "src/app.properties": f"server.port={port}\n"})
+    done = accept(repo.replace("src/app.properties", port, "8080"), "--yes")
+    assert (raw(repo), listed(done)) == (spec.format(8080), wanted)
+
+
+@pytest.mark.parametrize(
+    ("stated", "code", "old", "new", "stale", "unrelated"),
+    [
+        (
+            "Subtitles MUST be saved as `<input>.subtitle.json`",
+            'def subtitle_path(out):\n    return out.replace(".mp3", ".subtitle.json")\n',
+            "subtitle.json",
+            "subs.json",
+            "`document.subtitle.json`",
+            "a subtitle",
+        ),
+        (
+            'An existing file MUST be refused with "File exists, use --force to replace it"',
+            'def refuse():\n    raise Exists("File exists, use --force to replace it")\n',
+            "--force",
+            "--overwrite",
+            "`app new --force`",
+            "`git push --force` or `--force-all`",
+        ),
+        (
+            "The report MUST be written to `build/out/report.csv`",
+            'REPORT_PATH = "build/out/report.csv"\n',
+            "report.csv",
+            "totals.csv",
+            "`report.csv`",
+            "`build/out`",
+        ),
+        (
+            "The API MUST serve `GET /users/{id}/posts`",
+            '@app.get("/users/{id}/posts")\ndef user_posts(id): ...\n',
+            "/posts",
+            "/articles",
+            "`/users/42/posts`",
+            "`/users/42` and its posts",
+        ),
+        (
+            'A missing job MUST give the error "Job <id> was not found here"',
+            'def job(id):\n    raise Missing(f"Job {id} was not found here")\n',
+            "was not found",
+            "is unknown",
+            '"Job <name> was not found here"',
+            "a job that was started",
+        ),
+    ],
+)
+def test_another_form_of_the_old_text_is_listed(repo, stated, code, old, new, stale, unrelated):
+    rest = f"\nFor example, see {stale}.\n\nFor example, see {unrelated}.\n"
+    text, done = accepted(repo, f"- **FR-001**: {stated}.\n{rest}", code, old, new)
+    assert (text, listed(done)) == (f"- **FR-001**: {stated.replace(old, new)}.\n{rest}", [3])
+
+
+def test_other_mentions_of_a_name_that_a_list_loses_are_listed(repo):
+    spec = "- **FR-001**: The CLI MUST accept `--dry-run`{} and `--no-cache`.\n\n"
+    spec += "```sh\napp --keep-alive\n```\n"
+    code = "".join(f'p.add_argument("--{n}")\n' for n in ("dry-run", "keep-alive", "no-cache"))
+    gone = 'p.add_argument("--keep-alive")\n'
+    text, done = accepted(repo, spec.format(", `--keep-alive`"), code, gone, "")
+    assert (text, listed(done)) == (spec.format(""), [4])
+
+
+@pytest.mark.parametrize(
+    ("other", "wanted"),
+    [('return error(code="missing_token")', "missing_token"), ("missing_token += 1", "no_token")],
+)
+def test_a_text_that_the_changed_definition_still_has_stays(repo, other, wanted):
+    spec = "- **FR-001**: A request with no token MUST get the error code `{}`.\n"
+    code = (
+        'def check(token, header):\n    if not token:\n        return error(code="{}")\n'
+        f"    if not header:\n        {other}\n"
+    )
+    repo.commit({SPEC: spec.format("missing_token"), "src/app.py": code.format("missing_token")})
+    done = accept(repo.write({"src/app.py": code.format("no_token")}), "FR-001", "--yes")
+    assert raw(repo) == spec.format(wanted)
+    assert ("Still to resolve" in done.stdout) == (wanted == "missing_token")
+
+
+def test_a_default_changes_though_another_beside_it_is_the_same(repo):
+    spec = "- **FR-001**: The `mode` MUST default to `{}`.\n"
+    code = 'def read(a):\n    mode = a.get("mode", "fast")\n    level = a.get("level", "fast")\n'
+    text, _ = accepted(repo, spec.format("fast"), code, '"mode", "fast"', '"mode", "safe"')
+    assert text == spec.format("safe")
+
+
+@pytest.mark.parametrize("stated", ['401 and `error.code="unauthorized"`', "`401 unauthorized`"])
+def test_an_error_code_that_is_still_sent_does_not_follow_its_status(repo, stated):
+    spec = f"- **FR-001**: A request with no bearer token MUST get HTTP {stated}.\n"
+    code = (
+        "def check_bearer_token(token):\n    if token is None:\n        return refuse(\n"
+        '            HTTPStatus.UNAUTHORIZED,\n            "unauthorized",\n        )\n'
+    )
+    text, done = accepted(repo, spec, code, "UNAUTHORIZED", "FORBIDDEN")
+    assert ("unauthorized" in text, "nothing to accept" in done.stdout) == (True, False)

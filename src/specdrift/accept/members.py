@@ -8,6 +8,7 @@ from specdrift.accept.files import edit_at, lines_of
 from specdrift.accept.mentions import Mention, Mentions
 from specdrift.accept.numbers import recounted
 from specdrift.accept.sameness import is_past
+from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.reader import read_requirement
 from specdrift.model.results import Verdict
 from specdrift.model.spec_changes import SpecEdit
@@ -41,6 +42,12 @@ def deleted(verdict: Verdict) -> set[str]:
     return found
 
 
+def deleted_facts(verdict: Verdict) -> list[Fact]:
+    requirement, lost = verdict.check.requirement, deleted(verdict)
+    facts = read_requirement(requirement).facts if requirement else ()
+    return [fact for fact in facts if fact.written in lost and fact.kind != "number"]
+
+
 def without_deleted(verdict: Verdict, inputs: Inputs) -> Iterator[SpecEdit]:
     """For each deleted name that is in a list which outlives it."""
     requirement, lost = verdict.check.requirement, deleted(verdict)
@@ -49,9 +56,7 @@ def without_deleted(verdict: Verdict, inputs: Inputs) -> Iterator[SpecEdit]:
     path, first, last = requirement.span
     mentions = Mentions(inputs.spec(path), False)
     lines = lines_of(inputs.snapshot.read(path).decode())
-    for fact in read_requirement(requirement).facts:
-        if fact.written not in lost or fact.kind == "number":
-            continue
+    for fact in deleted_facts(verdict):
         for mention in mentions.of_text(fact):
             has_secret = lines[mention.line - 1].rstrip("\r\n") != mention.text
             if first <= mention.line <= last and not (has_secret or is_past(mention)):

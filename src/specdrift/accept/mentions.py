@@ -48,6 +48,10 @@ class Mention(NamedTuple):
         words = re.split("[ -]", phrase[1][1:].lower()) if phrase else []
         return list(stems(" ".join(takewhile(lambda word: word not in STOP_WORDS, words))))
 
+    def overlaps(self, other: "Mention") -> bool:
+        first, second = sorted((self, other), key=lambda each: each.column)
+        return self.line == other.line and second.column < first.column + len(first.fact.written)
+
     def measures_the_same(self, other: "Mention") -> bool:
         dimension = self.fact.unit.dimension
         if dimension or other.fact.unit.dimension:
@@ -71,9 +75,12 @@ class Mentions:
         return (each for each in self.numbers if match(each.fact, old))
 
     @cached_property
+    def stated(self) -> list[Mention]:
+        return [m for line in range(1, len(self.lines) + 1) for m in self._on(line)]
+
+    @property
     def numbers(self) -> list[Mention]:
-        mentions = (m for line in range(1, len(self.lines) + 1) for m in self._on(line))
-        return [mention for mention in mentions if mention.fact.kind == "number"]
+        return [mention for mention in self.stated if mention.fact.kind == "number"]
 
     def of_text(self, fact: Fact) -> Iterator[Mention]:
         pattern = whole_word(fact)

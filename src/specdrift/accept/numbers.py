@@ -2,6 +2,7 @@
 
 import re
 
+from specdrift.accept.swaps import is_kept
 from specdrift.code.literals.units import UNITS
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.matching import SIDE, held_unit, is_file_mode, scale_of
@@ -63,7 +64,10 @@ def _renumbered(fact: Fact, text: str, old: Site, new: Site, step: int) -> tuple
     if found is None:
         return None
     if fact.role == "status":
-        return _status(found[0], text[found.end() :], int(fact.number), int(number))
+        change = _status(found[0], text[found.end() :], int(fact.number), int(number))
+        reason = change[0][found.end() :].lstrip("`* (") if change else ""
+        # What reads as its reason may be an error code that is still sent.
+        return None if is_kept(fact._replace(text=reason, written=reason), old, new) else change
     part = "word" if found["word"] else "digits"
     written, rest = found[part], text[found.end(part) :]
     if found["multiple"]:  # only the "five" of "five hundred" is replaced

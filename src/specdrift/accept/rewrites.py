@@ -7,12 +7,13 @@ from typing import NamedTuple
 from specdrift.accept.defaults import moved_default
 from specdrift.accept.derived import derived
 from specdrift.accept.files import lines_of, overlap, placed
-from specdrift.accept.members import without_deleted
+from specdrift.accept.members import deleted_facts, without_deleted
 from specdrift.accept.mentions import Mention, Mentions
 from specdrift.accept.names import as_written, renamed
 from specdrift.accept.numbers import renumbered
-from specdrift.accept.sameness import Subject
+from specdrift.accept.sameness import Subject, is_foreign
 from specdrift.accept.swaps import Swap, is_carried_through, swaps_behind
+from specdrift.accept.traces import traces
 from specdrift.judges.facts.judge import FactsJudge
 from specdrift.judges.facts.occurrences import occurrences
 from specdrift.model.evidence import Finding
@@ -53,6 +54,8 @@ def rewrites(inputs: Inputs, verdicts: Sequence[Verdict]) -> Rewrites:
     for verdict in verdicts:
         shrunk = list(without_deleted(verdict, inputs))
         outcomes += [(each, verdict.check.key) for each in shrunk]
+        if shrunk:
+            outcomes += [(each, verdict.check.key) for each in specs.deleted(verdict)]
         if shrunk or not swapped.isdisjoint(verdict.facts.findings):
             outcomes += [(each, verdict.check.key) for each in _unmended(verdict, swapped, shrunk)]
     wanted = {each: key for each, key in reversed(outcomes) if isinstance(each, SpecEdit)}
@@ -140,11 +143,8 @@ class _Specs:
         own = (each for each in group if each.claim.requirement.span.path == mentions.path)
         blocked = {at.place for each in own if (at := mentions.at(each.claim, each.fact))}
         is_covered = any(swap.new.file.path in job.code_paths for job in jobs)
-        retired = retirement_in(self._inputs, self._inputs.snapshot).successors
         same, unsure = [], []
-        for mention in mentions.of(swap.fact, swap.old):
-            if (mention.path, mention.claim.requirement.id) in retired:
-                continue
+        for mention in filter(self._is_in_force, mentions.of(swap.fact, swap.old)):
             is_blocked = mention.place in blocked
             sameness = subject.compare(mention, is_blocked)
             if sameness == "same" and (is_covered or is_blocked or self._is_near(jobs, swap)):
@@ -157,7 +157,21 @@ class _Specs:
                 repeats.append(mention)
             elif sameness != "other":
                 doubtful.append(mention)
-        return same + repeats, doubtful
+        same += repeats
+        for trace in filter(self._is_in_force, traces(swap, mentions)):
+            if not (any(map(trace.overlaps, same + doubtful)) or is_foreign(trace, swap)):
+                doubtful.append(trace)
+        return same, doubtful
+
+    def deleted(self, verdict: Verdict) -> Iterator[Leftover]:
+        """Every mention of a name that a list loses."""
+        for fact in (fact for fact in deleted_facts(verdict) if fact.distinct):
+            found = (each for mentions, _ in self._mentions for each in mentions.of_text(fact))
+            yield from (_left(each, "may be gone") for each in filter(self._is_in_force, found))
+
+    def _is_in_force(self, mention: Mention) -> bool:
+        retired = retirement_in(self._inputs, self._inputs.snapshot).successors
+        return mention.claim.requirement.name not in retired
 
     def _is_near(self, jobs: list[TargetJob], swap: Swap) -> bool:
         """A spec of other code in the same project, which does not have the value itself."""

@@ -70,13 +70,13 @@ class Subject:
         """`is_blocked`: the judge finds it contradicted by the same code."""
         swap, before = self._swap, mention.text[: mention.column]
         is_own = mention.claim.requirement == swap.claim.requirement
-        if _is_a_reference(mention) or is_another_tools(mention.fact, swap.old):
+        if is_foreign(mention, swap):
             return "other"
         if self._is_a_marked_choice(mention) or self._is_in_a_fixed_message(mention):
             return "doubtful"
         if _is_an_input(mention) and not self._is_gone:
-            return "doubtful" if is_own or is_blocked or mention.fact.distinct else "other"
-        if self._is_still_declared and not self._is_of_the_use(mention):
+            return "doubtful" if is_own or is_blocked else "other"
+        if self._is_still_declared and not (mention.is_stated and self._is_of_the_use(mention)):
             return "doubtful"
         is_blamed = is_own and is_blocked and mention.fact.statement == swap.fact.statement
         if is_blamed and (mention.fact.text or mention.fact == swap.fact):
@@ -145,7 +145,7 @@ class Subject:
 
     def _is_like(self, mention: Mention, same: Mention) -> bool:
         fact, is_alike = mention.fact, mention.measures_the_same(same)
-        if _is_rare(fact):
+        if is_rare(fact):
             return is_alike or not (mention.counted or fact.unit.dimension)
         words = self._telling(same.claim, same.fact)
         shared = words & self._telling(mention.claim, fact)
@@ -157,13 +157,15 @@ class Subject:
         if swap.fact.distinct and self._is_gone and not _extends_a_path(mention, swap.fact):
             return "same"
         if not mention.is_stated:
-            return "doubtful" if swap.fact.distinct or is_own else "other"
+            return "doubtful" if is_own else "other"
         if not (names_key(fact, swap.old) or _is_same_kind(fact, swap.fact)):
             return "other"
         lead = self._lead(claim, fact)
         shared = self._telling(claim, fact) & self._words
-        if lead < 0 or not (shared or is_own or is_blocked or _is_rare(fact)):
-            return "doubtful" if is_own or is_blocked else "other"
+        if lead < 0 or not (shared or is_own or is_blocked or is_rare(fact)):
+            # Where another place still has the value, the two may have to change together.
+            is_named = not self._name.isdisjoint(shared - _CODE_WORDS)
+            return "doubtful" if is_own or is_blocked or is_named else "other"
         # A scenario shows its own requirement at work.
         is_its_scenario = is_own and mention.scenario and fact.kind == "flag"
         if is_its_scenario and not _is_part_of_more(mention, swap):
@@ -261,6 +263,10 @@ class Subject:
             yield from identifiers(swap.fact, swap.code, swap.new.file.path)
 
 
+def is_foreign(mention: Mention, swap: Swap) -> bool:
+    return _is_a_reference(mention) or is_another_tools(mention.fact, swap.old)
+
+
 def is_past(mention: Mention) -> bool:
     before, headings = mention.text[: mention.column], " ".join(mention.claim.requirement.headings)
     return bool(
@@ -302,7 +308,7 @@ def _is_part_of_more(mention: Mention, swap: Swap) -> bool:
     return bool(number and number["upper"] and not is_limit)
 
 
-def _is_rare(fact: Fact) -> bool:
+def is_rare(fact: Fact) -> bool:
     """A port or a file mode is seldom equal by chance, unlike a time in milliseconds."""
     digits = sum(map(str.isdigit, fact.written))
     return fact.kind == "number" and fact.unit.dimension != "time" and digits > 3

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from specdrift.accept.names import as_written, whole_word
+from specdrift.accept.names import as_written
 from specdrift.code.change import Change
 from specdrift.code.diff import tokens
 from specdrift.code.parsed.file import Site
@@ -16,7 +16,7 @@ from specdrift.judges.facts.link.rivals import fit
 from specdrift.judges.facts.link.scores import Link, score
 from specdrift.judges.facts.link.weights import WEIGHTS
 from specdrift.judges.facts.link.words import home_of
-from specdrift.judges.facts.matching import found_at, held_unit, possible_scales
+from specdrift.judges.facts.matching import found_at, held_unit, names_key, possible_scales
 from specdrift.judges.facts.named.settings import Settings
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.reader import read_requirement
@@ -78,7 +78,8 @@ def _swaps_of(
         if not is_drift or (finding.standing and verdict.reason == "fact"):
             continue
         link = next((link for link in own if _is_same(link.finding, finding)), None)
-        if values := _of_link(link, change) if link else _of_setting(claim, finding, settings):
+        values = _of_link(link, change) if link else _of_setting(claim, finding, settings)
+        if values and not (values[0].text and is_kept(*values)):
             yield Swap(verdict.check.key, finding, claim, *values, settings.file_set)
 
 
@@ -111,13 +112,28 @@ def _of_link(link: Link, change: Change | None) -> tuple[Fact, Site, Site] | Non
     # `200 OK` is not the "ok" of the code, where the requirement has both.
     if fact.written != old.text and fact.written.casefold() == (old.text or "").casefold():
         fact = next((other for other in link.claim.facts if other.written == old.text), fact)
-    # The member `RESTING` has not changed where only its value, "resting", has.
-    is_respelled = fact.text and as_written(fact) != old.text and not old.is_name
-    if is_respelled and whole_word(fact).search(new.file.lines[new.line - 1]):
-        return None
     if event.kind == "overridden" and new.amount:
         old = new._replace(amount=new.amount._replace(value=fact.number))
     return fact, old, new
+
+
+def is_kept(fact: Fact, old: Site, new: Site) -> bool:
+    """Whether the changed definition still has the text, so that the statement may still hold."""
+    file, written = new.file, as_written(fact)
+    _, first, last = file.definition_at(new.line).span
+    # What is said of one key or default does not hold by the same value of another.
+    is_keyed = written == old.text and (names_key(fact, old) or fact.role == "default")
+    for at in file.uses_of(written):
+        if first <= file.line_at(at) <= last and not new.start <= at < new.end:
+            site = next((each for each in file.sites_at([at]) if each.quotes(at)), None)
+            if site and site.text in (written, old.text):
+                is_alike = (site.use.label, site.use.whole) == (old.use.label, old.use.whole)
+                if is_alike or not is_keyed:
+                    return True
+            # The member `RESTING` is still there where only its value, "resting", has changed.
+            elif not (site or is_keyed) and (old.is_name or written != old.text):
+                return True
+    return False
 
 
 def _best_placed(claim: ParsedClaim, fact: Fact, site: Site) -> Fact:
