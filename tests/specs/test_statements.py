@@ -489,3 +489,39 @@ def test_a_storys_criteria_in_any_language_are_no_log_and_its_checklist_is():
     story = f"# Story 1.1\n\n## Status\n\nDone\n\n## 验收标准\n\n- {IDLE}\n\n"
     review = "## Draft Checklist Validation\n\n- The goal is stated in plain words"
     assert [r.statement for r in parse(story + review).checked] == [IDLE]
+
+
+GERMAN = """# language: de
+Funktionalität: Anmeldung
+  Konten werden vor dem Erraten geschützt
+
+  @sicherheit
+  Szenario: Sperre
+    Wenn die Anmeldung fehlschlägt
+    Dann erscheint: Konto gesperrt
+    Und die Sperre dauert 30 Minuten
+  Szenariogrundriss: Länge
+    Dann gilt ein Passwort mit <n> Zeichen
+
+    Beispiele:
+      | n  |
+      | 12 |"""
+FLAT = "功能: 登录\n\n场景: 锁定\n当 登录失败\n那么 锁定 30 分钟\n\n场景：退出\n那么 令牌失效"
+
+
+@pytest.mark.parametrize(
+    ("language", "code", "scenarios"),
+    [
+        ("gherkin", GERMAN, [(6, 9), (10, 15)]),
+        ("", GERMAN, [(6, 9), (10, 15)]),
+        ("Gherkin", FLAT, [(3, 5), (7, 8)]),
+        ("feature", "Dado un usuario\nEntonces la cuenta se bloquea 30 minutos", [(1, 2)]),
+        ("gherkin", "# language: de", []),
+        ("", FLAT, []),
+        ("python", GERMAN, []),
+    ],
+)
+def test_a_fence_that_says_it_is_gherkin_needs_no_english(language, code, scenarios):
+    fence = MARKED.count("\n") + 1
+    found = parse(f"{MARKED}```{language}\n{code}\n```").unmarked
+    assert [(r.span.line - fence, r.span.end_line - fence) for r in found] == scenarios

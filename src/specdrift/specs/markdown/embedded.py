@@ -19,6 +19,7 @@ _OPENING = rf"(?m)^[ \t]*(?:[-*] |\d+\. )?(?:{_ID})?"
 _SCENARIO = lazy(rf"{_OPENING}(?:Scenario(?: Outline)?|Example|Rule|Background|Feature):")
 _CRITERION = lazy(rf"{_OPENING}(?:Given|GIVEN|When|WHEN|IF|WHILE|WHERE|THE) ")
 _OUTCOME = lazy(r"\b(?:THEN|SHALL|MUST|SHOULD) (?:[a-z]|NOT |THE )|(?m:^[ \t]*|, )Then \w")
+_TITLE = lazy(r"\s*(?:[\w'’-]+ ){0,3}[\w'’-]+ ?[:：]")
 _SQL = lazy(r"\b(?:CASE|SELECT|END)\b")
 _HTML_ROW = lazy(r"(?is)<tr\b[^<>]*>(.{0,5000}?)</tr>")
 _HTML_CELL = lazy(r"(?is)<t([dh])\b[^<>]*>(.*?)</t[dh]>")
@@ -26,13 +27,18 @@ _HTML_CELL = lazy(r"(?is)<t([dh])\b[^<>]*>(.*?)</t[dh]>")
 
 def _holds_criteria(document: Document, block: Block) -> bool:
     """Whether a code block is a fence round Gherkin or criteria in words."""
-    code = block.text
-    if not has_any(code, ("THEN ", "Then ", "SHALL ", "MUST ", "SHOULD ")):
+    code, opening = block.text, document.lines[block.line - 1]
+    is_gherkin = has_any(opening.lower(), ("gherkin", "feature", "cucumber"))
+    is_declared = is_gherkin or code.startswith(("# language:", "#language:"))
+    if not (is_declared or has_any(code, ("THEN ", "Then ", "SHALL ", "MUST ", "SHOULD "))):
         return False
-    if not _PROSE_FENCE.fullmatch(document.lines[block.line - 1]) or not _OUTCOME.search(code):
+    if not _PROSE_FENCE.fullmatch(opening) or "example" in _line_above(document, block).lower():
         return False
-    is_example = "example" in _line_above(document, block).lower()
-    return bool(_CRITERION.search(code)) and not (is_example or _SQL.search(code))
+    return is_declared or (_is_english(code) and not _SQL.search(code))
+
+
+def _is_english(code: str) -> bool:
+    return bool(_OUTCOME.search(code) and _CRITERION.search(code))
 
 
 def unfenced(document: Document, own: Excerpt, statement: str) -> tuple[str, str]:
@@ -103,17 +109,39 @@ def _is_wrapped(document: Document, block: Block) -> bool:
 def _criteria(block: Block, first_line: int) -> Iterator[Block]:
     """An item for each scenario or criterion, with its steps."""
     lines = block.text.split("\n")
-    starts, has_outcome = [0], False
-    for number, line in enumerate(lines):
-        if number and (_SCENARIO.match(line) or (has_outcome and _CRITERION.match(line))):
-            starts.append(number)
-            has_outcome = False
-        has_outcome = has_outcome or bool(_OUTCOME.search(line))
-    for start, stop in pairwise([*starts, len(lines)]):
+    for start, stop in (_by_keywords if _is_english(block.text) else _by_layout)(lines):
         text = "\n".join(line.strip() for line in lines[start:stop]).rstrip()
         if text and not text.startswith("Feature:"):
             first = first_line + start
             yield Block("text", first, first + text.count("\n"), text.lstrip("-* "), 1, "-")
+
+
+def _by_keywords(lines: list[str]) -> Iterator[tuple[int, int]]:
+    start, has_outcome = 0, False
+    for number, line in enumerate(lines):
+        if number and (_SCENARIO.match(line) or (has_outcome and _CRITERION.match(line))):
+            yield start, number
+            start, has_outcome = number, False
+        has_outcome = has_outcome or bool(_OUTCOME.search(line))
+    yield start, len(lines)
+
+
+def _by_layout(lines: list[str]) -> Iterator[tuple[int, int]]:
+    """In any language, a title has a colon and stands above its steps, or above other titles."""
+    said = [n for n, line in enumerate(lines) if line.strip()[:1] not in ("", "#", "@")]
+    indent = {n: len(lines[n]) - len(lines[n].lstrip()) for n in said}
+    titles = [
+        n
+        for n, below in pairwise(said)
+        if _TITLE.match(lines[n])
+        and lines[below].lstrip()[0] not in '|"`'  # Those are a step's data, or examples.
+        and (n == said[0] or n - 1 not in indent or indent[below] > indent[n])
+    ]
+    for start, stop in pairwise([*sorted({*said[:1], *titles}), len(lines)]):
+        last = next(n for n in reversed(range(stop)) if n in indent)
+        is_feature = start in titles and (last == start or indent.get(stop, 0) > indent[start])
+        if not is_feature:
+            yield start, last + 1
 
 
 def _html_rows(document: Document, line: int, end_line: int) -> Iterator[Block]:
