@@ -5,6 +5,7 @@ import pytest
 from specdrift.specs.formats.nonbinding import why_document, why_item
 from specdrift.specs.formats.sections import why_section
 from specdrift.specs.markdown.document import Document
+from specdrift.text.patterns import phrases
 from tests.specs.samples import only, parse, statements
 
 
@@ -121,7 +122,7 @@ def test_an_item_carries_its_own_standing(statement, why):
 
 
 @pytest.mark.parametrize(
-    ("text", "is_read"),
+    ("text", "binds"),
     [
         ("## Orders\n\n- **Cancelled**: The buyer is refunded", True),
         ("## Orders\n\n- Cancelled: The buyer MUST be refunded", True),
@@ -132,9 +133,9 @@ def test_an_item_carries_its_own_standing(statement, why):
         ("## Order status\n\n- FR-3: Cancelled: The buyer is refunded", False),
     ],
 )
-def test_a_state_of_the_product_is_no_withdrawal(text, is_read):
+def test_a_state_of_the_product_is_no_withdrawal(text, binds):
     spec = parse(f"# Shop\n\n{text}\n\n## More\n\n- FR-1: It MUST run.\n- FR-2: It MUST stop.")
-    assert any("refunded" in r.statement for r in spec.checked) == is_read
+    assert any("refunded" in r.statement for r in spec.checked) == binds
 
 
 def test_a_status_in_any_language_retires_a_file():
@@ -192,3 +193,47 @@ def test_a_doorstop_item_is_named_by_its_file():
 @pytest.mark.parametrize("field", ["active", "normative"])
 def test_a_doorstop_item_can_be_switched_off(field):
     assert statements(doorstop(**{field: "false"}), "reqs/SES001.md") == {}
+
+
+def is_read(section):
+    spec = parse(f"# Shop\n\n## Requirements\n\n- FR-1: It MUST run.\n\n## {section}")
+    return len(spec.checked) > 1
+
+
+@pytest.mark.parametrize(
+    "title",
+    phrases("""Wishlist, Cut from v1, Dropped from the MVP, Phase 2 (not committed), Not included
+        Legacy (no longer supported), Not yet supported, Won't be implemented, Upcoming versions
+        Not planned, Unsupported, 二期规划, 不包含, 暂不支持, 本期不实现, 后续版本, 非対応, 対応しない
+        含まない機能, サポート外, 미포함, 지원하지 않음, Nicht enthalten, Nicht geplant, No incluye
+        Entfallene Anforderungen, Gestrichene Funktionen, Spätere Ausbaustufen, Próximas versiones
+        Não incluído, Non inclus, Ne comprend pas, Prochaines versions, Не реализовано"""),
+)
+def test_an_item_that_is_set_aside_stays_out_however_the_heading_is_worded(title):
+    assert not is_read(f"{title}\n\n- FR-2: Sessions MUST expire after 30 minutes.")
+
+
+@pytest.mark.parametrize(
+    "title",
+    phrases("""Included, Incluído no MVP, Supported, Included and not included, Not deferred, Next
+        Cut, Phase 2, No version, Next page, Not found, Removed from the cart, 二期, 包含, 対応"""),
+)
+def test_a_part_of_such_a_heading_sets_nothing_aside(title):
+    assert is_read(f"{title}\n\n- FR-2: Sessions MUST expire after 30 minutes.")
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "Unsupported file types\n\n- FR-2: A ZIP file MUST be refused with 415.",
+        "Not supported\n\n- FR-2: A ZIP file MUST be refused with 415.",
+        "Not yet supported\n\n- FR-2: A ZIP file MUST be refused with 415.",
+        "Unsupported\n\n- A ZIP file is refused with 415.",
+        "Old API (no longer supported)\n\n- FR-2: `/v1` MUST return 410.",
+        "Not included\n\n- FR-2: An export MUST NOT hold passwords.",
+        "非対応\n\n- FR-2: ZIP はエラーを返す (MUST)。",
+        "Wishlist\n\n- A wishlist holds at most 50 items.\n- The newest comes first.",
+    ],
+)
+def test_such_a_section_binds_if_it_says_what_the_product_does(section):
+    assert is_read(section)

@@ -61,6 +61,7 @@ _INHERITED = ("tests", "advice", "entities", "past", "assumption", "plan", "busi
 _LOOSELY = {
     **dict.fromkeys(("background", "metric", "risk", "alternative"), "business"),
     **dict.fromkeys(("task", "sign-off", "deferred", "out of scope", "open question"), "plan"),
+    "absent": "plan",
     "tests": "tests",
 }
 _JOINS_SUBJECTS = phrases("_and_, &, /, _vs, _y_, _e_, _et_, _und_, _и_, 与, 與, 和, 及, と, 및")

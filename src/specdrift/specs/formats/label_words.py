@@ -9,37 +9,31 @@ and Korean.
 FIRM = {
     "deferred": """
         deferred, postponed, future, later, post mvp, post launch, post v1, after mvp, after launch
-        beyond mvp, beyond v1, after v1, next release, next version, next phase, next iteration
-        next milestone, upcoming release, planned for, planned features, planned enhancements
+        beyond mvp, beyond v1, after v1, planned for, planned features, planned enhancements
         planned improvements, planned work, potential enhancements, possible enhancements
         possible extensions, potential improvements, parking lot, icebox, someday, wish list ideas
-        not scheduled, not yet scheduled, not yet implemented, not implemented yet, maybe later
-        someday maybe, stretch goals, not now, not yet, shelved, follow up work, v next, futuro
-        aplazado, pospuesto, diferido, postergado, más adelante, próxima versión, próxima fase
-        adiado, próxima versão, pós mvp, versões posteriores, versiones posteriores, fase posterior
-        futur, reporté à, exigences reportées, différé, plus tard, ultérieur, prochaine version
-        à venir
-        zukünftig, künftig, zukunft, zurückgestellt, später, ausblick, vertagt, nächste version
-        будущее, будущих, будущем, отложено, отложенные, позже, следующая версия
-        дальнейшее развитие, 未来, 未來, 将来, 將來, 后续版本, 後續版本, 后续规划, 后续迭代
-        后续计划, 后续工作, 后续扩展, 后续优化, 暂缓, 暫緩, 推迟, 延后, 下一版本, 下个版本, 远期
-        今後, 先送り, 見送り, 次期, 次フェーズ, 향후, 추후, 차기, 다음 버전, 미래""",
+        not scheduled, not implemented yet, maybe later, someday maybe, stretch goals, not now
+        not yet, shelved, follow up work, v next, futuro, aplazado, pospuesto, diferido, postergado
+        más adelante, adiado, pós mvp, futur, reporté à, exigences reportées, différé, plus tard
+        ultérieur, à venir, zukünftig, künftig, zukunft, zurückgestellt, später, ausblick, vertagt
+        будущее, будущих, будущем, отложено, отложенные, позже, дальнейшее развитие, 未来, 未來
+        将来, 將來, 后续工作, 后续扩展, 后续优化, 暂缓, 暫緩, 推迟, 延后, 远期, 今後, 先送り, 見送り
+        次期, 향후, 추후, 차기, 미래""",
     "out of scope": """
-        not included in mvp, not included in this, mvp does not include, 暂不包含, 暂不实现
-        本期不包含, 本次不包含, out of scope, outside scope, outside of scope, not covered
+        not included in this, out of scope, outside scope, outside of scope, not covered
         beyond scope, not in scope, does not cover, non goals, non requirements, non objectives
         anti goals, non scope, no gos, descoped, wont have, wont do, wont fix, wont build
-        wont implement, will not have, not doing, not building, not planned, not in mvp, not in v1
-        not in this release, not in this version, not part of this, excluded from scope
-        scope exclusions, explicitly excluded, excluded features, excluded from mvp
-        excluded from this, anti features, fuera de alcance, fuera del alcance, no objetivos
-        fora de escopo, fora do escopo, fora do âmbito, não objetivos, hors périmètre
-        hors du périmètre, hors champ, hors scope, hors de portée, hors portée, non objectifs
-        nicht ziele, nicht im umfang, nicht im scope, außerhalb des umfangs
-        außerhalb des geltungsbereichs, abgrenzung, abgrenzungskriterien, вне рамок, за рамками
-        вне области, вне скоупа, не входит в, не цели, 非目标, 非目標, 范围外, 範圍外, 范围之外
-        不在范围, 不在範圍, 超出范围, 非范围, 不做, 不在本期范围, 対象外, スコープ外, 範囲外
-        やらないこと, 범위 외, 범위 밖, 범위 제외, 제외 범위, 비목표, 제외 사항, out of boundary""",
+        wont implement, will not have, not doing, not building, not in mvp, not in v1
+        not in this release, not in this version, not part of this, scope exclusions
+        explicitly excluded, excluded features, excluded from this, anti features, fuera de alcance
+        fuera del alcance, no objetivos, fora de escopo, fora do escopo, fora do âmbito
+        não objetivos, hors périmètre, hors du périmètre, hors champ, hors scope, hors de portée
+        hors portée, non objectifs, nicht ziele, nicht im umfang, nicht im scope
+        außerhalb des umfangs, außerhalb des geltungsbereichs, abgrenzung, abgrenzungskriterien
+        вне рамок, за рамками, вне области, вне скоупа, не входит в, не цели, 非目标, 非目標, 范围外
+        範圍外, 范围之外, 不在范围, 不在範圍, 超出范围, 非范围, 不做, 不在本期范围, 対象外
+        スコープ外, 範囲外, やらないこと, 범위 외, 범위 밖, 범위 제외, 제외 범위, 비목표, 제외 사항
+        out of boundary""",
     "withdrawn": """
         withdrawn, deprecated, obsolete, obsoleted, superseded, retired, no longer required
         no longer applicable, no longer needed, no longer applies, removed requirements
@@ -89,9 +83,7 @@ USUAL = {
     "deferred": """
         roadmap, nice to have, funcionalidades posteriores, hoja de ruta, feuille de route, 路线图
         ロードマップ, 로드맵""",
-    "out of scope": """
-        not supported, unsupported, no soportado, não suportado, non pris en charge
-        nicht unterstützt, не поддерживается, 不支持, 不支援, 非対応, 미지원""",
+    "out of scope/absent": "unsupported, 未対応, 非対応",
     "background": """
         background, motivation, rationale, problem statement, problem description, pain points
         current situation, current state analysis, root cause, root cause analysis, research notes
@@ -182,7 +174,8 @@ DOUBTFUL = {
         entfernt, verworfen, abgelehnt, inaktiv, ersetzt, удалено, отменено, отклонено, неактивно
         删除, 刪除, 移除, 取消, 停用, 削除, 却下, 無効, 삭제, 취소, 비활성""",
     "deferred": """
-        backlog, on hold, parked, unscheduled, reporté, verschoben, 延期, 搁置, 保留, 보류, 연기""",
+        backlog, on hold, parked, unscheduled, reporté, verschoben, 延期, 搁置, 保留, 보류, 연기
+        wish list, lista de deseos, lista de desejos, wunschliste""",
     "out of scope": "excluded, exclusions",
     "reference": "contents",
     "background": """
@@ -209,29 +202,52 @@ DOUBTFUL = {
     "requirements": "in scope, current, must have, constraints, compatibility",
 }
 
+# These mean something only together, as in "not" with "included", or "next" with "stage".
+PARTS = {
+    "not": """
+        not, not yet, no, no longer, does not, wont, não, non, ne, nicht, nicht mehr, noch nicht
+        ya no, aún no, ainda não, не, 不, 未, 不再, 尚未, 非, 미, 불""",
+    "not, after": "pas, ない, しない, されない, 外, 안 함, 하지 않음, 되지 않음",
+    "included": """
+        include, included, including, implemented, built, committed, incluye, incluido, incluído
+        inclui, implementado, contemplado, inclus, comprend, implémenté, enthalten, umgesetzt
+        implementiert, входит, включено, реализовано, 包含, 包括, 实现, 實現, 纳入, 含ま, 含め, 実装
+        포함, 구현""",
+    "planned": "planned, scheduled, previsto, planeado, planejado, prévu, geplant, планируется",
+    "supported": """
+        supported, soportado, suportado, pris en charge, unterstützt, поддерживается, 支持, 支援
+        対応, サポート, 지원""",
+    "next": """
+        next, upcoming, próximo, siguiente, posterior, prochain, nächste, следующая, следующие
+        后续, 後續, 下一, 下个, 二期, 三期, 次, 다음""",
+    "cut": "cut from, dropped from, removed from, excluded from, left out of",
+    # Alone, these are neutral.
+    "stage": """
+        release, version, v, phase, iteration, milestone, sprint, mvp, scope, versión, versiones
+        fase, versão, versões, ausbaustufe, версия, версий, релиз, 本期, 本次, 暂, 版本, 迭代, 规划
+        規劃, 计划, 計畫, バージョン, リリース, フェーズ, 버전""",
+}
+
 NEUTRAL = """
-    产品, 核心, 业务, 主要, プロジェクト, 프로젝트, an, and, or, of, for, to, in, into, from
-    by, until, with, this, these, that, following, is, are, be, was, were, has, have, been, will, we
+    产品, 核心, 业务, 主要, プロジェクト, 프로젝트, an, and, or, of, for, to, in, into, from, by
+    until, with, this, these, that, following, is, are, be, was, were, has, have, been, will, we
     our, what, whats, it, all, other, only, now, yet, as, below, here, explicit, explicitly
     intentionally, deliberately, currently, possible, potential, known, key, main, additional
     considered, proposed, technical, product, project, functional, requirements, features, items
-    things, work, ideas, enhancements, improvements
-    extensions, considerations, directions, plans
-    capabilities, possibilities, opportunities, stories, scope, section, appendix, annex, spec
-    specification, document, release, version, phase, iteration, milestone, sprint, mvp, notes, list
-    matrix, normative, decisions, immediate, additions, guidelines, 追加, 專案, ai, development
-    expansion, evolution, initial, estimated, high level, suggested, recommended, 建议, 建議, 方向
-    consider, 製品, 產品, 제품, プロダクト, 可选, 可選
-    el, la, los, las, de, del, para, en, una, un, esta, este, estos
-    requisitos, requerimientos, funcionalidades, mejoras, trabajo, versión, versiones, fase
-    consideraciones, sección, os, do, da, dos, das, uma, em, melhorias, trabalho, versão, versões
-    considerações, seção, le, les, des, du, et, à, une, pour, cette, ces, est, sont, exigences
-    fonctionnalités, évolutions, améliorations, travaux, envisagé, der, die, und, für, auf, eine
-    diese, ist, sind, anforderungen, funktionen, erweiterungen, verbesserungen, arbeiten, abschnitt
-    betrachtete, и, в, на, для, до, требования, функции, возможности, улучшения, планы, версия
-    версий, релиз, проекта, раздел, этот, 已, 的, 与, 與, 和, 及, 内, 內, 至, 到, 本期, 本次, 暂
-    明确, 需求, 功能, 事项, 版本, 规划, 计划, 扩展, 工作, 项目, 分析, 评估, 应对, 措施, 缓解, 对策
-    考虑, 增强, 优化, 展望, 列表, 清单, 附录, 一, 二, 三, 四, 五, 六, 七, 八, 九, 十, の, と, な
-    要件, 機能, 事項, 項目, 拡張, 対応, 予定, 課題, 検討, 対策, 改善, 済み, された, 一覧, バージョン
-    リリース, 및, 과, 와, 된, 됨, 요구사항, 기능, 사항, 항목, 계획, 과제, 개선, 확장, 고려, 대응
-    방안, 요소, 버전, 예정, per, 擴展, 擴充, 規劃, 計畫, 評估, 優化, 增強, 考量, 清單, 附錄"""
+    things, work, ideas, enhancements, improvements, extensions, considerations, directions, plans
+    capabilities, possibilities, opportunities, stories, section, appendix, annex, spec
+    specification, document, notes, list, matrix, normative, decisions, immediate, additions
+    guidelines, 追加, 專案, ai, development, expansion, evolution, initial, estimated, high level
+    suggested, recommended, 建议, 建議, 方向, consider, 製品, 產品, 제품, プロダクト, 可选, 可選, el
+    la, los, las, de, del, para, en, una, un, esta, este, estos, requisitos, requerimientos
+    funcionalidades, mejoras, trabajo, consideraciones, sección, os, do, da, dos, das, uma, em
+    melhorias, trabalho, considerações, seção, le, les, des, du, et, à, une, pour, cette, ces, est
+    sont, exigences, fonctionnalités, évolutions, améliorations, travaux, envisagé, der, die, und
+    für, auf, eine, diese, ist, sind, anforderungen, funktionen, erweiterungen, verbesserungen
+    arbeiten, abschnitt, betrachtete, и, в, на, для, до, требования, функции, возможности, улучшения
+    планы, проекта, раздел, этот, 已, 的, 与, 與, 和, 及, 内, 內, 至, 到, 明确, 需求, 功能, 事项
+    扩展, 工作, 项目, 分析, 评估, 应对, 措施, 缓解, 对策, 考虑, 增强, 优化, 展望, 列表, 清单, 附录
+    一, 二, 三, 四, 五, 六, 七, 八, 九, 十, の, と, な, 要件, 機能, 事項, 項目, 拡張, 対応, 予定
+    課題, 検討, 対策, 改善, 済み, された, 一覧, 및, 과, 와, 된, 됨, 요구사항, 기능, 사항, 항목, 계획
+    과제, 개선, 확장, 고려, 대응, 방안, 요소, 예정, per, 擴展, 擴充, 評估, 優化, 增強, 考量, 清單
+    附錄"""

@@ -18,8 +18,8 @@ from specdrift.text.patterns import has_any, lazy
 _WORD = lazy(r"[a-zß-ɏа-яё]+|\d+|[^\W_]")
 # Number, gender and case, so that the lists need one form of each word.
 _ENDING = lazy(
-    r"[aeosаеиоыяйю](?:(?<=[a-zà-ÿ]{5}[aeo])s?|(?<=[a-zà-ÿ]{5}e)[nr]|(?<=[a-zà-ÿ]{5}s)"
-    r"|(?<=[a-z]{3}s)|(?<=[а-я]{5})[аеиоыяйю]*)\b"
+    r"[aeosаеиоыяйю](?:(?<=[a-zà-ÿ]{5}[aeo])s?|(?<=[a-zà-ÿ]{5}e)(?:r|n|ne[nrs]?)"
+    r"|(?<=[a-zà-ÿ]{5}s)|(?<=[a-z]{3}s)|(?<=[а-я]{5})[аеиоыяйю]*)\b"
 )
 _LONGEST_LABEL = 120
 _MOST_WORDS_A_PHRASE = 6
@@ -46,6 +46,10 @@ class Meaning(NamedTuple):
     topic: str  # the reason, or a narrower kind of it
 
 
+# What the product lacks. Such a section may still say what happens to whoever asks for it.
+_ABSENT = Meaning("out of scope", "usual", "absent")
+
+
 @lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
     return _ENDING.sub("", word)
@@ -60,16 +64,21 @@ def _phrases() -> dict[str, Meaning | None]:
         for key, phrases in table.items():
             reason, _, topic = key.partition("/")
             groups.append((Meaning(reason, certainty, topic or reason), phrases))
-    return {
-        phrase: meaning
-        for meaning, phrases in groups
-        for phrase in _ENDING.sub("", phrases).replace(" ", "").replace("\n", ",").split(",")
-    }
+    return {phrase: meaning for meaning, phrases in groups for phrase in _stems(phrases)}
+
+
+@cache
+def _roles() -> dict[str, str]:
+    return {part: role for role, parts in label_words.PARTS.items() for part in _stems(parts)}
+
+
+def _stems(phrases: str) -> list[str]:
+    return _ENDING.sub("", phrases).replace(" ", "").replace("\n", ",").split(",")
 
 
 @cache
 def _sorted_phrases() -> list[str]:
-    return [*sorted(_phrases()), chr(0x10FFFF)]
+    return [*sorted([*_phrases(), *_roles()]), chr(0x10FFFF)]
 
 
 def _longest_phrase(words: list[str], start: int) -> tuple[str, int]:
@@ -89,18 +98,24 @@ def _longest_phrase(words: list[str], start: int) -> tuple[str, int]:
 def meaning_of(label: str) -> Meaning | None:
     if not label or len(label) > _LONGEST_LABEL or "`" in label:
         return None
-    phrases, words = _phrases(), _words_of(label)
-    found: list[Meaning] = []
-    start = 0
+    words, said, start = _words_of(label), [], 0
     while start < len(words):
         phrase, end = _longest_phrase(words, start)
         if phrase:
-            found += filter(None, [phrases[phrase]])
+            said.append(phrase)
             start = end
         elif words[start].isdecimal() or words[start] in _LETTERS:
             start += 1
         else:
             return None
+    phrases, roles = _phrases(), _roles()
+    parts = [roles[phrase] for phrase in said if phrase in roles]
+    composed = _composed(parts)
+    if not composed and any(p not in phrases and roles[p] != "stage" for p in said):
+        return None
+    if composed and "supported" in parts:  # "Not yet" alone is firm, but not with this.
+        said = [phrase for phrase in said if phrase not in roles]
+    found = [meaning for meaning in (*map(phrases.get, said), composed) if meaning]
     # The lists hold stems, and one "Idea" is an entity.
     if not found and words[-1:] == ["ideas"]:
         return Meaning("deferred", "usual", "deferred")
@@ -115,6 +130,21 @@ def meaning_of(label: str) -> Meaning | None:
     return min(found, key=lambda m: _MOST_CERTAIN_FIRST.index(m.certainty), default=None)
 
 
+def _composed(roles: list[str]) -> Meaning | None:
+    has_stage, roles = "stage" in roles, [role for role in roles if role != "stage"]
+    if has_stage and roles in (["next"], ["cut"]):
+        reason = "deferred" if roles == ["next"] else "out of scope"
+        return Meaning(reason, "firm", reason)
+    # The order matters: in Portuguese, "incluído no MVP" is what is in it.
+    is_negated = roles[:1] == ["not"] or roles[-1:] == ["not, after"]
+    verbs = set(roles) - {"not", "not, after"}
+    if not (is_negated and verbs and verbs <= {"included", "planned", "supported"}):
+        return None
+    if "planned" in verbs or (has_stage and "supported" not in verbs):
+        return Meaning("out of scope", "firm", "out of scope")
+    return _ABSENT
+
+
 def _words_of(text: str) -> list[str]:
     words = _WORD.findall(text.lower().replace("’", "").replace("'", ""))
     # Without "the", no phrase need be listed twice.
@@ -127,7 +157,9 @@ def ending_meaning(title: str) -> Meaning | None:
     fewest = 2 if words and len(words[-1]) > 1 else _FEWEST_CHARACTERS_A_PHRASE
     stems = [_stem(word) for word in words]
     found = (_phrases().get("".join(stems[start:])) for start in range(len(words) - fewest + 1))
-    return next((meaning for meaning in found if meaning and meaning.certainty != "doubtful"), None)
+    halves = stems[-fewest : -fewest // 2], stems[-fewest // 2 :]
+    composed = _composed([_roles().get("".join(half), "") for half in halves])
+    return next((m for m in (*found, composed) if m and m.certainty != "doubtful"), None)
 
 
 def is_repeated(title: str, text: str) -> bool:
@@ -160,6 +192,8 @@ def title_meaning(title: str) -> Meaning | None:
     for tag in (opening, trailing_tag(title), after_dash and after_dash[1]):
         if tag and (reason := standing(tag, doubtful=tag.lower() == "removed")):
             return Meaning(reason, "firm", reason)
+        if tag and meaning_of(tag) == _ABSENT:
+            return _ABSENT
     return meaning
 
 

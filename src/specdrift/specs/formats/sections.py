@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from specdrift.specs.behaviour import states_action
 from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORD, REQUIREMENT_WORDS
 from specdrift.specs.formats.labels import (
     STANDINGS,
@@ -14,7 +15,13 @@ from specdrift.specs.formats.labels import (
     title_meaning,
 )
 from specdrift.specs.formats.nonbinding import STATUS_FIELDS, first_clause, split_field
-from specdrift.specs.keywords import capital_level, declares_keywords, formal_level, stated_level
+from specdrift.specs.keywords import (
+    capital_level,
+    declares_keywords,
+    forbids,
+    formal_level,
+    stated_level,
+)
 from specdrift.specs.markdown.document import Part
 from specdrift.specs.markdown.inline import plain, unnumbered
 from specdrift.text.patterns import has_any, lazy, phrases, word_set
@@ -38,6 +45,11 @@ _MARKER = lazy(rf"(?m)^(?:{'|'.join(MARKED_FORMATS.values())})")
 _CHECKLIST = lazy(r"(?im)^\W{0,4}(?:T\d{1,4}|task \d|phase \d|week \d|sprint \d)")
 _SIGNED = lazy(
     r"(?i)\b20\d\d\b|_{4}|\b(?:date|fecha|data|datum|дата|signature|approved by)\b|日期|日付|날짜"
+)
+_REFUSAL = lazy(
+    r"(?i)\b(?:refus|reject|den[iy]|ignor|skip|omit|exclu|fail|rais|throw|warn|error|erreur|fehler"
+    r"|falls? back|rechaz|rejei?t|recus|abgelehnt|ablehn|отклон|ошибк|4[01]\d\b|422|501)"
+    r"|(?:un|not )supported|拒[绝絕否]|[错錯][误誤]|报错|忽略|エラー|無視|거부|오류"
 )
 _BUSINESS_GOAL = lazy(r"(?i)\d ?%|\bSC-\d|\b(?:adoption|retention|conversion|NPS|[DM]AU)\b")
 
@@ -82,8 +94,10 @@ def _why_headed(section: Part, part: Part, meaning: Meaning) -> str | None:
             return None
         return None if meaning.topic == "citations" and _demands(part) else meaning.reason
     # What is put off or withdrawn is still written as requirements.
-    if meaning.reason in STANDINGS and meaning.certainty == "doubtful" and _is_set_aside(section):
-        return meaning.reason
+    if meaning.reason in STANDINGS and meaning.certainty == "doubtful":
+        return meaning.reason if _is_set_aside(section) else None
+    if meaning.topic == "absent":
+        return None if any(map(_says_what_happens, section.walk())) else meaning.reason
     # "Risks and mitigations" names no feature, wherever it stands.
     is_name = meaning.reason not in ("risk", "metric") or " " not in unnumbered(section.title)
     if is_feature and (is_name or meaning.certainty == "doubtful"):
@@ -140,6 +154,15 @@ def _demands(part: Part) -> bool:
         b for b in part.blocks if b.kind == "text" and "](" not in b.text and "RFC" not in b.text
     )
     return any(capital_level(block.text) == "MUST" for block in own)
+
+
+@lru_cache(maxsize=64)
+def _says_what_happens(part: Part) -> bool:
+    """ "It MUST be refused" binds under "Not supported", where "It MUST work" is what is lacking."""
+    texts = [block.text for block in part.blocks if block.kind != "code"]
+    if _has_requirements(part):
+        return any(forbids(text) or _REFUSAL.search(text) for text in texts)
+    return any(_REFUSAL.search(text) and states_action(text) for text in texts)
 
 
 def _is_set_aside(section: Part) -> bool:
