@@ -182,7 +182,7 @@ def why_row(row: Block) -> str | None:
         return None
     names = {plain(cell).lower() for cell in row.header.cells}
     is_dated = "status" in names and any(name.endswith(" date") for name in names)
-    is_test_map = has_any(" ".join(names), ("test file", "test case"))
+    is_test_map = any(has_any(name, ("test file", "test case")) for name in names)
     is_record = is_dated or is_test_map or names & _RECORD_COLUMNS
     return _DETAILS if is_record and not names & _CONTRACT_COLUMNS else None
 
