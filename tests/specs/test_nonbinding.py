@@ -64,6 +64,7 @@ def test_a_feature_with_such_a_name_binds(title):
         "## v1 Requirements\n\n## Later\n\n## v2 Requirements\n\n- Orders are exported",
         "## v1 Requirements\n\n## v2 Requirements\n\n- [x] **A-1**: Orders are exported",
         "## Risks\n\nA risk MUST have an owner.",
+        "## Reviewers\n\n- A paper has at most 3 reviewers.",
         "## References\n\n- A paper MUST cite at most 200 works.",
         "## Requirements\n\n## On hold\n\n- **FR-9**: An order on hold MUST keep its stock.",
         "## Requirements\n\n## Cancelled\n\n- **FR-9**: Cancelling MUST refund the order.",
@@ -204,7 +205,8 @@ def is_read(section):
     "title",
     phrases("""Wishlist, Cut from v1, Dropped from the MVP, Phase 2 (not committed), Not included
         Legacy (no longer supported), Not yet supported, Won't be implemented, Upcoming versions
-        Not planned, Unsupported, 二期规划, 不包含, 暂不支持, 本期不实现, 后续版本, 非対応, 対応しない
+        Not planned, Unsupported, 二期规划, 不包含, 暂不支持, 本期不实现, 后续版本, 非対応
+        対応しない
         含まない機能, サポート外, 미포함, 지원하지 않음, Nicht enthalten, Nicht geplant, No incluye
         Entfallene Anforderungen, Gestrichene Funktionen, Spätere Ausbaustufen, Próximas versiones
         Não incluído, Non inclus, Ne comprend pas, Prochaines versions, Не реализовано"""),
@@ -237,3 +239,69 @@ def test_a_part_of_such_a_heading_sets_nothing_aside(title):
 )
 def test_such_a_section_binds_if_it_says_what_the_product_does(section):
     assert is_read(section)
+
+
+AMBIGUOUS = phrases("Tasks, Subtasks, Status, Timeline, Version History, 任务, Aufgaben, 変更履歴")
+
+
+@pytest.mark.parametrize("title", AMBIGUOUS)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- A task title is at most 200 characters.",
+        "- `GET /tasks` returns 50 tasks per page.",
+        "- Completed tasks are hidden after 30 days.",
+        "- FR-2: The last 50 versions MUST be kept.",
+        "- 任务标题最多 200 个字符。",
+        "- Ein Titel hat höchstens 200 Zeichen.",
+        "| Field | Limit |\n|---|---|\n| `title` | 200 characters |",
+    ],
+)
+def test_a_heading_that_may_name_a_feature_keeps_what_describes_the_product(title, text):
+    assert is_read(f"{title}\n\n{text}")
+
+
+@pytest.mark.parametrize("title", AMBIGUOUS)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- [ ] `GET /tasks` returns 50 tasks per page",
+        "- [x] Paging\n  - A page holds at most 50 tasks",
+        "- Add a `GET /tasks` route that returns 50 tasks",
+        "- Ensure titles are at most 200 characters",
+        "- Export 50 tasks to `tasks.csv`",
+        "- 实现任务接口，最多返回 50 条",
+        "- Limit von 200 Zeichen umsetzen",
+        "- 2025-01-02: A title is at most 200 characters",
+        "- v1.2: A title is at most 200 characters",
+        "- Raised the limit to 200 characters",
+        "- The limit is now 200 characters",
+        "- 3 of 5 tasks are done.",
+        "| Version | Change |\n|---|---|\n| 1.1 | A title is at most 200 characters |",
+        "| Task | Notes |\n|---|---|\n| Titles | At most 200 characters |",
+        "Draft",
+    ],
+)
+def test_such_a_heading_leaves_out_the_records_of_a_project(title, text):
+    assert not is_read(f"{title}\n\n{text}")
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "Changelog\n\n### 1.2.0\n\n- A title MUST be at most 200 characters",
+        "Tasks\n\n### Task 1: Titles\n\n- A title is at most 200 characters",
+        "Tasks\n\n- [ ] Titles\n- [ ] Paging\n\n### Dependencies\n\n- Paging requires `titles`",
+        "Phase 3 Milestones\n\n- Every correction can be replayed",
+        "Dev Agent Record\n\n### Status\n\n- A title is at most 200 characters",
+        "Implementation Plan\n\n### Tasks\n\n- A title is at most 200 characters",
+    ],
+)
+def test_a_statement_within_a_record_stays_out(section):
+    assert not is_read(section)
+
+
+def test_a_task_among_statements_is_left_out_alone():
+    text = "## Requirements\n\n- FR-1: It MUST run.\n\n## Tasks\n\n- [ ] A title is at most 9 words"
+    [found] = parse(f"{text}\n\n### 2.1 Limits\n\n- A list holds 50 tasks").unmarked
+    assert found.statement == "A list holds 50 tasks"

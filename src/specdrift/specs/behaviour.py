@@ -38,6 +38,25 @@ _PREDICATE = lazy(
     r"| (?:does|do) not (?!need|have|exist)"
 )
 
+# What people are to do or have done. Unlike `_VERBS`, these open a task or a changelog's entry.
+_WORK = lazy(
+    r"(?:[^:：]{1,30}[:：] ?)?(?:(?:add|implement|write|create|build|make|ensure|verify|check|test"
+    r"|confirm|update|set|fix|change|remove|refactor|migrate|document|review|define|use|run|we"
+    r"|(?:add|fix|chang|updat|remov|renam|clarifi)ed(?! \w+s (?:are|have|can)\b))\b(?! (?:is|has) )"
+    r"|\w+(?:ar|[ei]r) (?:el|las?|les?|los|os?|as?|un[ae]?|uma?|que) "
+    r"|实现|添加|新增|编写|完成|修复|修改|更新|开发|设计|测试|验证|确保)"
+)
+_SUBCLAUSE = lazy(r"(?s) (?:that|which|so|to|dass|que|qui) .*")
+_PRESENT = lazy(
+    r"\b(?:is|are|has|have|holds?|at (?:most|least)|max\w*|one of|ist|sind|hat|haben|wird|werden"
+    r"|liefert|es|son|tienen?|devuelve|é|são|tem|est|sont|не более)\b|最[多大少]|不超过|以[内下]"
+    r"|최대|^(?:field|parameter|method|endpoint): |^`?(?:get|post|put|patch|delete) /"
+)
+_PROGRESS = lazy(
+    r"\b(?:now|no longer|still|was|were|been|due (?:on|by|in)|(?:done|completed?|finished|ready"
+    r"|implemented|approved|accepted|pending|passing|merged|in progress|in review)(?:[.,;]|$))"
+)
+
 _BEFORE = lazy(
     r"\b(?:current(?:ly)?|previous(?:ly)?|already|today|lessons?|lacks?|not yet|bisher|derzeit"
     r"|a[ck]?tu[ae]l\w*|from \S*\d\S*(?: \w+)? to)\b|сейчас|текущ|[现現][在状行]|目前|従来|현재"
@@ -88,6 +107,17 @@ def states_action(text: str) -> bool:
 
 def is_behaviour(text: str) -> bool:
     return is_concrete(text) or states_action(text)
+
+
+def describes_product(text: str) -> bool:
+    """Whether it is a statement in the present, and no order, report of progress or caption."""
+    lower = text.lower()
+    is_checkable = has_any(text, "0123456789") or is_behaviour(text)
+    if not is_checkable or _WORK.match(lower) or _PROGRESS.search(lower):
+        return False
+    clause = _SUBCLAUSE.sub(" x", lower)
+    # A word goes before it, since an opening verb, as in "Export the report", is an order here.
+    return _PRESENT.search(clause) is not None or states_action(f"x {clause}")
 
 
 def looks_back(text: str, is_strict: bool) -> bool:

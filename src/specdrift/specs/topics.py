@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import dropwhile
 
 from specdrift.specs.behaviour import (
+    describes_product,
     has_literal,
     is_behaviour,
     is_concrete,
@@ -18,7 +19,13 @@ from specdrift.specs.behaviour import (
 from specdrift.specs.fences import names_contract
 from specdrift.specs.formats import CRITERIA_WORDS
 from specdrift.specs.formats.draft import Draft, is_criteria_label
-from specdrift.specs.formats.labels import ending_meaning, names_requirements, title_meaning
+from specdrift.specs.formats.labels import (
+    ending_meaning,
+    leading_label,
+    meaning_of,
+    names_requirements,
+    title_meaning,
+)
 from specdrift.specs.formats.sections import is_among_requirements, is_glossary, why_section
 from specdrift.specs.keywords import formal_level, stated_level
 from specdrift.specs.markdown.blocks import Block
@@ -55,13 +62,15 @@ _NAMES_CRITERIA = ("accept", "criteri", "scenario")
 _ENTITIES = word_set("entities エンティティ 实体 實體 엔티티")
 _REPORTS = word_set("result review status summary evidence checklist")
 # These reasons leave a section to no format, yet it often says what the product does.
-_MIXED = ("background", "notes", "metric", "clarification", "task")
+_MIXED = ("background", "notes", "metric", "clarification", "task", "log", "history")
+# A project has these, and so may its product.
+_MAY_BE_RECORDS = ("task list", "status", "changelog")
 _INHERITED = ("tests", "advice", "entities", "past", "assumption", "plan", "business")
 # What a heading is about if it only ends in a label, and so may still name a feature.
 _LOOSELY = {
     **dict.fromkeys(("background", "metric", "risk", "alternative"), "business"),
     **dict.fromkeys(("task", "sign-off", "deferred", "out of scope", "open question"), "plan"),
-    "absent": "plan",
+    **dict.fromkeys(("task list", "absent"), "plan"),
     "tests": "tests",
 }
 _JOINS_SUBJECTS = phrases("_and_, &, /, _vs, _y_, _e_, _et_, _und_, _и_, 与, 與, 和, 及, と, 및")
@@ -91,6 +100,10 @@ _SUPPOSED = lazy(
 _TEST_TOOLING = lazy(
     r"(?i)^(?:generate|validate|create|include|run|tag)\b|\btest(?:s|ing| names)\b|each test|mock"
     r"|fixture|coverage|iteration|pytest|jest|playwright|测试|テスト|테스트"
+)
+_ENTRY = lazy(
+    r"(?i)\b20\d\d(?:[-/.年]|$)|\b(?:Q[1-4]|[a-z]{3,9}(?: \d\d?,)?) 20[1-3]\d\b(?! \w)|unreleased"
+    r"|^\W*(?:\d+\.\d+(?:\.\d| ?[]:|(–-])|(?:[TMv]-?|(?:task|phase|step|week|sprint|version) )\d)"
 )
 _READER = lazy(r"(?i)\b(?:you|your|I)\b")
 _WISH = lazy(r"(?i)^\*|\b(?:as an?|wants?|needs?|would|wish\w*|qui?ero)\b|たい|として|希望|想")
@@ -147,6 +160,26 @@ def _serves_story(draft: Draft) -> bool:
     return draft.is_item or (is_general and not any(map(_WISH.search, own)))
 
 
+def _is_entry(block: Block) -> bool:
+    """A project's tasks and changes are ticked, dated or numbered."""
+    return block.is_ticked is not None or _ENTRY.search(block.text) is not None
+
+
+def _is_record(section: Part) -> bool:
+    """Then its other text is only notes on the entries."""
+    blocks = section.contents()
+    items = [block for block in blocks if block.header or (block.marker and block.depth == 1)]
+    titles = [unnumbered(section.title), *(b.text for b in blocks if b.kind == "heading")]
+    return any(map(_ENTRY.search, titles)) or 2 * sum(map(_is_entry, items)) > len(items)
+
+
+def _is_no_entry(draft: Draft) -> bool:
+    own = (b for b in draft.part.blocks if b.line <= draft.line <= b.end_line)
+    label = meaning_of(leading_label(draft.statement))  # such as a table's first column
+    is_entry = (label and label.reason == "task") or any(map(_is_entry, [*own, *draft.context]))
+    return not is_entry and describes_product(draft.statement)
+
+
 _TESTS: dict[str, Callable[[Draft], object]] = {
     "summary": _is_aim,
     "metric": _is_aim,
@@ -163,6 +196,7 @@ _TESTS: dict[str, Callable[[Draft], object]] = {
     "advice": lambda d: states_action(d.statement) and not _READER.search(d.statement),
     "clarification": _is_decided,
     "user story": _serves_story,
+    **dict.fromkeys(_MAY_BE_RECORDS, _is_no_entry),
     **dict.fromkeys(("rationale", "related documents", "added to a story"), lambda _: False),
 }
 
@@ -182,6 +216,8 @@ def is_criterion(draft: Draft) -> bool:
 
 
 def counts_under(topic: str, draft: Draft) -> bool:
+    if topic in ("status", "changelog"):  # A changelog may quote a requirement.
+        return _is_no_entry(draft)
     text, level = draft.statement, formal_level(draft.statement)
     if level == "MUST" or _SCENARIO.match(text) or is_criterion(draft):
         return True
@@ -191,7 +227,8 @@ def counts_under(topic: str, draft: Draft) -> bool:
 def topic_of_label(label: str, part: Part) -> str | None:
     """One such as "Tasks:" may name a feature, but not beside acceptance criteria."""
     meaning = title_meaning(label)
-    if meaning and meaning.topic == "task" and any(is_criteria_label(b.text) for b in part.blocks):
+    is_task = meaning and meaning.topic in ("task", "task list")
+    if is_task and any(is_criteria_label(block.text) for block in part.blocks):
         return "task"
     return meaning.topic if meaning and meaning.certainty != "doubtful" else None
 
@@ -205,9 +242,14 @@ def topic_of(part: Part) -> str | None:
         return _own_topic(part) or (above if above in _INHERITED else None)
     if reason not in _MIXED:
         return reason
-    if above and above != "background" and is_closed(above):
+    if above and above != "background" and (is_closed(above) or above in _MAY_BE_RECORDS):
         return above
     meaning = title_meaning(part.title)
+    if meaning and meaning.topic in _MAY_BE_RECORDS:
+        is_inside_other = why_section(part.parent) is not None
+        return meaning.reason if is_inside_other or _is_record(part) else meaning.topic
+    if reason in ("log", "history"):
+        return reason
     return meaning.topic if meaning else _own_topic(part) or above or reason
 
 

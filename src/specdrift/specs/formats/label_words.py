@@ -67,8 +67,9 @@ FIRM = {
         rastreabilidade, traçabilité, 目录, 目次, 목차, 参考资料, 参考資料, 참고 자료""",
     "reference/citations": """
         references, bibliography, referencias, referências, références, referenzen, 参考文献""",
-    "history": """
-        change log, revision history, version history, change history, document history""",
+    "history/changelog": """
+        changelog, change log, revision history, version history, change history
+        document history""",
     "log": """
         dev agent record, agent record, agent model used, debug log references, completion notes
         qa results, senior developer review, review follow ups, execution flow, execution status""",
@@ -127,12 +128,13 @@ USUAL = {
         checklist results report, content quality, feature readiness, sign off, approvers
         approved by, reviewers, document approval, stakeholder approval, definition of done
         definition of ready, checklist results, 签字, 签署, 承認者, 승인자""",
+    "task/task list": "subtasks, cronograma",
     "task": """
-        subtasks, epic list, implementation tasks, implementation plan, implementation checklist
+        epic list, implementation tasks, implementation plan, implementation checklist
         task breakdown, action items, next steps, rollout plan, implementation phases
         project timeline, delivery timeline, development timeline, development plan, release plan
         development phases, rollback plan, next actions, deployment checklist, verification steps
-        architect prompt, ux expert prompt, story manager handoff, cronograma, 部署清单, 移行計画
+        architect prompt, ux expert prompt, story manager handoff, 部署清单, 移行計画
         cost estimate, 成本估算
         launch plan, 发布计划, 上线计划, 開発計画, リリース計画, 개발 계획, 출시 계획
         implementation order, implementation timeline, test fixtures, test data, mock data
@@ -153,7 +155,7 @@ USUAL = {
         implementation status, implementation summary, notas de desarrollo, notas de desenvolvimento
         journal de développement, arbeitsprotokoll, журнал работ, 开发记录, 开发日志, 実装メモ
         作業ログ, 作業記録, 작업 기록, 개발 노트, 实现状态, 実装状況""",
-    "history": """
+    "history/changelog": """
         historial de cambios, historial de revisiones, histórico de alterações
         histórico de revisões, historique des modifications, historique des révisions
         änderungshistorie, änderungsverlauf, история изменений, 变更记录, 修订记录, 修订历史
@@ -193,11 +195,12 @@ DOUBTFUL = {
         approval, signatures, aprobación, aprobaciones, firmas, aprovação, aprovações, assinaturas
         approbation, freigabe, genehmigung, unterschriften, согласование, утверждение, подписи, 审批
         批准, 承認, 승인, 결재""",
-    "task": """
+    "task/task list": """
         tasks, todo, checklist, milestones, timeline, tareas, tarefas, tâches, aufgaben, задачи
         スケジュール, 일정, マイルストーン, 任务, 任務, 里程碑, タスク, 작업 목록, 태스크, 할 일""",
     "task/tests": "testing",
-    "log": "status, file list, debug log, progress, estado, statut, статус, 状态, ステータス, 상태",
+    "log": "file list, debug log",
+    "log/status": "status, progress, estado, statut, статус, 状态, ステータス, 상태",
     # A label with one of these covers what is required, too.
     "requirements": "in scope, current, must have, constraints, compatibility",
 }

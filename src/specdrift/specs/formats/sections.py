@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from specdrift.specs.behaviour import states_action
+from specdrift.specs.behaviour import describes_product, states_action
 from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORD, REQUIREMENT_WORDS
 from specdrift.specs.formats.labels import (
     STANDINGS,
@@ -27,6 +27,7 @@ from specdrift.specs.markdown.inline import plain, unnumbered
 from specdrift.text.patterns import has_any, lazy, phrases, word_set
 
 _NEVER_FEATURES = ("background", "open question", "clarification", *STANDINGS)
+_MAY_BE_SUBJECTS = ("deferred", "risk", "sign-off", "reference")
 _GLOSSARIES = phrases("""glossary, definitions, terminology, terms, key entities, key terms
     vocabulary""")
 # These open a short heading, whatever their ending.
@@ -105,7 +106,7 @@ def _why_headed(section: Part, part: Part, meaning: Meaning) -> str | None:
     if any(map(_has_requirements, part.lineage[len(section.lineage) - 1 :])):
         return None
     # On a board of ideas, the text under "Ideas" speaks of them.
-    if meaning.reason == "deferred" and _is_subject(section):
+    if meaning.topic in _MAY_BE_SUBJECTS and _is_subject(section, meaning.reason == "deferred"):
         return None
     if meaning.certainty == "doubtful" and not _has_second_sign(section, meaning.reason):
         return None
@@ -158,7 +159,7 @@ def _demands(part: Part) -> bool:
 
 @lru_cache(maxsize=64)
 def _says_what_happens(part: Part) -> bool:
-    """ "It MUST be refused" binds under "Not supported", where "It MUST work" is what is lacking."""
+    """Under "Not supported", "It MUST be refused" binds, and "It MUST work" is what is lacking."""
     texts = [block.text for block in part.blocks if block.kind != "code"]
     if _has_requirements(part):
         return any(forbids(text) or _REFUSAL.search(text) for text in texts)
@@ -173,9 +174,10 @@ def _is_set_aside(section: Part) -> bool:
     )
 
 
-def _is_subject(section: Part) -> bool:
-    """Whether most of its blocks use its title, which is one word."""
-    repeats = sum(is_repeated(section.title, block.text) for block in section.blocks)
+def _is_subject(section: Part, is_mention_enough: bool) -> bool:
+    """Whether most of its blocks are about its title, which is one word."""
+    texts = (block.text for block in section.blocks if is_repeated(section.title, block.text))
+    repeats = sum(is_mention_enough or (":" not in t and describes_product(t)) for t in texts)
     return unnumbered(section.title).isalpha() and 2 * repeats > len(section.blocks)
 
 

@@ -52,7 +52,7 @@ class Block:
         self.cells = cells
         self.header = header  # of a table's body row
         self.quote = 0  # the first line of the blockquote that it is in
-        self.is_ticked = False  # it opens with `[x]`
+        self.is_ticked: bool | None = None  # None: it opens with no checkbox
 
     def with_(self, **changes: object) -> "Block":
         copy = object.__new__(Block)
