@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from specdrift.specs.behaviour import describes_product, states_action
 from specdrift.specs.formats import MARKED_FORMATS, REQUIREMENT_WORD, REQUIREMENT_WORDS
 from specdrift.specs.formats.labels import (
     STANDINGS,
@@ -14,12 +15,19 @@ from specdrift.specs.formats.labels import (
     title_meaning,
 )
 from specdrift.specs.formats.nonbinding import STATUS_FIELDS, first_clause, split_field
-from specdrift.specs.keywords import capital_level, declares_keywords, formal_level, stated_level
+from specdrift.specs.keywords import (
+    capital_level,
+    declares_keywords,
+    forbids,
+    formal_level,
+    stated_level,
+)
 from specdrift.specs.markdown.document import Part
 from specdrift.specs.markdown.inline import plain, unnumbered
 from specdrift.text.patterns import has_any, lazy, phrases, word_set
 
 _NEVER_FEATURES = ("background", "open question", "clarification", *STANDINGS)
+_MAY_BE_SUBJECTS = ("deferred", "risk", "sign-off", "reference")
 _GLOSSARIES = phrases("""glossary, definitions, terminology, terms, key entities, key terms
     vocabulary""")
 # These open a short heading, whatever their ending.
@@ -38,6 +46,11 @@ _MARKER = lazy(rf"(?m)^(?:{'|'.join(MARKED_FORMATS.values())})")
 _CHECKLIST = lazy(r"(?im)^\W{0,4}(?:T\d{1,4}|task \d|phase \d|week \d|sprint \d)")
 _SIGNED = lazy(
     r"(?i)\b20\d\d\b|_{4}|\b(?:date|fecha|data|datum|дата|signature|approved by)\b|日期|日付|날짜"
+)
+_REFUSAL = lazy(
+    r"(?i)\b(?:refus|reject|den[iy]|ignor|skip|omit|exclu|fail|rais|throw|warn|error|erreur|fehler"
+    r"|falls? back|rechaz|rejei?t|recus|abgelehnt|ablehn|отклон|ошибк|4[01]\d\b|422|501)"
+    r"|(?:un|not )supported|拒[绝絕否]|[错錯][误誤]|报错|忽略|エラー|無視|거부|오류"
 )
 _BUSINESS_GOAL = lazy(r"(?i)\d ?%|\bSC-\d|\b(?:adoption|retention|conversion|NPS|[DM]AU)\b")
 
@@ -82,8 +95,10 @@ def _why_headed(section: Part, part: Part, meaning: Meaning) -> str | None:
             return None
         return None if meaning.topic == "citations" and _demands(part) else meaning.reason
     # What is put off or withdrawn is still written as requirements.
-    if meaning.reason in STANDINGS and meaning.certainty == "doubtful" and _is_set_aside(section):
-        return meaning.reason
+    if meaning.reason in STANDINGS and meaning.certainty == "doubtful":
+        return meaning.reason if _is_set_aside(section) else None
+    if meaning.topic == "absent":
+        return None if any(map(_says_what_happens, section.walk())) else meaning.reason
     # "Risks and mitigations" names no feature, wherever it stands.
     is_name = meaning.reason not in ("risk", "metric") or " " not in unnumbered(section.title)
     if is_feature and (is_name or meaning.certainty == "doubtful"):
@@ -91,7 +106,7 @@ def _why_headed(section: Part, part: Part, meaning: Meaning) -> str | None:
     if any(map(_has_requirements, part.lineage[len(section.lineage) - 1 :])):
         return None
     # On a board of ideas, the text under "Ideas" speaks of them.
-    if meaning.reason == "deferred" and _is_subject(section):
+    if meaning.topic in _MAY_BE_SUBJECTS and _is_subject(section, meaning.reason == "deferred"):
         return None
     if meaning.certainty == "doubtful" and not _has_second_sign(section, meaning.reason):
         return None
@@ -142,6 +157,15 @@ def _demands(part: Part) -> bool:
     return any(capital_level(block.text) == "MUST" for block in own)
 
 
+@lru_cache(maxsize=64)
+def _says_what_happens(part: Part) -> bool:
+    """Under "Not supported", "It MUST be refused" binds, and "It MUST work" is what is lacking."""
+    texts = [block.text for block in part.blocks if block.kind != "code"]
+    if _has_requirements(part):
+        return any(forbids(text) or _REFUSAL.search(text) for text in texts)
+    return any(_REFUSAL.search(text) and states_action(text) for text in texts)
+
+
 def _is_set_aside(section: Part) -> bool:
     """Whether a heading such as "On hold" is the standing of its items, and not their subject."""
     text = "\n".join(f"{part.title}\n{_own_text(part)}" for part in section.walk())
@@ -150,9 +174,10 @@ def _is_set_aside(section: Part) -> bool:
     )
 
 
-def _is_subject(section: Part) -> bool:
-    """Whether most of its blocks use its title, which is one word."""
-    repeats = sum(is_repeated(section.title, block.text) for block in section.blocks)
+def _is_subject(section: Part, is_mention_enough: bool) -> bool:
+    """Whether most of its blocks are about its title, which is one word."""
+    texts = (block.text for block in section.blocks if is_repeated(section.title, block.text))
+    repeats = sum(is_mention_enough or (":" not in t and describes_product(t)) for t in texts)
     return unnumbered(section.title).isalpha() and 2 * repeats > len(section.blocks)
 
 
