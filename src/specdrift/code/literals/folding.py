@@ -126,6 +126,8 @@ def _unit_of(name: str) -> Amount:
     words = [word for word in pieces(name) if word not in _NEUTRAL]
     if not all(word in UNITS and len(word) > 1 and word != "min" for word in words):
         raise _NotConstant
+    if words and UNITS[words[0]].dimension == "money":
+        raise _NotConstant  # `toCents(50)` takes dollars, and `CENTS` is 100
     return UNITS[words[0]] if words else Amount(1)
 
 

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 
 from specdrift.text.words import pieces
 
-Dimension = Literal["", "time", "size", "ratio", "length", "screen"]
+Dimension = Literal["", "time", "size", "ratio", "length", "screen", "money"]
 
 
 class Amount(NamedTuple):
-    """With a dimension, `value` is in seconds, bytes, wholes or characters."""
+    """With a dimension, `value` is in seconds, bytes, wholes, characters or dollars and the like."""
 
     value: float
     dimension: Dimension = ""
@@ -50,6 +50,8 @@ _SPELLINGS: tuple[tuple[Amount, str], ...] = (
     (Amount(2**30, "size"), "gb gib gigabyte gigabytes гб"),
     (Amount(2**40, "size"), "tb tib terabyte terabytes"),
     (Amount(1, "screen"), "px dp"),
+    (Amount(1, "money"), "$ € £ dollar dollars usd euro euros eur pound pounds gbp"),
+    (Amount(0.01, "money"), "cent cents pence centavos céntimos centimes"),
     (Amount(0.01, "ratio"), "% ％ percent pct percentage"),
     (
         Amount(1, "length"),
@@ -64,6 +66,7 @@ _USUAL: dict[Dimension, tuple[float, ...]] = {
     "time": (1, 1e-3, 60, 3600, 86400),
     "size": (1, 2**10, 2**20),
     "ratio": (1, 0.01),
+    "money": (1,),  # or else 50 could become 5000 unseen
 }
 _IMPLYING: dict[Dimension, str] = {
     "time": "timeout ttl interval delay duration expiry expires expiration age sleep cooldown"
@@ -82,8 +85,11 @@ def unit_in(name: str) -> Amount | None:
     """The unit that a name such as `timeout_ms` gives to its number."""
     words = pieces(name.replace("MiB", "MB").replace("KiB", "KB"))
     for position, word in reversed(list(enumerate(words))):
-        is_plain = word not in _AMBIGUOUS and (word != "s" or 0 < position == len(words) - 1)
-        if word in UNITS and is_plain and words[position - 1] != "per":
+        if word not in UNITS or word in _AMBIGUOUS or words[position - 1] == "per":
+            continue
+        # `USD_RATE_TTL` is no sum of money.
+        must_be_last = word == "s" or UNITS[word] == UNITS["$"]
+        if not must_be_last or 0 < position == len(words) - 1:
             return UNITS[word]
     return None
 

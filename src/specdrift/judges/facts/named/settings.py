@@ -30,6 +30,8 @@ _LIMITING = frozenset(stems("max min timeout interval delay retry default"))
 _TIMING = frozenset(stems("timeout interval delay"))
 _GROUP = r"(?:[A-Z]\w*)?(?:Timeouts|Limits|Defaults|Intervals|Delays|TIMEOUTS|LIMITS|DEFAULTS)"
 _CODE = {"exit": r"(?i:exit)\w*", "status": r"\w*(?i:status)\w*"}
+# What a name and a sentence measure, where one of the two leaves that unsaid.
+_UNSAID = (("length", ""), ("", "money"))
 _MAX_NAMES = 12  # of more that one sentence spells out, those with the most words are compared
 _MAX_FILES = 8  # a name in more is looked for in the first of them
 
@@ -190,7 +192,7 @@ def _is_rule(fact: Fact, statement: Statement) -> bool:
 def _qualifies(name: str, words: frozenset[str], fact: Fact, said_here: set[str]) -> bool:
     unit = unit_in(name)
     dimension = unit.dimension if unit else dimension_implied_by(name)
-    if dimension != fact.unit.dimension and (dimension, fact.unit.dimension) != ("length", ""):
+    if dimension != fact.unit.dimension and (dimension, fact.unit.dimension) not in _UNSAID:
         return False
     if fact.number % 1 and is_a_count(name):
         return False

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from specdrift.code.literals.units import UNITS, Amount
 from specdrift.judges.facts.stated.facts import Fact, Role
+from specdrift.text.patterns import lazy
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
@@ -26,7 +27,7 @@ NUMBER = re.compile(
     (?!(?=\d*[a-f])[\da-f]{{7,}}\b)  # a commit's ID
     (?: (?P<digits> 0x[\da-f]++ | 0o[0-7]++ | {DOTTED} | {_SPACED}
           | (?:(?<![\w)])-)? (?:\d{{1,3}}(?:[,\u202f]\d{{3}})++(?!\d) | \d[\d_]*+)
-            (?:\.\d++ | ,\d{{1,2}}(?=\ [a-z]))?+ (?:e-?\d{{1,2}}\b)?+ (?![.:]\d) )
+            (?:\.\d++ | ,\d{{1,2}}(?=\ [a-z]|\ ?[$€£]))?+ (?:e-?\d{{1,2}}\b)?+ (?![.:]\d) )
         (?:(?:-|–|\.\.|\ to\ |\ and\ )(?P<upper>\d[\d,]*+(?<!,))(?![-.]\d))?
       | (?P<word> (?:{_TENS.replace(" ", "|")})[- ](?:{"|".join(_SMALL.split()[1:10])})
           | {"|".join(NUMBER_WORDS)} | an?(?=\ (?:minute|hour|day|week|hundred|thousand)) )\b )
@@ -35,7 +36,8 @@ NUMBER = re.compile(
 )
 _HALF = " and a half"
 _SMALLER_PART = re.compile(r"(?: (?:and )?)?(\d+) ?([a-z]+)(?![a-z])")
-_UNIT = re.compile(r"`?(?:&nbsp;|[ -]{0,3})(%|％|[^\W\d_]+)(?: ([a-z]+))?")
+_UNIT = re.compile(r"`?(?:&nbsp;|[ -]{0,3})([%％]|[$€£](?!\w)|[^\W\d_]+)(?: ([a-z]+))?")
+_CURRENCY = lazy(r"(?:(?:\b[A-Z]{1,2})?\$|[€£]|\b(?:USD|EUR|GBP)) ?$")
 _LABEL = re.compile(
     r"\b(requirements?|sections?|steps?|phases?|rfc|iso|figure|table|issue|story|chapter|scenario"
     r"|criteri\w+|version|option|item|rule|appendix|python|node|java)\s+$",
@@ -94,6 +96,8 @@ def quantities(text: str) -> Iterator[Fact]:
             continue  # it is a part of the last one
         start, end, number, unit = _whole(found)
         before = text[max(0, start - 60) : start]
+        if sign := _CURRENCY.search(before[-5:]):
+            before, unit = before.removesuffix(sign[0]), UNITS["$"]
         glued = re.match(r"(?!x\b)[A-Za-z_]|-\d", text[end : end + 2])
         if glued or (not unit.dimension and _LABEL.search(before)):
             continue
