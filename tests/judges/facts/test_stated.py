@@ -23,7 +23,7 @@ def facts(bench):
         ("use 32 random bytes", 32, "size", ""),
         ("alert at 80% or more", 0.8, "ratio", ">="),
         ("take at least twelve characters", 12, "length", ">="),
-        ("hold no more than 10,000 tasks", 10_000, "", ">"),
+        ("hold no more than 10,000 tasks", 10_000, "", "<="),
         ("keep a maximum of 5k rows", 5000, "", "<="),
         ("lock after 3+ failures", 3, "", ">="),
         ("take fewer than two hundred", 200, "", "<"),

@@ -3,6 +3,7 @@
 import re
 
 from specdrift.judges.facts.stated.facts import TOOLS
+from specdrift.text.patterns import lazy
 
 # These four are for text in lower case, since ignoring case takes three times as long.
 FAILURE = re.compile(
@@ -63,12 +64,12 @@ KEY_BEFORE = re.compile(
     r"\b(?:defaults? (?:to|is|of)|default|is|be|to|of):? "
     r"""|^\| *`?([\w.-]+)`? *\|(?:[^|\d]*\|){0,2} *)["'`]*$"""
 )
-# Any value on one side will do, as it will not after "up to", or in a condition.
-RANGE_BEFORE = re.compile(
-    r"(?i)\b(?:must|shall|should)\b(?:(?!\b(?:if|when|unless|after)\b)[^.;])*"
-    r"\b(?:at least|at most|between|time out within) $"
+# A bound after one of these says when something happens, or to what.
+CONDITION = lazy(
+    r"(?i)\b(?:if|when|unless|after|once|until|given|where|with|that|which|whose|(?<=s )of"
+    r"|wenn|falls|nach|si|cuando|tras|se|quando|após|lorsque|после|если)\b|如果|若|当"
 )
-RANGE_AFTER = re.compile(r" or (?:higher|lower|more|less|greater|above|below|longer)\.?$")
+CONDITION_AFTER = lazy(r"(?i)[^,;.，。]*?(?:\b(?:must|shall|should)\b|場合|とき|なら|[时時后後则的])")
 SCENARIO_TITLE = re.compile(r"(?i)[\s#*]*scenario:")
 CLAUSE_END = re.compile(r";|,(?! (?:the|it)\b)| (?:and|or|but) ")
 PHRASE = re.compile(r'`[^`]++`|"[^"]++"')

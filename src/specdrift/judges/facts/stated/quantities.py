@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from specdrift.code.literals.units import UNITS, Amount
+from specdrift.judges.facts.stated.cues import CLAUSE_END
 from specdrift.judges.facts.stated.facts import Fact, Role
+from specdrift.specs.keywords import forbids
 from specdrift.text.patterns import lazy
 
 _SMALL = (
@@ -44,8 +46,7 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 
-# The comparison that each phrase makes. A negation before it makes no difference to where the
-# boundary lies, which is all that is compared.
+# The comparison that each phrase makes.
 _LEADING = {
     "<=": "at most|up to|maximum|max|capped|limit(?:ed)?|within|≤|<=|m[áa]ximo|até|hasta|au plus"
     "|höchstens|maximal|не более|最大|最多|不超过|上限|최대",
@@ -64,6 +65,11 @@ _TRAILING = {
     "<": "未満|미만",
 }
 _OPERATORS = tuple(_LEADING)
+_NEGATED = {">": "<=", "<": ">="}
+_NEGATION = lazy(r"(?i)(?:\b(?:no|not|never|nicht|não|pas|не) |不[得能应可]?)$")
+# These promise the bound itself, where the others allow any value on one side of it.
+_PROMISE = lazy(r"(?i)up to|capped|limit|reach|(?<!out )within|até|hasta|上限|まで|以内")
+_BETWEEN = lazy(r"(?i)\b(?:between|entre|zwischen) $")
 
 
 def _any_of(phrases: dict[str, str]) -> str:
@@ -71,7 +77,9 @@ def _any_of(phrases: dict[str, str]) -> str:
 
 
 _BOUND = rf"(?<![a-z=<>-]){_any_of(_LEADING)}(?![a-z=>])"
-_BOUND_BEFORE = re.compile(rf"{_BOUND}(?: (?:[a-z]+ )??(?:of|to|at|is|de))?[ :`(]*$", re.IGNORECASE)
+# Chinese puts the verb between the bound and the number.
+_LINK = r"(?: (?:[a-z]+ )??(?:of|to|at|is|de)|(?<=至少|最少|最多)[^\W\d]{1,4})?[ :`(]*$"
+_BOUND_BEFORE = re.compile(_BOUND + _LINK, re.IGNORECASE)
 _BOUND_AFTER = re.compile(rf"(?: [a-z]+)?? ?{_any_of(_TRAILING)}(?![a-z])")
 _RELATION = re.compile(
     rf"(?=\S+ than\b|exceed|at least|at most|above|below|[<>]=? |[≤≥]){_BOUND}(?! or equal)"
@@ -103,17 +111,18 @@ def quantities(text: str) -> Iterator[Fact]:
             continue
         written = " ".join(text[start:end].replace("`", "").split())
         fact = Fact("number", written, start, number=number, unit=unit)
-        bound = _bound(before, text[end : end + 30], unit)
+        bound, is_range = _bound(before, text[end : end + 30], unit)
         if written.lower() == "one" and not (
             bound or _IS_ONE.search(before + text[start : end + 1])
         ):
             continue  # it is an article or a pronoun more often than a number
         if found["upper"]:
+            fact = fact._replace(is_range=bool(_BETWEEN.search(before)))
             yield fact._replace(bound=">=")
             yield fact._replace(number=float(found["upper"].replace(",", "")), bound="<=")
         else:
             role = "" if unit.dimension or bound else _role(number, text, found)
-            yield fact._replace(bound=bound, role=role)
+            yield fact._replace(bound=bound, is_range=is_range, role=role)
     for found in _SIGN.finditer(text):
         yield Fact("number", found[0], found.start(), bound="<" if found[1] else ">", prose=True)
     for found in _PERIOD.finditer(text):
@@ -174,10 +183,20 @@ def _unit(text: str, start: int) -> tuple[Amount, int]:
     return Amount(1), start
 
 
-def _bound(before: str, after: str, unit: Amount) -> str:
-    if found := _BOUND_BEFORE.search(before) or _BOUND_AFTER.match(after):
-        return _operator(found)
-    return ">=" if before.lower().endswith("after ") and not unit.dimension else ""
+def _bound(before: str, after: str, unit: Amount) -> tuple[str, bool]:
+    """The comparison, and whether any value on its side will do."""
+    found = _BOUND_BEFORE.search(before) or _BOUND_AFTER.match(after)
+    if found is None:
+        return ">=" if before.lower().endswith("after ") and not unit.dimension else "", False
+    operator, lead = _operator(found), before.removesuffix(found[0])
+    if operator in _NEGATED:
+        # Unless it is negated, "older than 90 days" says when something happens.
+        is_negated = _NEGATION.search(lead) or forbids(CLAUSE_END.split(lead)[-1])
+        return (_NEGATED[operator], True) if is_negated else (operator, False)
+    # "The minimum is 8" gives the bound's own value.
+    link = found.string[found.end(found.lastindex or 0) : found.end()].strip(" `")
+    is_open = link in ("", "of", "de") or not link.isascii()
+    return operator, is_open and not _PROMISE.search(lead[-4:] + found[0])
 
 
 def _operator(found: re.Match[str]) -> str:

@@ -10,6 +10,7 @@ from specdrift.judges.facts.stated.literals import literals
 from specdrift.judges.facts.stated.quantities import quantities
 from specdrift.judges.facts.stated.sentences import Sentence, sentences
 from specdrift.model.specs import Requirement
+from specdrift.specs.keywords import after_keyword
 from specdrift.text.offsets import line_finder
 from specdrift.text.words import stems
 
@@ -111,6 +112,10 @@ def _clause(before: str, after: str) -> tuple[str, ...]:
     return _distinct(f"{cues.CLAUSE_END.split(before)[-1]} {cues.CLAUSE_END.split(after)[0]}")
 
 
+def _is_condition(before: str, after: str) -> bool:
+    return bool(cues.CONDITION.search(after_keyword(before)) or cues.CONDITION_AFTER.match(after))
+
+
 def _is_default(before: str, after: str) -> bool:
     if "default)" in (before + after).lower():
         before, after = cues.MARKED_DEFAULT.sub("", before), cues.MARKED_DEFAULT.sub("", after)
@@ -140,8 +145,7 @@ def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
     method = cues.METHOD_BEFORE.search(before[-12:]) if fact.kind == "path" else None
     tool = cues.TOOL_COMMAND.search(before) if fact.kind == "flag" else None
     return fact._replace(
-        is_range=bool(fact.bound)
-        and bool(cues.RANGE_BEFORE.search(before) or cues.RANGE_AFTER.match(after)),
+        is_range=fact.is_range and not _is_condition(before, after),
         tool=tool.groups() if tool else (),
         method=method[1].lower() if method else "",
         near=(*near, *stems(key), *(["default"] if is_default else [])),
