@@ -11,7 +11,7 @@ Dimension = Literal["", "time", "size", "ratio", "length", "screen", "money"]
 
 
 class Amount(NamedTuple):
-    """With a dimension, `value` is in seconds, bytes, wholes, characters or dollars and the like."""
+    """With a dimension, `value` is in seconds, bytes, wholes, characters or a currency."""
 
     value: float
     dimension: Dimension = ""

@@ -193,11 +193,16 @@ def _is_rule(fact: Fact, statement: Statement) -> bool:
 def _qualifies(name: str, words: frozenset[str], fact: Fact, said_here: set[str]) -> bool:
     unit = unit_in(name)
     dimension = unit.dimension if unit else dimension_implied_by(name)
-    if dimension != fact.unit.dimension and (dimension, fact.unit.dimension) not in _UNSAID:
+    # The size of a page or a pool is a count.
+    is_count = (unit, dimension, fact.unit.dimension) == (None, "size", "") and "size" in fact.near
+    is_unsaid = is_count or (dimension, fact.unit.dimension) in _UNSAID
+    if dimension != fact.unit.dimension and not is_unsaid:
         return False
     if fact.number % 1 and is_a_count(name):
         return False
-    if (words & _TIMING) - said_here or ("default" in words) != (fact.role == "default"):
+    # A field or a constant that is spelled out in full is its own default.
+    is_default = "default" in words or (fact.role == "default" and words.issubset(fact.near))
+    if (words & _TIMING) - said_here or is_default != (fact.role == "default"):
         return False
     if fact.bound or (fact.role != "default" and dimension != "time"):
         return bool(words & {"max", "min"} & set(fact.near))
