@@ -22,9 +22,16 @@ EXAMPLE = re.compile(
 )
 DEFAULT = re.compile(
     r"\bdefault(s|ed|ing)?\b|not (specified|set|provided|given)|omit(s|ted)|absent|unset|\bno `--"
-    r"|デフォルト|既定|默认|기본|padrão"
-    r"|defecto|défaut|standardmäßig|умолчанию",
+    r"|デフォルト|既定|默认|缺省|預設|기본|padrão"
+    r"|defecto|predeterminad|défaut|standard(mäßig|wert)|умолчанию",
 )
+# "Default" or "Default value", and not "Default behaviour" or "Overrides default".
+DEFAULT_COLUMN = lazy(
+    rf"(?i)[ *]*(?:standard|(?:valor |valeur |значение )?(?:por |par |по )?(?:{DEFAULT.pattern})"
+    r"(?: value|o|[值値값])?)[ *]*"
+)
+CELL_END = lazy(r"(?<!\\)\|")
+NAME_BEFORE = lazy(r"`(-*[A-Za-z_][\w.-]*)`([^`\d,，、;；/]{1,30})`?$")
 SUPPOSITION = re.compile(r"[\s*_:]*(given|when)\b(?!.*\b(shall|must|should|then)\b)", re.IGNORECASE)
 DEFAULT_MARK = r"(?i: *\((?:the )?default\))"
 # In "`a` or `b` (default)", the mark is not `a`'s.
@@ -33,29 +40,22 @@ MARKED_DEFAULT = re.compile(rf"[`\"'][^`\"'\s]++[`\"']\**{DEFAULT_MARK}")
 NEXT_DEFAULT = re.compile(r"(?:[,;]| and) (?:and |which |it )?(?:the )?defaults? ?(?:to|is|of|:)")
 # With `run` and the like, a tool passes its flags on to the product.
 TOOL_COMMAND = re.compile(rf"`(?:\$ |sudo )?({TOOLS}) (?!run|exec|start)([a-z][\w-]*) [^`]*$")
-# What a spec names only to say that it must not be there.
-UNWANTED_BEFORE = re.compile(
-    r"((\b(not|never|no longer) (be )?(use|support|accept|expose|include|contain|have|provide|call"
-    r"|print|emit|read|write|reference|depend on|exist|claim|mention|register|define|declare"
-    r"|offer|advertise|invoke|execute|import)s?|\b(instead of|rather than|formerly"
+# What a spec names only to say that it is gone or left out.
+RETIRED_BEFORE = re.compile(
+    r"(\b(instead of|rather than|formerly"
     r"|previously|currently|legacy|deprecated?|old|(renamed|changed|\w+creased|reduced) from"
-    r"|(?!(?-i:DELETE|DROP))(remove|delete|drop)|rename|replaces?|eliminate|without|not limited to"
-    r"|(response|payload|output|body)s? (must|shall|should) (exclude|omit)"
-    r"|n(o|ão) de[bv]e\w* (incluir|conte\w+|expo\w+)|ne doi\w+ pas (inclure|contenir|exposer)"
-    r"|не долж\w+ (содержать|включать))|(不得|不应|不能|禁止)(包含|包括|暴露|返回|输出))"
+    r"|(?<!not )(?<!never )((?!(?-i:DELETE|DROP))(remove|delete|drop)|rename|replaces?)"
+    r"|eliminate|without|not limited to"
+    r"|(response|payload|output|body)s? (must|shall|should) (exclude|omit))"
     r"( (?!from|in|to|with|when)\w+){0,2}|(\(|, (and |but )?)not)"
     r" (`[^`]++`,? (and |or |nor )?){0,8}[`'\"]?$",
     re.IGNORECASE,
 )
-UNWANTED_AFTER = re.compile(
+RETIRED_AFTER = re.compile(
     r"[`'\"()]*(,? (and |or )?`[^`]++`){0,8}( (?!but|and)\w+){0,2} "
     r"((is|are|(shall|must|should|will) be) (removed|deprecated|renamed|replaced)"
     r"(?! from| when| after| before| on)|(was|were|ha(s|ve) been) deprecated"
-    r"|(shall|must) (not|no longer) "
-    r"(exist|appear|be (provided|exposed|available|offered|supported|present|accepted|used))"
-    r"|(shall|must) be (omitted|excluded)(?!.*\b(when|if|unless)\b)"
-    r"|(\w+ ){0,2}(is|are) (forbidden|prohibited)|nicht (enthalten|ausgeben)"
-    r"|を(含め|返し|出力し)てはならない)",
+    r"|(shall|must) be (omitted|excluded)(?!.*\b(when|if|unless)\b))",
     re.IGNORECASE,
 )
 KEY_BEFORE = re.compile(
@@ -66,10 +66,12 @@ KEY_BEFORE = re.compile(
 )
 # A bound after one of these says when something happens, or to what.
 CONDITION = lazy(
-    r"(?i)\b(?:if|when|unless|after|once|until|given|where|with|that|which|whose|(?<=s )of"
+    r"(?i)\b(?:if|when|unless|after|once|until|given|where|whose|(?:that|which) (?:is|are)"
     r"|wenn|falls|nach|si|cuando|tras|se|quando|após|lorsque|после|если)\b|如果|若|当"
 )
-CONDITION_AFTER = lazy(r"(?i)[^,;.，。]*?(?:\b(?:must|shall|should)\b|場合|とき|なら|[时時后後则的])")
+CONDITION_AFTER = lazy(
+    r"(?i)[^,;.，。]*?(?:\b(?:must|shall|should)\b|場合|とき|なら|[时時后後则:：→])"
+)
 SCENARIO_TITLE = re.compile(r"(?i)[\s#*]*scenario:")
 CLAUSE_END = re.compile(r";|,(?! (?:the|it)\b)| (?:and|or|but) ")
 PHRASE = re.compile(r'`[^`]++`|"[^"]++"')

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from specdrift.judges.facts.stated import cues
 from specdrift.judges.facts.stated.facts import Fact, StatedFacts, Statement
 from specdrift.judges.facts.stated.literals import literals
+from specdrift.judges.facts.stated.prohibitions import forbidden
 from specdrift.judges.facts.stated.quantities import quantities
 from specdrift.judges.facts.stated.sentences import Sentence, sentences
 from specdrift.model.specs import Requirement
@@ -15,6 +16,7 @@ from specdrift.text.offsets import line_finder
 from specdrift.text.words import stems
 
 _NEAR_STEMS = 4
+_LINK_BYTES = 9  # two short words, or three Chinese characters
 _TOPIC_CHARS = 300
 _AROUND_STEMS = 60
 _BOUND_STEMS = {"<=": "max", ">": "max", ">=": "min", "<": "min"}
@@ -67,20 +69,23 @@ def _distinct(text: str) -> tuple[str, ...]:
 
 def _facts(sentence: Sentence) -> Iterator[Fact]:
     text = sentence.text
-    quoted = list(literals(text))
+    found = [*literals(text), *quantities(text)]
+    unwanted = forbidden(found, sentence)
     phrases = [
         m.span() for m in cues.PHRASE.finditer(text) if not cues.QUANTITY.fullmatch(m[0][1:-1])
     ]
     seen = set()
-    for fact in [*quoted, *quantities(text)]:
+    for fact in found:
         before = text[max(0, fact.offset - 120) : fact.offset]
         after = text[fact.offset + len(fact.written) :][:120]
-        if cues.UNWANTED_BEFORE.search(before) or cues.UNWANTED_AFTER.match(after[1:]):
+        if (
+            fact in unwanted
+            or cues.RETIRED_BEFORE.search(before)
+            or cues.RETIRED_AFTER.match(after[1:])
+        ):
             continue
         is_input = fact.kind == "message" and cues.SUPPOSITION.match(text)
-        fact = _placed(
-            fact._replace(example=True) if is_input else fact, before, after, sentence.lead
-        )
+        fact = _placed(fact._replace(example=True) if is_input else fact, before, after, sentence)
         is_count = fact.kind == "number" and not (fact.role or fact.bound or fact.unit.dimension)
         if is_count and cues.SCENARIO_TITLE.match(text):
             fact = fact._replace(example=True)  # it counts what the scenario sets up
@@ -113,7 +118,9 @@ def _clause(before: str, after: str) -> tuple[str, ...]:
 
 
 def _is_condition(before: str, after: str) -> bool:
-    return bool(cues.CONDITION.search(after_keyword(before)) or cues.CONDITION_AFTER.match(after))
+    demand = after_keyword(before)
+    is_in_subject = demand == before and cues.CONDITION_AFTER.match(after)
+    return bool(is_in_subject or cues.CONDITION.search(demand))
 
 
 def _is_default(before: str, after: str) -> bool:
@@ -122,7 +129,27 @@ def _is_default(before: str, after: str) -> bool:
     return cues.DEFAULT.search(f"{before[-60:]} {after[:25]}".lower()) is not None
 
 
-def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
+def _name_with_default(fact: Fact, before: str) -> str:
+    """In any language: a name, little but "is" or "by default", and the value."""
+    found = cues.NAME_BEFORE.search(before)
+    if found is None or fact.bound or cues.ENGLISH.search(before) or not found[2].strip(" ("):
+        return ""
+    link, has_cue = cues.DEFAULT.subn("", found[2].lower())
+    is_next = len("".join(link.split()).encode()) <= _LINK_BYTES
+    return found[1] if is_next and (has_cue or fact.kind == "number") else ""
+
+
+def _row_with_default(fact: Fact, sentence: Sentence) -> str:
+    """The first cell of its row, if the fact opens the cell in a column of defaults."""
+    if not (sentence.text.startswith("|") and cues.DEFAULT_COLUMN.search(sentence.lead)):
+        return ""
+    _, *cells = cues.CELL_END.split(sentence.text[: fact.offset])
+    titles = cues.CELL_END.split(sentence.lead.strip().removeprefix("|"))[len(cells) - 1 :]
+    opens = len(cells) > 1 and not cells[-1].strip(" `\"'$€£")
+    return cells[0] if opens and titles and cues.DEFAULT_COLUMN.fullmatch(titles[0]) else ""
+
+
+def _placed(fact: Fact, before: str, after: str, sentence: Sentence) -> Fact:
     """The fact with what its neighbourhood says about it."""
     near = stems(before)[-_NEAR_STEMS:]
     if fact.kind == "relation":
@@ -140,8 +167,13 @@ def _placed(fact: Fact, before: str, after: str, lead: str) -> Fact:
         fact = fact._replace(role="subcommand")
     is_default = not fact.role and _is_default(before, own_after)
     if key.lower() == "default":
-        parent = cues.LEADING_NAME.match(before) or cues.LEADING_NAME.match(lead)
+        parent = cues.LEADING_NAME.match(before) or cues.LEADING_NAME.match(sentence.lead)
         key = parent[1] if parent else ""
+    elif row := _row_with_default(fact, sentence):
+        parent = cues.LEADING_NAME.match(row)
+        is_default, key, near = True, parent[1] if parent else key, [*stems(row), *near]
+    elif is_default and not key:
+        key = _name_with_default(fact, before)
     method = cues.METHOD_BEFORE.search(before[-12:]) if fact.kind == "path" else None
     tool = cues.TOOL_COMMAND.search(before) if fact.kind == "flag" else None
     return fact._replace(
