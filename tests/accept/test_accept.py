@@ -694,3 +694,12 @@ def test_where_only_a_use_changes_what_is_said_of_the_thing_itself_stays(repo):
     repo.replace("src/export.py", "PlainCodec", "ZipCodec").stage()
     accept(repo, "--staged", "--yes")
     assert raw(repo) == spec.format("ZipCodec")
+
+
+@pytest.mark.parametrize("code", ["FREE_SHIPPING_OVER = 50.00", "FREE_SHIPPING_OVER_CENTS = 5000"])
+def test_money_is_written_in_the_unit_of_the_spec(repo, code):
+    spec = "- **FR-001**: Shipping MUST be free for orders over $50.00.\n"
+    repo.commit({SPEC: spec, "src/shop.py": code})
+    repo.replace("src/shop.py", "50", "60").stage()
+    assert accept(repo, "--staged", "--yes").returncode == 0
+    assert raw(repo) == spec.replace("50", "60")

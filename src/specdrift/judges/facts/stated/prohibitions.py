@@ -24,8 +24,8 @@ _VERB = lazy(r"(?:\b(?:not|never|no longer)|n't) (?:\w+ly |ever )?(be |have been
 _NEEDS_IT = lazy(
     r"\b(?:remov|delet|drop|los[et]|omit|skip|ignor|bypass|disabl|block|br[eo]a?k|affect|chang"
     r"|modif|alter|mutat|renam|overw?ri|touch|clear|hid|exceed|empty|blank|null|left|missing"
-    r"|entfern|lösch|(?:ge|ver)?änder|überschr|leer sein|elimin|borr|cambi|super[ae]|exced|vací|vazi"
-    r"|supprim|dépass|vide\b|удал|измен|превыш|пуст)"
+    r"|entfern|lösch|(?:ge|ver)?änder|überschr|leer sein|elimin|borr|cambi|super[ae]|exced"
+    r"|vací|vazi|supprim|dépass|vide\b|удал|измен|превыш|пуст)"
     r"|删除|移除|修改|更改|改动|改变|覆盖|影响|省略|跳过|超过|为空|削除|変更|上書|超え|空に|삭제|변경"
 )
 _TOGETHER = lazy(r"together|combined|§[^§]* used with §|zusammen|同時|同时")
