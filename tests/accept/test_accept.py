@@ -810,3 +810,12 @@ def test_an_error_code_that_is_still_sent_does_not_follow_its_status(repo, state
     )
     text, done = accepted(repo, spec, code, "UNAUTHORIZED", "FORBIDDEN")
     assert ("unauthorized" in text, "nothing to accept" in done.stdout) == (True, False)
+
+
+@pytest.mark.parametrize("code", ["FREE_SHIPPING_OVER = 50.00", "FREE_SHIPPING_OVER_CENTS = 5000"])
+def test_money_is_written_in_the_unit_of_the_spec(repo, code):
+    spec = "- **FR-001**: Shipping MUST be free for orders over $50.00.\n"
+    repo.commit({SPEC: spec, "src/shop.py": code})
+    repo.replace("src/shop.py", "50", "60").stage()
+    assert accept(repo, "--staged", "--yes").returncode == 0
+    assert raw(repo) == spec.replace("50", "60")

@@ -28,8 +28,11 @@ _SETTING = (
 )
 _LIMITING = frozenset(stems("max min timeout interval delay retry default"))
 _TIMING = frozenset(stems("timeout interval delay"))
+_COINS = frozenset(stems("cents pence dollars usd eur gbp"))
 _GROUP = r"(?:[A-Z]\w*)?(?:Timeouts|Limits|Defaults|Intervals|Delays|TIMEOUTS|LIMITS|DEFAULTS)"
 _CODE = {"exit": r"(?i:exit)\w*", "status": r"\w*(?i:status)\w*"}
+# What a name and a sentence measure, where one of the two leaves that unsaid.
+_UNSAID = (("length", ""), ("", "money"))
 _MAX_NAMES = 12  # of more that one sentence spells out, those with the most words are compared
 _MAX_FILES = 8  # a name in more is looked for in the first of them
 
@@ -41,7 +44,7 @@ class _Setting(NamedTuple):
 
     @property
     def subject(self) -> frozenset[str]:
-        return self.words - QUALIFIERS
+        return self.words - QUALIFIERS - _COINS
 
 
 class Settings:
@@ -190,11 +193,16 @@ def _is_rule(fact: Fact, statement: Statement) -> bool:
 def _qualifies(name: str, words: frozenset[str], fact: Fact, said_here: set[str]) -> bool:
     unit = unit_in(name)
     dimension = unit.dimension if unit else dimension_implied_by(name)
-    if dimension != fact.unit.dimension and (dimension, fact.unit.dimension) != ("length", ""):
+    # The size of a page or a pool is a count.
+    is_count = (unit, dimension, fact.unit.dimension) == (None, "size", "") and "size" in fact.near
+    is_unsaid = is_count or (dimension, fact.unit.dimension) in _UNSAID
+    if dimension != fact.unit.dimension and not is_unsaid:
         return False
     if fact.number % 1 and is_a_count(name):
         return False
-    if (words & _TIMING) - said_here or ("default" in words) != (fact.role == "default"):
+    # A field or a constant that is spelled out in full is its own default.
+    is_default = "default" in words or (fact.role == "default" and words.issubset(fact.near))
+    if (words & _TIMING) - said_here or is_default != (fact.role == "default"):
         return False
     if fact.bound or (fact.role != "default" and dimension != "time"):
         return bool(words & {"max", "min"} & set(fact.near))
