@@ -819,3 +819,11 @@ def test_money_is_written_in_the_unit_of_the_spec(repo, code):
     repo.replace("src/shop.py", "50", "60").stage()
     assert accept(repo, "--staged", "--yes").returncode == 0
     assert raw(repo) == spec.replace("50", "60")
+
+
+def test_a_number_that_gains_a_unit_is_converted(repo):
+    spec = "- **FR-001**: Shipping MUST be free for orders over $50.00.\n"
+    repo.commit({SPEC: spec, "src/shop.py": "FREE_SHIPPING_OVER = 50.00"})
+    repo.replace("src/shop.py", " = 50.00", "_CENTS = 6000").stage()
+    assert accept(repo, "--staged", "--yes").returncode == 0
+    assert raw(repo) == spec.replace("50", "60")

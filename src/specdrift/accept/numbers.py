@@ -3,7 +3,7 @@
 import re
 
 from specdrift.accept.swaps import is_kept
-from specdrift.code.literals.units import UNITS
+from specdrift.code.literals.units import UNITS, Amount
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.matching import SIDE, held_unit, is_file_mode, scale_of
 from specdrift.judges.facts.stated.facts import Fact
@@ -83,6 +83,8 @@ def new_number(fact: Fact, old: Site, new: Site) -> float | None:
     then, now = held_unit(old), held_unit(new)
     value = new.amount.value
     if then != now:
+        if then is None and fact.unit.dimension:
+            then = Amount(fact.unit.value / scale, fact.unit.dimension)  # as the spec shows
         if not (then and now and then.dimension == now.dimension):
             return None
         value *= now.value / then.value

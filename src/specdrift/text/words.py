@@ -182,6 +182,7 @@ QUALIFIERS = frozenset(
     stems(
         "max min default length size count timeout interval delay time ms millis milliseconds sec"
         " secs seconds mins minutes hours days kb mb gb kib mib gib pct percent threshold allowed"
+        " cents pence dollars usd eur gbp"
     )
 )
 # They are found in most programs and most specs, so that sharing one says little.

@@ -28,7 +28,6 @@ _SETTING = (
 )
 _LIMITING = frozenset(stems("max min timeout interval delay retry default"))
 _TIMING = frozenset(stems("timeout interval delay"))
-_COINS = frozenset(stems("cents pence dollars usd eur gbp"))
 _GROUP = r"(?:[A-Z]\w*)?(?:Timeouts|Limits|Defaults|Intervals|Delays|TIMEOUTS|LIMITS|DEFAULTS)"
 _CODE = {"exit": r"(?i:exit)\w*", "status": r"\w*(?i:status)\w*"}
 # What a name and a sentence measure, where one of the two leaves that unsaid.
@@ -44,7 +43,7 @@ class _Setting(NamedTuple):
 
     @property
     def subject(self) -> frozenset[str]:
-        return self.words - QUALIFIERS - _COINS
+        return self.words - QUALIFIERS
 
 
 class Settings:
