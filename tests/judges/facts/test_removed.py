@@ -132,3 +132,8 @@ def test_a_command_is_gone_with_its_definition_however_common_its_word(bench):
     other = 'package pack\n\nfunc has(keys map[string]bool) bool {\n\treturn keys["version"]\n}\n'
     before = {"cmd/version.go": command} | {f"pack/p{n}.go": other for n in range(30)}
     assert bench.change(spec, before, {"cmd/version.go": None}, mapped=False).blames(1)
+    named = {
+        "cmd/version.go": command.replace('"version"', 'versionName + " [flags]"'),
+        "cmd/names.go": 'package cmd\n\nconst versionName = "version"\n',
+    }
+    assert bench.change(spec, before, named, mapped=False).passes()

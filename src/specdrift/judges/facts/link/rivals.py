@@ -68,7 +68,8 @@ def rival_features(
     taken = max(0, whole.times_taken(fact.text))
     features = present({LEFT_ITS_FILE: 1, _MOST_USES: taken / (taken + 1)})
     # However common its word is, a command is gone with its definition.
-    if fact.text and not _defines(fact, old) and score(features, weights) >= least:
+    is_undefined = _defines(fact, old) and not whole.adds(fact.text)
+    if fact.text and not is_undefined and score(features, weights) >= least:
         features |= present({"many files still have it": -log1p(change.after.count(fact.text))})
     rivals = islice(_rivals(claim, fact, event, change), _COMPARED)
     is_removed, leads = event.kind == "removed", []
@@ -77,6 +78,8 @@ def rival_features(
     while score(features, weights) >= least and (rival := next(rivals, None)):
         is_new = whole.brought_in(rival)
         if not old.is_name and _depends_on(rival, old, fact, is_new):
+            continue
+        if is_undefined and not _defines(fact, rival):
             continue
         lead = own_fit - fit(place_features(claim, fact, rival))
         if not is_new and lead >= 0 and _are_twins(fact, event, rival):
@@ -192,8 +195,6 @@ def _depends_on(other: Site, old: Site, fact: Fact, is_new: bool) -> bool:
     if other.is_name:  # a field or a handler that served a command or a flag does not offer it
         is_defined_by = defines_flag if fact.kind == "flag" else defines_command
         return not is_new and is_defined_by(old) and not is_defined_by(other)
-    if _defines(fact, old) and not is_new:
-        return not _defines(fact, other)
     if fact.kind == "flag":
         return match(fact, other) < match(fact, old)
     if fact.kind == "path":
