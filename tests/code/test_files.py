@@ -33,5 +33,6 @@ def test_tests_are_known(path):
 def test_only_the_projects_own_code_and_config_is_searched():
     own = ["src/latest.py", "src/contest.go", "config/app.yml", ".github/workflows/ci.yml"]
     other = ["vendor/a.go", "web/node_modules/b/c.js", "a.min.js", "package-lock.json", "README.md"]
+    other.append("coverage/lcov-report/orders.ts.html")
     other += ["tests/test_a.py", "credentials.json", "logo.png", "specdrift.toml", ".idea/a.xml"]
     assert searchable(own + other) == own

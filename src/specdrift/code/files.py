@@ -24,7 +24,7 @@ _TEST_CLASS_ENDS = _words("Test Tests TestCase")
 _VENDORED_FOLDERS = frozenset(
     _words(
         "vendor vendored _vendor node_modules bower_components third_party third-party thirdparty"
-        " site-packages .venv venv .yarn pods dist __generated__ .next"
+        " site-packages .venv venv .yarn pods dist __generated__ .next lcov-report htmlcov"
     )
 )
 _LOCK_ENDS = _words(".lock -lock.json -lock.yaml .lock.json shrinkwrap.json")

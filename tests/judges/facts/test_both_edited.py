@@ -35,3 +35,11 @@ def test_they_must_agree(bench, place, stated, coded, message):
 def test_the_new_value_may_be_in_other_code_that_the_change_adds(bench):
     added = {"api.py": "def create(items=40):\n    return create_order(items)\n"}
     assert judged(bench, (40, *OLD[1:]), (50, *OLD[1:]), **added).passes()
+
+
+def test_a_text_that_has_the_new_value_agrees_with_it(bench):
+    spec = "A forced run MUST call `getEntity('{}')` first."
+    code = "const example = {{ entity: '{}' }};\n"
+    old, new = "Ada King Lovelace", "Grace Brewster Hopper"
+    before, after = {"tools.ts": code.format(old)}, {"tools.ts": code.format(new)}
+    assert bench.change(spec.format(new), before, after, old_spec=spec.format(old)).is_quiet()

@@ -87,3 +87,10 @@ def test_a_constant_is_not_the_text_that_stays_beside_it(bench):
         """
     found = bench.edit(spec, "serve.rs", code, "UNAUTHORIZED", "FORBIDDEN")
     assert found.blocking == ["the spec says status 401, the code now says 403"]
+
+
+def test_a_list_of_imports_may_take_another_name(bench):
+    spec = "The store MUST have `list_agents`, which returns every agent."
+    code = "from store import (\n    list_agents,\n    save_agent,\n)\n"
+    beside = {"store.py": "def list_agents(): ...\ndef agents_view(): ...\n"}
+    assert bench.edit(spec, "api.py", code, "list_agents", "agents_view", beside=beside).passes()

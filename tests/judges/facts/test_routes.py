@@ -119,3 +119,12 @@ def test_a_top_level_route_is_not_the_nested_one_of_its_name(bench):
     spec = "`GET /users/{id}/orders` MUST list a user's orders."
     path, *parts = ROUTERS["express"]
     assert bench.edit(spec, path, "".join(parts), parts[1], "").is_quiet()
+
+
+def test_a_route_outlives_its_last_caller(bench):
+    path, *parts = ROUTERS["fastapi"]
+    caller = "export const show = (id) => fetch(`${BASE}/api/orders/${id}`);\n"
+    before = {path: "".join(parts), "web/orders.js": caller}
+    spec = "The service MUST show an order at `/api/orders/{id}`."
+    assert bench.change(spec, before, {"web/orders.js": None}).is_quiet()
+    assert bench.change(spec, before, dict.fromkeys(before)).blames(1)

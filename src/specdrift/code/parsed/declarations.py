@@ -36,7 +36,10 @@ def declares(site: Site) -> bool:
 
 
 def is_imported(site: Site) -> bool:
-    return re.match(_IMPORT, _around(site)[0]) is not None
+    """On its own line, or in a list under it."""
+    file = site.file
+    texts = [_around(site)[0], *(file.lines[line - 1] for line in file.headers(site.line)[:1])]
+    return any(re.match(_IMPORT, text) for text in texts)
 
 
 def is_private(site: Site) -> bool:

@@ -32,8 +32,8 @@ class Handler(NamedTuple):
     line: int  # where it starts
 
     def ends(self, fact: Fact) -> bool:
-        """Whether it has the stated method, and its own path ends the stated one."""
-        return self.method == fact.method and segments(fact.text).endswith(self._path())
+        """Whether it has the method, if one is stated, and its own path ends the stated one."""
+        return fact.method in (self.method, "") and segments(fact.text).endswith(self._path())
 
     def serves(self, fact: Fact) -> bool:
         """With its file's prefix or, where that is given elsewhere, with its file's name."""

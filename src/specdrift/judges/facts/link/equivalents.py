@@ -1,6 +1,7 @@
 """Events that leave the behaviour as it was."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain, takewhile
 
 from specdrift.code.files import is_source
@@ -8,12 +9,12 @@ from specdrift.code.literals.folding import status_named
 from specdrift.code.literals.units import Amount, numeral
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.enums import enum_members
-from specdrift.code.parsed.file import Site
+from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import ENV_PREFIX
 from specdrift.code.surface.routes import ROUTE
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.events import Event
-from specdrift.judges.facts.change.handlers import handlers_in
+from specdrift.judges.facts.change.handlers import Handler, handlers_in
 from specdrift.judges.facts.matching import (
     SIDE,
     Match,
@@ -41,7 +42,8 @@ def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
     if event.kind == "removed":
         is_kept = _is_a_file(fact, change) or _is_a_script(fact, change)
         is_kept = is_kept or (fact.kind == "number" and _has_a_name_now(fact, event, change))
-        return is_kept or _is_worked_out(fact, event) or _is_now_a_keyword(fact, event)
+        is_kept = is_kept or _is_worked_out(fact, event) or _is_now_a_keyword(fact, event)
+        return is_kept or _lost_only_a_caller(fact, event, change)
     if event.kind == "unserved":
         is_same = new and _comes_to_the_same(fact, old, new, change)
         return bool(is_same) or _is_still_served(fact, event, change)
@@ -96,6 +98,11 @@ def _is_a_file(fact: Fact, change: TargetChange) -> bool:
     paths = change.whole.after.code.snapshot.paths if fact.kind == "path" else ()
     is_file = any(f"{name}/" in f"/{path}/" or f"{name}." in f"/{path}" for path in paths)
     return is_file or change.whole.serves(fact.text)
+
+
+def _lost_only_a_caller(fact: Fact, event: Event, change: TargetChange) -> bool:
+    is_route = fact.kind == "path" and fact.text.startswith("/")
+    return is_route and any(h.serves(fact) for h in _handlers(_files_for(fact, event, change)))
 
 
 def _is_a_script(fact: Fact, change: TargetChange) -> bool:
@@ -158,8 +165,8 @@ def _is_worked_out(fact: Fact, event: Event) -> bool:
 def _is_still_served(fact: Fact, event: Event, change: TargetChange) -> bool:
     """Any sign of it will do in code that the change adds. Elsewhere, that may be a caller's."""
     whole, old = change.whole, event.old
-    files = [*whole.files_added_to, *whole.everything.likeliest(pieces(fact.text), old.file.path)]
-    for handler in chain.from_iterable(map(handlers_in, files)):
+    files = _files_for(fact, event, change)
+    for handler in _handlers(files):
         is_its_own = event.hunk.new.file is handler.site.file
         if handler.serves(fact) or (
             not is_its_own and handler.ends(fact) and whole.is_new(handler.site)
@@ -167,6 +174,15 @@ def _is_still_served(fact: Fact, event: Event, change: TargetChange) -> bool:
             return True
     sites = (s for s in occurrences_in(fact, files) if old.use != ROUTE or whole.is_new(s))
     return whole.serves(fact.text) or any(fact.method in pieces(_chain_at(s)) for s in sites)
+
+
+def _files_for(fact: Fact, event: Event, change: TargetChange) -> list[ParsedFile]:
+    likely = change.whole.everything.likeliest(pieces(fact.text), event.old.file.path)
+    return [*change.whole.files_added_to, *likely]
+
+
+def _handlers(files: list[ParsedFile]) -> Iterator[Handler]:
+    return chain.from_iterable(map(handlers_in, files))
 
 
 def _chain_at(site: Site) -> str:

@@ -79,7 +79,7 @@ def _parts_ways(now: Fact, event: Event, change: TargetChange) -> bool:
     """The spec and the code both leave the old value, and the code has the spec's nowhere."""
     if event.kind not in ("replaced", "renamed") or not event.hunk.is_one_for_one:
         return False
-    if event.new and match(now, event.new):
+    if event.new and (match(now, event.new) or (event.new.text or "\n") in now.text):
         return False
     added = filter(change.whole.is_new, occurrences_in(now, change.whole.files_added_to))
     return not (any(added) or (now.text and change.after.has(now.text)))

@@ -17,7 +17,7 @@ Words = dict[str, float]
 _FADE = 0.75  # with each step outward
 _COMMON_SHARE = 0.5  # for a word that most programs have
 _COUNTED_STEMS = 4  # or a long sentence would be linked to everything
-# How many uses of a constant, and how many characters of a string, are read for their words.
+# How many uses of a constant, and characters of a string or a line, are read for their words.
 _USES_READ = 6
 _TEXT_READ = 200
 
@@ -53,7 +53,7 @@ def home_of(file: ParsedFile, line: int) -> list[str]:
 
 def blocks_of(file: ParsedFile, line: int) -> list[list[str]]:
     """The stems of the lines that it is nested under, innermost first."""
-    return [stems(file.lines[header - 1]) for header in file.headers(line)] or [[]]
+    return [stems(file.lines[header - 1][:_TEXT_READ]) for header in file.headers(line)] or [[]]
 
 
 def cites(claim: ParsedClaim, comments: str) -> bool:
@@ -71,7 +71,7 @@ def site_words(site: Site) -> tuple[frozenset[str], Words]:
 def _read_site(site: Site) -> tuple[frozenset[str], Words]:
     file, line = site.file, site.line
     start, end = file.starts[line - 1], file.starts[file.line_at(site.end - 1)] - 1
-    rest = f"{file.code[start : site.start]} {file.code[site.end : end]}"
+    rest = f"{file.code[start : site.start][-_TEXT_READ:]} {file.code[site.end : end][:_TEXT_READ]}"
     text = (site.text or "")[:_TEXT_READ]
     label = stems(site.use.label)
     beside = stems(f"{site.use.wider} {text} {file.annotated(line)} {rest}")
