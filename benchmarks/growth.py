@@ -69,6 +69,14 @@ def messages(count, edited):
     }
 
 
+def routes(count, edited):
+    paths = ["/" + "/".join(words) for words in subjects(count)]
+    lines = (f"- **REQ-{n}**: `GET /api{path}` MUST answer.\n" for n, path in enumerate(paths))
+    method = "post" if edited else "get"
+    code = (f'router.{method}("{path}", handle{n});\n' for n, path in enumerate(paths))
+    return {SPEC: "# Routes\n\n" + "".join(lines), "src/routes.js": "".join(code)}
+
+
 def hunks(count, edited):
     functions = (
         f"def step_{n}(job):\n    job.start()\n    return job.wait({n + edited})\n\n\n"
@@ -89,6 +97,7 @@ INPUTS = (
     contradicted_constants,
     numbered_names,
     messages,
+    routes,
     hunks,
     files,
 )

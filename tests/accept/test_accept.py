@@ -827,3 +827,22 @@ def test_a_number_that_gains_a_unit_is_converted(repo):
     repo.replace("src/shop.py", " = 50.00", "_CENTS = 6000").stage()
     assert accept(repo, "--staged", "--yes").returncode == 0
     assert raw(repo) == spec.replace("50", "60")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "wanted"),
+    [
+        ("/{id}/cancel", "/{id}/void", "/api/orders/{id}/void"),
+        ("/{id}", "/{id}/void", "/api/orders/{id}/void"),
+        ("", "/new", None),
+    ],
+)
+def test_a_route_keeps_its_routers_prefix(repo, old, new, wanted):
+    spec = "- **FR-001**: `POST {}` MUST answer.\n"
+    stated = spec.format(f"/api/orders{old}")
+    code = 'router = APIRouter(prefix="/api/orders")\n\n\n@router.post("{}")\ndef act(id): ...\n'
+    repo.commit({SPEC: stated, "src/shop.py": code.format(old)})
+    repo.write({"src/shop.py": code.format(new)}).stage()
+    assert repo.check("--staged", "--offline").blocking == ["FR-001"]
+    accept(repo, "--staged", "--yes")
+    assert raw(repo) == (spec.format(wanted) if wanted else stated)

@@ -205,6 +205,9 @@ class ParsedFile:
 
     def constant_at(self, name: str) -> int | None:
         """Where the value starts, if this file gives `name` one and never another."""
+        return self.once((ParsedFile.constant_at, name), lambda: self._only_assignment(name))
+
+    def _only_assignment(self, name: str) -> int | None:
         starts = [self._defined[name]] if name in self._defined else []
         for found in self.uses_of(name):
             assigned = re.compile(_ASSIGNMENT).match(self.code, found + len(name))

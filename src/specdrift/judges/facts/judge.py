@@ -149,7 +149,7 @@ class FactsJudge:
         lost = {token.lower() for hunk in hunks for token in hunk.lost_tokens}
         lost.update(word for route in change.lost_routes.values() for word in pieces(route))
         settings = subjects_of_settings(hunk.new.text for hunk in change.additions)
-        settings += (handler.words for _, handler in change.lost_handlers)
+        settings += map(list, {handler.words for handler in change.lost_handlers})
         return settings + [[word] for word in lost - STOP_WORDS if squash(word)[1:].isalnum()]
 
     def _read(self, paths: Sequence[str]) -> _TargetCode:

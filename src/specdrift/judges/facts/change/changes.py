@@ -28,6 +28,7 @@ from specdrift.judges.facts.stated.typography import as_typed
 from specdrift.text.words import pieces, squash, stems
 
 _SMALL = 12  # changed lines
+_MANY_USES = 40  # of one name in one hunk; the first stand for the rest
 _MANY_STRINGS = 40  # a word that more of one hunk's strings have tells none of them apart
 
 
@@ -154,8 +155,8 @@ class ParsedChange:
         return {path: route for path, route in gone.items() if route and route not in added}
 
     @cached_property
-    def lost_handlers(self) -> list[tuple[ParsedHunk, Handler]]:
-        return list(lost_handlers(self.hunks(self.product_paths)))
+    def lost_handlers(self) -> dict[Handler, ParsedHunk]:
+        return lost_handlers(self.hunks(self.product_paths))
 
     def serves(self, route: str) -> bool:
         """Whether a file is that route, after the change."""
@@ -280,7 +281,8 @@ class TargetChange:
         if hunk not in self._names:
             lost = self._names[hunk] = {}
             for name in names_lost_in(hunk):
-                lost.setdefault(squash(name.name), []).append(name)
+                if len(own := lost.setdefault(squash(name.name), [])) < _MANY_USES:
+                    own.append(name)
         return self._names[hunk]
 
     def stems_added_to(self, path: str) -> set[str]:

@@ -15,7 +15,7 @@ from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import ENV_PREFIX
 from specdrift.code.surface.routes import ROUTE, route_of
 from specdrift.judges.facts.change.changes import TargetChange
-from specdrift.judges.facts.change.handlers import Handler, handlers_on
+from specdrift.judges.facts.change.handlers import Handler, Handlers, handlers_in
 from specdrift.judges.facts.change.hunks import ParsedHunk, ParsedSide
 from specdrift.judges.facts.change.revisions import LostName, Revision, wire_names_added
 from specdrift.judges.facts.change.turns import TurnedComparison, breaks, is_bounded_by, turns_in
@@ -171,10 +171,10 @@ class Events:
         for revision in self._file_routes if fact.text.startswith("/") else ():
             if is_same_route(fact.text, revision.old.text or ""):
                 yield fact, self._event(fact, revision)
-        lost = self.change.whole.lost_handlers if fact.method else ()
-        if own := [_unserved(hunk, handler) for hunk, handler in lost if handler.serves(fact)]:
+        lost = self._lost_handlers.ending(fact) if fact.method else ()
+        if own := [handler for handler in lost if handler.serves(fact)]:
             # What became of its callers is then beside the point.
-            yield from ((fact, event) for event in own if event.hunk in self._own_hunks)
+            yield from ((fact, _unserved(old, self.change.whole.lost_handlers[old])) for old in own)
             return
         hunks = self.change.hunks_with(fact)
         has_moved = bool(hunks) and self.change.whole.keeps(fact.text)
@@ -236,8 +236,9 @@ class Events:
         return found
 
     @cached_property
-    def _own_hunks(self) -> set[ParsedHunk]:
-        return set(self.change.hunks)
+    def _lost_handlers(self) -> Handlers:
+        own = set(self.change.hunks)
+        return Handlers(old for old, hunk in self.change.whole.lost_handlers.items() if hunk in own)
 
     def _new_methods(self, fact: Fact, hunk: ParsedHunk) -> Iterator[Event]:
         """A name such as `put` or `PutMapping` gave way to that of another HTTP method."""
@@ -281,11 +282,14 @@ class Events:
         return turns_in(hunks, self.change)
 
 
-def _unserved(hunk: ParsedHunk, old: Handler) -> Event:
+def _unserved(old: Handler, hunk: ParsedHunk) -> Event:
     """With the handler that took its place, if only the method or only the path differs."""
-    olds, news = handlers_on(hunk.old), handlers_on(hunk.new)
-    new = news[olds.index(old)] if hunk.is_one_for_one and len(olds) == len(news) else None
-    if new and new.site.text == old.site.text:
+    line = old.site.line - hunk.old.line + hunk.new.line
+    in_place = (
+        handlers_in(hunk.new.file).on([line]) if hunk.new.file and hunk.is_one_for_one else []
+    )
+    new = next(iter(in_place), None)
+    if new and new.path == old.path:
         return Event("unserved", old.site, None, hunk, method=new.method)
     return Event("unserved", old.site, new.site if new and new.method == old.method else None, hunk)
 

@@ -1,102 +1,125 @@
 """The handlers of routes. One may give only the end of its path, and its router the rest."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.surface.routes import ROUTE, VERB
-from specdrift.judges.facts.change.hunks import ParsedHunk, ParsedSide
+from specdrift.judges.facts.change.hunks import ParsedHunk
 from specdrift.judges.facts.matching import path_parts, segments
 from specdrift.judges.facts.stated.facts import Fact
+from specdrift.text.patterns import has_any, word_set
 from specdrift.text.words import pieces, squash
 
+# A file with none of these has no handler, and need not be parsed.
+_SIGNS = word_set(
+    "outer. oute. outes. app. server. fastify. bp. @api. Mapping @Controller [Http .Map"
+    ' .GET(" .POST(" .Get("/ .Post("/'
+)
 _PATH = r"""\(\s*(?:(?:value|path) ?= ?)?(["'`][^"'`\s]*["'`])"""
-# An annotation, whose path may be left out, or a statement that goes on to name a handler.
+# An annotation, whose path may be left out, or a router's statement that goes on to name a handler.
 _HANDLER = (
-    rf"(?im)^[ \t]*(?:(?:@(?:\w+\.)?|\[http){VERB}(?:mapping)?(?:{_PATH}|\(\)|\]|$)"
+    rf"(?im)^[ \t]*+(?:(?:@(?:\w+\.)?|\[http){VERB}(?:mapping)?(?:{_PATH}|\(\)|\]|$)"
     rf"|(?:app|\w*route[rs]?|server|fastify|\w+(?=(?-i:\.[A-Z])))\.(?:map)?{VERB}{_PATH},)"
 )
-_SIGNS = ("outer", "app.", "Mapping", "ontroller", ".Map", "gin.", "echo.", "Blueprint", "fastify")
-_BASE = r"(?:/?(?:api|v\d+))*/?"
 _PREFIX = (
     r"(?:prefix ?[=:] ?|(?:RequestMapping|@Controller|\[Route|Group)\((?:(?:value|path) ?= ?)?"
-    r"""|\.use\((?=[^,]+, router\)))["']([\w/{}:-]+)["']"""
+    r"""|\.use\((?=[^,\n]+, router\)))["']([\w/{}:-]+)["']"""
 )
+_BASE = r"(?:/?(?:api|v\d+))*/?"
+_ROLES = word_set("route routes router controller api views endpoints index")
 
 
 class Handler(NamedTuple):
     method: str
+    path: str  # its own part, as `segments` gives it
     site: Site  # of its path, or of an annotation that has none
     line: int  # where it starts
 
-    def ends(self, fact: Fact) -> bool:
-        """Whether it has the method, if one is stated, and its own path ends the stated one."""
-        return fact.method in (self.method, "") and segments(fact.text).endswith(self._path())
-
     def serves(self, fact: Fact) -> bool:
-        """With its file's prefix or, where that is given elsewhere, with its file's name."""
-        if not self.ends(fact):
-            return False
+        """One that ends the route, with its file's prefix or else with its file's name."""
         stated, file = segments(fact.text), self.site.file
-        prefixes = [
-            found[1] for found in file.matches(_PREFIX) if not re.fullmatch(_BASE, found[1])
-        ]
-        if paths := [self._path(_with_holes(prefix)) for prefix in prefixes]:
+        prefixes = [each[1] for each in file.matches(_PREFIX) if not re.fullmatch(_BASE, each[1])]
+        if paths := [_joined(_with_holes(prefix), self.site.text or "") for prefix in prefixes]:
             return any(stated.endswith(path) or path.endswith(stated) for path in paths)
-        before = stated.removesuffix(self._path())
+        before = stated.removesuffix(self.path)
         if re.fullmatch(_BASE, before):
-            return self._path() == stated or bool(path_parts(self._path()))
-        last, resource = squash(before.rpartition("/")[2]), _resource_of(file.path)
-        return "*" not in before and last.removesuffix("s") == resource.removesuffix("s")
+            return self.path == stated or bool(path_parts(self.path))
+        last = squash(before.rpartition("/")[2]).removesuffix("s")
+        return "*" not in before and last == _resource_of(file.path)
 
     @property
-    def words(self) -> list[str]:
+    def words(self) -> tuple[str, str]:
         """What a requirement that states its route is sure to have."""
-        own = pieces(self.site.text or "")
-        return [self.method, *(own or [_resource_of(self.site.file.path).removesuffix("s")])]
-
-    def _path(self, prefix: str = "") -> str:
-        return re.sub("//+", "/", segments(f"{prefix}/{self.site.text}"))
+        return self.method, max(
+            pieces(self.path), key=len, default=_resource_of(self.site.file.path)
+        )
 
 
-def handlers_in(file: ParsedFile) -> list[Handler]:
-    return file.once(Handler, lambda: [_handler(file, found) for found in file.matches(_HANDLER)])
+class Handlers:
+    def __init__(self, handlers: Iterable[Handler]) -> None:
+        self._by_path: dict[str, list[Handler]] = defaultdict(list)
+        self._by_line: dict[int, Handler] = {}
+        for handler in handlers:
+            self._by_path[handler.path].append(handler)
+            self._by_line |= dict.fromkeys((handler.line, handler.site.line), handler)
+
+    def ending(self, fact: Fact) -> Iterator[Handler]:
+        """Those whose own path ends the stated one, and that have its method if it has one."""
+        stated = segments(fact.text)
+        for slash in re.finditer("/", stated) if self._by_path else ():
+            own = self._by_path.get(stated[slash.start() :], ())
+            yield from (handler for handler in own if fact.method in (handler.method, ""))
+
+    def has(self, other: Handler) -> bool:
+        return any(each.method == other.method for each in self._by_path.get(other.path, ()))
+
+    def on(self, lines: Iterable[int]) -> list[Handler]:
+        return list(dict.fromkeys(filter(None, map(self._by_line.get, lines))))
 
 
-def lost_handlers(hunks: Iterable[ParsedHunk]) -> Iterator[tuple[ParsedHunk, Handler]]:
+def handlers_in(file: ParsedFile) -> Handlers:
+    def read() -> Handlers:
+        found = file.matches(_HANDLER) if has_any(file.source.text, _SIGNS) else ()
+        return Handlers(_handler(file, each) for each in found)
+
+    return file.once(Handlers, read)
+
+
+def lost_handlers(hunks: Iterable[ParsedHunk]) -> dict[Handler, ParsedHunk]:
     """Those whose file has no handler of that method and path any more."""
-    for hunk in hunks:
-        if lost := handlers_on(hunk.old):
-            kept = handlers_in(hunk.new.file) if hunk.new.file else []
-            same = {(handler.method, handler.site.text) for handler in kept}
-            yield from ((hunk, old) for old in lost if (old.method, old.site.text) not in same)
-
-
-def handlers_on(side: ParsedSide) -> list[Handler]:
-    if not (side.file and side.lines and any(map(side.file.code.__contains__, _SIGNS))):
-        return []
-    lines = set(side.lines)
-    return [h for h in handlers_in(side.file) if h.line in lines or h.site.line in lines]
+    return {
+        old: hunk
+        for hunk in hunks
+        if hunk.old.file and hunk.old.lines
+        for old in handlers_in(hunk.old.file).on(hunk.old.lines)
+        if not (hunk.new.file and handlers_in(hunk.new.file).has(old))
+    }
 
 
 def _handler(file: ParsedFile, found: re.Match[str]) -> Handler:
-    path = 4 if found[4] else 2 if found[2] else 0
-    text = _with_holes(found[path][1:-1]) if path else ""
-    start, end = found.span(path)
+    group = 4 if found[4] else 2 if found[2] else 0
+    text = _with_holes(found[group][1:-1]) if group else ""
+    start, end = found.span(group)
     site = Site(file, start, end, file.line_at(start), ROUTE, text)
-    return Handler((found[1] or found[3]).lower(), site, file.line_at(found.start()))
+    method = (found[1] or found[3]).lower()
+    return Handler(method, _joined("", text), site, file.line_at(found.start()))
 
 
 def _with_holes(path: str) -> str:
     return re.sub(r"\$?\{.*?\}", HOLE, path)
 
 
+def _joined(prefix: str, path: str) -> str:
+    return re.sub("//+", "/", segments(f"{prefix}/{path}"))
+
+
 def _resource_of(path: str) -> str:
-    """`orders` for `orders.routes.ts`, `OrdersController.cs` or `orders/router.py`."""
-    roles = ("route", "routes", "router", "controller", "api", "views", "endpoints", "index")
+    """`order` for `orders.routes.ts`, `OrdersController.cs` or `orders/router.py`."""
     for name in reversed(path.rpartition(".")[0].split("/")[-2:]):
-        if words := [word for word in pieces(name) if word not in roles]:
-            return "".join(words)
+        if words := [word for word in pieces(name) if word not in _ROLES]:
+            return "".join(words).removesuffix("s")
     return ""

@@ -1,8 +1,7 @@
 """Events that leave the behaviour as it was."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain, takewhile
+from itertools import takewhile
 
 from specdrift.code.files import is_source
 from specdrift.code.literals.folding import status_named
@@ -14,7 +13,7 @@ from specdrift.code.parsed.file_set import ENV_PREFIX
 from specdrift.code.surface.routes import ROUTE
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.events import Event
-from specdrift.judges.facts.change.handlers import Handler, handlers_in
+from specdrift.judges.facts.change.handlers import handlers_in
 from specdrift.judges.facts.matching import (
     SIDE,
     Match,
@@ -102,7 +101,8 @@ def _is_a_file(fact: Fact, change: TargetChange) -> bool:
 
 def _lost_only_a_caller(fact: Fact, event: Event, change: TargetChange) -> bool:
     is_route = fact.kind == "path" and fact.text.startswith("/")
-    return is_route and any(h.serves(fact) for h in _handlers(_files_for(fact, event, change)))
+    files = _files_for(fact, event, change) if is_route else []
+    return any(each.serves(fact) for file in files for each in handlers_in(file).ending(fact))
 
 
 def _is_a_script(fact: Fact, change: TargetChange) -> bool:
@@ -166,12 +166,13 @@ def _is_still_served(fact: Fact, event: Event, change: TargetChange) -> bool:
     """Any sign of it will do in code that the change adds. Elsewhere, that may be a caller's."""
     whole, old = change.whole, event.old
     files = _files_for(fact, event, change)
-    for handler in _handlers(files):
-        is_its_own = event.hunk.new.file is handler.site.file
-        if handler.serves(fact) or (
-            not is_its_own and handler.ends(fact) and whole.is_new(handler.site)
-        ):
-            return True
+    for file in files:
+        for handler in handlers_in(file).ending(fact):
+            has_moved = file is not event.hunk.new.file and whole.is_new(handler.site)
+            if has_moved or handler.serves(fact):
+                return True
+    if old.use == ROUTE:
+        files = whole.files_added_to if whole.adds(fact.method) else []
     sites = (s for s in occurrences_in(fact, files) if old.use != ROUTE or whole.is_new(s))
     return whole.serves(fact.text) or any(fact.method in pieces(_chain_at(s)) for s in sites)
 
@@ -179,10 +180,6 @@ def _is_still_served(fact: Fact, event: Event, change: TargetChange) -> bool:
 def _files_for(fact: Fact, event: Event, change: TargetChange) -> list[ParsedFile]:
     likely = change.whole.everything.likeliest(pieces(fact.text), event.old.file.path)
     return [*change.whole.files_added_to, *likely]
-
-
-def _handlers(files: list[ParsedFile]) -> Iterator[Handler]:
-    return chain.from_iterable(map(handlers_in, files))
 
 
 def _chain_at(site: Site) -> str:

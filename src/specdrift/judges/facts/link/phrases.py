@@ -19,6 +19,7 @@ from specdrift.model.evidence import Finding, Location
 from specdrift.model.text import Span
 
 _SHOWN_CHARS = 80
+_NEAR = 100  # lines, among which one that took another's place is sought
 _GONE = "the code no longer has it"
 _BOUNDS = {"<=": "at most", ">=": "at least", "<": "less than", ">": "more than"}
 
@@ -100,7 +101,11 @@ def place_of_loss(hunk: ParsedHunk, old_line: int, new_line: int | None = None) 
     assert old
     quote, name = old.quote(old_line), old.definition_at(old_line).name
     if new and hunk.new.lines:
-        return place(new, new_line or _most_like(quote, new, hunk.new.lines), quote)
+        middle = (old_line - hunk.old.line) * len(hunk.new.lines) // len(hunk.old.lines or [0])
+        start = max(0, min(middle - _NEAR // 2, len(hunk.new.lines) - _NEAR))
+        return place(
+            new, new_line or _most_like(quote, new, hunk.new.lines[start : start + _NEAR]), quote
+        )
     line = min(hunk.new.line, new.source.line_count) if new else old_line
     return Location(Span((new or old).path, line, line), name, quote)
 

@@ -76,8 +76,12 @@ def file_features(claim: ParsedClaim, file: ParsedFile, fact: Fact | None = None
     """A requirement that names a page, a class or a field is about the files that have those."""
     names = claim.names - {squash(fact.text) if fact else ""}
     path = squash(file.path)
-    absent = sum(name not in path and not any(file.lines_with(name)) for name in names)
+    absent = sum(name not in path and not _has(file, name) for name in names)
     return present({"its file lacks the requirement's other names": -absent / max(1, len(names))})
+
+
+def _has(file: ParsedFile, name: str) -> bool:
+    return file.once((_has, name), lambda: any(file.lines_with(name)))
 
 
 def fact_features(claim: ParsedClaim, fact: Fact) -> Features:
