@@ -846,3 +846,24 @@ def test_a_route_keeps_its_routers_prefix(repo, old, new, wanted):
     assert repo.check("--staged", "--offline").blocking == ["FR-001"]
     accept(repo, "--staged", "--yes")
     assert raw(repo) == (spec.format(wanted) if wanted else stated)
+
+
+def test_one_handlers_new_path_leaves_the_other_routes(repo):
+    spec = "- **FR-001**: `GET /api/orders` MUST list.\n- **FR-002**: `POST /api/{}` MUST create.\n"
+    spec += "- **FR-003**: `POST /api/orders/{{id}}` MUST amend.\n"
+    code = (
+        '@app.get("/api/orders")\ndef index(): ...\n\n\n@app.post("/api/{}")\ndef create(): ...\n'
+    )
+    code += '\n\n@app.post("/api/orders/{{id}}")\ndef amend(id): ...\n'
+    repo.commit({SPEC: spec.format("orders"), "src/app.py": code.format("orders")})
+    repo.write({"src/app.py": code.format("checkout")}).stage()
+    accept(repo, "--staged", "--yes")
+    assert raw(repo) == spec.format("checkout")
+
+
+def test_the_ends_of_a_range_are_not_made_to_cross(repo):
+    spec = "- **FR-001**: The retry delay MUST be between 5 and 10 seconds.\n"
+    repo.commit({SPEC: spec, "src/retry.py": "RETRY_DELAY_SECONDS = 10\n"})
+    repo.replace("src/retry.py", "10", "2").stage()
+    assert accept(repo, "--staged", "--yes").returncode == 1
+    assert raw(repo) == spec

@@ -1,6 +1,7 @@
 """A new number, in the unit and the style of the one that it replaces."""
 
 import re
+from itertools import islice
 
 from specdrift.accept.swaps import is_kept
 from specdrift.code.literals.units import UNITS, Amount
@@ -35,6 +36,9 @@ def renumbered(
         part = "upper" if fact.bound == "<=" else "digits"
         number = new_number(fact, old, new)
         if number is None or step or found["multiple"]:
+            return None
+        low, high = (end.number for end in islice(quantities(found[0]), 2))
+        if number < low if part == "upper" else number > high:
             return None
         spelled = _spelled(number, found[part])
         return (column + found.start(part), found[part], spelled) if spelled else None

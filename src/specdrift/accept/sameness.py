@@ -13,6 +13,7 @@ from specdrift.accept.swaps import Swap
 from specdrift.code.literals.units import UNITS
 from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import Site
+from specdrift.code.surface.routes import ROUTE
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.if_replaced import score_if_replaced
 from specdrift.judges.facts.link.place import place_features
@@ -70,7 +71,7 @@ class Subject:
         """`is_blocked`: the judge finds it contradicted by the same code."""
         swap, before = self._swap, mention.text[: mention.column]
         is_own = mention.claim.requirement == swap.claim.requirement
-        if is_foreign(mention, swap):
+        if is_foreign(mention, swap) or self._is_another_route(mention):
             return "other"
         if self._is_a_marked_choice(mention) or self._is_in_a_fixed_message(mention):
             return "doubtful"
@@ -246,6 +247,13 @@ class Subject:
             return False
         return any(site.text == old.text and declares(site) for site in self._identifiers())
 
+    def _is_another_route(self, mention: Mention) -> bool:
+        """One handler's new path says nothing of the others."""
+        swap, fact = self._swap, mention.fact
+        if swap.old.use != ROUTE or not fact.method:
+            return False
+        return fact.method != swap.fact.method or _extends_a_path(mention, swap.fact)
+
     @cached_property
     def _is_gone(self) -> bool:
         swap, fact, file = self._swap, self._swap.fact, self._swap.new.file
@@ -254,7 +262,8 @@ class Subject:
         if not fact.distinct and (was_default or whole_word(fact).search(file.code)):
             return False
         named = (s for s in self._identifiers() if s.text == fact.text or not fact.distinct)
-        left = chain(occurrences(swap.claim, fact, swap.code, file.path), named)
+        # Its path may still be that of another method.
+        left = chain(occurrences(swap.claim, fact._replace(method=""), swap.code, file.path), named)
         return not any(map(self._is_rival, left))
 
     def _identifiers(self) -> Iterator[Site]:

@@ -200,6 +200,27 @@ BREAKS = {
 }
 
 HARMLESS = {
+    "within two ends": (
+        "The retry delay MUST be from 5 to 10 seconds.",
+        "a.py",
+        "RETRY_DELAY_SECONDS = 10",
+        "10",
+        "7",
+    ),
+    "another value is ruled out": (
+        "The idle timeout MUST NOT be 0 seconds.",
+        "a.py",
+        "IDLE_TIMEOUT_SECONDS = 30",
+        "30",
+        "60",
+    ),
+    "quarter": (
+        "The idle timeout MUST be a quarter of an hour.",
+        "a.py",
+        "IDLE_TIMEOUT_SECONDS = 600",
+        "600",
+        "900",
+    ),
     "key as a keyword": (
         "Creating an order MUST return the field `order_id`.",
         "a.py",

@@ -128,3 +128,39 @@ def test_a_route_outlives_its_last_caller(bench):
     spec = "The service MUST show an order at `/api/orders/{id}`."
     assert bench.change(spec, before, {"web/orders.js": None}).is_quiet()
     assert bench.change(spec, before, dict.fromkeys(before)).blames(1)
+
+
+@pytest.mark.parametrize(
+    ("framework", "old", "new"),
+    [
+        ("spring", "@GetMapping\n", '@GetMapping(produces = "text/csv")\n'),
+        ("spring", '@DeleteMapping("/{id}")', '@RequestMapping(path = "/{id}", method = DELETE)'),
+        ("asp.net", "[HttpGet]", "[Authorize, HttpGet]"),
+        ("fastapi", '@router.get("")', '@router.api_route("", methods=["GET"])'),
+        ("fastapi", '@router.get("/{id}")', "@router.get(Paths.ONE.value)"),
+        ("express", "router.delete('/:id', cancel)", "router.route('/:id').delete(cancel)"),
+        ("express", "router.delete('/:id'", "router.delete(`${ONE}`"),
+    ],
+)
+def test_a_handler_may_be_registered_in_a_way_that_we_cannot_read(bench, framework, old, new):
+    path, *parts = ROUTERS[framework]
+    assert bench.edit(SPEC, path, "".join(parts), old, new).passes()
+
+
+def test_a_prefix_may_be_left_to_the_controllers_name(bench):
+    _, *parts = ROUTERS["asp.net"]
+    code = "".join(parts).replace("[controller]", "orders")
+    assert bench.edit(SPEC, "OrdersController.cs", code, "/orders", "/[controller]").passes()
+
+
+def test_a_copy_of_a_mounted_router_may_be_deleted(bench):
+    _, *parts = ROUTERS["express"]
+    copy = "app.delete('/api/orders/:id', cancel);\n"
+    before = {"routes.js": "".join(parts), "dev.js": copy}
+    assert bench.change(SPEC, before, {"dev.js": None}).passes()
+
+
+def test_routes_may_move_to_another_framework(bench):
+    path, *parts = ROUTERS["fastapi"]
+    urls = 'router = DefaultRouter()\nrouter.register("orders", OrderViewSet)\n'
+    assert bench.change(SPEC, {path: "".join(parts)}, {path: None, "urls.py": urls}).passes()

@@ -16,7 +16,7 @@ from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
 from specdrift.code.surface.routes import route_of
 from specdrift.judges.facts.change.deletions import Deletion, deletions_in
-from specdrift.judges.facts.change.handlers import Handler, lost_handlers
+from specdrift.judges.facts.change.handlers import Handler, handlers_in, lost_handlers
 from specdrift.judges.facts.change.hunks import ParsedHunk, side_on
 from specdrift.judges.facts.change.records import WithoutRecords
 from specdrift.judges.facts.change.removals import Removal, only_deletes, removals_in
@@ -157,6 +157,14 @@ class ParsedChange:
     @cached_property
     def lost_handlers(self) -> dict[Handler, ParsedHunk]:
         return lost_handlers(self.hunks(self.product_paths))
+
+    @cached_property
+    def added_beside_handlers(self) -> dict[ParsedFile, str]:
+        """The added lines of each file, less those of the handlers that we can read."""
+        lines: dict[ParsedFile, list[str]] = defaultdict(list)
+        for file, numbers in ((h.new.file, h.new.lines) for h in self.additions if h.new.file):
+            lines[file] += (file.lines[n - 1] for n in numbers if not handlers_in(file).on([n]))
+        return {file: "\n".join(own) for file, own in lines.items()}
 
     def serves(self, route: str) -> bool:
         """Whether a file is that route, after the change."""

@@ -19,14 +19,14 @@ _SIGNS = word_set(
     "outer. oute. outes. app. server. fastify. bp. @api. Mapping @Controller [Http .Map"
     ' .GET(" .POST(" .Get("/ .Post("/'
 )
-_PATH = r"""\(\s*(?:(?:value|path) ?= ?)?(["'`][^"'`\s]*["'`])"""
+_PATH = r"""\(\s*(?:(?:value|path) ?= ?)?(["'`](?!\$)[^"'`\s]*["'`])"""
 # An annotation, whose path may be left out, or a router's statement that goes on to name a handler.
 _HANDLER = (
     rf"(?im)^[ \t]*+(?:(?:@(?:\w+\.)?|\[http){VERB}(?:mapping)?(?:{_PATH}|\(\)|\]|$)"
     rf"|(?:app|\w*route[rs]?|server|fastify|\w+(?=(?-i:\.[A-Z])))\.(?:map)?{VERB}{_PATH},)"
 )
 _PREFIX = (
-    r"(?:prefix ?[=:] ?|(?:RequestMapping|@Controller|\[Route|Group)\((?:(?:value|path) ?= ?)?"
+    r"(?:prefix ?[=:] ?|(?:RequestMapping|@Controller|[\[.]Route|Group)\((?:(?:value|path) ?= ?)?"
     r"""|\.use\((?=[^,\n]+, router\)))["']([\w/{}:-]+)["']"""
 )
 _BASE = r"(?:/?(?:api|v\d+))*/?"
@@ -42,14 +42,18 @@ class Handler(NamedTuple):
     def serves(self, fact: Fact) -> bool:
         """One that ends the route, with its file's prefix or else with its file's name."""
         stated, file = segments(fact.text), self.site.file
-        prefixes = [each[1] for each in file.matches(_PREFIX) if not re.fullmatch(_BASE, each[1])]
-        if paths := [_joined(_with_holes(prefix), self.site.text or "") for prefix in prefixes]:
+        if paths := [_joined(_with_holes(each), self.site.text or "") for each in self.prefixes]:
             return any(stated.endswith(path) or path.endswith(stated) for path in paths)
         before = stated.removesuffix(self.path)
         if re.fullmatch(_BASE, before):
             return self.path == stated or bool(path_parts(self.path))
         last = squash(before.rpartition("/")[2]).removesuffix("s")
         return "*" not in before and last == _resource_of(file.path)
+
+    @property
+    def prefixes(self) -> list[str]:
+        found = self.site.file.matches(_PREFIX)
+        return [each[1] for each in found if not re.fullmatch(_BASE, each[1])]
 
     @property
     def words(self) -> tuple[str, str]:

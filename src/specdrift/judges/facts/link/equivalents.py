@@ -1,19 +1,18 @@
 """Events that leave the behaviour as it was."""
 
 import re
-from itertools import takewhile
 
 from specdrift.code.files import is_source
 from specdrift.code.literals.folding import status_named
 from specdrift.code.literals.units import Amount, numeral
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.enums import enum_members
-from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.code.parsed.file import Site
 from specdrift.code.parsed.file_set import ENV_PREFIX
-from specdrift.code.surface.routes import ROUTE
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.change.handlers import handlers_in
+from specdrift.judges.facts.link.serving import has_a_handler, is_still_served
 from specdrift.judges.facts.matching import (
     SIDE,
     Match,
@@ -22,7 +21,7 @@ from specdrift.judges.facts.matching import (
     match,
     plain_form,
 )
-from specdrift.judges.facts.occurrences import occurrences_in, times_in
+from specdrift.judges.facts.occurrences import times_in
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import HTTP_METHODS, is_standard, pieces, squash
 
@@ -36,19 +35,23 @@ def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
     old, new = event.old, event.new
     if _is_filled_by_prefix(fact, change) or _speaks_of_a_route(fact, old):
         return True
+    if fact.text.lower() in HTTP_METHODS and handlers_in(old.file).on([old.line]):
+        return True  # the whole route is judged instead
     if _stays_in_its_string(fact, event) or _is_still_quoted(fact, event):
         return True
     if event.kind == "removed":
         is_kept = _is_a_file(fact, change) or _is_a_script(fact, change)
         is_kept = is_kept or (fact.kind == "number" and _has_a_name_now(fact, event, change))
         is_kept = is_kept or _is_worked_out(fact, event) or _is_now_a_keyword(fact, event)
-        return is_kept or _lost_only_a_caller(fact, event, change)
+        return is_kept or has_a_handler(fact, event, change)
     if event.kind == "unserved":
         is_same = new and _comes_to_the_same(fact, old, new, change)
-        return bool(is_same) or _is_still_served(fact, event, change)
+        return bool(is_same) or is_still_served(fact, event, change)
     if new is None:
         return False
     if event.kind == "replaced":
+        if "[controller]" in (new.text or ""):  # ASP.NET puts the class's name there
+            return has_a_handler(fact, event, change)
         return _comes_to_the_same(fact, old, new, change)
     if event.kind == "overridden":
         return bool(match(fact, new)) or (
@@ -97,12 +100,6 @@ def _is_a_file(fact: Fact, change: TargetChange) -> bool:
     paths = change.whole.after.code.snapshot.paths if fact.kind == "path" else ()
     is_file = any(f"{name}/" in f"/{path}/" or f"{name}." in f"/{path}" for path in paths)
     return is_file or change.whole.serves(fact.text)
-
-
-def _lost_only_a_caller(fact: Fact, event: Event, change: TargetChange) -> bool:
-    is_route = fact.kind == "path" and fact.text.startswith("/")
-    files = _files_for(fact, event, change) if is_route else []
-    return any(each.serves(fact) for file in files for each in handlers_in(file).ending(fact))
 
 
 def _is_a_script(fact: Fact, change: TargetChange) -> bool:
@@ -160,32 +157,6 @@ def _is_worked_out(fact: Fact, event: Event) -> bool:
         return bool(is_written or is_a_sum) or any(s.text and match(fact, s) for s in sites)
     texts = (site.text for site in sites)
     return fact.kind == "path" and any(text and fact.text.startswith(f"{text}.") for text in texts)
-
-
-def _is_still_served(fact: Fact, event: Event, change: TargetChange) -> bool:
-    """Any sign of it will do in code that the change adds. Elsewhere, that may be a caller's."""
-    whole, old = change.whole, event.old
-    files = _files_for(fact, event, change)
-    for file in files:
-        for handler in handlers_in(file).ending(fact):
-            has_moved = file is not event.hunk.new.file and whole.is_new(handler.site)
-            if has_moved or handler.serves(fact):
-                return True
-    if old.use == ROUTE:
-        files = whole.files_added_to if whole.adds(fact.method) else []
-    sites = (s for s in occurrences_in(fact, files) if old.use != ROUTE or whole.is_new(s))
-    return whole.serves(fact.text) or any(fact.method in pieces(_chain_at(s)) for s in sites)
-
-
-def _files_for(fact: Fact, event: Event, change: TargetChange) -> list[ParsedFile]:
-    likely = change.whole.everything.likeliest(pieces(fact.text), event.old.file.path)
-    return [*change.whole.files_added_to, *likely]
-
-
-def _chain_at(site: Site) -> str:
-    """Its line, and those that go on with a dot."""
-    first, *rest = site.file.lines[site.line - 1 : site.line + len(HTTP_METHODS)]
-    return " ".join([first, *takewhile(lambda line: line.lstrip().startswith("."), rest)])
 
 
 def _derives_from(new: Site, old: Site, change: TargetChange) -> bool:

@@ -28,6 +28,7 @@ _NEEDS_IT = lazy(
     r"|vací|vazi|supprim|dépass|vide\b|удал|измен|превыш|пуст)"
     r"|删除|移除|修改|更改|改动|改变|覆盖|影响|省略|跳过|超过|为空|削除|変更|上書|超え|空に|삭제|변경"
 )
+_IS_NOT = lazy(r"(?i)\b(?:not|never) (?:be|equal|be (?:set|equal) to) `?$")
 _TOGETHER = lazy(r"together|combined|§[^§]* used with §|zusammen|同時|同时")
 _PRESENCE = lazy(r"appear|exist|leak|remain|occur|present|available|visible|accessible|part\b")
 _PARTICIPLE = lazy(r"\w+(?:ed|en|wn)|sent|kept|read|set|put|built|run|made|held")
@@ -45,14 +46,17 @@ def forbidden(facts: list[Fact], sentence: Sentence) -> set[Fact]:
     lists = [found.span() for found in _NAMES.finditer(text)]
     unwanted = set()
     for fact in facts:
-        if fact.kind == "relation" or fact.bound or fact.unit.dimension:
-            continue
         at = fact.offset
+        is_ruled_out = _IS_NOT.search(text[max(0, at - 24) : at])
+        if fact.kind == "relation" or fact.bound or (fact.unit.dimension and not is_ruled_out):
+            continue
         start, end = next(((a, b) for a, b in lists if a <= at < b), (at, at + len(fact.written)))
         before = _clauses(f"{lead}{text[:start]}§")[-1][:-1][-_REACH:]
         after = _clauses(text[end:])[0][:_REACH]
         is_count = fact.kind == "number" and not fact.role and text[end : end + 2].strip().isalpha()
-        if not is_count and _denies(f"{before}§{after}") and _is_about(before, after):
+        if is_count and not is_ruled_out:
+            continue
+        if _denies(f"{before}§{after}") and _is_about(before, after):
             unwanted.add(fact)
     return unwanted
 

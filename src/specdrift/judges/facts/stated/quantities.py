@@ -36,6 +36,7 @@ NUMBER = re.compile(
     (?:\ ?(?P<multiple>hundred\b|thousand\b|million\b|k\b|k?hz\b|fps\b|万))?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_PART_OF = r"(?i)\b(?:(half)(?: of)?|a quarter of) $"
 _HALF = " and a half"
 _SMALLER_PART = re.compile(r"(?: (?:and )?)?(\d+) ?([a-z]+)(?![a-z])")
 _UNIT = re.compile(r"`?(?:&nbsp;|[ -]{0,3})([%％]|[$€£](?!\w)|[^\W\d_]+)(?: ([a-z]+))?")
@@ -69,7 +70,6 @@ _NEGATED = {">": "<=", "<": ">="}
 _NEGATION = lazy(r"(?i)(?:\b(?:no|not|never|nicht|não|pas|не) |不[得能应可]?)$")
 # These promise the bound itself, where the others allow any value on one side of it.
 _PROMISE = lazy(r"(?i)up to|capped|limit|reach|(?<!out )within|até|hasta|上限|まで|以内")
-_BETWEEN = lazy(r"(?i)\b(?:between|entre|zwischen) $")
 
 
 def _any_of(phrases: dict[str, str]) -> str:
@@ -117,7 +117,7 @@ def quantities(text: str) -> Iterator[Fact]:
         ):
             continue  # it is an article or a pronoun more often than a number
         if found["upper"]:
-            fact = fact._replace(is_range=bool(_BETWEEN.search(before)))
+            fact = fact._replace(is_range=True)
             yield fact._replace(bound=">=")
             yield fact._replace(number=float(found["upper"].replace(",", "")), bound="<=")
         else:
@@ -142,8 +142,8 @@ def _whole(found: re.Match[str]) -> tuple[int, int, float, Amount]:
     unit, end = _unit(text, end)
     if unit.dimension != "time" or found["upper"]:
         return start, end, number, unit
-    if found[0] in ("a", "an") and (half := re.search(r"(?i)\bhalf $", text[:start][-6:])):
-        return start - len(half[0]), end, 0.5, unit
+    if found[0] in ("a", "an") and (part := re.search(_PART_OF, text[:start][-14:])):
+        return start - len(part[0]), end, 0.5 if part[1] else 0.25, unit
     if text.startswith(_HALF, end):
         return start, end + len(_HALF), number + 0.5, unit
     while (part := _SMALLER_PART.match(text, end)) and (smaller := UNITS.get(part[2])):
