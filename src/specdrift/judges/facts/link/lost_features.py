@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import log1p
 
 from specdrift.judges.facts.change.changes import TargetChange
@@ -37,9 +37,7 @@ def lost_features(
 def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterator[Link]:
     requirement, statements, whole = claim.requirement, claim.stated.statements, change.whole
     cited = [each for each in change.deletions if cites(claim, each.comments)]
-    phrases = [phrase for phrase in _phrases(requirement.text) if whole.drops(phrase)][
-        :_MOST_PHRASES
-    ]
+    phrases = list(islice(filter(whole.drops, _phrases(requirement.text)), _MOST_PHRASES))
     if not (cited or phrases):
         return
     title = {*stems(requirement.id), *statements[0].words} - COMMON

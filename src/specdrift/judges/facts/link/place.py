@@ -45,7 +45,7 @@ def place_features(claim: ParsedClaim, fact: Fact, site: Site) -> Features:
     said = {*fact.near, *statement.words}.intersection(spec)
     subject = set(stems(site.use.label)) - QUALIFIERS
     is_plain = not (fact.distinct or is_standard(fact.text))
-    is_defined = fact.role == "subcommand" and defines_command(site)
+    is_defined = is_its_command(fact, site)
     needs_words = is_plain and claim.stated.english and not is_defined
     features = {
         OVERLAPS[is_plain]: overlap(agreed),
@@ -225,6 +225,10 @@ def defines_command(site: Site) -> bool:
     if site.is_name:
         return re.match(r"\s*@\w+\.command\(", site.file.lines[site.line - 2]) is not None
     return re.search(_DEFINING_COMMAND, site.use.label) is not None
+
+
+def is_its_command(fact: Fact, site: Site) -> bool:
+    return fact.role == "subcommand" and defines_command(site)
 
 
 def _is_logged(site: Site) -> bool:

@@ -14,6 +14,7 @@ from specdrift.judges.facts.link.place import (
     OVERLAPS,
     defines_command,
     defines_flag,
+    is_its_command,
     place_features,
 )
 from specdrift.judges.facts.link.scores import Features, Weights, present, score
@@ -68,7 +69,7 @@ def rival_features(
     taken = max(0, whole.times_taken(fact.text))
     features = present({LEFT_ITS_FILE: 1, _MOST_USES: taken / (taken + 1)})
     # However common its word is, a command is gone with its definition.
-    is_undefined = _defines(fact, old) and not whole.adds(fact.text)
+    is_undefined = is_its_command(fact, old) and not whole.adds(fact.text)
     if fact.text and not is_undefined and score(features, weights) >= least:
         features |= present({"many files still have it": -log1p(change.after.count(fact.text))})
     rivals = islice(_rivals(claim, fact, event, change), _COMPARED)
@@ -79,7 +80,7 @@ def rival_features(
         is_new = whole.brought_in(rival)
         if not old.is_name and _depends_on(rival, old, fact, is_new):
             continue
-        if is_undefined and not _defines(fact, rival):
+        if is_undefined and not is_its_command(fact, rival):
             continue
         lead = own_fit - fit(place_features(claim, fact, rival))
         if not is_new and lead >= 0 and _are_twins(fact, event, rival):
@@ -207,10 +208,6 @@ def _depends_on(other: Site, old: Site, fact: Fact, is_new: bool) -> bool:
     same_subject = pieces(other.use.label)[-1:] == pieces(old.use.label)[-1:]
     supplies = old.use.whole or old.use.role == "fallback"
     return fact.role == "default" or (bool(old.text) and supplies and same_subject)
-
-
-def _defines(fact: Fact, site: Site) -> bool:
-    return fact.role == "subcommand" and defines_command(site)
 
 
 def _are_twins(fact: Fact, event: Event, other: Site) -> bool:

@@ -14,15 +14,15 @@ from specdrift.text.words import pieces
 
 
 def has_a_handler(fact: Fact, event: Event, change: TargetChange) -> bool:
-    is_route = fact.kind == "path" and fact.text.startswith("/")
-    files = _files_for(fact, event, change) if is_route else []
-    return any(each.serves(fact) for file in files for each in handlers_in(file).ending(fact))
+    return _is_route(fact) and _is_served_in(fact, _files_for(fact, event, change))
 
 
 def is_still_served(fact: Fact, event: Event, change: TargetChange) -> bool:
-    if change.whole.serves(fact.text) or has_a_handler(fact, event, change):
+    if change.whole.serves(fact.text):
         return True
     files = _files_for(fact, event, change)
+    if _is_route(fact) and _is_served_in(fact, files):
+        return True
     if event.old.use != ROUTE:
         sites = occurrences_in(fact, files)
         return any(fact.method in pieces(site.file.lines[site.line - 1]) for site in sites)
@@ -46,6 +46,14 @@ def _may_be_registered_anew(fact: Fact, event: Event, change: TargetChange) -> b
         if is_near and not has_successor and fact.method in pieces(text):
             return True
     return False
+
+
+def _is_route(fact: Fact) -> bool:
+    return fact.kind == "path" and fact.text.startswith("/")
+
+
+def _is_served_in(fact: Fact, files: list[ParsedFile]) -> bool:
+    return any(each.serves(fact) for file in files for each in handlers_in(file).ending(fact))
 
 
 def _files_for(fact: Fact, event: Event, change: TargetChange) -> list[ParsedFile]:

@@ -32,7 +32,7 @@ def swapped_codes(
     for role in _GIVING:
         stated = [(claim, fact) for claim, fact in facts if fact.role == role]
         numbers = {f"{fact.number:g}" for _, fact in stated}
-        if change:  # only a swap that it made
+        if change and len(numbers) > 1:  # only a swap that it made
             swaps = (hunk for hunk in change.hunks if hunk.is_one_for_one)
             numbers &= {token for hunk in swaps for token in hunk.old.tokens}
         if len(numbers) > 1:

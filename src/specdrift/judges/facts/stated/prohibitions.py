@@ -51,11 +51,11 @@ def forbidden(facts: list[Fact], sentence: Sentence) -> set[Fact]:
         if fact.kind == "relation" or fact.bound or (fact.unit.dimension and not is_ruled_out):
             continue
         start, end = next(((a, b) for a, b in lists if a <= at < b), (at, at + len(fact.written)))
-        before = _clauses(f"{lead}{text[:start]}§")[-1][:-1][-_REACH:]
-        after = _clauses(text[end:])[0][:_REACH]
         is_count = fact.kind == "number" and not fact.role and text[end : end + 2].strip().isalpha()
         if is_count and not is_ruled_out:
             continue
+        before = _clauses(f"{lead}{text[:start]}§")[-1][:-1][-_REACH:]
+        after = _clauses(text[end:])[0][:_REACH]
         if _denies(f"{before}§{after}") and _is_about(before, after):
             unwanted.add(fact)
     return unwanted
