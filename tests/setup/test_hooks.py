@@ -95,7 +95,7 @@ def test_a_linked_hook_is_not_written_through(repo, commit):
 
 def test_a_disabled_hook_stays_disabled(repo, commit):
     repo.write({HOOK: "#!/bin/sh\nexit 1\n"})
-    install_hooks(str(repo.root))
+    assert "stays disabled" in install_hooks(str(repo.root))[1]
     assert commit() == (0, [RAN])
 
 
@@ -133,6 +133,7 @@ def test_a_merge_hook_that_runs_the_commit_hook_is_enough(repo):
     install_hooks(str(repo.root))
     assert hook_state(str(repo.root)).merges
     assert repo.read(".git/hooks/pre-merge-commit") == script
+    assert uninstall_hooks(str(repo.root)) == ["Removed the pre-commit hook."]
 
 
 def test_your_own_hook_that_misses_merges_is_completed(repo):
@@ -192,3 +193,44 @@ def test_the_commands_work_from_a_subfolder(repo):
     assert b"\r" not in (repo.root / HOOK).read_bytes()
     assert "Removed" in repo.specdrift("hook", "uninstall", cwd="src").stdout
     assert "not installed" in repo.specdrift("hook", "uninstall").stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("\nif [", "\nmake lint || exit\nif ["), ("--staged", "--staged --strict")]
+)
+def test_our_hook_becomes_the_users_once_they_edit_it(repo, old, new):
+    install_hooks(str(repo.root))
+    edited = repo.read(HOOK).replace(old, new)
+    executable(repo, HOOK, edited)
+    assert f"already run by {HOOK}" in install_hooks(str(repo.root))[0]
+    assert hook_state(str(repo.root)).merges
+    assert f"still run by {HOOK}" in uninstall_hooks(str(repo.root))[-1]
+    assert repo.read(HOOK) == edited
+
+
+def test_a_merge_hook_that_links_to_the_commit_hook_is_kept(repo, program, tmp_path):
+    executable(repo, HOOK, f"#!/bin/sh\necho mine >> {tmp_path}/log\n")
+    link = repo.root / ".git/hooks/pre-merge-commit"
+    link.symlink_to("pre-commit")
+    before = hooks(repo)
+    install_hooks(str(repo.root))
+    assert hook_state(str(repo.root)).merges
+    repo.run(link)
+    assert (tmp_path / "log").read_text().splitlines() == ["mine", RAN]
+    assert uninstall_hooks(str(repo.root)) == ["Removed the pre-commit hook, and put yours back."]
+    assert hooks(repo) == before
+
+
+@pytest.mark.parametrize(
+    ("line", "runs"),
+    [
+        ('echo "Lint first; then run specdrift check"', False),
+        ("printf 'Try:\n  specdrift check\n'", False),
+        ("true  # specdrift check --staged", False),
+        ('echo "Checking #1" && specdrift check --staged', True),
+        ("# We print what's wrong\nuv run specdrift check --staged || echo 'Drift'", True),
+    ],
+)
+def test_a_hook_that_only_mentions_specdrift_does_not_run_it(repo, line, runs):
+    executable(repo, HOOK, f"#!/bin/sh\n{line}\n")
+    assert hook_state(str(repo.root)).active == runs

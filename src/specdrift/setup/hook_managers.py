@@ -49,8 +49,9 @@ COMMIT, MERGE = "pre-commit", "pre-merge-commit"
 
 _PUBLISHED_HOOKS = ("specdrift", "specdrift-all")
 _OLD_STAGE_NAMES = {COMMIT: "commit", MERGE: "merge-commit"}
-_CALL = r"""(?m)^[^#\n]*?specdrift(\.exe|@\S+)?["']? +check\b"""
-_COMMIT_HOOK_CALL = r"""(?m)^[^#\n]*?((hooks|husky|[)}]"?)/|hook run )pre-commit(?![\w.-])"""
+_CALL = r"""specdrift(\.exe|@\S+)?["']? +check\b"""
+_MESSAGE = r"""\b(echo|printf?|puts|console\.\w+)[ (]("[^"]*"|'[^']*'|[^\n;&|])*"""
+_COMMIT_HOOK_CALL = r"""((hooks|husky|[)}]"?)/|hook run )pre-commit(?![\w.-])"""
 
 
 class Manager:
@@ -193,12 +194,17 @@ def read_leniently(path: Path) -> str:
 
 
 def calls_specdrift(script: str) -> bool:
-    return re.search(_CALL, script) is not None
+    return _runs(_CALL, script)
 
 
 def calls_commit_hook(script: str) -> bool:
     """As git's own sample of a merge hook does."""
-    return re.search(_COMMIT_HOOK_CALL, script) is not None
+    return _runs(_COMMIT_HOOK_CALL, script)
+
+
+def _runs(call: str, script: str) -> bool:
+    """A comment or a message that names the command does not run it."""
+    return re.search(call, re.sub(rf"(?m)(^|\s)#.*|{_MESSAGE}", "", script)) is not None
 
 
 def _pre_commit_runs(config: Path, hook: str) -> bool:

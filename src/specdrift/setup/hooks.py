@@ -9,6 +9,7 @@ import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from string import Formatter
 from typing import NamedTuple
 
 from specdrift.model.problems import SpecdriftError
@@ -25,13 +26,13 @@ from specdrift.setup.hook_managers import (
 
 _INSTALL_HINT = "Run `specdrift hook install`."
 
-MARKER = "# Written by `specdrift hook install`, and removed by `specdrift hook uninstall`."
 KEPT_SUFFIX = "-before-specdrift"  # no dot, which node would take for a file type
 
-# POSIX sh that starts no process but the ones it is there to run.
+# POSIX sh that starts no process but the ones it is there to run. A hook is ours only while it
+# fits this text, so a release that changes the text must go on recognising the old one.
 _TEMPLATE = """\
 #!/bin/sh
-{marker}
+# Written by `specdrift hook install`, and removed by `specdrift hook uninstall`.
 {chain}
 # A full path, since editors and GUI clients run hooks with a bare PATH.
 if {installed}; then
@@ -50,6 +51,7 @@ if [ -x "$kept" ]; then
     {run} || exit
 fi
 """
+_SHELL_WORDS = r"""(?:[^\n'"]|'[^']*'|"[^"]*")+"""
 _READS_ITS_NAME = (
     r"basename.{0,40}(\$\{?0|argv|__file__|__filename|PROGRAM_NAME|BASH_SOURCE)"
     r"|\$\{0##|\$\{?0\}?\"?\.d\b|(argv\[0\]|__file__)\)\.(name|stem)|husky\.sh"
@@ -76,28 +78,49 @@ class _Slot:
         self.kept = folder / f"{name}{KEPT_SUFFIX}"
 
     @property
+    def command(self) -> str | None:
+        """What our hook starts. One that the user has edited or linked here is theirs."""
+        pattern = _pattern(
+            _TEMPLATE,
+            chain=f"(?:{_pattern(_CHAIN, kept=_SHELL_WORDS, run=_SHELL_WORDS)})?",
+            installed=_SHELL_WORDS,
+            command=f"({_SHELL_WORDS})",
+        )
+        found = re.fullmatch(pattern, read_leniently(self.path))
+        return found[1] if found and not self.path.is_symlink() else None
+
+    @property
     def is_ours(self) -> bool:
-        return MARKER in read_leniently(self.path)
+        return self.command is not None
 
     @property
     def is_taken(self) -> bool:
         return os.path.lexists(self.path) and not self.is_ours
 
+    @property
+    def follows_commit(self) -> bool:
+        """Whether it is a merge hook that links to the commit's, or calls it."""
+        if self.live.is_symlink():
+            linked = os.path.normpath(self.live.parent / self.live.readlink())
+            if Path(linked) == self.live.with_name(COMMIT):
+                return True
+        return self.name == MERGE and calls_commit_hook(self._users_script())
+
     def other_runner(self) -> str | None:
         """The file that runs specdrift for this hook, our own hook aside."""
-        if not os.access(self.live, os.X_OK):
-            return None
-        if self.manager and (config := self.manager.runner(self.name)):
+        config = self.manager and self.manager.runner(self.name)
+        if config and os.access(self.live, os.X_OK):
             return _shown(config, self.root)
-        if self.is_taken and os.access(self.path, os.X_OK):
-            script = read_leniently(self.path)
-            if calls_specdrift(script) or (self.name == MERGE and calls_commit_hook(script)):
-                return _shown(self.path, self.root)
-        return None
+        is_run = self.follows_commit or calls_specdrift(self._users_script())
+        return _shown(self.path, self.root) if is_run else None
+
+    def _users_script(self) -> str:
+        is_run = self.is_taken and os.access(self.live, os.X_OK) and os.access(self.path, os.X_OK)
+        return read_leniently(self.path) if is_run else ""
 
     def state(self) -> HookState:
         shown, runner = _shown(self.path, self.root), self.other_runner()
-        if not self.is_ours:
+        if (command := self.command) is None:
             if runner:
                 return HookState(True, f"specdrift is run by {runner}.")
             return HookState(False, f"The {self.name} hook does not run specdrift.", self._remedy())
@@ -108,8 +131,7 @@ class _Slot:
             if not os.access(path, os.X_OK):
                 skipped = f"{_shown(path, self.root)} is not executable, so git skips it."
                 return HookState(False, skipped, "Make it executable, with `chmod +x`.")
-        program = _program_of(read_leniently(self.path))
-        if program and not os.path.exists(program):
+        if not os.path.exists(program := shlex.split(command)[0]):
             on_path = shutil.which("specdrift") is not None
             return HookState(on_path, f"{shown} names {program}, which is gone.", _INSTALL_HINT)
         return HookState(True, f"The hook is installed at {shown}.")
@@ -164,7 +186,8 @@ def install_hooks(root: str) -> list[str]:
             draft.chmod(0o755)
             if slot.is_taken:
                 slot.path.replace(slot.kept)
-                notes.append(f"Your {slot.name} hook still runs first, as {slot.kept.name}.")
+                fate = "still runs first" if os.access(slot.kept, os.X_OK) else "stays disabled"
+                notes.append(f"Your {slot.name} hook {fate}, as {slot.kept.name}.")
             draft.replace(slot.path)
     return [*notes, *_advice(root, folder)]
 
@@ -173,7 +196,8 @@ def uninstall_hooks(root: str) -> list[str]:
     slots = _slots(root)
     with _changing(slots[0].live.parent):
         notes = [slot.remove() for slot in slots if slot.is_ours]
-    for runner in dict.fromkeys(filter(None, (slot.other_runner() for slot in slots))):
+    runners = (slot.other_runner() for slot in slots if not slot.follows_commit)
+    for runner in dict.fromkeys(filter(None, runners)):
         notes.append(f"specdrift is still run by {runner}: remove it there.")
     return notes or ["The hook is not installed."]
 
@@ -235,17 +259,16 @@ def _script(name: str, earlier: str | None) -> str:
     if earlier is not None:
         chain = _CHAIN.format(kept=name + KEPT_SUFFIX, run=_call_to_earlier(name, earlier))
     return _TEMPLATE.format(
-        marker=MARKER,
         chain=chain,
         installed=" && ".join(f"[ -x {shlex.quote(program)} ]" for program in programs),
         command=shlex.join(command),
     )
 
 
-def _program_of(script: str) -> str | None:
-    """The program that an installed hook starts."""
-    found = re.search(r"(?ms)^    exec (.*?) check --staged$", script)
-    return shlex.split(found[1])[0] if found else None
+def _pattern(template: str, **fields: str) -> str:
+    """Matches what the template gives, where each field matches its own pattern."""
+    parts = Formatter().parse(template)
+    return "".join(re.escape(text) + (fields[name] if name else "") for text, name, _, _ in parts)
 
 
 def _command() -> list[str]:
