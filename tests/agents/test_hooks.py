@@ -367,3 +367,21 @@ def test_the_user_hears_of_a_new_name_that_will_block_the_commit(repo):
     repo.write({"src/flags.py": f'{flags}parser.add_argument("--on-hold")\n'})
     assert "--on-hold" in "".join(agent.stop().get("systemMessage", "") for _ in range(2))
     assert repo.stage().check("--staged").exit_code == 1
+
+
+def test_an_edit_that_an_earlier_session_made_too_is_its_own(agent, repo):
+    Caller(repo).prompt().edit(*DRIFT)
+    repo.git("checkout", "--", CODE)
+    agent.prompt()
+    repo.replace(*DRIFT)
+    assert "REQ-01" in agent.stop()["reason"]
+
+
+def test_it_is_checked_though_it_stops_inside_a_submodule(agent, repo):
+    repo.specdrift("hook", "install", "--agent", "claude", "--no-git-hook")
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", repo.root, "lib")
+    repo.commit().git("worktree", "add", "-q", "--detach", "linked", "HEAD~1")
+    agent.prompt()
+    repo.replace(*DRIFT)
+    assert agent.call("stop", cwd=str(repo.root / "linked")) == {}
+    assert "REQ-01" in agent.call("stop", cwd=str(repo.root / "lib"))["reason"]

@@ -7,7 +7,6 @@ from contextlib import redirect_stdout, suppress
 from specdrift.agent_hooks.agents import AGENTS, EVENTS
 from specdrift.agent_hooks.calls import HookCall, Response, parse_fields
 from specdrift.model.problems import SpecdriftError, as_problem
-from specdrift.repo.git import find_root
 from specdrift.repo.views import started_git
 from specdrift.reports.output import write
 
@@ -41,7 +40,7 @@ def answer(words: list[str]) -> int:
 
 def _respond(call: HookCall) -> Response:
     folder = os.path.abspath(call.folder)
-    root = find_root(folder)
+    root = call.checkout(folder)
     if root is None or call.is_second_copy(root):
         return Response()
     os.chdir(root)  # where the git hook runs, so that both read the same configs

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 from specdrift.agent_hooks.agents import AGENTS, Event, HookedAgent
 from specdrift.model.problems import SpecdriftError
+from specdrift.repo.git import find_root
+
+_PLUGIN = "CLAUDE_PLUGIN_ROOT"  # set for a hook that comes from the plugin
 
 
 class Response(NamedTuple):
@@ -40,14 +43,23 @@ class HookCall(NamedTuple):
     def is_second_copy(self, root: str) -> bool:
         """Whether the caller's own settings run this hook as well."""
         if self.caller is self.agent:
-            if self.agent.name != "claude" or "CLAUDE_PLUGIN_ROOT" not in os.environ:
+            if self.agent.name != "claude" or _PLUGIN not in os.environ:
                 return False
             root = os.environ.get("CLAUDE_PROJECT_DIR", root)
-        try:
-            with open(os.path.join(root, self.caller.settings), "rb") as file:
-                return self.caller.command(self.event).encode() in file.read()
-        except OSError:
-            return False
+        return self._is_set_in(root)
+
+    def checkout(self, folder: str) -> str | None:
+        """An agent that steps into a submodule still answers to the repository with its hooks."""
+        root = outer = find_root(folder)
+        while outer and _PLUGIN not in os.environ and not self._is_set_in(outer):
+            inner, outer = outer, find_root(os.path.dirname(outer))
+            path = os.path.relpath(inner, outer or inner).replace(os.sep, "/")
+            if not (outer and _holds(os.path.join(outer, ".gitmodules"), f"path = {path}")):
+                return root
+        return outer
+
+    def _is_set_in(self, root: str) -> bool:
+        return _holds(os.path.join(root, self.caller.settings), self.caller.command(self.event))
 
     def output(self, response: Response) -> str:
         caller, progress = self.caller, ""
@@ -79,6 +91,14 @@ def parse_fields(data: bytes) -> dict[str, Any]:
         message = "The hook's input is not a JSON object."
         raise SpecdriftError("usage", message, "An agent runs this command, and sends that.")
     return fields
+
+
+def _holds(path: str, text: str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return os.fsencode(text) in file.read()
+    except OSError:
+        return False
 
 
 def _line(document: dict[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """What happens at the start of an agent's turn, after each edit, and when it wants to stop."""
 
 import os
+import time
 from contextlib import suppress
 from functools import cached_property
 
@@ -14,6 +15,7 @@ from specdrift.agent_hooks.work import (
     starting_point,
     work_since,
 )
+from specdrift.config.loading import PYTHON_CONFIG
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import Result, Verdict
 from specdrift.model.text import digest
@@ -28,7 +30,6 @@ from specdrift.repo.views import Before, View, working_tree
 
 # In one turn. Some agents have no limit of their own.
 MOST_TIMES_SENT_BACK = 3
-_PYTHON_CONFIG = "specdrift.config.py"
 # Work is judged as the git hook will judge it, so that their answers are shared.
 _AS_A_COMMIT = Options(staged=True)
 _FACTS_ONLY = Options(staged=True, offline=True)
@@ -54,8 +55,8 @@ class Hooks:
             return Response()
         self._file.prune()
         if turn or self._has_checks:
-            start = starting_point(self._git, self._uncommitted)
-            self._file.write(Turn(start, turn.written if turn else {}, is_open="prompt" in fields))
+            written = turn.written if turn else {}
+            self._file.write(self._new_turn()._replace(written=written, is_open="prompt" in fields))
         return Response()
 
     def edit(self, folder: str) -> Response:
@@ -85,7 +86,7 @@ class Hooks:
         turn = self._file.read() or turn  # another edit's hook may have written it meanwhile
         self._file.write(
             turn._replace(
-                written=turn.written | written,
+                written=turn.written | {path: (new, time.time()) for path, new in written.items()},
                 is_open=True,
                 told=tuple({*turn.told, *drift, *errors}),
                 last_edit=this_edit,
@@ -139,8 +140,7 @@ class Hooks:
 
         if not self._has_checks:
             return Response()
-        start = starting_point(self._git, self._uncommitted)
-        self._file.write(Turn(start, {}, saw_start=False))
+        self._file.write(self._new_turn(saw_start=False))
         result = self._check(self._uncommitted.befores[0], _FACTS_ONLY, Detail())
         drift_alone = result._replace(spec_changes=(), warnings=(), unspecified=())
         return Response(to_user=messages.to_user(drift_alone))
@@ -171,15 +171,19 @@ class Hooks:
         work = work_since(turn.start, self._git, self._uncommitted)
         return {path: work[path] for path in paths if path in work}
 
+    def _new_turn(self, saw_start: bool = True) -> Turn:
+        return Turn(starting_point(self._git, self._uncommitted), time.time(), {}, saw_start)
+
     def _late_start(self, earlier: Snapshot, edited: list[str]) -> Turn:
         """No start hook ran, so the turn starts just before its first edit."""
-        start = starting_point(self._git, self._uncommitted)
-        start.uncommitted.update({path: kept_entry(earlier, path) for path in edited})
-        return Turn(start, {}, saw_start=False)
+        turn = self._new_turn(saw_start=False)
+        turn.start.uncommitted.update({path: kept_entry(earlier, path) for path in edited})
+        return turn
 
     def _own_work(self, turn: Turn) -> Entries:
-        """Without the files that another session's tools wrote."""
-        theirs = {item for other in self._file.others() for item in other.written.items()}
+        """Without the files that another session's tools wrote during this turn."""
+        writes = (item for other in self._file.others() for item in other.written.items())
+        theirs = {(path, entry) for path, (entry, when) in writes if when >= turn.began}
         return {
             path: old
             for path, old in work_since(turn.start, self._git, self._uncommitted).items()
@@ -224,8 +228,8 @@ class Hooks:
 
     def _inputs(self, view: View, options: Options, detail: Detail) -> Inputs:
         # Hooks run outside the agent's sandbox, and permission to edit is none to run code.
-        if _PYTHON_CONFIG in self._now and _PYTHON_CONFIG in self._uncommitted.befores[0].changed:
-            message = f"{_PYTHON_CONFIG} is not as committed, so an agent's hook does not run it."
+        if PYTHON_CONFIG in self._now and PYTHON_CONFIG in self._uncommitted.befores[0].changed:
+            message = f"{PYTHON_CONFIG} is not as committed, so an agent's hook does not run it."
             raise SpecdriftError("config", message, "Read it, and commit it.")
         return Inputs(self._session, options, detail, view)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from specdrift.agent_hooks.work import Entries, StartingPoint
+from specdrift.agent_hooks.work import StartingPoint
 from specdrift.model.text import digest
 from specdrift.repo.git import Git
 
@@ -19,7 +19,9 @@ class Turn(NamedTuple):
     """From a user's prompt until the agent is let go."""
 
     start: StartingPoint
-    written: Entries  # what its edit tools left in each file, in earlier turns too
+    began: float
+    # What its edit tools left in each file and when, in earlier turns too.
+    written: dict[str, tuple[str | None, float]]
     saw_start: bool = True
     is_open: bool = False
     times_sent_back: int = 0

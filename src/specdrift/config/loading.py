@@ -20,7 +20,8 @@ from specdrift.repo.snapshot import Snapshot
 from specdrift.store import Store
 
 PYPROJECT = "pyproject.toml"
-CONFIG_NAMES = ("specdrift.toml", "specdrift.config.py", PYPROJECT)
+PYTHON_CONFIG = "specdrift.config.py"
+CONFIG_NAMES = ("specdrift.toml", PYTHON_CONFIG, PYPROJECT)
 # A Python config runs only where it was asked for, never because it lies somewhere below.
 _NESTED_ENDINGS = ("/specdrift.toml", f"/{PYPROJECT}")
 # Of a jev-spec config, which `init` converts, as it does a jeff.toml.
