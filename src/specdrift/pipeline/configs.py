@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from specdrift.config.loading import CONFIG_NAMES, folder_of, load_projects, upward
+from specdrift.config.loading import CONFIG_NAMES, PYTHON_CONFIG, folder_of, load_projects, upward
 from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.model.settings import Project
 from specdrift.pipeline.options import Options
@@ -45,7 +45,7 @@ class Configs:
     @property
     def python_paths(self) -> list[str]:
         """Where a Python config may be: one below the run's folder is never run."""
-        return [f"{folder}specdrift.config.py" for folder in self.folders_upward]
+        return [folder + PYTHON_CONFIG for folder in self.folders_upward]
 
     @cached_property
     def are_new(self) -> bool:

@@ -19,7 +19,7 @@ from specdrift.pipeline.select.targets import (
     possible_targets,
     without_excluded,
 )
-from specdrift.pipeline.select.unread import linked_specs
+from specdrift.pipeline.select.unread import linked_specs, unrun_configs
 from specdrift.specs.assertion_files import is_assertion_file
 from specdrift.text.phrases import did_you_mean
 
@@ -67,7 +67,7 @@ def select(inputs: Inputs, sequel: Sequel | None = None) -> Selected:
     worker = parse_ahead(inputs, concerned, sequel) if concerned else None
     targets = [t for t in concerned if holds_a_spec(inputs, t, inputs.snapshot, notes)]
     files = _ruled_files(inputs, config_change, named)
-    notes.warn(*linked_specs(inputs))
+    notes.warn(*linked_specs(inputs), *unrun_configs(inputs))
 
     spec_changes: tuple[SpecChange, ...] = ()
     if targets or edits_checks:
