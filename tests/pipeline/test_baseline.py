@@ -209,3 +209,14 @@ def test_a_freely_named_rubric_stays_waived_when_its_target_gains_a_spec(repo, j
     repo.specdrift("waive", "refunds", "--reason", "Later")
     report = repo.write({"docs/more.md": "- MORE-1: It MUST log.\n"}).check()
     assert (report.statuses, report["warnings"]) == ({"refunds": "waived"}, [])
+
+
+def test_a_waiver_follows_a_requirement_that_is_renumbered_and_later_moved(repo):
+    path = ".kiro/specs/shop/requirements.md"
+    repo.commit({path: KIRO, "src/shop.py": "run()\n"})
+    repo.specdrift("waive", "1.1", "--reason", "Later")
+    repo.replace(path, "Requirement 1", "Requirement 2").commit()
+    repo.git("mv", ".kiro/specs/shop", ".kiro/specs/store")
+    for report in (repo.check(), repo.commit().check()):
+        assert report.statuses == {"2.1": "waived", "2.2": "unjudged"}
+        assert report["warnings"] == []

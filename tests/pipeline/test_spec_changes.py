@@ -85,3 +85,11 @@ def test_wrapping_a_lead_in_anew_asks_about_none_of_its_items(repo):
     assert (report["spec_changes"], report["checks"]) == ([], [])
     repo.replace(SPEC, "cancelled", "finished")
     assert len(repo.stage().check("--staged")["checks"]) == 2
+
+
+def test_a_renamed_target_is_not_removed_but_can_be_loosened(repo):
+    config = '[targets.{}]\nspec = "a.md"\n'
+    repo.commit({"specdrift.toml": config.format("old"), "a.md": "- REQ-01: It MUST run.\n"})
+    assert repo.stage({"specdrift.toml": config.format("new")}).check("--staged")["warnings"] == []
+    repo.stage({"specdrift.toml": config.format("new") + "planned = true\n"})
+    assert "marks the target new as planned" in repo.check("--staged")["warnings"][0]

@@ -3,7 +3,7 @@
 from specdrift.gate.baseline import Entry
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
-from specdrift.pipeline.inputs import LOCK_NAME, Inputs
+from specdrift.pipeline.inputs import LOCK_NAME
 from specdrift.repo.snapshot import Snapshot
 
 
@@ -19,8 +19,8 @@ def read_entries(snapshot: Snapshot, path: str) -> list[Entry]:
     return parse(path, snapshot.document(path))
 
 
-def old_entries(inputs: Inputs, path: str) -> list[Entry]:
+def old_entries(before: Snapshot, path: str) -> list[Entry]:
     try:
-        return read_entries(inputs.befores[0].snapshot, path)
+        return read_entries(before, path)
     except SpecdriftError:
         return []  # this change may be the one that repairs it

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -40,7 +39,7 @@ class Baseline:
         self._by_identity = {entry.identity: entry for entry in self.entries}
         self._edited: set[tuple[str, str]] = set()
         if self.path in inputs.changed_paths:
-            differing = set(self.entries) ^ set(old_entries(inputs, self.path))
+            differing = set(self.entries) ^ set(old_entries(inputs.befores[0].snapshot, self.path))
             self._edited = {(entry.path, entry.wording) for entry in differing}
 
     def attach(self, cases: list[Case]) -> list[Case]:
@@ -101,8 +100,8 @@ class Baseline:
     def _renamed(self) -> dict[str, str]:
         from specdrift.pipeline.baseline.moved_files import present_names
 
-        ruled = {entry.path for entry in self.entries if entry.target == RULES_TARGET}
-        return present_names(self._inputs, sorted(p for p in ruled if p not in self._snapshot))
+        paths = {entry.path for entry in self.entries}
+        return present_names(self._inputs, sorted(p for p in paths if p not in self._snapshot))
 
     @cached_property
     def _of_renamed_files(self) -> dict[tuple[str, str], Entry]:
@@ -132,7 +131,7 @@ class Baseline:
         if entry.path == case.path:
             return own_target or case.check.target not in self._recorded_targets
         if not entry.key.endswith(f"#{case.check.id}"):
-            return False
+            return self._renamed.get(entry.path) == case.path
         if (requirement := case.check.requirement) is None:
             # A freely named rubric's path changes as its target goes from one spec to several.
             return own_target or entry.path not in self._snapshot
@@ -177,10 +176,8 @@ def _drift_in_parent(inputs: Inputs, parent: int, path: str) -> set[object]:
     change = inputs.changes[parent]
 
     def read() -> set[object]:
-        with suppress(SpecdriftError):  # this change may be the one that repairs it
-            entries = read_entries(change.before.snapshot, change.renames.get(path, path))
-            return {_recorded_drift(entry) for entry in entries}
-        return set()
+        entries = old_entries(change.before.snapshot, change.renames.get(path, path))
+        return set(map(_recorded_drift, entries))
 
     return change.before.once(("recorded drift", path), read)
 

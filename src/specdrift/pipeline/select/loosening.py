@@ -52,8 +52,11 @@ def _in_configs(inputs: Inputs, config_change: ConfigChange) -> Iterator[str]:
             yield f"removes the config {old.path}"
         if project is not None:
             yield from loosened_project(old, project)
-    for old_target in configured_targets(config_change.old_projects):
-        name, target = old_target.name, now.get(old_target.identity)
+    then = {target.identity: target for target in configured_targets(config_change.old_projects)}
+    renamed = {target.settings.spec: target for name, target in now.items() if name not in then}
+    for old_target in then.values():
+        name = old_target.name
+        target = now.get(old_target.identity) or renamed.get(old_target.settings.spec)
         if target is None:
             yield f"removes the target {name}"
             continue
@@ -126,6 +129,7 @@ def _in_baselines(inputs: Inputs, config_change: ConfigChange, notes: Collector)
             yield f"removes the baseline {path}"
             continue
         with notes.isolated():
-            then, now = old_entries(inputs, path), read_entries(inputs.snapshot, path)
+            then = old_entries(inputs.befores[0].snapshot, path)
+            now = read_entries(inputs.snapshot, path)
             for (what, reason), keys in loosened_entries(then, now).items():
                 yield f"{what} {listed(keys)}" + (f" ({reason})" if reason else "")
