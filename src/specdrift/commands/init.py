@@ -10,7 +10,7 @@ import typer
 
 from specdrift.commands import suggestions
 from specdrift.commands.printing import print_rows, say
-from specdrift.config.disk import user_config_path
+from specdrift.config import disk
 from specdrift.config.loading import CONFIG_NAMES
 from specdrift.coverage.audit import audit
 from specdrift.judges.reasoning.agents import Agent, find_agent, installed_agents
@@ -96,7 +96,7 @@ def command(
             if wants_new or not existing or error.problem.kind != "spec":
                 raise
         config = existing or folder + CONFIG_NAMES[0]
-        is_ignored = starting.is_ignored(inputs.snapshot.git, config)
+        is_ignored = disk.is_ignored(inputs.snapshot.git, config)
         has_model = bool(judge or model or (draft and "judge" in draft.data))
         if existing:
             has_model = any(project.judge for project in inputs.projects)
@@ -198,7 +198,7 @@ def _ask_for_agent() -> Agent | None:
 def _save(root: str, agent: Agent) -> None:
     with closing(Git(root)) as git:
         save_reasoner(git, agent.name)
-    say(f"Saved {agent.title} as your reasoner for this repository, in {user_config_path()}.")
+    say(f"Saved {agent.title} as your reasoner for this repository, in {disk.user_config_path()}.")
 
 
 def _ask_for_model() -> tuple[str | None, str | None]:

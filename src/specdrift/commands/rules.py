@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from specdrift.commands import flags
+from specdrift.commands import flags, shared
 from specdrift.commands.printing import print_json, print_rows, say
 from specdrift.commands.sessions import open_session
 from specdrift.config.catalogue import CATALOGUE
@@ -22,17 +22,17 @@ _CAVEAT = "The built-in thresholds are starting points: they have not been measu
 _TESTS = {"any": "", "only": ", tests only", "never": ", but not tests"}
 
 
+@shared.with_options(*shared.CONFIG)
 def command(
+    options: Options,
     code: Annotated[
         str | None,
         typer.Argument(metavar="CODE", help="A rule's code or name, or a family, to explain."),
     ] = None,
     as_json: flags.Json = False,
-    config: flags.Config = None,
-    no_python_config: flags.NoPythonConfig = False,
 ) -> None:
     """List the built-in file rules and this repository's own, or explain one."""
-    in_use = _rules_in_use(Options(config=config, python_config=not no_python_config))
+    in_use = _rules_in_use(options)
     enabled = {_identity(rule) for rule in in_use}
     own = {_identity(rule): rule for rule in in_use if rule.origin}
     rules = _named(code, [*CATALOGUE, *own.values()])

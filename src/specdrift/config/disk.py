@@ -22,6 +22,10 @@ def repository_name(git: Git) -> str:
     return os.path.realpath(git.common_directory).removesuffix(f"{os.sep}.git")
 
 
+def is_ignored(git: Git, path: str) -> bool:
+    return git.start("check-ignore", "--", f"./{path}").output_or_none() is not None
+
+
 def read_document(path: str) -> str:
     try:
         with open(path, "rb") as file:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from specdrift.code.files import is_source
+from specdrift.config.disk import is_ignored
 from specdrift.gate.baseline import (
     Entry,
     by_identity,
@@ -150,9 +151,7 @@ def waive(session: Session, options: Options, name: str, reason: str | None) -> 
 
 def _refuse_ignored(inputs: Inputs, path: str) -> None:
     """Many a .gitignore has `*.lock`."""
-    if path in inputs.snapshot:
-        return
-    if inputs.snapshot.git.start("check-ignore", "--", f"./{path}").output_or_none():
+    if path not in inputs.snapshot and is_ignored(inputs.snapshot.git, path):
         message = f"git ignores {path}, so no check would read it."
         raise SpecdriftError("config", message, f"Add `!{LOCK_NAME}` to .gitignore.")
 
@@ -252,11 +251,9 @@ def _edit(
     path = baseline.path
     file = Path(snapshot.git.root, path)
     with FileLock(os.path.join(snapshot.git.directory, "specdrift-baseline.guard"), timeout=60):
-        is_sparse = path in snapshot and not file.exists()
-        if file.exists():
-            present = parse(path, decode_document(path, file.read_bytes()))
-        else:
-            present = baseline.entries
+        old = decode_document(path, file.read_bytes()) if file.exists() else None
+        is_sparse = path in snapshot and old is None
+        present = baseline.entries if old is None else parse(path, old)
         entries = _under_present_keys(present, planned.cases_in(folder), stale)
         for case in cases:
             check = case.check
@@ -265,11 +262,7 @@ def _edit(
             if entry.waived or entry.model or entry.has_drift:
                 entries[entry.identity] = entry
         text = render(entries.values())
-        if is_sparse:
-            changed = text != render(present)
-        else:
-            changed = not file.exists() or text != decode_document(path, file.read_bytes())
-        if changed:
+        if changed := text != (render(present) if is_sparse else old):
             replace_file(file, text)
     return Lock(path, list(entries.values()), changed, is_sparse)
 

@@ -10,11 +10,7 @@ from specdrift.code.data_files import without_data
 from specdrift.code.files import searchable
 from specdrift.code.secrets import mask_secrets
 from specdrift.config.globs import compile_globs, escape
-from specdrift.config.loading import (
-    folder_of,
-    is_config_file,
-    upward,
-)
+from specdrift.config.loading import folder_of, is_config_file, upward
 from specdrift.evidence.search.citations import is_cited
 from specdrift.model.globs import MARKDOWN
 from specdrift.model.problems import SpecdriftError
@@ -93,7 +89,8 @@ def _draft(
         count = plural(len(assertions), "*.spec.md file")
         draft.notes.append(f"Found {count}, which need no target, but do need a model.")
     for name, spec in zip(_names(specs), specs, strict=True):
-        _add_target(draft, name, spec, folder)
+        draft.data.setdefault("targets", {})[name] = {"spec": escape(spec.path[len(folder) :])}
+        draft.summaries[name] = f"{spec.path}: {plural(len(spec.checked), 'requirement')}"
     others = [] if named else sorted(set(paths).difference(spec.path for spec in specs))
     offers = _offer(draft, code.snapshot, others, folder, confirm)
     if not draft.summaries and not assertions:
@@ -146,12 +143,6 @@ def _parsed(snapshot: Snapshot, paths: Sequence[str], notes: list[str]) -> Itera
             yield parse_spec(path, mask_secrets(snapshot.document(path))[0])
         except SpecdriftError as error:
             notes.append(f"{error.problem.message} It was left out.")
-
-
-def _add_target(draft: ConfigDraft, name: str, spec: Spec, folder: str) -> None:
-    target = {"spec": escape(spec.path.removeprefix(folder))}
-    draft.data.setdefault("targets", {})[name] = target
-    draft.summaries[name] = f"{spec.path}: {plural(len(spec.checked), 'requirement')}"
 
 
 def _names(specs: list[Spec]) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Tools that own a repository's hooks: whether each runs specdrift, and how it is told to."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -82,9 +81,6 @@ class Manager:
     def _missing(self) -> list[str]:
         return [hook for hook in (COMMIT, MERGE) if not self.runner(hook)]
 
-    def _shown(self, path: Path) -> str:
-        return Path(os.path.relpath(path, self.root)).as_posix()
-
 
 class PreCommit(Manager):
     name = "pre-commit"
@@ -104,7 +100,7 @@ class PreCommit(Manager):
 
     def advice(self) -> str:
         recipe = _PREK_TOML if self.config.suffix == ".toml" else _PRE_COMMIT_YAML
-        config, install = self._shown(self.config), f"run `{self.name} install`"
+        config, install = shown(self.config, self.root), f"run `{self.name} install`"
         missing = self._missing()
         if len(missing) == 2:
             return f"In {config}, add this, and {install}:\n\n{recipe}"
@@ -136,7 +132,7 @@ class Husky(Manager):
         return path if calls_specdrift(script) else None
 
     def advice(self) -> str:
-        files = [self._shown(self.config.with_name(hook)) for hook in self._missing()]
+        files = [shown(self.config.with_name(hook), self.root) for hook in self._missing()]
         if not files:
             return "Run `npx husky`."
         return f"In {' and '.join(files)}, add the line `specdrift check --staged`."
@@ -167,7 +163,9 @@ class Lefthook(Manager):
         lines = "".join(recipe.format(hook=hook) for hook in self._missing())
         if not lines:
             return "Run `lefthook install`."
-        return f"In {self._shown(self.config)}, add this, and run `lefthook install`:\n\n{lines}"
+        return (
+            f"In {shown(self.config, self.root)}, add this, and run `lefthook install`:\n\n{lines}"
+        )
 
 
 _MANAGERS = (PreCommit, Prek, Husky, Lefthook)
@@ -183,6 +181,10 @@ def manager_for(root: Path, hook: Path) -> Manager | None:
     """The one that wrote this hook, or else one that the checkout has a config for."""
     managers = (kind(root, hook) for kind in _MANAGERS)
     return manager_of(root, hook) or next((m for m in managers if m.config.is_file()), None)
+
+
+def shown(path: Path, root: Path) -> str:
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
 
 def read_leniently(path: Path) -> str:

@@ -22,6 +22,7 @@ from specdrift.setup.hook_managers import (
     manager_for,
     manager_of,
     read_leniently,
+    shown,
 )
 
 _INSTALL_HINT = "Run `specdrift hook install`."
@@ -110,31 +111,31 @@ class _Slot:
         """The file that runs specdrift for this hook, our own hook aside."""
         config = self.manager and self.manager.runner(self.name)
         if config and os.access(self.live, os.X_OK):
-            return _shown(config, self.root)
+            return shown(config, self.root)
         is_run = self.follows_commit or calls_specdrift(self._users_script())
-        return _shown(self.path, self.root) if is_run else None
+        return shown(self.path, self.root) if is_run else None
 
     def _users_script(self) -> str:
         is_run = self.is_taken and os.access(self.live, os.X_OK) and os.access(self.path, os.X_OK)
         return read_leniently(self.path) if is_run else ""
 
     def state(self) -> HookState:
-        shown, runner = _shown(self.path, self.root), self.other_runner()
+        ours, runner = shown(self.path, self.root), self.other_runner()
         if (command := self.command) is None:
             if runner:
                 return HookState(True, f"specdrift is run by {runner}.")
             return HookState(False, f"The {self.name} hook does not run specdrift.", self._remedy())
         if runner:
-            twice = f"specdrift is run twice, by {runner} and by {shown}."
+            twice = f"specdrift is run twice, by {runner} and by {ours}."
             return HookState(True, twice, "Run `specdrift hook install` to remove the second.")
         for path in (self.path, self.live):
             if not os.access(path, os.X_OK):
-                skipped = f"{_shown(path, self.root)} is not executable, so git skips it."
+                skipped = f"{shown(path, self.root)} is not executable, so git skips it."
                 return HookState(False, skipped, "Make it executable, with `chmod +x`.")
         if not os.path.exists(program := shlex.split(command)[0]):
             on_path = shutil.which("specdrift") is not None
-            return HookState(on_path, f"{shown} names {program}, which is gone.", _INSTALL_HINT)
-        return HookState(True, f"The hook is installed at {shown}.")
+            return HookState(on_path, f"{ours} names {program}, which is gone.", _INSTALL_HINT)
+        return HookState(True, f"The hook is installed at {ours}.")
 
     def remove(self) -> str:
         if os.path.lexists(self.kept):
@@ -178,7 +179,7 @@ def install_hooks(root: str) -> list[str]:
             return notes
         names = " and ".join(slot.name for slot in scripts)
         noun = "hooks" if len(scripts) > 1 else "hook"
-        notes.append(f"Installed the {names} {noun} in {_shown(folder, Path(root))}.")
+        notes.append(f"Installed the {names} {noun} in {shown(folder, Path(root))}.")
         folder.mkdir(parents=True, exist_ok=True)
         for slot, script in scripts.items():
             draft = folder / f"{slot.name}.draft"
@@ -217,12 +218,9 @@ def _earlier_hook(slot: _Slot) -> str | None:
         message = f"{manager.name} manages the {slot.name} hook here, and would overwrite ours."
         raise SpecdriftError("usage", message, manager.advice())
     if has_kept and read_leniently(slot.kept) != script:
-        shown = _shown(slot.path, slot.root)
-        raise SpecdriftError(
-            "usage",
-            f"{shown} has been replaced since {slot.kept.name} was set aside.",
-            "Merge the two or delete one, and install again.",
-        )
+        path = shown(slot.path, slot.root)
+        message = f"{path} has been replaced since {slot.kept.name} was set aside."
+        raise SpecdriftError("usage", message, "Merge the two or delete one, and install again.")
     return script
 
 
@@ -245,10 +243,6 @@ def _changing(folder: Path) -> Iterator[None]:
         message = f"The hooks in {folder} cannot be changed: {str(error.strerror).lower()}."
         hint = "Check the folder's permissions, and `git config core.hooksPath`."
         raise SpecdriftError("git", message, hint) from None
-
-
-def _shown(path: Path, root: Path) -> str:
-    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
 
 def _script(name: str, earlier: str | None) -> str:

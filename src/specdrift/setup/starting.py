@@ -16,7 +16,6 @@ from specdrift.config.loading import (
 from specdrift.model.globs import Globs, starting_with
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project
-from specdrift.repo.git import Git
 from specdrift.repo.snapshot import Snapshot
 from specdrift.setup.drafts import ConfigDraft
 from specdrift.setup.from_jeff import convert_jeff
@@ -60,10 +59,6 @@ def config_above(root: str, folder: str) -> str | None:
 def convertible_config(root: str, folder: str) -> str | None:
     """The name of another tool's config in `folder`."""
     return next((name for name in OTHER_CONFIGS if Path(root, folder, name).is_file()), None)
-
-
-def is_ignored(git: Git, path: str) -> bool:
-    return git.start("check-ignore", "--", f"./{path}").output_or_none() is not None
 
 
 def existing_config(root: str, folder: str) -> str | None:

@@ -48,15 +48,12 @@ def with_first_entries(
 
 
 def _formers_of(inputs: Inputs, cases: list[Case]) -> dict[Case, list[_FormerWording]]:
+    own = {case: case.check.requirement for case in cases if case.check.requirement}
     by_path = {}
-    for path in {case.path for case in cases if case.check.requirement}:
+    for path in {case.path for case in own}:
         key = ("first mask", path, inputs.snapshot.digest(path))
         by_path[path] = inputs.store.memo(key, partial(_masked_otherwise, inputs, path))
-    found = {}
-    for case in cases:
-        if requirement := case.check.requirement:
-            found[case] = by_path[case.path].get((requirement.span, requirement.fingerprint), [])
-    return found
+    return {case: by_path[case.path].get((r.span, r.fingerprint), []) for case, r in own.items()}
 
 
 def _masked_otherwise(inputs: Inputs, path: str) -> dict[tuple[Span, str], list[_FormerWording]]:
