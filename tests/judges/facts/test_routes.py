@@ -17,6 +17,14 @@ ROUTERS = {
         '@router.delete(\n    "/{id}",\n)\ndef cancel(id):\n    db.drop(id)\n',
         "",
     ),
+    "flask": (
+        "shop.py",
+        'bp = Blueprint("shop", __name__, url_prefix="/api/orders")\n\n',
+        '@bp.route("")\ndef index():\n    return db.all()\n\n',
+        '@bp.route("/<int:id>", methods=["GET"])\ndef show(id):\n    return db.find(id)\n\n',
+        '@bp.route("/<int:id>", methods=["DELETE"])\ndef cancel(id):\n    db.drop(id)\n',
+        "",
+    ),
     "spring": (
         "Shop.java",
         '@RestController\n@RequestMapping("/api/orders")\nclass Shop {\n',
@@ -164,3 +172,19 @@ def test_routes_may_move_to_another_framework(bench):
     path, *parts = ROUTERS["fastapi"]
     urls = 'router = DefaultRouter()\nrouter.register("orders", OrderViewSet)\n'
     assert bench.change(SPEC, {path: "".join(parts)}, {path: None, "urls.py": urls}).passes()
+
+
+def test_a_flask_route_may_become_a_method_of_a_view(bench):
+    path, *parts = ROUTERS["flask"]
+    view = (
+        "class Order(MethodView):\n    def delete(self, id):\n        db.drop(id)\n\n"
+        'bp.add_url_rule("/<int:id>", view_func=Order.as_view("order"))\n'
+    )
+    assert bench.edit(SPEC, path, "".join(parts), parts[3], view).is_quiet()
+
+
+def test_a_method_that_leaves_a_list_breaks_only_its_own_route(bench):
+    code = '@app.route("/api/orders/<id>", methods=["GET", "DELETE"])\ndef order(id): ...\n'
+    found = bench.edit(SPEC, "shop.py", code, ', "DELETE"', "")
+    assert found.blames(3)
+    assert found.blocking == ["the spec says DELETE /api/orders/{id}, the code no longer has it"]

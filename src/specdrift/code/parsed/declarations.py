@@ -6,7 +6,7 @@ from specdrift.code.parsed.file import Site
 
 # A parameter that also declares a public field.
 _PROMOTED = r"\b(public|readonly)\b[^,(]*$"
-_IMPORT = r"\s*(import|from|use|using|require|alias|#include)\b"
+_IMPORT = r"\s*(import|from|use|using|require|alias|#include)\b(?! *=)"
 
 
 def is_local(site: Site) -> bool:

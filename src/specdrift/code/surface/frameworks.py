@@ -47,6 +47,12 @@ CALLS = (
     Declaration("flag", "OptionParser", rf"\.on\({_FLAG}"),
     Declaration("flag", "yargs", rf"\.option\(\s*{_WORD}{_Q}"),
     Declaration("flag", "clap", rf"\.long\({_WORD}"),
+    Declaration(
+        "flag",
+        "citty parseArgs( @oclif meow",
+        rf"^\s*{_Q}?([a-z][\w-]+){_Q}?: (?:Flags\.|\{{\s*type: {_Q}(?:boolean|string))",
+    ),
+    Declaration("flag", "urfave/cli", rf"cli\.\w+Flag\{{\s*Name: +{_WORD}"),
     # cobra, and Go's flag
     Declaration(
         "flag",
@@ -61,7 +67,9 @@ CALLS = (
         "command", ".command()", r"@\w+\.command\(\)\n(?:.*\n){0,30}?\s*(?:async )?def (\w+)"
     ),
     Declaration("command", "cobra.Command", rf"\bUse: +{_WORD}"),
-    Declaration("command", "commander", rf"new Command\({_WORD}"),
+    Declaration("command", "commander System.CommandLine", rf"new Command\(\s*{_WORD}"),
+    Declaration("command", ".subcommand(", rf"\.subcommand\(\s*Command::new\({_WORD}"),
+    Declaration("command", "commandName:", rf"commandName: {_WORD}"),
     # FastAPI, Flask, express and its kin, gin, chi, axum, actix, Spring, ASP.NET, NestJS, Rails
     Declaration(
         "route",
@@ -124,7 +132,7 @@ _PROPERTY = (
 # The first row that fits a type decides.
 BODIES = (
     MemberType("command", "Subcommand", r"derive\([^)]*Subcommand", _VARIANT),
-    MemberType("flag", "clap", r"derive\([^)]*\b(?:Parser|Args)\b", _RUST_FIELD),
+    MemberType("flag", "clap #[arg(", r"derive\([^)]*\b(?:Parser|Args)\b", _RUST_FIELD),
     MemberType(
         "enum_member", "serde clap", r"(?s)derive\([^)]*(?:erialize|ValueEnum).*\benum ", _VARIANT
     ),

@@ -1,14 +1,14 @@
 """A file's public surface: commands, flags, routes, keys, variables, enum members and fields."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Container, Iterator
+from typing import NamedTuple, get_args
 
 from specdrift.code.codebase import Codebase
 from specdrift.code.files import is_source
 from specdrift.code.parsed.file import ParsedFile
 from specdrift.code.parsed.file_set import ParsedFiles
-from specdrift.code.surface.frameworks import AMBIENT, BODIES, CALLS, MemberType
+from specdrift.code.surface.frameworks import AMBIENT, BODIES, CALLS, Declaration, MemberType
 from specdrift.code.surface.outline import lines_under, with_annotations
 from specdrift.model.evidence import Location, SurfaceKind
 from specdrift.model.text import Span
@@ -16,7 +16,9 @@ from specdrift.text.words import split
 
 _TYPE_WORDS = ("class", "struct", "enum", "interface", "type", "record", "z.object")
 _RENAMED = r"""(?:\b(?:rename|alias|long|name) ?= ?|Json(?:Property|PropertyName)\()["']([\w-]+)"""
-_HIDDEN = r"\bskip\b|\bflatten\b|JsonIgnore|\bhide = true|exclude=True"
+_HIDDEN = r"[(,]\s*(?:skip|flatten)\s*[,)=]|JsonIgnore|\bhide = true|exclude=True"
+_COMMAND_LINE = ("command", "flag")
+_DROPPED_BY_CLICK = r"_(?:command|cmd|group|grp)$"
 _SEPARATORS = {"snake_case": "_", "kebab-case": "-", "lowercase": ""}
 
 
@@ -44,8 +46,8 @@ def surface_of(code: Codebase, path: str) -> list[Offer]:
         return []
     key = ("surface", code.content(path), path.rpartition(".")[2])
     found: dict[object, Offer] = {}
-    for mark in code.store.memo(key, lambda: sorted([*_in_calls(file), *_in_bodies(file)])):
-        name, line = _spelled(file.code[mark.start : mark.end], mark), file.line_at(mark.start)
+    for mark in code.store.memo(key, lambda: _marks(file)):
+        name, line = _spelled(file, mark), file.line_at(mark.start)
         location = Location(Span(path, line, line), new=file.quote(line))
         found.setdefault(
             (mark.kind, name, mark.owner), Offer(mark.kind, name, location, mark.owner)
@@ -53,9 +55,30 @@ def surface_of(code: Codebase, path: str) -> list[Offer]:
     return list(found.values())
 
 
-def _spelled(written: str, mark: _Mark) -> str:
+def command_line_of(file: ParsedFile) -> dict[str, list[int]]:
+    """The commands and flags that it defines, each with the offsets at which it does."""
+
+    def read() -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for mark in _marks(file, _COMMAND_LINE) if is_source(file.path) else ():
+            found.setdefault(_spelled(file, mark), []).append(mark.start)
+        return found
+
+    return file.once(command_line_of, read)
+
+
+def _marks(file: ParsedFile, kinds: Container[str] = get_args(SurfaceKind)) -> list[_Mark]:
+    calls = [row for row in CALLS if row.kind in kinds and _has_hint(file, row.hints)]
+    bodies = [row for row in BODIES if row.kind in kinds and _has_hint(file, row.hints)]
+    return sorted([*_in_calls(file, calls), *_in_bodies(file, bodies)])
+
+
+def _spelled(file: ParsedFile, mark: _Mark) -> str:
+    written = file.code[mark.start : mark.end]
     if mark.kind == "flag":
         return written if written.startswith("--") else f"--{written.replace('_', '-')}"
+    if mark.kind == "command" and mark.style and "click" in file.code and "typer" not in file.code:
+        written = re.sub(_DROPPED_BY_CLICK, "", written)
     words = [word.lower() for word in split(written)]
     if mark.style == "camelCase":
         return "".join([*words[:1], *map(str.title, words[1:])])
@@ -68,9 +91,9 @@ def _has_hint(file: ParsedFile, hints: str) -> bool:
     return any(hint in file.code for hint in hints.split())
 
 
-def _in_calls(file: ParsedFile) -> Iterator[_Mark]:
-    for kind, hints, pattern in CALLS:
-        for found in file.matches(f"(?m){pattern}") if _has_hint(file, hints) else ():
+def _in_calls(file: ParsedFile, rows: list[Declaration]) -> Iterator[_Mark]:
+    for kind, _, pattern in rows:
+        for found in file.matches(f"(?m){pattern}"):
             start, end = found.span(found.lastindex or 0)
             if kind == "environment_variable" and re.fullmatch(AMBIENT, file.code[start:end]):
                 continue
@@ -80,8 +103,7 @@ def _in_calls(file: ParsedFile) -> Iterator[_Mark]:
             yield _Mark(start, end, kind, next(iter(owners), 0), "kebab-case" * is_function)
 
 
-def _in_bodies(file: ParsedFile) -> Iterator[_Mark]:
-    rows = [row for row in BODIES if _has_hint(file, row.hints)]
+def _in_bodies(file: ParsedFile, rows: list[MemberType]) -> Iterator[_Mark]:
     for owner in _type_lines(file) if rows else ():
         heading = with_annotations(file, owner)
         if row := next((row for row in rows if re.search(row.heading, heading)), None):

@@ -288,7 +288,8 @@ def _unserved(old: Handler, hunk: ParsedHunk) -> Event:
     in_place = (
         handlers_in(hunk.new.file).on([line]) if hunk.new.file and hunk.is_one_for_one else []
     )
-    new = next(iter(in_place), None)
+    stayed = handlers_in(old.site.file)
+    new = next((each for each in in_place if not stayed.has(each)), None)
     if new and new.path == old.path:
         return Event("unserved", old.site, None, hunk, method=new.method)
     return Event("unserved", old.site, new.site if new and new.method == old.method else None, hunk)

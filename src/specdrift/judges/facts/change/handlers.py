@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import ParsedFile, Site
-from specdrift.code.surface.routes import ROUTE, VERB
+from specdrift.code.surface.routes import ROUTE, VERB, methods_at
 from specdrift.judges.facts.change.hunks import ParsedHunk
 from specdrift.judges.facts.matching import path_parts, segments
 from specdrift.judges.facts.stated.facts import Fact
@@ -17,18 +17,20 @@ from specdrift.text.words import pieces, squash
 # A file with none of these has no handler, and need not be parsed.
 _SIGNS = word_set(
     "outer. oute. outes. app. server. fastify. bp. @api. Mapping @Controller [Http .Map"
-    ' .GET(" .POST(" .Get("/ .Post("/'
+    ' .route( .GET(" .POST(" .Get("/ .Post("/'
 )
 _PATH = r"""\(\s*(?:(?:value|path) ?= ?)?(["'`](?!\$)[^"'`\s]*["'`])"""
 # An annotation, whose path may be left out, or a router's statement that goes on to name a handler.
 _HANDLER = (
-    rf"(?im)^[ \t]*+(?:(?:@(?:\w+\.)?|\[http){VERB}(?:mapping)?(?:{_PATH}|\(\)|\]|$)"
+    rf"(?im)^[ \t]*+(?:(?:(?:@(?:\w+\.)?|\[http){VERB}(?:mapping)?|@\w+\.(?:api_)?route)"
+    rf"(?:{_PATH}|\(\)|\]|$)"
     rf"|(?:app|\w*route[rs]?|server|fastify|\w+(?=(?-i:\.[A-Z])))\.(?:map)?{VERB}{_PATH},)"
 )
 _PREFIX = (
     r"(?:prefix ?[=:] ?|(?:RequestMapping|@Controller|[\[.]Route|Group)\((?:(?:value|path) ?= ?)?"
     r"""|\.use\((?=[^,\n]+, router\)))["']([\w/{}:-]+)["']"""
 )
+_DECORATOR_CHARS = 300
 _BASE = r"(?:/?(?:api|v\d+))*/?"
 _ROLES = word_set("route routes router controller api views endpoints index")
 
@@ -66,10 +68,11 @@ class Handler(NamedTuple):
 class Handlers:
     def __init__(self, handlers: Iterable[Handler]) -> None:
         self._by_path: dict[str, list[Handler]] = defaultdict(list)
-        self._by_line: dict[int, Handler] = {}
+        self._by_line: dict[int, list[Handler]] = defaultdict(list)
         for handler in handlers:
             self._by_path[handler.path].append(handler)
-            self._by_line |= dict.fromkeys((handler.line, handler.site.line), handler)
+            for line in {handler.line, handler.site.line}:
+                self._by_line[line].append(handler)
 
     def ending(self, fact: Fact) -> Iterator[Handler]:
         """Those whose own path ends the stated one, and that have its method if it has one."""
@@ -82,13 +85,13 @@ class Handlers:
         return any(each.method == other.method for each in self._by_path.get(other.path, ()))
 
     def on(self, lines: Iterable[int]) -> list[Handler]:
-        return list(dict.fromkeys(filter(None, map(self._by_line.get, lines))))
+        return list(dict.fromkeys(each for line in lines for each in self._by_line.get(line, ())))
 
 
 def handlers_in(file: ParsedFile) -> Handlers:
     def read() -> Handlers:
         found = file.matches(_HANDLER) if has_any(file.source.text, _SIGNS) else ()
-        return Handlers(_handler(file, each) for each in found)
+        return Handlers(handler for each in found for handler in _handlers(file, each))
 
     return file.once(Handlers, read)
 
@@ -104,13 +107,16 @@ def lost_handlers(hunks: Iterable[ParsedHunk]) -> dict[Handler, ParsedHunk]:
     }
 
 
-def _handler(file: ParsedFile, found: re.Match[str]) -> Handler:
+def _handlers(file: ParsedFile, found: re.Match[str]) -> Iterator[Handler]:
     group = 4 if found[4] else 2 if found[2] else 0
     text = _with_holes(found[group][1:-1]) if group else ""
     start, end = found.span(group)
     site = Site(file, start, end, file.line_at(start), ROUTE, text)
-    method = (found[1] or found[3]).lower()
-    return Handler(method, _joined("", text), site, file.line_at(found.start()))
+    named = (found[1] or found[3] or "").lower()
+    # Flask lists them, or means GET. A list that we cannot read gives no handler.
+    is_unsaid = "methods" not in file.code[end : end + _DECORATOR_CHARS].partition("def ")[0]
+    for method in [named] if named else sorted(methods_at(site) or ["get"] * is_unsaid):
+        yield Handler(method, _joined("", text), site, file.line_at(found.start()))
 
 
 def _with_holes(path: str) -> str:

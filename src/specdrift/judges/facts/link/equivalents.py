@@ -41,6 +41,7 @@ def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
         return True
     if event.kind == "removed":
         is_kept = _is_a_file(fact, change) or _is_a_script(fact, change)
+        is_kept = is_kept or _is_defined_anew(fact, event)
         is_kept = is_kept or (fact.kind == "number" and _has_a_name_now(fact, event, change))
         is_kept = is_kept or _is_worked_out(fact, event) or _is_now_a_keyword(fact, event)
         return is_kept or has_a_handler(fact, event, change)
@@ -85,6 +86,17 @@ def _is_still_quoted(fact: Fact, event: Event) -> bool:
     if not (old.is_name and new.file) or old.text == fact.text:
         return False
     return f'"{fact.text}"' in new.file.source.excerpt(new.file.definition_at(new.line).span)
+
+
+def _is_defined_anew(fact: Fact, event: Event) -> bool:
+    """A framework may make a command's name from that of its function."""
+    old, new = event.old.file, event.hunk.new.file
+    if fact.role != "subcommand" or new is None:
+        return False
+    from specdrift.code.surface.offers import command_line_of
+
+    before, after = (len(command_line_of(file).get(fact.text, ())) for file in (old, new))
+    return 0 < before <= after
 
 
 def _is_now_a_keyword(fact: Fact, event: Event) -> bool:

@@ -6,6 +6,7 @@ from specdrift.code.literals.units import dimension_implied_by
 from specdrift.code.literals.values import NAMED_COMPARISONS
 from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.code.surface.outline import with_annotations
 from specdrift.code.surface.routes import ROUTE
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.scores import Features, present
@@ -28,8 +29,7 @@ OVERLAPS = ("words in common", "words in common with a plain value")
 _EXITING = r"(?i)exit|main$|abort|halt|\bdie\b|(?<![a-z])(code|rc)\b"
 _ENTRY_POINT = r"(?i)(^|/)_*(main|program|cli)_*\.\w+$"
 _ANSWERING = r"(?i)status|code|respon|\bres\b|head|http|err|abort|reply|json"
-_DEFINING_FLAG = r"(?i)(add_?argument|option)$"
-_DEFINING_COMMAND = r"^Use$|add_parser$|[cC]ommand$|^commandName$"
+_AS_A_FLAG = r"(?is)\s*(?:@|#?\[)[^\]]*?\b(?:flag|option|args?|long)\b"
 _JOINING_PATHS = word_set("join path paths resolve combine route mapping")
 _LOGGING = word_set("log logger logging debug trace tracer tracing")
 _INTERCHANGEABLE = ({"size", "length"}, {"size", "screen"})
@@ -45,7 +45,7 @@ def place_features(claim: ParsedClaim, fact: Fact, site: Site) -> Features:
     said = {*fact.near, *statement.words}.intersection(spec)
     subject = set(stems(site.use.label)) - QUALIFIERS
     is_plain = not (fact.distinct or is_standard(fact.text))
-    is_defined = is_its_command(fact, site)
+    is_defined = defines(fact, site)
     needs_words = is_plain and claim.stated.english and not is_defined
     features = {
         OVERLAPS[is_plain]: overlap(agreed),
@@ -175,10 +175,9 @@ def _is_answer(site: Site, status: float) -> bool:
 
 def _of_text(fact: Fact, site: Site, spec: set[str]) -> Features:
     file = site.file
-    is_part = site.is_name if fact.kind == "flag" else False
-    is_part = is_part or (
-        not site.is_name and match(fact, site) == Match.PART and site.use != ROUTE
-    )
+    is_command, is_defined = fact.role == "subcommand", defines(fact, site)
+    is_part = fact.kind == "flag" if site.is_name else match(fact, site) == Match.PART
+    is_part = is_part and site.use != ROUTE and not is_defined
     if fact.kind == "flag":
         is_put_to_use = _is_among_flags(site)
     elif fact.kind == "path":
@@ -186,16 +185,13 @@ def _of_text(fact: Fact, site: Site, spec: set[str]) -> Features:
         is_put_to_use = is_segment and "://" not in site.written
     else:
         is_put_to_use = True
-    is_command = fact.role == "subcommand"
-    is_defined = defines_command(site)
     return {
         "only a part of it is there": -(is_part and fact.kind != "message"),
         "that part is not used as a flag or a path": -(is_part and not is_put_to_use),
         "it is only logged": -(
             _is_logged(site) and fact.kind != "message" and "log" not in spec and not site.use.whole
         ),
-        "a command or a flag is defined there": (is_command and is_defined)
-        or (fact.kind == "flag" and not is_part and defines_flag(site)),
+        "a command or a flag is defined there": is_defined,
         "it is a script of package.json": is_command and file.path.endswith("package.json"),
         "the spec has a command, and the code a flag": -(
             is_command and not is_defined and "flag" in pieces(site.use.label)
@@ -213,22 +209,17 @@ def _is_among_flags(site: Site) -> bool:
     return not _company(site).isdisjoint(DEFINING_FLAGS) and not site.file.is_config
 
 
-def defines_flag(site: Site) -> bool:
-    """By a string, or by a field that is annotated as one."""
-    if site.is_name:
-        return declares(site) and _is_among_flags(site)
-    return re.search(_DEFINING_FLAG, site.use.label) is not None
+def defines(fact: Fact, site: Site) -> bool:
+    """Whether the stated command or flag is offered here, as against being used or shown."""
+    if fact.kind != "flag" and fact.role != "subcommand":
+        return False
+    from specdrift.code.surface.offers import command_line_of
 
-
-def defines_command(site: Site) -> bool:
-    """By a string, or by the name of a function that is decorated as one."""
-    if site.is_name:
-        return re.match(r"\s*@\w+\.command\(", site.file.lines[site.line - 2]) is not None
-    return re.search(_DEFINING_COMMAND, site.use.label) is not None
-
-
-def is_its_command(fact: Fact, site: Site) -> bool:
-    return fact.role == "subcommand" and defines_command(site)
+    if any(site.start <= at < site.end for at in command_line_of(site.file).get(fact.text, ())):
+        return True
+    # A field that is annotated as one, for a framework that we do not know.
+    is_field = fact.kind == "flag" and site.is_name and declares(site)
+    return is_field and re.match(_AS_A_FLAG, with_annotations(site.file, site.line)) is not None
 
 
 def _is_logged(site: Site) -> bool:

@@ -10,13 +10,7 @@ from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import ParsedChange, TargetChange
 from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.claims import ParsedClaim
-from specdrift.judges.facts.link.place import (
-    OVERLAPS,
-    defines_command,
-    defines_flag,
-    is_its_command,
-    place_features,
-)
+from specdrift.judges.facts.link.place import OVERLAPS, defines, place_features
 from specdrift.judges.facts.link.scores import Features, Weights, present, score
 from specdrift.judges.facts.matching import (
     Match,
@@ -68,26 +62,25 @@ def rival_features(
     old, whole = event.old, change.whole
     taken = max(0, whole.times_taken(fact.text))
     features = present({LEFT_ITS_FILE: 1, _MOST_USES: taken / (taken + 1)})
-    # However common its word is, a command is gone with its definition.
-    is_undefined = is_its_command(fact, old) and not whole.adds(fact.text)
+    # However common its word is, a command or a flag is gone with its definition.
+    is_undefined = defines(fact, old)
     if fact.text and not is_undefined and score(features, weights) >= least:
         features |= present({"many files still have it": -log1p(change.after.count(fact.text))})
-    rivals = islice(_rivals(claim, fact, event, change), _COMPARED)
+    left = _rivals(claim, fact, event, change)
+    rivals = islice((s for s in left if not is_undefined or _may_offer(fact, s, whole)), _COMPARED)
     is_removed, leads = event.kind == "removed", []
     is_moved = is_declared = is_beside = is_in_source = is_called = is_offered = is_alike = False
     is_a_used_subject = old.is_name and not declares(old) and _is_the_subject(claim, fact)
     while score(features, weights) >= least and (rival := next(rivals, None)):
         is_new = whole.brought_in(rival)
-        if not old.is_name and _depends_on(rival, old, fact, is_new):
-            continue
-        if is_undefined and not is_its_command(fact, rival):
+        if not (old.is_name or is_undefined) and _depends_on(rival, old, fact, is_new):
             continue
         lead = own_fit - fit(place_features(claim, fact, rival))
         if not is_new and lead >= 0 and _are_twins(fact, event, rival):
             continue
         is_moved |= is_new and not (lead > 0 and _is_set_anew(event))
         is_declared |= declares(rival) if rival.is_name else old.is_name
-        is_offered |= _only_showed_a_flag(fact, event) and defines_flag(rival)
+        is_offered |= _only_showed_a_flag(fact, event) and defines(fact, rival)
         is_beside |= rival.file is event.hunk.new.file
         is_called |= is_new and _is_called_in_its_place(fact, rival, event)
         is_in_source |= not rival.file.is_config
@@ -119,6 +112,13 @@ def rival_features(
     return features
 
 
+def _may_offer(fact: Fact, site: Site, change: ParsedChange) -> bool:
+    """We cannot read every framework, so a new place may, as may a flag that is parsed by hand."""
+    is_compared = site.use.role in ("comparison", "pattern", "")
+    is_parsed = fact.kind == "flag" and site.text == fact.text and is_compared
+    return defines(fact, site) or change.brought_in(site) or is_parsed
+
+
 def _is_set_anew(event: Event) -> bool:
     """Whether its place is still there, and has another value."""
     old, new = event.old, event.new
@@ -129,7 +129,7 @@ def _is_set_anew(event: Event) -> bool:
 def _only_showed_a_flag(fact: Fact, event: Event) -> bool:
     """Whether a text that had it, such as a sample command line, was deleted whole."""
     old = event.old
-    is_shown = fact.kind == "flag" and " " in (old.text or "") and not defines_flag(old)
+    is_shown = fact.kind == "flag" and " " in (old.text or "") and not defines(fact, old)
     return is_shown and not event.hunk.new.lines
 
 
@@ -158,7 +158,8 @@ def _rivals(claim: ParsedClaim, fact: Fact, event: Event, change: TargetChange) 
     old, whole = event.old, change.whole
     added_to = sorted(whole.files_added_to, key=lambda file: file is not event.hunk.new.file)
     found: list[Iterator[Site]] = [filter(whole.is_new, occurrences_in(fact, added_to))]
-    may_be_a_name = fact.kind in ("name", "flag") and (old.is_name or event.kind == "removed")
+    is_any_style = old.is_name or event.kind == "removed" or defines(fact, old)
+    may_be_a_name = fact.kind in ("name", "flag") and is_any_style
     for file_set in change.outward() if event.kind == "removed" else [change.after]:
         found.append(occurrences(claim, fact, file_set, old.file.path))
         if may_be_a_name:
@@ -193,9 +194,8 @@ def _has_moved_too(site: Site, fact: Fact, new: Site) -> bool:
 
 def _depends_on(other: Site, old: Site, fact: Fact, is_new: bool) -> bool:
     """Whether it only reads what the lost value supplied, and so cannot stand in for it."""
-    if other.is_name:  # a field or a handler that served a command or a flag does not offer it
-        is_defined_by = defines_flag if fact.kind == "flag" else defines_command
-        return not is_new and is_defined_by(old) and not is_defined_by(other)
+    if other.is_name:
+        return False
     if fact.kind == "flag":
         return match(fact, other) < match(fact, old)
     if fact.kind == "path":
