@@ -268,3 +268,22 @@ def test_an_open_proposal_is_judged_in_the_same_call(repo, chat, proposed, reaso
     chat.script(answering(alone=proposed or {"verdict": "pass"}, expired=BROKEN))
     (check,) = repo.check("--staged", *chat.flags)["checks"]
     assert (check["reason"], len(chat.requests)) == (reason, 1)
+
+
+LONG = f"def check(session):\n    return first and ok{tuple(range(900))} and session.expired\n"
+
+
+def test_an_edit_at_the_end_of_a_long_line_is_shown(app, chat):
+    app.commit({"src/session.py": LONG}).stage({"src/session.py": LONG.replace("expired", "old")})
+    chat.script(answering(expired=BROKEN | {"code_quote": "and session.old"}))
+    assert app.check("--staged", *chat.flags).blocking == ["REQ-1"]
+    assert "and session.expired" in material(chat.requests[0])
+
+
+def test_a_pass_does_not_count_if_part_of_an_edit_was_cut_off(app, chat):
+    app.commit({"src/session.py": LONG})
+    chat.script(answering())
+    early = LONG.replace("first", "final")
+    for code, status in (early, "pass"), (early.replace("expired", "revoked"), "inconclusive"):
+        report = app.stage({"src/session.py": code}).check("--staged", *chat.flags)
+        assert report.only("REQ-1")["status"] == status

@@ -15,6 +15,7 @@ class ShownLine(NamedTuple):
     text: str
     place: int  # where a report points: for a removed line, the one that now stands there
     definition: str = ""
+    hides_edit: bool = False  # it is so long that some of what changed in it is not shown
 
 
 class ShownLines(NamedTuple):
@@ -61,7 +62,16 @@ class ReviewBatch(NamedTuple):
 
     @property
     def is_abridged(self) -> bool:
-        return any(line.sign != " " for block in self.left_out for line in block.lines)
+        return self.hides_changes_in((*self.left_out, *self.blocks))
+
+    def hides_changes_in(self, blocks: Iterable[ShownLines]) -> bool:
+        left_out = set(self.left_out)
+        return any(
+            any(line.sign != " " for line in block.lines)
+            if block in left_out
+            else any(line.hides_edit for line in block.lines)
+            for block in blocks
+        )
 
 
 def fitted(batch: ReviewBatch, limit: int) -> list[ReviewBatch]:

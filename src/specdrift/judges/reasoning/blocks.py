@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from specdrift.code.change import Change
 from specdrift.code.codebase import Codebase
-from specdrift.code.diff import FilePair
+from specdrift.code.diff import FilePair, differing_middle
 from specdrift.code.source import Source
 from specdrift.judges.reasoning.batches import ShownLine, ShownLines, Sign
 from specdrift.judges.reasoning.browser import MAX_LINE_CHARS
@@ -15,6 +15,7 @@ from specdrift.model.text import Span
 _BLOCK_LINES = 100
 _LINES_AROUND = 3
 _DEFINITION_LINES_AROUND = 40  # so that any but a long definition is shown whole
+_CHARS_BEFORE_EDIT = 200
 _ONE_SIDED_BLOCKS = 4  # of a file, before it is abridged
 
 
@@ -75,13 +76,18 @@ def _aligned(old: Source | None, new: Source | None) -> Iterator[ShownLine]:
     """Whole files in their own order, since a reader needs what stands between the hunks."""
     was, now = _texts(old), _texts(new)
     for tag, old_start, old_end, start, end in SequenceMatcher(None, was, now).get_opcodes():
+        gone, come = was[old_start:old_end], now[start:end]
         if old and tag != "equal":
-            for index in range(old_start, old_end):
-                place = min(start + 1, len(now)) if new else index + 1
-                yield _line("-", old, index + 1, was[index], place)
+            for number, (text, other) in enumerate(_beside(gone, come), old_start + 1):
+                place = min(start + 1, len(now)) if new else number
+                yield _line("-", old, number, text, place, other)
         if new:
-            for index in range(start, end):
-                yield _line(" " if tag == "equal" else "+", new, index + 1, now[index], index + 1)
+            for number, (text, other) in enumerate(_beside(come, gone), start + 1):
+                yield _line(" " if tag == "equal" else "+", new, number, text, number, other)
+
+
+def _beside(texts: list[str], others: list[str]) -> Iterable[tuple[str, str]]:
+    return zip_longest(texts, others[: len(texts)], fillvalue="")
 
 
 def _texts(source: Source | None) -> list[str]:
@@ -89,11 +95,19 @@ def _texts(source: Source | None) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-def _line(sign: Sign, source: Source, number: int, text: str, place: int) -> ShownLine:
-    if len(text) > MAX_LINE_CHARS:
-        text = f"{text[:MAX_LINE_CHARS]} [the start of a line of {len(text)} characters]"
+def _line(
+    sign: Sign, source: Source, number: int, text: str, place: int, other: str = ""
+) -> ShownLine:
+    """Of a long line, the part in which it differs from its `other` version."""
     name = source.definition_at(number).name if source.definitions else ""
-    return ShownLine(sign, number, text, place, name)
+    if len(text) <= MAX_LINE_CHARS:
+        return ShownLine(sign, number, text, place, name)
+    edit, its_edit = (slice(0, 0),) * 2 if sign == " " else differing_middle(text, other)
+    is_late = max(edit.stop, its_edit.stop) > MAX_LINE_CHARS
+    start = max(0, edit.start - _CHARS_BEFORE_EDIT) if is_late else 0
+    end = start + MAX_LINE_CHARS
+    note = f"[{'part' if start else 'the start'} of a line of {len(text)} characters]"
+    return ShownLine(sign, number, f"{text[start:end]} {note}", place, name, edit.stop > end)
 
 
 def _near_changes(lines: Sequence[ShownLine]) -> list[bool]:

@@ -36,6 +36,10 @@ class Ruling(NamedTuple):
     position: Position | None = None
 
     def opinion(self, item: Item, batch: ReviewBatch, cached: bool) -> Opinion:
+        # This is not cached, since changes that differ in what is hidden share their prompt.
+        if self.verdict == "pass" and batch.hides_changes_in(item.needs):
+            reasoning = "Changed lines that bear on it did not fit in the prompt."
+            return Opinion("refused", reasoning, self.model, cached=cached)
         return Opinion(
             self.verdict,
             self.reasoning,
@@ -69,8 +73,6 @@ def read_rulings(reply: str, batch: ReviewBatch, model: str) -> dict[int, Ruling
 def _ruling(answer: dict[str, Any], item: Item, batch: ReviewBatch, model: str) -> Ruling:
     reasoning = shorten(_text(answer, "reasoning"), MAX_REASONING_CHARS)
     ruling = Ruling(_KINDS[verdict_of(answer)], reasoning, model)
-    if ruling.verdict == "pass" and batch.is_change and _lacks_changes(item, batch):
-        return Ruling("refused", "Changed lines that bear on it did not fit in the prompt.", model)
     if ruling.verdict in ("pass", "refused"):
         return ruling
     unverified = ruling._replace(verdict="unverified")
@@ -90,11 +92,6 @@ def _ruling(answer: dict[str, Any], item: Item, batch: ReviewBatch, model: str) 
         if any_line_counts or line_at(position, batch.blocks).sign != " ":
             return ruling._replace(verdict="fail", position=position)
     return ruling if ruling.verdict == "missing" and any_line_counts else unverified
-
-
-def _lacks_changes(item: Item, batch: ReviewBatch) -> bool:
-    lacking = set(item.needs).intersection(batch.left_out)
-    return any(line.sign != " " for block in lacking for line in block.lines)
 
 
 def _text(answer: dict[str, Any], name: str) -> str:
