@@ -138,7 +138,7 @@ def test_a_verdict_that_rests_on_no_code_does_not_count(ask_chat, chat):
 def test_a_hang_costs_only_its_own_check(reasoner, chat):
     chat.script(lambda r: chat.hang(r) if "Statement 0" in str(r) else verdict("pass"))
     hung, other = reasoner(url=chat.url, model="m", timeout=2).answer(MANY[:2]).values()
-    assert (hung.message, other.verdict) == ("The reasoner gave no verdict in 2 seconds.", "pass")
+    assert (hung.message, other.verdict) == ("The reasoner gave no verdict in 2 s.", "pass")
 
 
 def test_statements_run_at_once_up_to_the_bound(reasoner, chat):

@@ -86,6 +86,7 @@ def test_a_crash_is_retried_and_then_an_error(ask, tmp_path):
         sys.exit("starting\\nnot logged in")
     """)
     assert problem.message == "The reasoner exited with status 1 (3 attempts): 'not logged in'."
+    assert "absolute paths" in problem.hint
     assert (tmp_path / "runs").read_text() == "xxx"
 
 
@@ -148,7 +149,7 @@ def test_the_program_is_the_users_and_not_the_snapshots(reasoner, project, tmp_p
 
 @posix_only
 def test_a_timeout_kills_the_whole_group(ask, tmp_path):
-    assert "in 2 seconds" in ask(START_A_CHILD + "    time.sleep(120)", timeout=2).message
+    assert "in 2 s." in ask(START_A_CHILD + "    time.sleep(120)", timeout=2).message
     assert not assert_all_ended(tmp_path).exists()
 
 

@@ -71,7 +71,8 @@ class CommandBackend:
 
     async def _run(self, folder: str, prompt: str) -> str:
         self.usage = self.usage.plus(Usage(1, estimate_tokens(prompt)))
-        return _reply(await process.run(self._argv, prompt, folder, _environment(folder)), prompt)
+        done = await process.run(self._argv, prompt, folder, _environment(folder))
+        return _reply(done, prompt, "It runs in a temporary folder, so give it absolute paths.")
 
 
 class AgentBackend:
@@ -110,10 +111,10 @@ class AgentBackend:
             # Codex echoes the prompt, where the code may speak of logins too.
             lines = f"{done.stdout}\n{done.stderr}".splitlines()
             self._agent.require_login("\n".join(line for line in lines if line not in prompt))
-        return self._agent.unescaped(_reply(done, prompt))
+        return self._agent.unescaped(_reply(done, prompt, "Update it if it refuses an option."))
 
 
-def _reply(done: process.Finished, prompt: str) -> str:
+def _reply(done: process.Finished, prompt: str, advice: str) -> str:
     if done.overflowed:
         raise SpecdriftError(
             "reasoner",
@@ -122,7 +123,8 @@ def _reply(done: process.Finished, prompt: str) -> str:
         )
     if done.status != 0:
         last_words = (done.stderr.strip() or done.stdout.strip()).splitlines()[-1:]
-        raise NoVerdict(f"exited with status {done.status}", "".join(last_words))
+        hint = f"Check that it runs in a terminal. {advice}"
+        raise NoVerdict(f"exited with status {done.status}", "".join(last_words), hint)
     # Some agents echo their prompt, and the code in it may hold what looks like a verdict.
     return done.stdout.replace("\r\n", "\n").replace(prompt.strip(), "")
 

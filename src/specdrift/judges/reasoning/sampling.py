@@ -173,14 +173,14 @@ async def _with_retries(
                 try:
                     return await attempt(fault)
                 except NoVerdict as missed:
-                    fault, quote = missed.fault, missed.quote
+                    fault, quote, own_hint = missed.fault, missed.quote, missed.hint
     except TimeoutError:
-        message = f"The reasoner gave no verdict in {settings.timeout:g} seconds."
+        message = f"The reasoner gave no verdict in {settings.timeout:g} s."
         raise SpecdriftError("reasoner", message, "Raise --reasoner-timeout.", True) from None
     said = f": {quote!r}" if quote else ""
     raise SpecdriftError(
         "reasoner",
         f"The reasoner {fault} ({plural(attempts, 'attempt')}){said}.",
-        f"{hint} Check that it works, use a stronger model, or raise --retries.",
+        own_hint or f"{hint} Check that it works, use a stronger model, or raise --retries.",
         retryable=True,
     )

@@ -22,9 +22,10 @@ class Conclusion(NamedTuple):
 class NoVerdict(Exception):
     """An attempt that is worth repeating. `fault` completes "The reasoner …"."""
 
-    def __init__(self, fault: str, said: str = "") -> None:
+    def __init__(self, fault: str, said: str = "", hint: str = "") -> None:
         super().__init__(fault)
         self.fault = fault
+        self.hint = hint  # where the fault is not in its answer
         self.quote = shorten(said, _MAX_QUOTED_CHARS)
 
 
