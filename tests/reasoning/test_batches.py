@@ -287,3 +287,9 @@ def test_a_pass_does_not_count_if_part_of_an_edit_was_cut_off(app, chat):
     for code, status in (early, "pass"), (early.replace("expired", "revoked"), "inconclusive"):
         report = app.stage({"src/session.py": code}).check("--staged", *chat.flags)
         assert report.only("REQ-1")["status"] == status
+
+
+def test_a_dry_run_prints_a_prompt_line_by_line(drifted, agent):
+    flags = "--staged", "--dry-run", "-v", "--reasoner-command", agent("")
+    (body,) = drifted.check(*flags)["request_bodies"]
+    assert body in drifted.specdrift("check", *flags).stdout

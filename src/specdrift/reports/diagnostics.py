@@ -199,7 +199,8 @@ def evidence_blocks(result: Result, verbose: bool) -> Iterator[list[Row]]:
     if len(states) > _STATES and not verbose:
         yield [detail(and_more(len(states) - _STATES), "dim")]
     for number, body in enumerate(result.request_bodies, 1):
-        yield [labelled("request", "bold blue", str(number)), Row((), body, wrap="never")]
+        lines = (Row((), line, wrap="never") for line in body.rstrip("\n").split("\n"))
+        yield [labelled("request", "bold blue", str(number)), *lines]
 
 
 def _file_rows(spans: Sequence[Span], verbose: bool) -> Iterator[Row]:
