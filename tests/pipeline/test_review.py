@@ -177,3 +177,44 @@ def test_imports_that_are_only_sorted_list_nothing(shop):
     lines = ["import refund_invoice\n", "import a\n", "import archived_invoice\n"]
     shop.commit({"src/refunds.py": "".join(lines) + REFUNDS})
     assert ids(shop.stage({"src/refunds.py": "".join(sorted(lines)) + REFUNDS})) == []
+
+
+def test_a_deleted_file_is_quoted_at_its_old_line(shop):
+    [listed] = review(shop.write({"src/refunds.py": None}))
+    assert [(at["line"], at["old"]) for at in listed["locations"]] == [(3, "if invoice.archived:")]
+
+
+def test_lines_that_were_only_aligned_anew_are_not_quoted(shop):
+    rule = "package p\n\nvar refund = Rule{\n\tRefusedOnceArchived:%s invoice,\n%s}\n"
+    shop.commit({"src/rule.go": rule % ("", "")})
+    shop.write({"src/rule.go": rule % ("   ", "\tExceptForAdministrators: true,\n")})
+    shown = shop.specdrift("review").stdout
+    assert "src/rule.go:5   + ExceptForAdministrators: true," in shown
+    assert "RefusedOnceArchived" not in shown
+
+
+def test_an_edit_far_into_a_line_is_quoted(shop):
+    shop.replace("src/refunds.py", "if invoice", f"if ok{tuple(range(200))} and invoice").commit()
+    shown = shop.replace("src/refunds.py", "archived", "closed").specdrift("review").stdout
+    assert "and invoice.archived:" in shown
+    assert "and invoice.closed:" in shown
+
+
+def test_a_change_of_indentation_is_quoted_as_one(shop):
+    shown = shop.replace("src/refunds.py", "    return", "        return").specdrift("review")
+    assert "-     return invoice" in shown.stdout
+    assert "+         return invoice" in shown.stdout
+
+
+def test_a_scenario_is_shown_whole_or_not_at_all(repo):
+    scenario = "#### Scenario: Case {0}\n- **WHEN** {0} is asked\n- **THEN** {0} is refused\n\n"
+    spec = "## Requirements\n\n### Requirement: Refunds\nAn archived invoice MUST stay.\n\n"
+    spec += "".join(map(scenario.format, "ABCDEF"))
+    repo.commit({**FILES, "openspec/specs/refunds/spec.md": spec})
+    shown = repo.replace("src/refunds.py", GUARD, "").specdrift("review").stdout
+    assert shown.count("#### Scenario") == shown.count("**THEN**") == 3
+
+
+def test_a_changed_file_that_cannot_be_read_is_named(shop):
+    shop.write({"src/refunds.py": REFUNDS.replace(GUARD, "\0"), "logo.png": "\0"})
+    assert "were not read: src/refunds.py (binary)." in shop.specdrift("review").stdout

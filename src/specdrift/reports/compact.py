@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+from specdrift.evidence.quoting import from_difference
 from specdrift.model.evidence import Location
 from specdrift.model.problems import Problem
 from specdrift.model.results import Result
@@ -10,7 +11,7 @@ from specdrift.reports.advice import remedy
 from specdrift.reports.causes import Cause, by_cause
 from specdrift.reports.escaping import clipped_to_size
 from specdrift.reports.json_text import dumps, dumps_by_line
-from specdrift.reports.places import around_difference, spec_line
+from specdrift.reports.places import spec_line
 from specdrift.reports.summary import findings, grouped, unspecified
 
 if TYPE_CHECKING:
@@ -137,9 +138,9 @@ def _finding(cause: Cause, result: Result, verbose: bool) -> "schema.FindingJson
 def _code(location: Location) -> "schema.CodeLineJson":
     span, _, old, new = location
     line: schema.CodeLineJson = {"path": span.path, "line": span.line}
-    before, now = around_difference((old or "").strip(), (new or "").strip())
+    before, now = from_difference(old or "", new or "")
     if old is not None and old != new:
         line["old_quote"] = shortened(before)
     if new is not None:
-        line["quote"] = shortened(now if old != new else new.strip())
+        line["quote"] = shortened(now)
     return line

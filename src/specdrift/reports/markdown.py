@@ -155,7 +155,7 @@ def _checklist(items: Sequence[Shortlisted], verbose: bool) -> Iterator[str]:
 def _checklist_item(item: Shortlisted, verbose: bool) -> str:
     requirement = item.requirement
     name, where = _code(requirement.id), _code(place(requirement.span))
-    blocks = [*_diff(quote for location in item.locations for quote in code_quotes(location))]
+    blocks = [*_diff(quote for at in item.locations for quote in code_quotes(at, True))]
     if "\n" in requirement.text:
         text = requirement.text if verbose else clipped(requirement.text, _REQUIREMENT_CHARS)
         whole = _fenced("text", text.split("\n"))

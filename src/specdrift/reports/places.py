@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from specdrift.evidence.quoting import QUOTE_CHARS, from_difference
 from specdrift.model.evidence import Location
 from specdrift.model.results import Verdict
 from specdrift.model.text import Excerpt, Span
 from specdrift.reports.escaping import clipped
 
-_QUOTE_CHARS = 200
 _STATEMENT_CHARS = 400
-_CHARS_BEFORE_EDIT = 40
 
 
 class Quote(NamedTuple):
@@ -69,7 +68,7 @@ def statement(verdict: Verdict) -> str:
         stating = lines.get(line, "").strip()
         # A fact in a scenario or a table is not in the statement. A line's end tells, since its
         # start may be a bullet or an ID. In a long statement, the fact would be lost or cut off.
-        if stating and (stating[-20:] not in text or len(text) > _QUOTE_CHARS):
+        if stating and (stating[-20:] not in text or len(text) > QUOTE_CHARS):
             text = stating
     return clipped(" ".join(text.split()), _STATEMENT_CHARS)
 
@@ -82,27 +81,22 @@ def quotes(verdict: Verdict, limit: int | None = None) -> Iterator[Quote]:
         yield from code_quotes(location)
 
 
-def code_quotes(location: Location) -> Iterator[Quote]:
+def code_quotes(location: Location, is_changed: bool = False) -> Iterator[Quote]:
+    """A lone line is marked as added only if it is known to be part of a change."""
     span, name, old, new = location
     if old is not None and old != new:
-        old, new = around_difference(old.strip(), (new or "").strip())
-        yield Quote(place(span), "-", old)
-        if new:
-            yield Quote("", "+", new)
-    elif new is not None:
-        yield Quote(place(span), "", clipped(new.strip(), _QUOTE_CHARS))
+        yield from edit_quotes(span, old, new or "")
     else:
-        yield Quote(place(span), "", clipped(name, _QUOTE_CHARS))
+        text = name if new is None else new.strip()
+        yield Quote(place(span), "+" if is_changed and not old else "", clipped(text, QUOTE_CHARS))
 
 
-def around_difference(old: str, new: str) -> tuple[str, str]:
-    """In a minified line or a long requirement the edit may be far from the start."""
-    differing = (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
-    same = next(differing, min(len(old), len(new)))
-    if same > _QUOTE_CHARS - _CHARS_BEFORE_EDIT:
-        start = same - _CHARS_BEFORE_EDIT
-        old, new = f"…{old[start:]}", f"…{new[start:]}"
-    return clipped(old, _QUOTE_CHARS), clipped(new, _QUOTE_CHARS)
+def edit_quotes(span: Span, old: str, new: str) -> Iterator[Quote]:
+    old, new = (clipped(text, QUOTE_CHARS) for text in from_difference(old, new))
+    if old:
+        yield Quote(place(span), "-", old)
+    if new:
+        yield Quote("" if old else place(span), "+", new)
 
 
 def split_lines(text: str) -> list[str]:

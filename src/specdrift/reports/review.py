@@ -40,7 +40,7 @@ def rows(review: Review, verbose: bool) -> Iterator[Row]:
         for location in each.locations:
             first = quoted_under.setdefault(location, number)
             if first == number or verbose:
-                quotes += code_quotes(location)
+                quotes += code_quotes(location, is_changed=True)
             else:
                 quotes.append(Quote(place(location.span), "", f"(quoted under {first})"))
         yield from quote_rows(quotes)
@@ -53,7 +53,7 @@ def _requirement_rows(number: int, each: Shortlisted, verbose: bool) -> Iterator
     lead = ((f"{number}. ", "dim"), (f"{each.requirement.id}  ", "bold"))
     yield Row(lead, place(each.requirement.span), "cyan")
     lines = _numbered_lines(each.requirement)
-    shown = sorted(lines if verbose else _closest_first(each, lines)[:_LINES_SHOWN])
+    shown = lines if verbose else _closest(each, lines)
     yield from (detail(lines[line]) for line in shown)
     if hidden := len(lines) - len(shown):
         yield detail(f"and {plural(hidden, 'more line')}; --verbose shows all", "dim")
@@ -64,18 +64,18 @@ def _numbered_lines(requirement: Requirement) -> dict[int, str]:
     return {line: text for line, text in numbered if text.strip()}
 
 
-def _closest_first(each: Shortlisted, lines: dict[int, str]) -> list[int]:
-    """The statement's lines, and then the scenarios that share most words with the change."""
+def _closest(each: Shortlisted, lines: dict[int, str]) -> list[int]:
+    """The statement, and whole scenarios: those that share most words with the change."""
     changed = {word for at in each.locations for word in words(f"{at.old or ''} {at.new or ''}")}
     scenarios = sorted(
         each.requirement.scenarios, key=lambda it: -len(changed.intersection(words(it.text)))
     )
-    ranks = {
-        line: rank
-        for rank, (span, _) in enumerate(scenarios, 1)
-        for line in range(span.line, span.end_line + 1)
-    }
-    return sorted(lines, key=lambda line: ranks.get(line, 0))
+    parts = [{n for n in lines if span.line <= n <= span.end_line} for span, _ in scenarios]
+    shown = sorted(set(lines).difference(*parts))[:_LINES_SHOWN]
+    for rank, part in enumerate(parts):
+        if not rank or len(shown) + len(part) <= _LINES_SHOWN:
+            shown += part
+    return sorted(shown)
 
 
 def _summary(review: Review) -> str:

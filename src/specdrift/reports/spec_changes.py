@@ -8,7 +8,7 @@ from specdrift.model.results import Result
 from specdrift.model.spec_changes import SpecChange
 from specdrift.model.specs import Requirement
 from specdrift.model.text import Span
-from specdrift.reports.places import Quote, around_difference, place
+from specdrift.reports.places import Quote, edit_quotes
 from specdrift.text.phrases import listed, plural
 
 _VERBS = {"added": "adds", "reworded": "rewords", "removed": "removes"}
@@ -57,11 +57,7 @@ def description(change: SpecChange) -> str:
 def quotes(change: SpecChange) -> Iterator[Quote]:
     """The old words and the new ones of each place that it edits."""
     for edit in _edits(change)[:_PLACES]:
-        old, new = around_difference(edit.old, edit.new)
-        if old:
-            yield Quote(place(edit.span), "-", old)
-        if new:
-            yield Quote("" if old else place(edit.span), "+", new)
+        yield from edit_quotes(*edit)
 
 
 def edited_span(change: SpecChange) -> Span:
@@ -87,15 +83,13 @@ def _edits(change: SpecChange) -> list[_EditedPlace]:
 
 def _edited_lines(before: Requirement, after: Requirement) -> Iterator[_EditedPlace]:
     """Each run of lines that differ, so that a long requirement is not quoted from its start."""
-    from difflib import SequenceMatcher
+    from specdrift.code.diff import differences
 
     old_lines, new_lines = before.text.split("\n"), after.text.split("\n")
-    matcher = SequenceMatcher(None, old_lines, new_lines)
-    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        old = _on_one_line(old_lines[old_start:old_end])
-        new = _on_one_line(new_lines[new_start:new_end])
+    for gone, come in differences(old_lines, new_lines):
+        old, new = _on_one_line(old_lines[gone]), _on_one_line(new_lines[come])
         if old != new:
-            line = min(after.span.line + new_start, after.span.end_line)
+            line = min(after.span.line + come.start, after.span.end_line)
             yield _EditedPlace(Span(after.span.path, line, line), old, new)
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from math import log1p, sqrt
 from typing import NamedTuple
 
-from specdrift.code.change import Change, quoted
-from specdrift.code.diff import Hunk, Side
+from specdrift.code.change import Change
+from specdrift.code.diff import Hunk, Side, without_equal
+from specdrift.evidence.quoting import edited_line
 from specdrift.evidence.search.changed_parts import ChangedPart, changed_parts
 from specdrift.evidence.search.requirement_index import RequirementIndex
 from specdrift.model.evidence import Location
 from specdrift.model.specs import Requirement
-from specdrift.model.text import Span
 from specdrift.text import terms
 
 Scores = dict[int, float]  # by the requirement's number
@@ -59,6 +59,7 @@ class Shortlist:
     ) -> None:
         """`paths` are the changed files to go by."""
         self._requirements = requirements
+        self._after = change.after.snapshot
         self._parts = changed_parts(change, paths)
         self._gains: dict[str, list[Scores]] = {}  # by a changed text, from each of its terms
         self.matches: list[ShortlistEntry] = []  # best first
@@ -76,12 +77,11 @@ class Shortlist:
 
         found = []
         for part in match.parts[:_PARTS_SHOWN]:
-            hunk = part.hunks[0]
-            if len(part.hunks) > 1:
-                hunk = max(
-                    part.hunks, key=lambda h: 2 * likeness(h.old.text) + likeness(h.new.text)
-                )
-            found.append(_location(hunk, likeness))
+            edits = [h for h in map(_without_respaced, part.hunks) if h.old.lines or h.new.lines]
+            hunk, *others = hunks = edits or part.hunks
+            if others:
+                hunk = max(hunks, key=lambda h: 2 * likeness(h.old.text) + likeness(h.new.text))
+            found.append(_location(hunk, likeness, part.file not in self._after))
         return tuple(found)
 
     def _rank(self) -> list[ShortlistEntry]:
@@ -215,7 +215,18 @@ def _cut(scores: Scores) -> list[int]:
     ]
 
 
-def _location(hunk: Hunk, likeness: Callable[[str], float]) -> Location:
+def _without_respaced(hunk: Hunk) -> Hunk:
+    """A formatter aligns the lines around an edit anew, and those do not show the edit."""
+    if not (hunk.old.lines and hunk.new.lines):
+        return hunk
+    old, new = ({line: "".join(line.text.split()) for line in side.lines} for side in hunk[:2])
+    return hunk._replace(
+        old=hunk.old._replace(lines=tuple(without_equal(old, new.values()))),
+        new=hunk.new._replace(lines=tuple(without_equal(new, old.values()))),
+    )
+
+
+def _location(hunk: Hunk, likeness: Callable[[str], float], is_file_gone: bool) -> Location:
     def likeliest(side: Side) -> int:
         lines = side.lines[:_LINES_COMPARED]
         return max(range(len(lines)), key=lambda n: likeness(lines[n].text)) if lines[1:] else 0
@@ -224,10 +235,7 @@ def _location(hunk: Hunk, likeness: Callable[[str], float]) -> Location:
     was = likeliest(old)
     # Where lines were replaced one for one, the two that are quoted belong together.
     now = was if len(old.lines) == len(new.lines) else likeliest(new)
-    line = new.lines[now].number if new.lines else new.line
-    return Location(
-        Span(new.path, line, line),
-        new.definition or old.definition,
-        quoted(old.lines[was].text) if old.lines else None,
-        quoted(new.lines[now].text) if new.lines else None,
-    )
+    gone, come = old.lines[was] if old.lines else None, new.lines[now] if new.lines else None
+    line = come.number if come else gone.number if gone and is_file_gone else new.line
+    texts = (each.text if each else None for each in (gone, come))
+    return edited_line(new.path, line, new.definition or old.definition, *texts)

@@ -7,10 +7,9 @@ from difflib import get_close_matches
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
-from specdrift.code.change import quoted
+from specdrift.evidence.quoting import edited_line
 from specdrift.judges.reasoning.batches import ShownLine, ShownLines
 from specdrift.model.evidence import Location
-from specdrift.model.text import Span
 
 _SHORTEST_PART = 4  # characters; a shorter quote must be a whole line
 _MARKERS = r"^\s*[-+]?\s*(?:\d+\s*[|:\t]\s*[-+]?)?"
@@ -67,9 +66,8 @@ def location_of(position: Position, blocks: Sequence[ShownLines]) -> Location:
     block, line = blocks[position.block], line_at(position, blocks)
     other = _counterpart(block.lines, position.line)
     old, new = (line, other) if line.sign == "-" else (other, line)
-    place = (new or line).place
-    old_text, new_text = (quoted(side.text) if side else None for side in (old, new))
-    return Location(Span(block.path, place, place), line.definition, old_text, new_text)
+    texts = (side.text if side else None for side in (old, new))
+    return edited_line(block.path, (new or line).place, line.definition, *texts)
 
 
 def _counterpart(lines: Sequence[ShownLine], index: int) -> ShownLine | None:

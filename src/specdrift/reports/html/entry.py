@@ -63,12 +63,12 @@ def _spec(verdict: Verdict) -> Markup | None:
     return tag("figure", tag("figcaption", extent(span)), text, class_="spec")
 
 
-def changed_lines(location: Location) -> Markup:
+def changed_lines(location: Location, is_changed: bool = False) -> Markup:
     """The quoted lines, which the script replaces in a check with the code around them."""
     span = location.span
     lines = [
         tag("span", text, class_={"-": "old", "+": "new", "": "hit"}[sign])
-        for _, sign, text in code_quotes(location)
+        for _, sign, text in code_quotes(location, is_changed)
     ]
     return tag(
         "figure",

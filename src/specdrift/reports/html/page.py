@@ -182,7 +182,7 @@ def _checklist_item(listed: Shortlisted, is_open: bool) -> Markup:
     summary = tag("summary", tag("span", tag("b", requirement.id), " ", statement, class_="what"))
     caption = tag("figcaption", extent(requirement.span))
     spec = tag("figure", caption, tag("pre", requirement.text), class_="spec")
-    body = tag("div", spec, *map(changed_lines, listed.locations), class_="body")
+    body = tag("div", spec, *(changed_lines(at, True) for at in listed.locations), class_="body")
     return tag(
         "li",
         tag("input", type="checkbox", aria_label=f"{requirement.id} still holds"),
