@@ -12,6 +12,24 @@ from tests.reasoning.sample import FILES, IDLE
 from tests.support.chat import ChatServer
 
 
+class ProjectReasoner(Reasoner):
+    """An assignment that names no code is about the project's."""
+
+    def __init__(self, code, *setup):
+        super().__init__(*setup)
+        self.code = code
+
+    def bodies(self, assignments):
+        return super().bodies(list(map(self._bound, assignments)))
+
+    def answer(self, assignments):
+        opinions = super().answer(list(map(self._bound, assignments)))
+        return {each: opinions[self._bound(each)] for each in assignments}
+
+    def _bound(self, assignment):
+        return assignment._replace(code=assignment.code or self.code)
+
+
 @pytest.fixture
 def chat():
     with ChatServer() as server:
@@ -31,7 +49,8 @@ def reasoner(project, tmp_path):
     def make(scope="full", cache=True, concurrency=8, **settings):
         stores.append(store := Store(str(tmp_path / "cache")))
         code = Codebase(project.view(scope).after, FileCache(store))
-        return Reasoner(ReasonerSettings(**settings), code, store if cache else None, concurrency)
+        setup = ReasonerSettings(**settings), store if cache else None, concurrency
+        return ProjectReasoner(code, *setup)
 
     yield make
     for store in stores:

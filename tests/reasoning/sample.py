@@ -17,4 +17,5 @@ IDLE = Assignment(
     "An idle session ends after 30 minutes.",
     Span("src/session.spec.md", 3, 5),
     (Span("src/session.py", 1, 2),),
+    code=None,  # the `reasoner` fixture gives it the project's
 )

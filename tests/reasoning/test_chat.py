@@ -30,9 +30,7 @@ def error(status, message):
 def test_it_reads_and_then_concludes(reasoner, chat):
     chat.script(calls(("search", {"text": "def now"}), READ_CLOCK), verdict("fail", "No clock."))
     judge = reasoner(url=chat.url, model="scripted")
-    assert judge.answer([IDLE]) == {
-        IDLE: Opinion("fail", "No clock.", "scripted-1", ("src/session.py", "src/util/clock.py"))
-    }
+    assert judge.answer([IDLE]) == {IDLE: Opinion("fail", "No clock.", "scripted-1")}
     assert chat.tool_results == [
         "src/util/clock.py:1: def now():",
         "1\tdef now():\n2\t    return 0",
@@ -71,7 +69,7 @@ def test_only_the_reasoners_own_key_is_sent(ask_chat, chat, monkeypatch):
 def test_no_secret_reaches_a_request_or_the_cache(ask_chat, chat, tmp_path):
     chat.script(calls(("read", {"path": "src/client.py"})), verdict("fail", f"It has {SECRET}"))
     spans = (Span("src/client.py", 1, 1), Span(".env", 1, 1))
-    opinion = ask_chat(Assignment(f"It uses {SECRET}", None, spans))
+    opinion = ask_chat(Assignment(f"It uses {SECRET}", None, spans, None))
     seen = f"{chat.requests}{opinion}".encode() + (tmp_path / "cache/cache.sqlite").read_bytes()
     assert opinion.verdict == "fail"
     assert SECRET.encode() not in seen
@@ -132,7 +130,7 @@ def test_with_no_steps_no_tools_are_offered(ask_chat, chat):
 def test_a_verdict_that_rests_on_no_code_does_not_count(ask_chat, chat):
     assert "without looking" in ask_chat(IDLE._replace(spans=())).message
     chat.script(verdict("pass"), calls(READ_CLOCK), verdict("pass"))
-    assert ask_chat(IDLE._replace(spans=())).files == ("src/util/clock.py",)
+    assert ask_chat(IDLE._replace(spans=())).verdict == "pass"
 
 
 def test_a_hang_costs_only_its_own_check(reasoner, chat):

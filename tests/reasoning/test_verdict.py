@@ -96,12 +96,9 @@ def test_consensus(samples, agree, expected):
 
 
 def test_a_split_shows_each_side():
-    settled = settle(
-        [Opinion("pass", "Fine.", "m", ("a",)), Opinion("fail", "No.", "m", ("b",))], 2
-    )
+    settled = settle([Opinion("pass", "Fine.", "m"), Opinion("fail", "No.", "m")], 2)
     assert settled.reasoning.splitlines() == [
         "No agreement: 1 pass, 1 fail, where 2 of 2 must agree.",
         "pass: Fine.",
         "fail: No.",
     ]
-    assert settled.files == ("a", "b")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, islice
 
 from specdrift.code.change import Change
@@ -59,7 +59,7 @@ class Slicer:
         self.request = request
         self._sharing = sharing
         self._relevance: dict[str, RelevantChunks] = {}
-        self._about: dict[tuple[Codebase, tuple[str, ...]], Search] = {}
+        self._search_in = cache(lambda code, paths: Search(code, request._replace(paths=paths)))
         self._for_change: dict[str, Evidence] | None = None
         self.search = Search(code, request)
         self.changes = ChunkChanges.of(change, request) if change else None
@@ -133,10 +133,7 @@ class Slicer:
     def _top_about(self, query: Query, code: Codebase) -> list[Chunk]:
         if not query.about:
             return []
-        key = code, query.about
-        if key not in self._about:
-            self._about[key] = Search(code, self.request._replace(paths=query.about))
-        return within(self._about[key].ranked(query), _ABOUT_TOP)
+        return within(self._search_in(code, query.about).ranked(query), _ABOUT_TOP)
 
     @cached_property
     def near(self) -> Search:

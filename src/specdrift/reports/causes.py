@@ -27,9 +27,6 @@ class Cause(NamedTuple):
     def named(self, verbose: bool = False) -> tuple[Verdict, ...]:
         return self.others if verbose else self.others[:_NAMED]
 
-    def unnamed(self, verbose: bool = False) -> int:
-        return len(self.others) - len(self.named(verbose))
-
 
 def by_cause(verdicts: Iterable[Verdict]) -> list[Cause]:
     """In the order in which each cause first comes."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from specdrift.model.results import UNSETTLED, Result, Verdict
+from specdrift.model.results import UNSETTLED, Result
 from specdrift.reports.advice import with_hint
 from specdrift.reports.causes import Cause, by_cause
 from specdrift.reports.escaping import clipped, printable
@@ -26,7 +26,7 @@ _REASONING_CHARS = 600
 def render(result: Result, verbose: bool = False) -> str:
     shown = by_urgency(result) if verbose else findings(result) + unanswered_assertions(result)
     lines = [
-        *(_line(cause.verdict) + _others(cause, verbose) for cause in by_cause(shown)),
+        *(_line(cause, verbose) for cause in by_cause(shown)),
         *_spec_edits(result, verbose),
         *(f"error: {with_hint(problem)}" for problem in result.errors),
         *(f"warning: {warning}" for warning in other_warnings(result)),
@@ -49,15 +49,14 @@ def _spec_edits(result: Result, verbose: bool) -> Iterator[str]:
         yield more
 
 
-def _others(cause: Cause, verbose: bool) -> str:
-    return f". {cause.in_brief(verbose)}" if cause.others else ""
-
-
-def _line(verdict: Verdict) -> str:
+def _line(cause: Cause, verbose: bool) -> str:
+    verdict = cause.verdict
     primary, spec = primary_span(verdict), spec_span(verdict)
     line = f"{group_of(verdict)} {verdict.check.id}: {verdict.message}"
     if verdict.reason in UNSETTLED and verdict.reasoning:
         line += f": {clipped(verdict.reasoning, _REASONING_CHARS)}"
     if spec and spec != primary:
         line += f" ({place(spec)})"
+    if cause.others:
+        line += f". {cause.in_brief(verbose)}"
     return f"{place(primary) if primary else verdict.check.target}: {line}"

@@ -128,7 +128,7 @@ def _others_rows(cause: Cause, verbose: bool) -> Iterator[Row]:
     for other in cause.named(verbose):
         lead = (INDENT, INDENT, (f"{other.check.id}  ", "bold"))
         yield Row(lead, clipped(with_spec_place(other), _MESSAGE_CHARS))
-    if unnamed := cause.unnamed(verbose):
+    if unnamed := len(cause.others) - len(cause.named(verbose)):
         yield Row((INDENT, INDENT), and_more(unnamed), "dim")
 
 

@@ -31,6 +31,10 @@ def line_range(span: Span) -> str:
     return f"{span.line}-{span.end_line}" if span.end_line > span.line else str(span.line)
 
 
+def filled_lines(span: Span, text: str) -> dict[int, str]:
+    return {n: line for n, line in enumerate(text.split("\n"), span.line) if line.strip()}
+
+
 def spec_span(verdict: Verdict) -> Span | None:
     """The line that states the fact at issue, or else the whole requirement."""
     span, line = verdict.check.spec, verdict.spec_line
@@ -44,9 +48,8 @@ def spec_line(verdict: Verdict) -> Excerpt | None:
         return None
     if requirement and verdict.spec_line:
         for where, text in (Excerpt(requirement.span, requirement.text), *requirement.context):
-            lines = dict(enumerate(text.split("\n"), where.line))
-            if verdict.spec_line in lines:
-                return Excerpt(span, lines[verdict.spec_line].strip())
+            if stating := filled_lines(where, text).get(verdict.spec_line):
+                return Excerpt(span, stating.strip())
     return Excerpt(span, " ".join(verdict.check.title.split()))
 
 
@@ -64,8 +67,7 @@ def statement(verdict: Verdict) -> str:
         return ""
     text = verdict.check.title
     if line and requirement.span.end_line > requirement.span.line:
-        lines = dict(enumerate(requirement.text.split("\n"), requirement.span.line))
-        stating = lines.get(line, "").strip()
+        stating = filled_lines(requirement.span, requirement.text).get(line, "").strip()
         # A fact in a scenario or a table is not in the statement. A line's end tells, since its
         # start may be a bullet or an ID. In a long statement, the fact would be lost or cut off.
         if stating and (stating[-20:] not in text or len(text) > QUOTE_CHARS):

@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING
 
 from specdrift.model.evidence import Location
 from specdrift.model.results import Review, Shortlisted
-from specdrift.model.specs import Requirement
 from specdrift.reports.diagnostics import quote_rows, remark_rows
 from specdrift.reports.json import problem_document, shortlisted_document
 from specdrift.reports.json_text import dumps_by_line
-from specdrift.reports.places import Quote, code_quotes, place
+from specdrift.reports.places import Quote, code_quotes, filled_lines, place
 from specdrift.reports.rows import Row, detail
 from specdrift.text.phrases import plural
 from specdrift.text.terms import words
@@ -52,16 +51,11 @@ def rows(review: Review, verbose: bool) -> Iterator[Row]:
 def _requirement_rows(number: int, each: Shortlisted, verbose: bool) -> Iterator[Row]:
     lead = ((f"{number}. ", "dim"), (f"{each.requirement.id}  ", "bold"))
     yield Row(lead, place(each.requirement.span), "cyan")
-    lines = _numbered_lines(each.requirement)
+    lines = filled_lines(each.requirement.span, each.requirement.text)
     shown = lines if verbose else _closest(each, lines)
     yield from (detail(lines[line]) for line in shown)
     if hidden := len(lines) - len(shown):
         yield detail(f"and {plural(hidden, 'more line')}; --verbose shows all", "dim")
-
-
-def _numbered_lines(requirement: Requirement) -> dict[int, str]:
-    numbered = enumerate(requirement.text.split("\n"), requirement.span.line)
-    return {line: text for line, text in numbered if text.strip()}
 
 
 def _closest(each: Shortlisted, lines: dict[int, str]) -> list[int]:

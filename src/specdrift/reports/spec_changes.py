@@ -73,7 +73,7 @@ def one_line(change: SpecChange) -> str:
 
 def _edits(change: SpecChange) -> list[_EditedPlace]:
     before, after, span = change.before, change.after, change.requirement.span
-    old, new = _words(before), _words(after)
+    old, new = (_on_one_line([side.text] if side else []) for side in (before, after))
     if old == new:  # the edit is in its lead-in, its table's header or a term that it uses
         return [_EditedPlace(span, _context(before), _context(after))]
     if before and after and "\n" in before.text + after.text:
@@ -91,10 +91,6 @@ def _edited_lines(before: Requirement, after: Requirement) -> Iterator[_EditedPl
         if old != new:
             line = min(after.span.line + come.start, after.span.end_line)
             yield _EditedPlace(Span(after.span.path, line, line), old, new)
-
-
-def _words(requirement: Requirement | None) -> str:
-    return _on_one_line([requirement.text]) if requirement else ""
 
 
 def _on_one_line(lines: list[str]) -> str:

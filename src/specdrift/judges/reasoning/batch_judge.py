@@ -1,39 +1,23 @@
 """Batches put to a reasoner: what is cached is answered here, and the rest is sent on."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from specdrift.judges.reasoning.batch_prompts import BatchPrompt, batch_prompt
 from specdrift.judges.reasoning.batches import ReviewBatch
+from specdrift.judges.reasoning.judge import Asker
 from specdrift.judges.reasoning.prompts import plain_request
 from specdrift.judges.reasoning.samples import BatchSample, SampleCall, settle
-from specdrift.judges.reasoning.settings import validate, votes_needed
+from specdrift.judges.reasoning.settings import votes_needed
 from specdrift.model.opinions import Opinion
 from specdrift.model.problems import Problem
-from specdrift.model.questions import Usage
-from specdrift.model.settings import ReasonerSettings
 from specdrift.model.text import digest
-from specdrift.store import Store
 
 # For each item of a batch. None: it must be asked on its own.
 Outcomes = list[Opinion | Problem | None]
 
 
-class BatchReasoner:
-    def __init__(
-        self,
-        settings: ReasonerSettings,
-        store: Store | None,
-        concurrency: int,
-        on_progress: Callable[[int, int], None] | None = None,
-    ) -> None:
-        validate(settings)
-        self.usage = Usage()
-        self._settings = settings
-        self._store = store or Store()
-        self._concurrency = concurrency
-        self._on_progress = on_progress or (lambda done, total: None)
-
+class BatchReasoner(Asker):
     def bodies(self, batches: Sequence[ReviewBatch]) -> list[str]:
         """The request, or the command's input, of each uncached sample."""
         calls = {call.key: call for batch in batches for call in self._calls(batch)}

@@ -64,14 +64,10 @@ class ReviewBatch(NamedTuple):
     def is_abridged(self) -> bool:
         return self.hides_changes_in((*self.left_out, *self.blocks))
 
-    def hides_changes_in(self, blocks: Iterable[ShownLines]) -> bool:
-        left_out = set(self.left_out)
-        return any(
-            any(line.sign != " " for line in block.lines)
-            if block in left_out
-            else any(line.hides_edit for line in block.lines)
-            for block in blocks
-        )
+    def hides_changes_in(self, blocks: tuple[ShownLines, ...]) -> bool:
+        lacking = set(self.left_out).intersection(blocks)
+        is_cut = any(line.hides_edit for block in blocks for line in block.lines)
+        return is_cut or any(line.sign != " " for block in lacking for line in block.lines)
 
 
 def fitted(batch: ReviewBatch, limit: int) -> list[ReviewBatch]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
@@ -10,10 +11,12 @@ from specdrift.judges.http.loop import LoopThread
 from specdrift.judges.reasoning.browser import CodeBrowser
 from specdrift.model.problems import SpecdriftError
 
+scratch_folder = partial(TemporaryDirectory, prefix="specdrift-", ignore_cleanup_errors=True)
+
 
 class Export:
     def __init__(self, browser: CodeBrowser) -> None:
-        self._scratch = TemporaryDirectory(prefix="specdrift-", ignore_cleanup_errors=True)
+        self._scratch = scratch_folder()
         self.folder = self._scratch.name
         self.browser = browser
         try:

@@ -23,7 +23,7 @@ class Assignment(NamedTuple):
     statement: str
     spec: Span | None
     spans: tuple[Span, ...]  # where to start reading
-    code: Codebase | None = None  # if it is about another snapshot than the reasoner's own
+    code: Codebase
 
 
 class _Plan(NamedTuple):
@@ -32,13 +32,12 @@ class _Plan(NamedTuple):
     missing: dict[Slot, Prompt]
 
 
-class Reasoner:
-    """With no store, nothing is cached."""
+class Asker:
+    """What asking singly and in batches share. With no store, nothing is cached."""
 
     def __init__(
         self,
         settings: ReasonerSettings,
-        code: Codebase,
         store: Store | None,
         concurrency: int = 8,
         on_progress: Callable[[int, int], None] | None = None,
@@ -46,12 +45,13 @@ class Reasoner:
         validate(settings)
         self.usage = Usage()
         self._settings = settings
-        self._code = code
         self._browser_of = cache(CodeBrowser)
         self._store = store or Store()
         self._concurrency = concurrency
         self._on_progress = on_progress or (lambda done, total: None)
 
+
+class Reasoner(Asker):
     def bodies(self, assignments: Sequence[Assignment]) -> list[str]:
         """The first request, or the command's input, of each uncached sample."""
         return [self._body(prompt) for prompt in self._plan(assignments).missing.values()]
@@ -59,7 +59,7 @@ class Reasoner:
     def answer(self, assignments: Sequence[Assignment]) -> dict[Assignment, Opinion | Problem]:
         plan = self._plan(assignments)
         outcomes: dict[Slot, Opinion | Problem] = {
-            slot: sample.opinion(slot.browser, cached=True) for slot, sample in plan.known.items()
+            slot: sample.opinion(cached=True) for slot, sample in plan.known.items()
         }
 
         def receive(slot: Slot, outcome: Sample | Problem) -> None:
@@ -67,7 +67,7 @@ class Reasoner:
                 outcomes[slot] = outcome
             else:
                 slot.keep(self._store, outcome)
-                outcomes[slot] = outcome.opinion(slot.browser, cached=False)
+                outcomes[slot] = outcome.opinion(cached=False)
             self._on_progress(len(outcomes) - len(plan.known), len(plan.missing))
 
         if plan.missing:
@@ -86,7 +86,7 @@ class Reasoner:
         plan = _Plan({}, {}, {})
         settings = self._settings
         for assignment in dict.fromkeys(assignments):
-            browser = self._browser_of(assignment.code or self._code)
+            browser = self._browser_of(assignment.code)
             prompt = prompt_for(assignment.statement, assignment.spec, assignment.spans, browser)
             # What a command reads cannot be seen, so its verdict rests on every file.
             scope = browser.whole_state if settings.command else settings.max_steps

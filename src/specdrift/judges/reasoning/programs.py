@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from specdrift.judges.http.loop import LoopThread
@@ -13,7 +12,7 @@ from specdrift.judges.reasoning import process, prompts
 from specdrift.judges.reasoning.agents import find_agent
 from specdrift.judges.reasoning.batch_prompts import BatchPrompt
 from specdrift.judges.reasoning.browser import Lookup
-from specdrift.judges.reasoning.export import Export, Exports
+from specdrift.judges.reasoning.export import Export, Exports, scratch_folder
 from specdrift.judges.reasoning.prompts import Prompt
 from specdrift.judges.reasoning.settings import command_line
 from specdrift.judges.reasoning.verdict import Conclusion, NoVerdict, read_conclusion
@@ -54,7 +53,7 @@ class CommandBackend:
 
     async def ask(self, prompt: BatchPrompt) -> tuple[str, str]:
         """The reply to a prompt that needs no files, and the name of what gave it."""
-        with _explaining_os_errors(self._name), _scratch_folder() as folder:
+        with _explaining_os_errors(self._name), scratch_folder() as folder:
             return await self._run(folder, prompt.text), self._name
 
     async def close(self) -> None:
@@ -83,7 +82,7 @@ class AgentBackend:
         self._agent = find_agent(name)
         self.usage = Usage()
         with _explaining_os_errors(name):
-            self._scratch = _scratch_folder()
+            self._scratch = scratch_folder()
             folder = self._scratch.name
             try:
                 self._launch = self._agent.launch(model, Path(folder), _environment(folder))
@@ -139,10 +138,6 @@ def _explaining_os_errors(name: str) -> Iterator[None]:
             f"The reasoner {name} could not be run: {error.strerror}.",
             "Check that it runs in a terminal, and that the temporary folder has room.",
         ) from None
-
-
-def _scratch_folder() -> TemporaryDirectory[str]:
-    return TemporaryDirectory(prefix="specdrift-", ignore_cleanup_errors=True)
 
 
 def _environment(folder: str) -> dict[str, str]:

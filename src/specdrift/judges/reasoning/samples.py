@@ -27,9 +27,8 @@ class Sample(NamedTuple):
     ) -> "Sample":
         return cls(conclusion, model, tuple((each, browser.state_of(each)) for each in lookups))
 
-    def opinion(self, browser: CodeBrowser, cached: bool) -> Opinion:
-        read = (lookup.path for lookup, _ in self.seen if lookup.tool == "read")
-        return Opinion(*self.conclusion, self.model, tuple(filter(browser.has_file, read)), cached)
+    def opinion(self, cached: bool) -> Opinion:
+        return Opinion(*self.conclusion, self.model, cached=cached)
 
 
 class Slot(NamedTuple):
@@ -84,12 +83,10 @@ def settle(samples: Sequence[Opinion | Problem], agree: int) -> Opinion | Proble
     tally = Counter(opinion.verdict for opinion in opinions).most_common()
     leader, votes = tally[0]
     runner_up = tally[1][1] if len(tally) > 1 else 0
-    merged = next(opinion for opinion in opinions if opinion.verdict == leader)._replace(
-        files=tuple(dict.fromkeys(path for opinion in opinions for path in opinion.files)),
-        cached=all(opinion.cached for opinion in opinions),
-    )
+    cached = all(opinion.cached for opinion in opinions)
+    chosen = next(opinion for opinion in opinions if opinion.verdict == leader)
     if votes >= agree and votes > runner_up + len(problems):
-        return merged
+        return chosen._replace(cached=cached)
     if problems and votes + len(problems) >= agree:
         return problems[0]  # the lost samples could have settled it
     counts = ", ".join(f"{count} {verdict}" for verdict, count in tally)
@@ -97,4 +94,4 @@ def settle(samples: Sequence[Opinion | Problem], agree: int) -> Opinion | Proble
     room = MAX_REASONING_CHARS // (len(tally) + 1)  # each verdict, and the line above them
     lines = [f"No agreement: {counts}, where {agree} of {len(samples)} must agree."]
     lines += [f"{verdict}: {shorten(views[verdict], room)}" for verdict, _ in tally]
-    return Opinion("refused", "\n".join(lines), merged.model, merged.files, merged.cached)
+    return Opinion("refused", "\n".join(lines), chosen.model, cached=cached)

@@ -96,7 +96,7 @@ class _TargetInquiries:
         self._inputs = job.inputs
         self._request: EvidenceRequest = job.request(budget)
         self._subjects = job.subjects()
-        self._old_specs: dict[int, tuple[Excerpt, ...] | None] = {}
+        self._old_spec = cache(self._read_old_spec)
 
     def of(self, cases: list[Case], shared: dict[Case, Gathered]) -> dict[Case, ModelResult]:
         inputs, job = self._inputs, self._job
@@ -171,11 +171,6 @@ class _TargetInquiries:
             return []
         as_it_was = was, self._old_spec(parent)
         return [as_it_was] if was == question else [as_it_was, (question, None)]
-
-    def _old_spec(self, parent: int) -> tuple[Excerpt, ...] | None:
-        if parent not in self._old_specs:
-            self._old_specs[parent] = self._read_old_spec(parent)
-        return self._old_specs[parent]
 
     def _read_old_spec(self, parent: int) -> tuple[Excerpt, ...] | None:
         before, target = self._inputs.befores[parent], self._job.target

@@ -32,27 +32,20 @@ class BatchReply(NamedTuple):
 
 class ReasonerCalls:
     def __init__(self, inputs: Inputs, settings: ReasonerSettings, spending: Spending) -> None:
-        self._inputs = inputs
-        self._settings = settings
+        self._options = inputs.options
         self._spending = spending
-        self._concurrency = inputs.options.concurrency or _CONCURRENCY
+        session, concurrency = inputs.session, inputs.options.concurrency or _CONCURRENCY
+        self._setup = settings, session.answer_store, concurrency, session.on_progress
         self.usage = Usage()
         self.bodies: list[str] = []
 
     def ask_each(self, assignments: Sequence[Assignment]) -> Mapping[Assignment, Opinion | Problem]:
-        inputs, session = self._inputs, self._inputs.session
         if not assignments:
             return {}
-        reasoner = Reasoner(
-            self._settings,
-            inputs.code,
-            session.answer_store,
-            self._concurrency,
-            session.on_progress,
-        )
+        reasoner = Reasoner(*self._setup)
         if refusal := self._refusal(reasoner.bodies(assignments)):
             return dict.fromkeys(assignments, refusal)
-        opinions = {} if inputs.options.dry_run else reasoner.answer(assignments)
+        opinions = {} if self._options.dry_run else reasoner.answer(assignments)
         self.usage = self.usage.plus(reasoner.usage)
         return opinions
 
@@ -71,12 +64,9 @@ class ReasonerCalls:
         return replies
 
     def _answer(self, batches: list[ReviewBatch]) -> Sequence[Sequence[Reply]]:
-        session = self._inputs.session
-        reasoner = BatchReasoner(
-            self._settings, session.answer_store, self._concurrency, session.on_progress
-        )
+        reasoner = BatchReasoner(*self._setup)
         refusal = self._refusal(reasoner.bodies(batches))
-        if refusal or self._inputs.options.dry_run:
+        if refusal or self._options.dry_run:
             return [[refusal] * len(batch.items) for batch in batches]
         outcomes = reasoner.answer(batches)
         self.usage = self.usage.plus(reasoner.usage)
@@ -84,11 +74,11 @@ class ReasonerCalls:
 
     def _refusal(self, bodies: list[str]) -> Problem | None:
         """Only first calls are priced, and what a reasoner charges is not known."""
-        price, options = Usage(len(bodies), sum(map(estimate_tokens, bodies))), self._inputs.options
-        if not options.dry_run:
+        price = Usage(len(bodies), sum(map(estimate_tokens, bodies)))
+        if not self._options.dry_run:
             return self._spending.refusal(price)
         self.usage = self.usage.plus(price)
-        self.bodies += bodies if options.verbose else ()
+        self.bodies += bodies if self._options.verbose else ()
         return None
 
 

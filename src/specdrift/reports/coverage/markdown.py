@@ -1,13 +1,14 @@
 """An audit as Markdown, for a job summary or a pull request."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 
 from specdrift.model.coverage import AuditedRequirement, Coverage
 from specdrift.reports.coverage import words
 from specdrift.reports.markdown import as_text
 
-_CELL_CHARS = 400
+_cell = partial(as_text, limit=400)
 
 
 def render(coverage: Coverage) -> str:
@@ -41,7 +42,3 @@ def _row(item: AuditedRequirement) -> str:
 
 def _list(lines: list[str]) -> str:
     return "\n".join(f"- {_cell(line)}" for line in lines)
-
-
-def _cell(text: str) -> str:
-    return as_text(text, _CELL_CHARS) if text else ""

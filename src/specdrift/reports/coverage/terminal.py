@@ -5,7 +5,7 @@ from itertools import groupby
 
 from specdrift.model.coverage import AuditedRequirement, Coverage
 from specdrift.reports.coverage import words
-from specdrift.reports.diagnostics import problem_rows
+from specdrift.reports.diagnostics import remark_rows
 from specdrift.reports.escaping import clipped
 from specdrift.reports.rows import INDENT, Row, detail, labelled
 
@@ -25,10 +25,7 @@ def rows(coverage: Coverage, verbose: bool) -> Iterator[Row]:
         yield Row()
     yield from _notes("unspecified", list(map(words.offer_line, coverage.unspecified)), verbose)
     yield from _notes("tag", list(map(words.tag_line, coverage.stray_tags)), verbose)
-    for warning in coverage.warnings:
-        yield labelled("warning", "bold yellow", warning)
-    for problem in coverage.errors:
-        yield from problem_rows(problem)
+    yield from remark_rows(coverage.warnings, coverage.errors)
     yield from summary_rows(coverage)
 
 
