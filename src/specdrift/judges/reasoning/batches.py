@@ -15,6 +15,7 @@ class ShownLine(NamedTuple):
     text: str
     place: int  # where a report points: for a removed line, the one that now stands there
     definition: str = ""
+    hides_edit: bool = False  # it is so long that some of what changed in it is not shown
 
 
 class ShownLines(NamedTuple):
@@ -61,7 +62,12 @@ class ReviewBatch(NamedTuple):
 
     @property
     def is_abridged(self) -> bool:
-        return any(line.sign != " " for block in self.left_out for line in block.lines)
+        return self.hides_changes_in((*self.left_out, *self.blocks))
+
+    def hides_changes_in(self, blocks: tuple[ShownLines, ...]) -> bool:
+        lacking = set(self.left_out).intersection(blocks)
+        is_cut = any(line.hides_edit for block in blocks for line in block.lines)
+        return is_cut or any(line.sign != " " for block in lacking for line in block.lines)
 
 
 def fitted(batch: ReviewBatch, limit: int) -> list[ReviewBatch]:

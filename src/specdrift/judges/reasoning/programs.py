@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from specdrift.judges.http.loop import LoopThread
@@ -13,7 +12,7 @@ from specdrift.judges.reasoning import process, prompts
 from specdrift.judges.reasoning.agents import find_agent
 from specdrift.judges.reasoning.batch_prompts import BatchPrompt
 from specdrift.judges.reasoning.browser import Lookup
-from specdrift.judges.reasoning.export import Export, Exports
+from specdrift.judges.reasoning.export import Export, Exports, scratch_folder
 from specdrift.judges.reasoning.prompts import Prompt
 from specdrift.judges.reasoning.settings import command_line
 from specdrift.judges.reasoning.verdict import Conclusion, NoVerdict, read_conclusion
@@ -54,7 +53,7 @@ class CommandBackend:
 
     async def ask(self, prompt: BatchPrompt) -> tuple[str, str]:
         """The reply to a prompt that needs no files, and the name of what gave it."""
-        with _explaining_os_errors(self._name), _scratch_folder() as folder:
+        with _explaining_os_errors(self._name), scratch_folder() as folder:
             return await self._run(folder, prompt.text), self._name
 
     async def close(self) -> None:
@@ -71,7 +70,8 @@ class CommandBackend:
 
     async def _run(self, folder: str, prompt: str) -> str:
         self.usage = self.usage.plus(Usage(1, estimate_tokens(prompt)))
-        return _reply(await process.run(self._argv, prompt, folder, _environment(folder)), prompt)
+        done = await process.run(self._argv, prompt, folder, _environment(folder))
+        return _reply(done, prompt, "It runs in a temporary folder, so give it absolute paths.")
 
 
 class AgentBackend:
@@ -82,7 +82,7 @@ class AgentBackend:
         self._agent = find_agent(name)
         self.usage = Usage()
         with _explaining_os_errors(name):
-            self._scratch = _scratch_folder()
+            self._scratch = scratch_folder()
             folder = self._scratch.name
             try:
                 self._launch = self._agent.launch(model, Path(folder), _environment(folder))
@@ -110,10 +110,10 @@ class AgentBackend:
             # Codex echoes the prompt, where the code may speak of logins too.
             lines = f"{done.stdout}\n{done.stderr}".splitlines()
             self._agent.require_login("\n".join(line for line in lines if line not in prompt))
-        return self._agent.unescaped(_reply(done, prompt))
+        return self._agent.unescaped(_reply(done, prompt, "Update it if it refuses an option."))
 
 
-def _reply(done: process.Finished, prompt: str) -> str:
+def _reply(done: process.Finished, prompt: str, advice: str) -> str:
     if done.overflowed:
         raise SpecdriftError(
             "reasoner",
@@ -122,7 +122,8 @@ def _reply(done: process.Finished, prompt: str) -> str:
         )
     if done.status != 0:
         last_words = (done.stderr.strip() or done.stdout.strip()).splitlines()[-1:]
-        raise NoVerdict(f"exited with status {done.status}", "".join(last_words))
+        hint = f"Check that it runs in a terminal. {advice}"
+        raise NoVerdict(f"exited with status {done.status}", "".join(last_words), hint)
     # Some agents echo their prompt, and the code in it may hold what looks like a verdict.
     return done.stdout.replace("\r\n", "\n").replace(prompt.strip(), "")
 
@@ -137,10 +138,6 @@ def _explaining_os_errors(name: str) -> Iterator[None]:
             f"The reasoner {name} could not be run: {error.strerror}.",
             "Check that it runs in a terminal, and that the temporary folder has room.",
         ) from None
-
-
-def _scratch_folder() -> TemporaryDirectory[str]:
-    return TemporaryDirectory(prefix="specdrift-", ignore_cleanup_errors=True)
 
 
 def _environment(folder: str) -> dict[str, str]:
