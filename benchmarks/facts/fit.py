@@ -1,5 +1,8 @@
 """Logistic regression in which a requirement is as likely to be broken as its best link says."""
 
+from collections import defaultdict
+from itertools import compress
+
 import numpy
 from scipy import optimize, sparse, special
 
@@ -7,26 +10,43 @@ from specdrift.judges.facts.link.scores import BLOCKS, DOUBTS
 
 # What a wrong block costs, by the kind of change. It is worse than a miss: it stops good work.
 _COSTS = {"drift": 1.5, "complete": 4.0, "ordinary": 1.5, "read": 3.0, "written": 6.0}
-_COST_OF_A_MISS = 1.0  # in a real change
+_COST_OF_A_MISS = 1.5  # in a real change
+_SOUND_COMMIT = 1.5  # times as much, since nothing else would have stopped it
 _PENALTY = 0.15  # on the squares of the weights
-_SOFTNESS = 0.3  # of the maximum over a requirement's links
+_SOFTNESS = 0.3  # of the maximum over a group's links
+
+
+def _groups(examples):
+    """Links of which the best decides, with its sign, its cost and the level that it is held to.
+
+    A commit that breaks nothing is one group: it is stopped once, however many links it has.
+    """
+    commits = defaultdict(list)
+    for example in examples:
+        commits[example.repo, example.kind, example.change].append(example)
+    for (_, kind, _), own in commits.items():
+        broken = [each for each in own if each.label in ("contradicted", "overlooked", "doubted")]
+        if kind != "written" and not broken:
+            links = [link for each in own for link in each.links]
+            yield links, -1, _SOUND_COMMIT * _COSTS[kind], BLOCKS
+            continue
+        for example in own:
+            level = DOUBTS if example.label in ("quiet", "doubted") else BLOCKS
+            if example not in broken:
+                yield example.links, -1, _COSTS[kind], level
+            # A link to a line that the author left alone is right only by luck.
+            elif links := list(compress(example.links, example.is_edited)):
+                cost = _COSTS[kind] if kind == "written" else _COST_OF_A_MISS / len(broken) ** 0.5
+                yield links, 1, cost, level
 
 
 def fit(examples):
     """The weights by feature. None is negative."""
     rows, owners, facts = [], [], []
-    for example in examples:
-        is_broken = example.label in ("contradicted", "overlooked", "doubted")
-        is_real = example.kind != "written"
-        # A link to a line that the author left alone is right only by luck.
-        pairs = zip(example.links, example.is_edited, strict=True)
-        links = [link for link, is_edited in pairs if is_edited or not is_broken]
-        if links:
-            rows += links
-            owners += [len(facts)] * len(links)
-            cost = _COST_OF_A_MISS if is_broken and is_real else _COSTS[example.kind]
-            level = DOUBTS if example.label in ("quiet", "doubted") else BLOCKS
-            facts.append((1 if is_broken else -1, cost, level))
+    for links, *fact in _groups(examples):
+        rows += links
+        owners += [len(facts)] * len(links)
+        facts.append(fact)
     names = sorted({name for row in rows for name in row})
     matrix = sparse.csr_array([[row.get(name, 0) for name in names] for row in rows])
     signs, costs, levels = numpy.array(facts).T

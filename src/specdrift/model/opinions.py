@@ -19,7 +19,6 @@ class Opinion(NamedTuple):
     verdict: OpinionKind
     reasoning: str
     model: str
-    files: tuple[str, ...] = ()  # what it read
     cached: bool = False
     spec_line: int | None = None  # these two are what it cited, once verified
     location: Location | None = None

@@ -93,6 +93,10 @@ def options_from(flags: Mapping[str, Any]) -> Options:
     for name, value in flags.items():
         if value is None:
             continue
+        if value == "" and name in ("reasoner", "reasoner_url", "reasoner_command"):
+            # As from a variable that CI did not set. To go on would pass what nothing judged.
+            flag = f"--{name.replace('_', '-')}"
+            raise SpecdriftError("usage", f"{flag} is empty.", "Give it a value, or leave it out.")
         if name.startswith("no_"):
             fields[name.removeprefix("no_")] = not value
         elif name == "reasoner":

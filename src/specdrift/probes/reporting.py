@@ -43,7 +43,8 @@ def rows(result: ProbeResult, verbose: bool) -> Iterator[Row]:
     yield from (labelled("warning", "bold yellow", warning) for warning in result.warnings)
     for problem in result.errors:
         yield from problem_rows(problem)
-    yield from (Row((), body, wrap="never") for body in result.request_bodies)
+    for body in result.request_bodies:
+        yield from (Row((), line, wrap="never") for line in body.rstrip("\n").split("\n"))
     if result.checks:
         yield Row()
         yield from _advice(result, counts, hidden)

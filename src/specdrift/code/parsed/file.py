@@ -107,10 +107,12 @@ class ParsedFile:
     def line_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset)
 
+    def written(self, line: int) -> str:
+        """The line with its comments, and with secrets masked."""
+        return self.source.text[self.starts[line - 1] : self.starts[line] - 1].strip()
+
     def quote(self, line: int) -> str:
-        """The line as it is written, with secrets masked."""
-        start = self.starts[line - 1]
-        return quoted(self.source.text[start : self.starts[line] - 1])
+        return quoted(self.written(line))
 
     def sites(self, first: int = 1, last: int | None = None) -> list[Site]:
         """The values on these lines."""

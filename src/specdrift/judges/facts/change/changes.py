@@ -133,6 +133,16 @@ class ParsedChange:
         """Whether a removed line has it, and no added one."""
         return squash(text) in self._squashed[0] and not self.adds(text)
 
+    def deletes_unused(self, path: str) -> bool:
+        """Whether the file went, and no file that stays had to stop naming it."""
+        if path in self.after.code.snapshot or path in self.lost_routes:
+            return False
+        return squash(path.rpartition("/")[2].partition(".")[0]) not in self._lost_by_the_rest
+
+    @cached_property
+    def _lost_by_the_rest(self) -> str:
+        return squash("\n".join(h.old.text for h in self.hunks(self.product_paths) if h.new.file))
+
     def tests_drop(self, text: str) -> bool:
         old, new = (times_in(side, text) for side in self._test_texts)
         return old > new

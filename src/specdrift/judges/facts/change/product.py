@@ -21,7 +21,7 @@ _TEST_SIGNS = rb"""(?mx)
 """
 _INCIDENTAL = (
     r"(?i)(^|[/_.-])(demos?|examples?|samples?|docs?|tools|benchmarks?|evals?|scripts?)[/_.-]"
-    r"|\.html$|^\.(?!github)\w+/|^\w+\.config\.[mc]?[jt]s$"
+    r"|(^|/)(migrations|seeds?|generated)[/.]|\.html$|^\.(?!github)\w+/|^\w+\.config\.[mc]?[jt]s$"
 )
 
 

@@ -3,7 +3,6 @@
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.place import fact_features, place_features
-from specdrift.judges.facts.link.rivals import LEFT_ITS_FILE
 from specdrift.judges.facts.link.scores import score
 from specdrift.judges.facts.link.weights import WEIGHTS
 from specdrift.judges.facts.stated.facts import Fact
@@ -13,7 +12,6 @@ _PLAINEST_EDIT = {
     "in the shortlist's top three": 1.0,
     "the change has much in common with it": 0.8,
     "no other requirement comes close": 0.3,
-    LEFT_ITS_FILE: 1.0,
 }
 
 

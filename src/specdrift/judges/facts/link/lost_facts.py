@@ -16,6 +16,7 @@ from specdrift.judges.facts.link.place import fact_features, file_features, plac
 from specdrift.judges.facts.link.rivals import fit, rival_features
 from specdrift.judges.facts.link.scores import (
     DOUBTS,
+    UNUSED,
     Features,
     Link,
     Weights,
@@ -99,13 +100,13 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
     is_excerpt = is_short and fact.kind != "flag" and not is_tagged
     is_spelled_so = fact.text and squash(fact.text) in squash(old.text or "")
     spelling = fact.text if is_spelled_so else old.text or old.written
-    is_file_gone = old.file.path not in whole.after.code.snapshot
     beside = len(old.file.sites(old.line, old.line))
     return present(
         {
             f"base score: what is stated was {event.kind}": -1,
+            "numbers are often equal by chance": -(fact.kind == "number"),
             "a number was removed": -(event.kind == "removed" and fact.kind == "number"),
-            "a plain value went with its whole file": -(is_file_gone and not fact.distinct),
+            UNUSED: -whole.deletes_unused(old.file.path),
             "it is one of many values on its line": -max(0, log((beside + 1) / _FEW_VALUES)),
             "a small change only swaps values": whole.is_small and hunk.only_swaps_values,
             "one name changed there": event.kind == "renamed" and len(hunk.edits) == 1,
@@ -131,7 +132,6 @@ def _spec_features(pair: _Pair, listed: list[ParsedClaim], change: TargetChange)
         {
             "a large change edits specs near it": -(edits_specs and not whole.is_small),
             "the change rewords the requirement": -claim.reworded,
-            "the change brings it into the spec": -claim.newly_states(pair.fact),
         }
     )
 

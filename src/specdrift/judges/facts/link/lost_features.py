@@ -11,7 +11,7 @@ from specdrift.judges.facts.change.product import is_incidental
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.phrases import place_of_loss, quoted
 from specdrift.judges.facts.link.place import file_features
-from specdrift.judges.facts.link.scores import DOUBTS, Link, Weights, present, score
+from specdrift.judges.facts.link.scores import DOUBTS, UNUSED, Link, Weights, present, score
 from specdrift.judges.facts.link.words import cites, overlap, rings, shared
 from specdrift.model.evidence import Finding
 from specdrift.text.words import COMMON, STOP_WORDS, pieces, stems
@@ -54,6 +54,7 @@ def _link(claim: ParsedClaim, change: TargetChange, weights: Weights) -> Iterato
             "the deleted code is not the product's own": -is_incidental(
                 deletion.hunk.definition[0]
             ),
+            UNUSED: -whole.deletes_unused(deletion.hunk.definition[0]),
             "the requirement forbids something": -requirement.prohibition,
         }
     )

@@ -5,6 +5,7 @@ import re
 from specdrift.code.literals.units import numeral
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.evidence.quoting import edited_line
 from specdrift.judges.facts.change.events import Event
 from specdrift.judges.facts.change.hunks import ParsedHunk
 from specdrift.judges.facts.claims import ParsedClaim
@@ -92,7 +93,9 @@ def quoted(text: str) -> str:
 
 def place(file: ParsedFile, line: int, old: str | None = None) -> Location:
     name = file.definition_at(line).name
-    return Location(Span(file.path, line, line), name, old, file.quote(line))
+    if old is None:
+        return Location(Span(file.path, line, line), name, new=file.quote(line))
+    return edited_line(file.path, line, name, old, file.written(line))
 
 
 def place_of_loss(hunk: ParsedHunk, old_line: int, new_line: int | None = None) -> Location:
@@ -103,9 +106,8 @@ def place_of_loss(hunk: ParsedHunk, old_line: int, new_line: int | None = None) 
     if new and hunk.new.lines:
         middle = (old_line - hunk.old.line) * len(hunk.new.lines) // len(hunk.old.lines or [0])
         start = max(0, min(middle - _NEAR // 2, len(hunk.new.lines) - _NEAR))
-        return place(
-            new, new_line or _most_like(quote, new, hunk.new.lines[start : start + _NEAR]), quote
-        )
+        line = new_line or _most_like(quote, new, hunk.new.lines[start : start + _NEAR])
+        return place(new, line, old.written(old_line))
     line = min(hunk.new.line, new.source.line_count) if new else old_line
     return Location(Span((new or old).path, line, line), name, quote)
 

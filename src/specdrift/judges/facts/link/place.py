@@ -98,7 +98,6 @@ def fact_features(claim: ParsedClaim, fact: Fact) -> Features:
             "a piece of a dotted name": -(
                 is_plain and fact.text.isidentifier() and "." in fact.written
             ),
-            "true or false": -(fact.text in ("true", "false") and fact.role != "default"),
             "a stated default": fact.role == "default",
             "a number in words": -(is_number and fact.written[0].isalpha() and not fact.bound),
             "only an example": -fact.example,

@@ -30,11 +30,8 @@ from specdrift.judges.facts.occurrences import (
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.text.words import QUALIFIERS, pieces, squash, stems
 
-LEFT_ITS_FILE = "its file has it no more"
-
 _MOST_USES = "the change takes most of its uses"
 _COMPARED = 24  # places; with more, the first stand for the rest
-_MANY = 4
 _SENTENCE_START = r"(?:^(?:\W*+[\w.-]++\**:)?|\. |。)[^\w`]{0,40}(?:The )?"  # also after an ID
 # As in "MUST expose `open()` (for reading), `close()` and ".
 _OFFERS = (
@@ -61,7 +58,7 @@ def rival_features(
     """Each place can only lower the score, so the search ends once that is under `least`."""
     old, whole = event.old, change.whole
     taken = max(0, whole.times_taken(fact.text))
-    features = present({LEFT_ITS_FILE: 1, _MOST_USES: taken / (taken + 1)})
+    features = present({_MOST_USES: taken / (taken + 1)})
     # However common its word is, a command or a flag is gone with its definition.
     is_undefined = defines(fact, old)
     if fact.text and not is_undefined and score(features, weights) >= least:
@@ -69,7 +66,7 @@ def rival_features(
     left = _rivals(claim, fact, event, change)
     rivals = islice((s for s in left if not is_undefined or _may_offer(fact, s, whole)), _COMPARED)
     is_removed, leads = event.kind == "removed", []
-    is_moved = is_declared = is_beside = is_in_source = is_called = is_offered = is_alike = False
+    is_moved = is_declared = is_in_source = is_called = is_offered = False
     is_a_used_subject = old.is_name and not declares(old) and _is_the_subject(claim, fact)
     while score(features, weights) >= least and (rival := next(rivals, None)):
         is_new = whole.brought_in(rival)
@@ -81,22 +78,18 @@ def rival_features(
         is_moved |= is_new and not (lead > 0 and _is_set_anew(event))
         is_declared |= declares(rival) if rival.is_name else old.is_name
         is_offered |= _only_showed_a_flag(fact, event) and defines(fact, rival)
-        is_beside |= rival.file is event.hunk.new.file
         is_called |= is_new and _is_called_in_its_place(fact, rival, event)
         is_in_source |= not rival.file.is_config
         leads.append(lead)
         lead = min(leads)
-        is_alike |= bool(old.use.label) and rival.use.label == old.use.label
+        ahead = max(min(lead, 1), 0)
         features = present(
             features
             | {
-                LEFT_ITS_FILE: not is_beside,
                 _MOST_USES: taken / (taken + len(leads) + 1),
-                "a place that is left has the same name": -is_alike,
-                "a place that is left fits nearly as well": max(min(lead, 1), 0) - 1,
+                "a place that is left fits nearly as well": ahead - 1,
                 "a place that is left fits as well": -(lead <= 0),
-                "many places are left": -(len(leads) >= _MANY),
-                "the name is still defined": -is_declared,
+                "the command or flag has another definition": -is_undefined * (1 - ahead),
                 "one use changed, and the sentence is about the definition": -(
                     is_offered or (is_declared and is_a_used_subject)
                 ),

@@ -20,6 +20,8 @@ BLOCKS = 0.0
 DOUBTS = -0.75
 PLAUSIBLE = -1.5  # too low to report, but a place that scores it may be the one that is meant
 
+UNUSED = "its file is deleted, and no other stops naming it"
+
 
 class Link(NamedTuple):
     """An event and a statement that it may contradict, with what would be reported."""
