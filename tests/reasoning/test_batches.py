@@ -293,3 +293,9 @@ def test_a_dry_run_prints_a_prompt_line_by_line(drifted, agent):
     flags = "--staged", "--dry-run", "-v", "--reasoner-command", agent("")
     (body,) = drifted.check(*flags)["request_bodies"]
     assert body in drifted.specdrift("check", *flags).stdout
+
+
+@pytest.mark.parametrize("flag", ["--reasoner-command", "--reasoner-url"])
+def test_an_empty_reasoner_flag_does_not_pass_the_change_unjudged(drifted, flag):
+    run = drifted.specdrift("check", "--staged", flag, "")
+    assert (run.returncode, f"{flag} is empty" in run.stdout + run.stderr) == (2, True)

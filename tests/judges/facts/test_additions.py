@@ -263,3 +263,12 @@ def test_a_new_set_is_no_growth_of_an_old_one_that_opens_alike(repo):
     repo.commit({"specdrift.toml": CONFIG, "spec.md": f"- REQ-1: {LISTED}\n", "src/a.py": old})
     repo.stage({"src/a.py": f'{old}\n\ndef tabs():\n    return [\n{items}        "all",\n    ]\n'})
     assert reasons(repo) == ["no_model"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "expected"), [("orders", True), ("migrations", False), ("generated", False)]
+)
+def test_a_regenerated_file_adds_no_member(repo, folder, expected):
+    text, member = SETS["array.py"]
+    old, new = text.replace("@", ""), text.replace("@", member)
+    assert is_unlisted(repo, LISTED, old, new, f"src/{folder}/a.py") == expected

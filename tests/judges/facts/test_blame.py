@@ -259,3 +259,9 @@ def test_a_deleted_command_that_was_named_by_its_function_blocks(bench):
     prune = "@cli.command()\ndef prune():\n    store.drop_old()\n"
     code = f"import click\n\n@cli.command()\ndef sync():\n    store.copy()\n\n{prune}"
     assert bench.edit(spec, "cli.py", code, prune, "").blames(2)
+
+
+def test_a_finding_on_a_long_line_quotes_the_edit(bench):
+    code = f"def idle_session():\n    return start({'a, ' * 100}expire_minutes=30)\n"
+    (found,) = bench.edit("An idle session MUST expire after 30 minutes.", "a.py", code, "30", "60")
+    assert (found.location.old[-4:], found.location.new[-4:]) == ("=30)", "=60)")

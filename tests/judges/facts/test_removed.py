@@ -137,3 +137,11 @@ def test_a_command_is_gone_with_its_definition_however_common_its_word(bench):
         "cmd/names.go": 'package cmd\n\nconst versionName = "version"\n',
     }
     assert bench.change(spec, before, named, mapped=False).passes()
+
+
+@pytest.mark.parametrize(("caller", "is_unused"), [("", True), ("import digest\n", False)])
+def test_a_deleted_file_counts_for_less_if_nothing_named_it(bench, caller, is_unused):
+    before = {"digest.py": DIGEST, "main.py": caller + MAIN["main.py"]}
+    spec = "`send_weekly_digest` MUST mail each subscriber a digest of unread notes."
+    (found, *_) = bench.change(spec, before, {"digest.py": None, **MAIN})
+    assert any("no other stops naming it" in name for name, _ in found.features) == is_unused
