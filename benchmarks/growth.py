@@ -77,6 +77,16 @@ def routes(count, edited):
     return {SPEC: "# Routes\n\n" + "".join(lines), "src/routes.js": "".join(code)}
 
 
+def statuses(count, edited):
+    """Each handler is rewritten, and loses its stated status."""
+    names = ["_".join(words) for words in subjects(count)]
+    lines = [f"- REQ-{n}: `get_{name}` MUST give status 404.\n" for n, name in enumerate(names)]
+    old = "def get_{0}(id):\n    check(id)\n    load(id)\n    log(id)\n    return reply(404)\n"
+    new = "def get_{0}(id):\n    found_{0} = find_{0}(id)\n    keep(id)\n    return found_{0}\n"
+    code = map((new if edited else old).format, names)
+    return {SPEC: "# Statuses\n\n" + "".join(lines), "src/views.py": "\n\n".join(code)}
+
+
 def hunks(count, edited):
     functions = (
         f"def step_{n}(job):\n    job.start()\n    return job.wait({n + edited})\n\n\n"
@@ -98,6 +108,7 @@ INPUTS = (
     numbered_names,
     messages,
     routes,
+    statuses,
     hunks,
     files,
 )

@@ -10,7 +10,7 @@ from specdrift.code.checks.copies import FileLine, copies_of
 from specdrift.code.checks.guards import Guard
 from specdrift.code.data_files import without_data
 from specdrift.code.diff import FilePair
-from specdrift.code.files import is_document, is_test, searchable
+from specdrift.code.files import is_document, is_source, is_test, searchable
 from specdrift.code.literals.values import COMPARISONS
 from specdrift.code.parsed.file import ParsedFile, Site
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
@@ -91,6 +91,10 @@ class ParsedChange:
         return [hunk for hunk in self.hunks(self.product_paths) if hunk.new.lines]
 
     @cached_property
+    def added_tokens(self) -> frozenset[str]:
+        return frozenset(token for hunk in self.additions for token in hunk.new.tokens)
+
+    @cached_property
     def files_added_to(self) -> list[ParsedFile]:
         return list(dict.fromkeys(hunk.new.file for hunk in self.additions if hunk.new.file))
 
@@ -134,8 +138,8 @@ class ParsedChange:
         return squash(text) in self._squashed[0] and not self.adds(text)
 
     def deletes_unused(self, path: str) -> bool:
-        """Whether the file went, and no file that stays had to stop naming it."""
-        if path in self.after.code.snapshot or path in self.lost_routes:
+        """Whether a source file went, and no file that stays had to stop naming it."""
+        if path in self.after.code.snapshot or path in self.lost_routes or not is_source(path):
             return False
         return squash(path.rpartition("/")[2].partition(".")[0]) not in self._lost_by_the_rest
 

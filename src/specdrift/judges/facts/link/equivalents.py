@@ -1,10 +1,11 @@
 """Events that leave the behaviour as it was."""
 
 import re
+from functools import lru_cache
 
 from specdrift.code.files import is_source
 from specdrift.code.literals.folding import status_named
-from specdrift.code.literals.units import Amount, numeral
+from specdrift.code.literals.units import numeral
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.enums import enum_members
 from specdrift.code.parsed.file import Site
@@ -134,12 +135,11 @@ def _is_filled_by_prefix(fact: Fact, change: TargetChange) -> bool:
 def _has_a_name_now(fact: Fact, event: Event, change: TargetChange) -> bool:
     """Whether the number gave way to the name of its status, or to a member of an enum."""
     hunk = event.hunk
-    added = [hunk] if hunk.is_one_for_one else change.whole.additions
-    names = {token for each in added for token in each.new.tokens if token.isidentifier()}
+    names = frozenset(hunk.new.tokens) if hunk.is_one_for_one else change.whole.added_tokens
     if fact.role == "status":
-        return any(_names_status(name, fact) for name in names.difference(hunk.old.tokens))
+        return not _by_status(names).get(fact.number, set()).issubset(hunk.old.tokens)
     if event.old.use.whole and event.old.use.label in names:
-        names = {event.old.use.label}
+        names = frozenset([event.old.use.label])
     elif fact.role != "exit":
         return False
     files = change.after.likeliest(["enum", "iota", "exit"], hunk.definition[0], _FILES_FOR_A_NAME)
@@ -147,11 +147,16 @@ def _has_a_name_now(fact: Fact, event: Event, change: TargetChange) -> bool:
     return any(member.written in names and match(fact, member) for member in members)
 
 
-def _names_status(name: str, fact: Fact) -> bool:
-    """As `Forbidden`, `UserNotFoundError` and `Http404` do."""
-    words = pieces(name)
-    endings = ("_".join(words[start:]) for start in range(len(words)))
-    return numeral(fact.number) in name or Amount(fact.number) in map(status_named, endings)
+@lru_cache(maxsize=1 << 6)
+def _by_status(names: frozenset[str]) -> dict[float, set[str]]:
+    """Those that stand for one, as `Forbidden`, `UserNotFoundError` and `Http404` do."""
+    found: dict[float, set[str]] = {}
+    for name in filter(str.isidentifier, names):
+        words = pieces(name)
+        named = filter(None, (status_named("_".join(words[n:])) for n in range(len(words))))
+        for status in [*(each.value for each in named), *map(int, re.findall(r"\d{3}", name))]:
+            found.setdefault(status, set()).add(name)
+    return found
 
 
 def _is_worked_out(fact: Fact, event: Event) -> bool:
