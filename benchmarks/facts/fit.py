@@ -10,7 +10,7 @@ from specdrift.judges.facts.link.scores import BLOCKS, DOUBTS
 
 # What a wrong block costs, by the kind of change. It is worse than a miss: it stops good work.
 _COSTS = {"drift": 1.5, "complete": 4.0, "ordinary": 1.5, "read": 3.0, "written": 6.0}
-_COST_OF_A_MISS = 2.0  # in a real change
+_COST_OF_A_MISS = 2.25  # in a real change
 _SOUND_COMMIT = 2.5  # times as much, since nothing else would have stopped it
 _ROUNDS = 4  # in which a test that still fails counts for twice as much
 _MARGIN = 0.05  # so that rounding the weights fails no test

@@ -43,6 +43,12 @@ PROGRAMS = {
         "    Export {\n        #[arg(long)]\n        format: String,\n    },\n}\n",
         ("Export", "format:"),
     ),
+    "argh": (
+        "cli.rs",
+        "#[derive(FromArgs)]\nenum Command {\n    Export(Save),\n}\n\n"
+        "struct Save {\n    #[argh(option)]\n    format: String,\n}\n",
+        ("Export", "format:"),
+    ),
     "swift": (
         "Cli.swift",
         "struct Save: ParsableCommand {\n"

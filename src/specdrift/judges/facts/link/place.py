@@ -30,6 +30,7 @@ _EXITING = r"(?i)exit|main$|abort|halt|\bdie\b|(?<![a-z])(code|rc)\b"
 _ENTRY_POINT = r"(?i)(^|/)_*(main|program|cli)_*\.\w+$"
 _ANSWERING = r"(?i)status|code|respon|\bres\b|head|http|err|abort|reply|json"
 _AS_A_FLAG = r"(?is)\s*(?:@|#?\[)[^\]]*?\b(?:flag|option|args?|long)\b"
+_COMMANDS = r"\benum \w*[cC]ommands?\b"
 _JOINING_PATHS = word_set("join path paths resolve combine route mapping")
 _LOGGING = word_set("log logger logging debug trace tracer tracing")
 _INTERCHANGEABLE = ({"size", "length"}, {"size", "screen"})
@@ -216,9 +217,13 @@ def defines(fact: Fact, site: Site) -> bool:
 
     if any(site.start <= at < site.end for at in command_line_of(site.file).get(fact.text, ())):
         return True
-    # A field that is annotated as one, for a framework that we do not know.
-    is_field = fact.kind == "flag" and site.is_name and declares(site)
-    return is_field and re.match(_AS_A_FLAG, with_annotations(site.file, site.line)) is not None
+    # For a framework that we do not know: an annotated field, or a case of an enum of commands.
+    file = site.file
+    if not (site.is_name and declares(site)):
+        return False
+    if fact.kind == "flag":
+        return re.match(_AS_A_FLAG, with_annotations(file, site.line)) is not None
+    return any(re.search(_COMMANDS, file.lines[line - 1]) for line in file.headers(site.line)[:1])
 
 
 def _is_logged(site: Site) -> bool:
