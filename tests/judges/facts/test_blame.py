@@ -265,3 +265,18 @@ def test_a_finding_on_a_long_line_quotes_the_edit(bench):
     code = f"def idle_session():\n    return start({'a, ' * 100}expire_minutes=30)\n"
     (found,) = bench.edit("An idle session MUST expire after 30 minutes.", "a.py", code, "30", "60")
     assert (found.location.old[-4:], found.location.new[-4:]) == ("=30)", "=60)")
+
+
+def test_a_variable_that_a_scenario_sets_is_no_sample(bench):
+    spec = """
+    ### Requirement: Home folder
+    The tool SHALL let its folder be chosen.
+
+    #### Scenario: Override
+    - **WHEN** `NOTES_HOME` is set
+    - **THEN** notes are kept there
+    """
+    code = "export const folder = () => process.env.NOTES_HOME ?? fallback();\n"
+    (found,) = bench.edit(spec, "a.ts", code, "NOTES_HOME", "NOTES_DIR")
+    assert found.certain
+    assert "it sets up a scenario" not in dict(found.features)

@@ -184,3 +184,26 @@ def test_debug_logging_in_a_try_is_no_check(bench):
     code = f"function onState(state) {{\n{logs}  resume(state.position);\n}}\n"
     spec = "The player MUST resume at the position in its state."
     assert bench.edit(spec, "a.js", code, logs, "").passes()
+
+
+# As in a real spec, each requirement has most of its neighbours' words.
+UPLOADS = """\
+    - **REQ-1**: An upload MUST be refused when the album already has its maximum of photos.
+    - **REQ-2**: An upload to an album MUST be refused when the storage backend is not reachable.
+    - **REQ-3**: An upload of photos to an archived album MUST be refused.
+    - **REQ-4**: An upload MUST add its photos to the album, and report the count of photos.
+    - **REQ-5**: An upload MUST put the album's photos in the storage backend.
+    - **REQ-6**: The report of an upload MUST name the album, and say if it is archived.
+    """
+UPLOAD_CHECKS = (
+    '    if len(album.photos) >= limits.max_photos:\n        raise UploadError("album is full")\n',
+    '    if not backend.is_reachable():\n        raise UploadError("storage backend is down")\n',
+    '    if album.archived:\n        raise UploadError("album is archived")\n',
+)
+
+
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_a_deleted_check_is_told_from_requirements_that_read_alike(bench, number):
+    body = "    backend.put(photos)\n    album.photos += photos\n    return report(album)\n"
+    code = f"def upload(album, photos, backend):\n{''.join(UPLOAD_CHECKS)}{body}"
+    assert bench.edit(UPLOADS, "uploads.py", code, UPLOAD_CHECKS[number - 1], "").blames(number)

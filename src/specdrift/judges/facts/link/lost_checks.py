@@ -161,6 +161,7 @@ def _circumstances(fit: _Fit, removal: Removal, change: TargetChange) -> Feature
             "the check's file gained code": -(not removal.alone_in_file),
             "the check's lines were rewritten": -(bool(hunk.new.lines) and len(hunk.old.lines) > 1),
             "the change only deletes": change.whole.only_deletes,
+            "the check's requirement is first on the shortlist": claim.place == 0,
             "no other requirement comes close to the check": (
                 claim.relevance.lead if claim.relevance else 0
             ),

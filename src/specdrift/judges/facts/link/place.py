@@ -112,6 +112,8 @@ def _is_set_up(claim: ParsedClaim, fact: Fact) -> bool:
     """What comes out of a scenario often repeats a plain word that went in."""
     if fact.bound or fact.role in ("default", "subcommand") or fact.kind == "flag" or fact.method:
         return False
+    if "_" in fact.text and re.fullmatch(r"[A-Z\d_]+", fact.text):
+        return False  # a variable that is set there is the product's, as a flag is
     statements = claim.stated.statements
     if statements[fact.statement].supposes or fact.distinct or not fact.text:
         return statements[fact.statement].supposes
