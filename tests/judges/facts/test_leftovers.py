@@ -288,3 +288,11 @@ def test_an_old_default_may_stay_a_choice(bench):
     spec = "Pulling MUST be enabled by default. With `pull_enabled=false` it MUST do nothing."
     code = "class Settings:\n    pull_enabled: bool = Field(default=False)\n"
     assert bench.edit(spec, "config.py", code, "False", "True").is_quiet()
+
+
+def test_a_field_outlives_the_constructor_that_set_it(bench):
+    field = "    private String passwordHash;\n"
+    setting = "\n    User(String hash) {\n        this.passwordHash = hash;\n    }\n"
+    code, spec = f"class User {{\n{field}{setting}}}\n", "A user MUST have a `passwordHash`."
+    assert bench.edit(spec, "User.java", code, setting, "").is_quiet()
+    assert bench.edit(spec, "User.java", code, field + setting, "").blocking

@@ -142,3 +142,13 @@ def test_only_the_sentence_that_states_a_value_is_blamed(bench):
 def test_a_message_is_the_same_with_any_hyphen(bench):
     spec = "`greeting_text` MUST default to `sign-in`."
     assert not bench.full(spec, {"a.py": 'GREETING_TEXT = "sign\u2011in"\n'})
+
+
+@pytest.mark.parametrize(
+    ("path", "blocks"),
+    [("src/uploader.ts", True), ("src/constants.ts", True), ("logger.ts", False)],
+)
+def test_a_setting_with_a_general_name_is_its_own_modules(bench, path, blocks):
+    spec = "The uploader MUST retry after a delay of 2 seconds."
+    found = bench.full(spec, {path: "const RETRY_DELAY_MS = 1000;\n"}, mapped=False)
+    assert (bool(found.blocking), bool(found.suspected)) == (blocks, not blocks)

@@ -66,7 +66,7 @@ def rival_features(
     left = _rivals(claim, fact, event, change)
     rivals = islice((s for s in left if not is_undefined or _may_offer(fact, s, whole)), _COMPARED)
     is_removed, leads = event.kind == "removed", []
-    is_moved = is_declared = is_in_source = is_called = is_offered = False
+    is_moved = is_declared = is_kept = is_in_source = is_called = is_offered = False
     is_a_used_subject = old.is_name and not declares(old) and _is_the_subject(claim, fact)
     while score(features, weights) >= least and (rival := next(rivals, None)):
         is_new = whole.brought_in(rival)
@@ -77,6 +77,7 @@ def rival_features(
             continue
         is_moved |= is_new and not (lead > 0 and _is_set_anew(event))
         is_declared |= declares(rival) if rival.is_name else old.is_name
+        is_kept |= rival.is_name and rival.file is event.hunk.new.file and declares(rival)
         is_offered |= _only_showed_a_flag(fact, event) and defines(fact, rival)
         is_called |= is_new and _is_called_in_its_place(fact, rival, event)
         is_in_source |= not rival.file.is_config
@@ -89,6 +90,7 @@ def rival_features(
                 _MOST_USES: taken / (taken + len(leads) + 1),
                 "a place that is left fits nearly as well": ahead - 1,
                 "a place that is left fits as well": -(lead <= 0),
+                "its file still defines the name": -is_kept,
                 "the command or flag has another definition": -is_undefined * (1 - ahead),
                 "one use changed, and the sentence is about the definition": -(
                     is_offered or (is_declared and is_a_used_subject)

@@ -16,7 +16,9 @@ from specdrift.judges.facts.named.values import has_sibling, is_fallback
 from specdrift.judges.facts.occurrences import occurrences
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
-from specdrift.text.words import is_compound, stems
+from specdrift.text.words import COMMON, is_compound, stems
+
+_GENERAL = COMMON | frozenset(stems("retry constants consts utils common shared"))
 
 
 def mismatch(
@@ -47,7 +49,8 @@ def mismatch(
         # Retries may be counted with or without the first attempt.
         recounted = "retry" in fact.near and site.amount == Amount(fact.number + 1)
         is_clear = not recounted and (
-            is_compound(fact.key) or score_if_replaced(claim, fact, site) >= BLOCKS
+            is_compound(fact.key)
+            or (score_if_replaced(claim, fact, site) >= BLOCKS and not _is_anyones(claim, site))
         )
     else:
         is_literal = fact.distinct and "{" not in site.written and not site.is_name
@@ -84,6 +87,14 @@ def _is_same_setting(fact: Fact, site: Site) -> bool:
     section = stems(fact.key.rpartition(".")[0])
     is_in_section = not section or not site_words(site)[1].keys().isdisjoint(section)
     return is_compound(fact.key) and is_in_section and not is_incidental(site.file.path)
+
+
+def _is_anyones(claim: ParsedClaim, site: Site) -> bool:
+    """`RETRY_DELAY` is its own module's, and a requirement that is about it says so."""
+    if claim.mapped or not _GENERAL.issuperset(stems(site.use.label)):
+        return False
+    module = set(stems(site.file.path.rpartition("/")[2].partition(".")[0])) - _GENERAL
+    return bool(module) and module.isdisjoint([*stems(claim.requirement.text), *claim.stated.topic])
 
 
 def _could_be_meant(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
