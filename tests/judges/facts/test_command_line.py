@@ -102,3 +102,32 @@ def test_a_command_may_take_its_name_from_its_function(bench, library, function,
     old = f'import {library}\n\n@cli.command("export")\ndef save():\n    write(db.all())\n'
     new = ('("export")\ndef save', f"()\ndef {function}")
     assert bench.edit(SPEC, "cli.py", old, *new).blames(*blamed)
+
+
+FILLER = "".join(f"step_{n}()\n" for n in range(20))
+
+
+@pytest.mark.parametrize("elsewhere", [{}, {"steps.py": FILLER}], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("framework", "old", "new"),
+    [
+        ("argparse", '"--format", ', '"--style", "--format", '),
+        ("argparse", 'p.add_argument("--format", dest="format")', 'add_choice(p, "--format")'),
+        ("argparse", 'sub.add_parser("export", help="export the notes")', 'register("export")'),
+        ("commander", ".command('export')", ".command('save')\n  .alias('export')"),
+        (
+            "cobra",
+            '"format", "f", "", "the format")\n}',
+            'name, "f", "", "")\n}\nconst name = "format"',
+        ),
+        ("cobra", 'Use: "export",', 'Use: "save",\n\tAliases: []string{"export"},'),
+        ("clap", "long)]\n        format", 'long, alias = "format")]\n        style'),
+        ("clap", "long)]\n        format", 'long = "format")]\n        style'),
+        ("clap", '")]\n    Export', '", name = "export")]\n    Save'),
+    ],
+)
+def test_a_definition_may_be_written_another_way(bench, framework, old, new, elsewhere):
+    path, code, _ = PROGRAMS[framework]
+    assert old in code
+    before = {path: code, **uses_beside(path)}
+    assert bench.change(SPEC, before, {path: code.replace(old, new), **elsewhere}).passes()

@@ -40,9 +40,10 @@ def changes_nothing(fact: Fact, event: Event, change: TargetChange) -> bool:
         return True  # the whole route is judged instead
     if _stays_in_its_string(fact, event) or _is_still_quoted(fact, event):
         return True
+    if (fact.kind == "flag" or fact.role == "subcommand") and _is_offered_anew(fact, event):
+        return True
     if event.kind == "removed":
         is_kept = _is_a_file(fact, change) or _is_a_script(fact, change)
-        is_kept = is_kept or _is_defined_anew(fact, event)
         is_kept = is_kept or (fact.kind == "number" and _has_a_name_now(fact, event, change))
         is_kept = is_kept or _is_worked_out(fact, event) or _is_now_a_keyword(fact, event)
         return is_kept or has_a_handler(fact, event, change)
@@ -89,10 +90,15 @@ def _is_still_quoted(fact: Fact, event: Event) -> bool:
     return f'"{fact.text}"' in new.file.source.excerpt(new.file.definition_at(new.line).span)
 
 
-def _is_defined_anew(fact: Fact, event: Event) -> bool:
-    """A framework may make a command's name from that of its function."""
-    old, new = event.old.file, event.hunk.new.file
-    if fact.role != "subcommand" or new is None:
+def _is_offered_anew(fact: Fact, event: Event) -> bool:
+    """As an alias, or under a name that its framework makes from that of a function."""
+    old, new, lines = event.old.file, event.hunk.new.file, event.hunk.new.lines
+    if not (new and lines):
+        return False
+    for site in new.sites(lines[0], lines[-1]) if "alias" in event.hunk.new.text.lower() else ():
+        if "alias" in f"{site.use.label} {site.use.wider}".lower() and match(fact, site):
+            return True
+    if event.kind != "removed" or fact.kind == "flag":
         return False
     from specdrift.code.surface.offers import command_line_of
 

@@ -104,7 +104,6 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
     return present(
         {
             f"base score: what is stated was {event.kind}": -1,
-            "numbers are often equal by chance": -(fact.kind == "number"),
             "a number was removed": -(event.kind == "removed" and fact.kind == "number"),
             UNUSED: -whole.deletes_unused(old.file.path),
             "it is one of many values on its line": -max(0, log((beside + 1) / _FEW_VALUES)),
