@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from specdrift.model.results import Result, Verdict
 from specdrift.probes.outcomes import Attempt, Outcome, Probed, ProbeResult, Separation
-from specdrift.reports.diagnostics import problem_rows
+from specdrift.reports.diagnostics import problem_rows, request_rows
 from specdrift.reports.escaping import clipped
 from specdrift.reports.json import answer_document
 from specdrift.reports.rows import INDENT, Row, detail, labelled
@@ -44,7 +44,7 @@ def rows(result: ProbeResult, verbose: bool) -> Iterator[Row]:
     for problem in result.errors:
         yield from problem_rows(problem)
     for body in result.request_bodies:
-        yield from (Row((), line, wrap="never") for line in body.rstrip("\n").split("\n"))
+        yield from request_rows(body)
     if result.checks:
         yield Row()
         yield from _advice(result, counts, hidden)

@@ -199,8 +199,11 @@ def evidence_blocks(result: Result, verbose: bool) -> Iterator[list[Row]]:
     if len(states) > _STATES and not verbose:
         yield [detail(and_more(len(states) - _STATES), "dim")]
     for number, body in enumerate(result.request_bodies, 1):
-        lines = (Row((), line, wrap="never") for line in body.rstrip("\n").split("\n"))
-        yield [labelled("request", "bold blue", str(number)), *lines]
+        yield [labelled("request", "bold blue", str(number)), *request_rows(body)]
+
+
+def request_rows(body: str) -> Iterator[Row]:
+    return (Row((), line, wrap="never") for line in body.rstrip("\n").split("\n"))
 
 
 def _file_rows(spans: Sequence[Span], verbose: bool) -> Iterator[Row]:

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from specdrift.config.loading import is_config_file
+from specdrift.config.loading import PYTHON_CONFIG, is_config_file
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Project, TargetSettings
 from specdrift.pipeline.configs import from_root
@@ -65,7 +65,7 @@ class ConfigChange:
 
     def _edits(self, project: Project) -> bool:
         sources = {project.path, *(rule.origin for rule in project.rules)}
-        beside = {project.folder + name for name in ("specdrift.toml", "specdrift.config.py")}
+        beside = {project.folder + name for name in ("specdrift.toml", PYTHON_CONFIG)}
         return not self._changed.isdisjoint(sources | beside)
 
 

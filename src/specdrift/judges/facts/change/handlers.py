@@ -112,11 +112,17 @@ def _handlers(file: ParsedFile, found: re.Match[str]) -> Iterator[Handler]:
     text = _with_holes(found[group][1:-1]) if group else ""
     start, end = found.span(group)
     site = Site(file, start, end, file.line_at(start), ROUTE, text)
-    named = (found[1] or found[3] or "").lower()
-    # Flask lists them, or means GET. A list that we cannot read gives no handler.
-    is_unsaid = "methods" not in file.code[end : end + _DECORATOR_CHARS].partition("def ")[0]
-    for method in [named] if named else sorted(methods_at(site) or ["get"] * is_unsaid):
+    named = found[1] or found[3]
+    for method in [named.lower()] if named else _listed_methods(site):
         yield Handler(method, _joined("", text), site, file.line_at(found.start()))
+
+
+def _listed_methods(site: Site) -> list[str]:
+    """Flask lists them, or means GET. A list that we cannot read gives none."""
+    if methods := methods_at(site):
+        return sorted(methods)
+    rest = site.file.code[site.end : site.end + _DECORATOR_CHARS].partition("def ")[0]
+    return [] if "methods" in rest else ["get"]
 
 
 def _with_holes(path: str) -> str:

@@ -70,7 +70,7 @@ def place_features(claim: ParsedClaim, fact: Fact, site: Site) -> Features:
     }
     if fact.kind in ("number", "relation"):
         return present(features | _of_number(fact, site, own, said, set(spec), needs_words))
-    return present(features | _of_text(fact, site, set(spec)))
+    return present(features | _of_text(fact, site, set(spec), is_defined))
 
 
 def file_features(claim: ParsedClaim, file: ParsedFile, fact: Fact | None = None) -> Features:
@@ -175,9 +175,8 @@ def _is_answer(site: Site, status: float) -> bool:
     return bool(answers or status % 100)
 
 
-def _of_text(fact: Fact, site: Site, spec: set[str]) -> Features:
-    file = site.file
-    is_command, is_defined = fact.role == "subcommand", defines(fact, site)
+def _of_text(fact: Fact, site: Site, spec: set[str], is_defined: bool) -> Features:
+    file, is_command = site.file, fact.role == "subcommand"
     is_part = fact.kind == "flag" if site.is_name else match(fact, site) == Match.PART
     is_part = is_part and site.use != ROUTE and not is_defined
     if fact.kind == "flag":
