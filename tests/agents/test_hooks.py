@@ -385,3 +385,34 @@ def test_it_is_checked_though_it_stops_inside_a_submodule(agent, repo):
     repo.replace(*DRIFT)
     assert agent.call("stop", cwd=str(repo.root / "linked")) == {}
     assert "REQ-01" in agent.call("stop", cwd=str(repo.root / "lib"))["reason"]
+
+
+def plugin(repo, project="."):
+    return {"CLAUDE_PLUGIN_ROOT": "plugin", "CLAUDE_PROJECT_DIR": str(repo.root / project)}
+
+
+def test_the_plugin_checks_a_submodule_and_the_project_around_it(agent, repo):
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", repo.root, "lib")
+    outer = Caller(repo.commit(), env=plugin(repo)).prompt()
+    inner = Caller(repo, env=plugin(repo, "lib"), cwd="lib").prompt()
+    repo.replace(*DRIFT)
+    assert inner.stop() == {}
+    outer.fields["cwd"] = str(repo.root / "lib")
+    assert "REQ-03" in feedback(outer.edit(f"lib/{OTHER}", "= 5", "= 9"))
+    reason = outer.stop()["reason"]
+    assert "REQ-01" in reason and "REQ-03" in reason
+
+
+def test_it_is_checked_though_it_stops_outside_git(agent, repo):
+    agent = Caller(repo, env=plugin(repo)).prompt()
+    repo.replace(*DRIFT)
+    assert "REQ-01" in agent.call("stop", cwd=str(repo.root.parent))["reason"]
+
+
+@pytest.mark.parametrize("place", ["../linked", "linked"])
+def test_the_user_is_told_that_its_worktree_is_gone(agent, repo, place):
+    repo.git("worktree", "add", "-q", place)
+    agent = Caller(repo, cwd=place).prompt()
+    Repo(repo.root / place).replace(*DRIFT).commit()
+    repo.git("worktree", "remove", place)
+    assert "linked is gone" in agent.stop()["systemMessage"]

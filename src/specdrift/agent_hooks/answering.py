@@ -6,7 +6,7 @@ from contextlib import redirect_stdout, suppress
 
 from specdrift.agent_hooks.agents import AGENTS, EVENTS
 from specdrift.agent_hooks.calls import HookCall, Response, parse_fields
-from specdrift.model.problems import SpecdriftError, as_problem
+from specdrift.model.problems import Problem, SpecdriftError, as_problem
 from specdrift.repo.views import started_git
 from specdrift.reports.output import write
 
@@ -40,9 +40,20 @@ def answer(words: list[str]) -> int:
 
 def _respond(call: HookCall) -> Response:
     folder = os.path.abspath(call.folder)
-    root = call.checkout(folder)
-    if root is None or call.is_second_copy(root):
+    roots = call.checkouts(folder)
+    if any(map(call.is_second_copy, roots)):
         return Response()
+    responses = [_respond_in(root, call, folder) for root in roots]
+    # It may have been a worktree, with commits of its own.
+    if call.event == "stop" and not os.path.isdir(folder):
+        from specdrift.agent_hooks.messages import failure
+
+        problem = Problem("usage", f"{folder} is gone, so what was done there may be unchecked.")
+        responses.append(Response(to_user=failure(problem)))
+    return Response(*("\n".join(filter(None, texts)) for texts in zip(*responses, strict=True)))
+
+
+def _respond_in(root: str, call: HookCall, folder: str) -> Response:
     os.chdir(root)  # where the git hook runs, so that both read the same configs
     git = started_git(is_staged=False)  # it works while the pipeline loads
 

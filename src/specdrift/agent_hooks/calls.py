@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from specdrift.agent_hooks.agents import AGENTS, Event, HookedAgent
@@ -9,6 +10,7 @@ from specdrift.model.problems import SpecdriftError
 from specdrift.repo.git import find_root
 
 _PLUGIN = "CLAUDE_PLUGIN_ROOT"  # set for a hook that comes from the plugin
+_PROJECT = "CLAUDE_PROJECT_DIR"  # where the session began, wherever the agent has gone since
 
 
 class Response(NamedTuple):
@@ -45,18 +47,17 @@ class HookCall(NamedTuple):
         if self.caller is self.agent:
             if self.agent.name != "claude" or _PLUGIN not in os.environ:
                 return False
-            root = os.environ.get("CLAUDE_PROJECT_DIR", root)
+            root = os.environ.get(_PROJECT, root)
         return self._is_set_in(root)
 
-    def checkout(self, folder: str) -> str | None:
-        """An agent that steps into a submodule still answers to the repository with its hooks."""
-        root = outer = find_root(folder)
-        while outer and _PLUGIN not in os.environ and not self._is_set_in(outer):
-            inner, outer = outer, find_root(os.path.dirname(outer))
-            path = os.path.relpath(inner, outer or inner).replace(os.sep, "/")
-            if not (outer and _holds(os.path.join(outer, ".gitmodules"), f"path = {path}")):
-                return root
-        return outer
+    def checkouts(self, folder: str) -> list[str]:
+        """An agent that steps into a submodule, or out of git, still answers to its project."""
+        project = os.environ.get(_PROJECT) if self.agent.name == "claude" else None
+        home = find_root(project) if project else None
+        roots = list(_with_superprojects(find_root(folder) or home))
+        if _PLUGIN in os.environ:  # it is for every repository, and so for the submodule too
+            return roots[: roots.index(home) + 1 if home in roots else 1]
+        return list(filter(self._is_set_in, roots))[:1] or roots[:1]
 
     def _is_set_in(self, root: str) -> bool:
         return _holds(os.path.join(root, self.caller.settings), self.caller.command(self.event))
@@ -91,6 +92,15 @@ def parse_fields(data: bytes) -> dict[str, Any]:
         message = "The hook's input is not a JSON object."
         raise SpecdriftError("usage", message, "An agent runs this command, and sends that.")
     return fields
+
+
+def _with_superprojects(root: str | None) -> Iterator[str]:
+    while root:
+        yield root
+        inner, root = root, find_root(os.path.dirname(root))
+        path = os.path.relpath(inner, root or inner).replace(os.sep, "/")
+        if not (root and _holds(os.path.join(root, ".gitmodules"), f"path = {path}")):
+            return
 
 
 def _holds(path: str, text: str) -> bool:
