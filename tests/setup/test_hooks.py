@@ -234,3 +234,15 @@ def test_a_merge_hook_that_links_to_the_commit_hook_is_kept(repo, program, tmp_p
 def test_a_hook_that_only_mentions_specdrift_does_not_run_it(repo, line, runs):
     executable(repo, HOOK, f"#!/bin/sh\n{line}\n")
     assert hook_state(str(repo.root)).active == runs
+
+
+def test_husky_8_is_given_advice_that_it_can_follow(repo):
+    script = '#!/usr/bin/env sh\n. "$(dirname -- "$0")/_/husky.sh"\n'
+    repo.git("config", "core.hooksPath", ".husky")
+    executable(repo, ".husky/pre-commit", script)
+    with pytest.raises(SpecdriftError, match=r"npx husky add \.husky/pre-merge-commit"):
+        install_hooks(str(repo.root))
+    executable(repo, ".husky/pre-commit", f"{script}specdrift check --staged\n")
+    said = " ".join(install_hooks(str(repo.root)))
+    assert "npx" not in said and "this clone only" not in said
+    assert hook_state(str(repo.root)).merges

@@ -133,6 +133,12 @@ class Husky(Manager):
 
     def advice(self) -> str:
         files = [shown(self.config.with_name(hook), self.root) for hook in self._missing()]
+        # Until husky 9, git ran the user's scripts itself, so each had to be a whole program.
+        if self.hook.parent.name != "_" and "_/husky.sh" in read_leniently(self.config):
+            steps = [f"`npx husky add {file} 'specdrift check --staged'`" for file in files]
+            is_installed = self.hook.parent == self.config.parent
+            last = "`chmod +x` on its scripts" if is_installed else "`npx husky install`"
+            return f"Run {' and '.join(steps) or last}."
         if not files:
             return "Run `npx husky`."
         return f"In {' and '.join(files)}, add the line `specdrift check --staged`."

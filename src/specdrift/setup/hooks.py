@@ -225,7 +225,8 @@ def _earlier_hook(slot: _Slot) -> str | None:
 
 
 def _advice(root: str, folder: Path) -> Iterator[str]:
-    if manager := manager_for(Path(root), folder / COMMIT):
+    manager = manager_for(Path(root), folder / COMMIT)
+    if manager and manager.config.parent != folder:  # else our hooks lie among its shared ones
         yield f"That serves this clone only; {manager.name} can serve all. {manager.advice()}"
     setting = Git(root).text("config", "--show-scope", "--default", "", "--get", "core.hooksPath")
     scope, _, value = setting.partition("\t")
