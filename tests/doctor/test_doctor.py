@@ -145,3 +145,18 @@ def test_a_git_that_is_too_old_is_named(repo, tmp_path, version, is_old):
 def test_outside_a_repository(tmp_path):
     done = Repo(tmp_path).specdrift("doctor")
     assert (done.returncode, done.stdout.split()[:2]) == (2, ["error", "repository"])
+
+
+@pytest.mark.parametrize(
+    ("files", "status"),
+    [
+        ({"app/specdrift.toml": TARGET}, "ok"),
+        ({"app/specdrift.toml": TARGET, "specdrift.toml": 'exclude = ["app"]'}, "warning"),
+        ({"app/specdrift.config.py": "from specdrift import *\nconfig = Config()\n"}, "warning"),
+    ],
+)
+def test_a_config_that_the_hook_does_not_use_is_named(repo, files, status):
+    repo.commit(files).specdrift("hook", "install")
+    findings = json.loads(repo.specdrift("doctor", "--json", cwd="app").stdout)["findings"]
+    [hook] = [finding for finding in findings if finding["topic"] == "hook"]
+    assert (hook["status"], "app/specdrift." in hook["message"]) == (status, status != "ok")

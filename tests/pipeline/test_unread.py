@@ -197,12 +197,13 @@ def test_assertions_alone_need_a_judge_in_a_full_run_but_not_in_a_hook(repo):
     assert repo.check("--staged", "--offline")["warnings"] == []
 
 
-def test_a_python_config_below_the_run_is_named(repo):
+def test_a_python_config_below_the_run_stops_what_it_would_check(repo):
     config = 'from specdrift import *\nconfig = Config(targets={"a": Target(spec="notes.md")})\n'
     repo.commit({"app/specdrift.config.py": config, "app/notes.md": SPEC, "app/src/a.py": CODE})
     said = "app/specdrift.config.py is not used"
-    assert repo.stage({"other.py": "run()\n"}).check("--staged")["warnings"] == []
-    assert warned(repo.stage({"app/src/a.py": DRIFTED}).check("--staged"), said)
-    assert warned(repo.commit().check("--diff", "HEAD~1..HEAD"), said)
-    assert repo.check("--config", "app/specdrift.config.py")["warnings"] == []
-    assert not warned(repo.write({"specdrift.toml": 'exclude = ["app"]\n'}).check(), said)
+    assert repo.stage({"other.py": "run()\n"}).check("--staged").exit_code == 0
+    staged = repo.stage({"app/src/a.py": DRIFTED}).check("--staged")
+    for report in (staged, repo.commit().check("--diff", "HEAD~1..HEAD"), repo.check()):
+        assert report.exit_code == 2 and said in report["errors"][0]["message"]
+    assert repo.check("--config", "app/specdrift.config.py").exit_code == 1
+    assert repo.stage({"specdrift.toml": 'exclude = ["app"]\n'}).check("--staged").exit_code == 0

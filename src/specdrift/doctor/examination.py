@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from specdrift.config.loading import load_projects
 from specdrift.doctor.findings import Diagnosis, Topic
 from specdrift.judges.reasoning.agents import find_agent
 from specdrift.judges.reasoning.settings import command_line, completions_url, validate
@@ -66,8 +67,23 @@ def _config(inputs: Inputs) -> Iterator[Diagnosis]:
 
 def _hook(inputs: Inputs) -> Iterator[Diagnosis]:
     active, summary, hint, merges = hook_state(inputs.snapshot.git.root)
+    if active and (config := _config_that_hooks_miss(inputs)):
+        summary += f" But hooks start at the git root, where {config} is not used."
+        step = "Keep it as a specdrift.toml that no config excludes, or check from its folder too."
+        hint = f"{step}\n{hint}".strip()
     details = {"active": active, "merges": merges}
     yield Diagnosis("hook", "warning" if hint else "ok", summary, hint, details)
+
+
+def _config_that_hooks_miss(inputs: Inputs) -> str | None:
+    if inputs.options.config or not inputs.configs.folder:
+        return None
+    try:
+        nearest, may_run = inputs.projects[0].path, inputs.options.python_config
+        used = load_projects(inputs.snapshot, inputs.store, "", None, may_run, keep_faults=True)
+    except SpecdriftError:
+        return None  # which stops a commit too
+    return None if any(project.path == nearest for project in used) else nearest
 
 
 def _agents(inputs: Inputs) -> Iterator[Diagnosis]:

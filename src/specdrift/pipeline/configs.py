@@ -42,6 +42,18 @@ class Configs:
     def folders_upward(self) -> list[str]:
         return upward(self.folder)
 
+    @cached_property
+    def folders_below(self) -> list[str]:
+        """Where a nested config would govern a file that this run concerns."""
+        after, befores = self._view
+        top, above = self.projects[0].folder, self.folders_upward
+        below: set[str] = set()
+        for folder in set(map(folder_of, befores[0].changed if befores else after.paths)):
+            while folder.startswith(top) and folder not in above and folder not in below:
+                below.add(folder)
+                folder = folder_of(folder[:-1])
+        return sorted(below)
+
     @property
     def python_paths(self) -> list[str]:
         """Where a Python config may be: one below the run's folder is never run."""

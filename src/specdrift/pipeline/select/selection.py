@@ -67,7 +67,9 @@ def select(inputs: Inputs, sequel: Sequel | None = None) -> Selected:
     worker = parse_ahead(inputs, concerned, sequel) if concerned else None
     targets = [t for t in concerned if holds_a_spec(inputs, t, inputs.snapshot, notes)]
     files = _ruled_files(inputs, config_change, named)
-    notes.warn(*linked_specs(inputs), *unrun_configs(inputs))
+    notes.warn(*linked_specs(inputs))
+    for problem in unrun_configs(inputs):
+        notes.fail(problem)
 
     spec_changes: tuple[SpecChange, ...] = ()
     if targets or edits_checks:

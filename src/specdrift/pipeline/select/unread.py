@@ -1,11 +1,11 @@
-"""Warnings about configs and specs that are there on disk, and that a run does not read."""
+"""Configs and specs that are there on disk, and that a run does not read."""
 
 import os
 from collections.abc import Iterator
 
-from specdrift.config.loading import CONFIG_NAMES, PYTHON_CONFIG, folder_of, read_config
+from specdrift.config.loading import CONFIG_NAMES, PYTHON_CONFIG, read_config
 from specdrift.model.globs import is_markdown
-from specdrift.model.problems import SpecdriftError
+from specdrift.model.problems import Problem, SpecdriftError
 from specdrift.pipeline.configs import from_root
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.select.targets import discovered_targets, holds_a_spec, is_claimed
@@ -38,33 +38,19 @@ def _config_places(inputs: Inputs) -> list[str]:
     nested = [name for name in CONFIG_NAMES if name != PYTHON_CONFIG]
     return [
         *(folder + name for folder in upward for name in CONFIG_NAMES),
-        *(folder + name for folder in _folders_below(inputs) for name in nested),
+        *(folder + name for folder in inputs.configs.folders_below for name in nested),
     ]
 
 
-def _folders_below(inputs: Inputs) -> list[str]:
-    """Where a nested config would govern a file that this run concerns."""
-    paths = inputs.changed_paths if inputs.befores else inputs.snapshot.paths
-    top, upward = inputs.projects[0].folder, inputs.configs.folders_upward
-    below: set[str] = set()
-    for folder in set(map(folder_of, paths)):
-        while folder.startswith(top) and folder not in upward and folder not in below:
-            below.add(folder)
-            folder = folder_of(folder[:-1])
-    return sorted(below)
-
-
-def unrun_configs(inputs: Inputs) -> Iterator[str]:
-    """The git hook starts at the root, so a Python config in a folder would pass unnoticed."""
-    configured = {project.folder for project in inputs.projects}
-    for folder in () if inputs.options.config else _folders_below(inputs):
-        path = folder + PYTHON_CONFIG
-        if folder in configured or path not in inputs.snapshot or inputs.configs.is_excluded(path):
-            continue
-        yield (
-            f"{path} is not used, since only a run in its own folder runs a Python config."
-            " Write it as specdrift.toml, or `exclude` it and check that folder by itself."
-        )
+def unrun_configs(inputs: Inputs) -> Iterator[Problem]:
+    """The git hook starts at the root, and must not pass what a Python config below would check."""
+    snapshot, configs = inputs.snapshot, inputs.configs
+    for folder in () if inputs.options.config else configs.folders_below:
+        path, preferred = folder + PYTHON_CONFIG, folder + CONFIG_NAMES[0]
+        if path in snapshot and preferred not in snapshot and not configs.is_excluded(path):
+            message = f"{path} is not used, since only a run in its folder runs a Python config."
+            hint = "Write it as specdrift.toml, or `exclude` it and check that folder by itself."
+            yield Problem("config", message, hint)
 
 
 def _meaning(inputs: Inputs, snapshot: Snapshot, path: str) -> object:
