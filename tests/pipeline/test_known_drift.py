@@ -140,3 +140,46 @@ def test_a_models_failure_that_comes_back_blocks(repo, judge, config):
     repo.stage({"src/more.py": "x = 1\n"})
     assert repo.check("--staged").only("REQ-01")["reason"] == "known"
     assert relapse(repo).check("--staged").blocking == ["REQ-01"]
+
+
+@pytest.fixture
+def first_format(repo):
+    record(repo.commit({"specs/auth.md": SPEC, **minimum(8)}))
+    entry = json.loads(repo.read("specdrift.lock").splitlines()[1])
+    del entry["found"]
+    return repo.commit({"specdrift.lock": f'{{"specdrift_lock": 1}}\n{json.dumps(entry)}\n'})
+
+
+def test_an_entry_with_no_value_gains_the_one_that_it_was_recorded_with(first_format):
+    repo = first_format.commit({"src/login.py": LOGIN})
+    repo.git("mv", "src/rules.py", "src/limits.py")
+    assert repo.commit().specdrift("baseline").returncode == 0
+    assert '"found"' in repo.read("specdrift.lock")
+
+
+def test_an_entry_with_no_value_takes_a_reason_to_accept_a_worse_one(first_format, tmp_path):
+    repo = first_format.commit(minimum(1))
+    repo.specdrift("waive", "REQ-02", "--reason", "A later edit of the lock")
+    repo.commit().git("clone", "-q", "--depth=1", repo.root.as_uri(), tmp_path / "shallow")
+    for folder in (".", tmp_path / "shallow"):
+        done = repo.specdrift("baseline", cwd=folder)
+        assert done.returncode == 2 and "REQ-01" in done.stdout
+    assert record(repo).check().only("REQ-01")["reason"] == "known"
+
+
+@pytest.mark.parametrize("place", ["svc", "services/auth"])
+def test_a_folder_that_moves_with_its_config_is_warned_only_of_real_edits(repo, place):
+    config = 'exclude = ["old"]\n\n[targets.auth]\nspec = "auth.md"\ncode = ["src/**"]\n'
+    files = {"specdrift.toml": config, "auth.md": SPEC, "src/login.py": LOGIN, **minimum(8)}
+    record(repo.commit({f"app/{name}": text for name, text in files.items()})).commit()
+    (repo.root / place).parent.mkdir(exist_ok=True)
+    repo.git("mv", "app", place)
+    for folder in (".", place):
+        report = repo.check("--staged", cwd=folder)
+        assert (report.exit_code, report["warnings"]) == (0, [])
+    repo.specdrift("waive", "REQ-02", "--reason", "Later")
+    repo.replace(f"{place}/specdrift.toml", '"old"', '"old", "new"')
+    [excludes, waives] = repo.stage().check("--staged")["warnings"]
+    assert "excludes new" in excludes and "REQ-02" in waives
+    hidden = repo.stage({"specdrift.toml": f'exclude = ["{place}"]\n'}).check("--staged")
+    assert "This change removes the config app/specdrift.toml." in hidden["warnings"]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
@@ -24,8 +25,10 @@ from specdrift.model.problems import SpecdriftError
 from specdrift.model.results import UNSETTLED, Result
 from specdrift.pipeline.baseline import Baseline
 from specdrift.pipeline.case import Case
+from specdrift.pipeline.first_values import FirstValues
 from specdrift.pipeline.inputs import LOCK_NAME, Inputs, read_inputs
 from specdrift.pipeline.judge.judging import Judged, judge
+from specdrift.pipeline.lock_files import lock_path
 from specdrift.pipeline.options import Detail, Options
 from specdrift.pipeline.plan.jobs import TargetJob
 from specdrift.pipeline.plan.planning import Plan, plan
@@ -60,9 +63,10 @@ class Recorded(NamedTuple):
 class _Judgement:
     """What this run found out about one check."""
 
-    def __init__(self, case: Case, judged: Judged) -> None:
+    def __init__(self, case: Case, judged: Judged, history: FirstValues) -> None:
         found, final = judged.found, judged.verdicts.get(case)
         self.case = case
+        self._history = history
         self.is_set_aside = case.is_waived or (final is not None and final.reason == "proposal")
         self.model_verdict = None if self.is_set_aside else found.model_verdict(case)
         self.inquiries = found.models[case].inquiries if case in found.models else ()
@@ -75,16 +79,18 @@ class _Judgement:
         entry = self.case.entry
         return entry is not None and any(fact not in self.contradicted for fact in entry.facts)
 
-    @property
+    @cached_property
     def fails_anew(self) -> bool:
         verdict, entry = self.model_verdict, self.case.entry
         if verdict is not None and verdict.status == "fail" and verdict.reason != "known":
             return True
-        # An entry of format 1 has no values, so it accepts today's.
-        return any(
-            entry is None or fact not in entry.facts or dict(entry.found).get(fact, found) != found
-            for fact, found in self.contradicted.items()
-        )
+        if entry is None or not set(self.contradicted).issubset(entry.facts):
+            return bool(self.contradicted)
+        values = dict(entry.found)
+        if any(found and fact not in values for fact, found in self.contradicted.items()):
+            then = self._history.facts_when_recorded(entry, lock_path(self.case.project))
+            values = _contradicted(then) | values
+        return any(values.get(fact, "") != found for fact, found in self.contradicted.items())
 
 
 def record(session: Session, options: Options, reason: str) -> Recorded:
@@ -96,7 +102,8 @@ def record(session: Session, options: Options, reason: str) -> Recorded:
     result = result_of(planned, judged, about_baselines=False)
     if result.errors:
         return Recorded(result, [], [], [])
-    judgements = {case: _Judgement(case, judged) for case in planned.cases if not case.excluded}
+    history = FirstValues(inputs)
+    judgements = {c: _Judgement(c, judged, history) for c in planned.cases if not c.excluded}
     failing = [case.check.key for case, each in judgements.items() if each.fails_anew]
     if failing and not reason:
         return Recorded(result, [], failing, [])

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from specdrift.config.loading import folder_of
 from specdrift.gate.loosened import loosened_entries, loosened_project, loosened_target
 from specdrift.gate.spec_edits import spec_changes, warnings_of
+from specdrift.model.globs import starting_with
 from specdrift.model.problems import SpecdriftError
+from specdrift.model.settings import Project
 from specdrift.model.spec_changes import SpecChange
 from specdrift.model.specs import Requirement
 from specdrift.pipeline.diagnostics import Collector
@@ -31,28 +34,53 @@ def report_loosening(
             f"This change edits {path}. An old Python config is never run,"
             " so read its diff for checks that were removed or loosened."
         )
-    for what in _in_configs(inputs, config_change) if config_change.differs else ():
+    before, old_projects = _before_under_present_folders(inputs, config_change)
+    for what in _in_configs(inputs, old_projects) if config_change.differs else ():
         notes.warn(f"This change {what}.")
     edited = {*inputs.changed_paths, *(path for path, _ in retired_or_restored(inputs))}
     changes = _with_lost_values(inputs, _in_specs(inputs, config_change, sorted(edited)))
     changes = [_with_successor(inputs, change) for change in changes]
     notes.warn(*warnings_of(changes))
-    notes.warn(*(f"This change {what}." for what in _in_baselines(inputs, config_change, notes)))
+    for what in _in_baselines(inputs, config_change, before, notes):
+        notes.warn(f"This change {what}.")
     # An edit to a config alone also takes requirements in or out.
     return tuple(change for change in changes if change.requirement.span.path in edited)
 
 
-def _in_configs(inputs: Inputs, config_change: ConfigChange) -> Iterator[str]:
+def _before_under_present_folders(
+    inputs: Inputs, config_change: ConfigChange
+) -> tuple[Snapshot, list[Project]]:
+    """As if each folder that moves with its config had always been where it is now."""
+    before = inputs.befores[0]
+    entries: dict[str, str | None] = {}
+    for project in inputs.projects:
+        if not project.path or project.path in before.snapshot:
+            continue
+        old = folder_of(inputs.changes[0].renames.get(project.path, project.path))
+        if not starting_with(old, inputs.snapshot.paths):
+            for path in starting_with(old, before.changed):
+                entries[path] = None
+                entries[project.folder + path.removeprefix(old)] = before.snapshot.entry(path)
+    if not entries:
+        return before.snapshot, config_change.old_projects
+    moved = before.snapshot.with_entries(entries)
+    try:
+        return moved, inputs.configs.projects_in(moved, allow_python=False)
+    except SpecdriftError:
+        return moved, config_change.old_projects
+
+
+def _in_configs(inputs: Inputs, old_projects: list[Project]) -> Iterator[str]:
     paths = inputs.snapshot.paths
     now = {target.identity: target for target in configured_targets(inputs.projects)}
     projects = {project.folder: project for project in inputs.projects}
-    for old in config_change.old_projects:
+    for old in old_projects:
         project = projects.get(old.folder)
         if old.path and (project is None or project.path is None):
             yield f"removes the config {old.path}"
         if project is not None:
             yield from loosened_project(old, project)
-    then = {target.identity: target for target in configured_targets(config_change.old_projects)}
+    then = {target.identity: target for target in configured_targets(old_projects)}
     renamed = {target.settings.spec: target for name, target in now.items() if name not in then}
     for old_target in then.values():
         name = old_target.name
@@ -120,7 +148,9 @@ def _requirements(
     return list(dict.fromkeys(selected)), unreadable
 
 
-def _in_baselines(inputs: Inputs, config_change: ConfigChange, notes: Collector) -> Iterator[str]:
+def _in_baselines(
+    inputs: Inputs, config_change: ConfigChange, before: Snapshot, notes: Collector
+) -> Iterator[str]:
     for project in filter(config_change.edits_baseline, inputs.projects):
         from specdrift.pipeline.lock_files import lock_path, old_entries, read_entries
 
@@ -129,7 +159,7 @@ def _in_baselines(inputs: Inputs, config_change: ConfigChange, notes: Collector)
             yield f"removes the baseline {path}"
             continue
         with notes.isolated():
-            then = old_entries(inputs.befores[0].snapshot, path)
+            then = old_entries(before, path)
             now = read_entries(inputs.snapshot, path)
             for (what, reason), keys in loosened_entries(then, now).items():
                 yield f"{what} {listed(keys)}" + (f" ({reason})" if reason else "")
