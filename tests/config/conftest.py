@@ -11,7 +11,11 @@ def load(repo):
 
     def load(files=None, folder="", scope="full", store=None, **options):
         snapshot = repo.write(files or {}).view(scope).after
-        return load_projects(snapshot, store or Store(), folder, **options)
+        projects = load_projects(snapshot, store or Store(), folder, **options)
+        for project in projects:
+            for fault in project.faults:
+                raise SpecdriftError(*fault)
+        return projects
 
     return load
 

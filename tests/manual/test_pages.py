@@ -132,7 +132,9 @@ def is_config(block):
 
 
 def loaded(repo, files):
-    return load_projects(repo.write(files).view().after, Store(), "")[0]
+    projects = load_projects(repo.write(files).view().after, Store(), "")
+    assert not any(project.faults for project in projects)
+    return projects[0]
 
 
 @every("toml")

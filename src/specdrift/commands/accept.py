@@ -61,8 +61,7 @@ def command(
                 say("What is staged does drift. To accept that, add --staged.")
             return
         # A model's wording is written unread only where this very command asks for that.
-        reasoner = options.reasoner
-        may_draft = not yes or any((reasoner.agent, reasoner.url, reasoner.model, reasoner.command))
+        may_draft = not yes or options.reasoner.names_one
         edits, leftovers = chosen_edits(found, _retirements(found, retire, asks), may_draft)
         texts = new_texts(found.inputs, edits, proposal)
         _show(texts)

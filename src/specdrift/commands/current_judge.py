@@ -1,4 +1,4 @@
-"""The judge that applies here, for commands that also work outside a repository."""
+"""The configs and the judge that apply here, for commands that also work outside a repository."""
 
 from specdrift.model.settings import JudgeSettings, Project
 from specdrift.pipeline.inputs import read_inputs
@@ -9,11 +9,14 @@ from specdrift.repo.git import find_root
 from specdrift.store import Store
 
 
+def current_projects(options: Options) -> list[Project]:
+    if not (options.config or find_root(".")):
+        return [Project(None)]
+    with Session(cache=options.cache) as session:
+        return read_inputs(session, options).projects
+
+
 def current_judge(options: Options) -> tuple[JudgeSettings, str | None]:
     """Its settings, and the base URL in the user's config."""
-    project = Project(None)
-    if options.config or find_root("."):
-        with Session(cache=options.cache) as session:
-            project = read_inputs(session, options).projects[0]
     models = Models(options, Store())
-    return models.settings(project), models.user.base_url
+    return models.settings(current_projects(options)[0]), models.user.base_url

@@ -6,15 +6,13 @@ from typing import Annotated, Any
 import typer
 
 from specdrift.commands import flags, shared
+from specdrift.commands.current_judge import current_projects
 from specdrift.commands.printing import print_json, print_rows, say
-from specdrift.commands.sessions import open_session
 from specdrift.config.catalogue import CATALOGUE
 from specdrift.config.validation import suggest
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.settings import Rule
-from specdrift.pipeline.inputs import read_inputs
 from specdrift.pipeline.options import Options
-from specdrift.repo.git import find_root
 from specdrift.reports.rows import Row
 
 _WIDTH = 96
@@ -32,7 +30,7 @@ def command(
     as_json: flags.Json = False,
 ) -> None:
     """List the built-in file rules and this repository's own, or explain one."""
-    in_use = _rules_in_use(options)
+    in_use = [rule for project in current_projects(options) for rule in project.rules]
     enabled = {_identity(rule) for rule in in_use}
     own = {_identity(rule): rule for rule in in_use if rule.origin}
     rules = _named(code, [*CATALOGUE, *own.values()])
@@ -43,15 +41,6 @@ def command(
         say("\n\n".join("\n".join(_explanation(entry)) for entry in entries))
     else:
         print_rows(Row(body=line) for line in _listing(entries))
-
-
-def _rules_in_use(options: Options) -> list[Rule]:
-    if find_root(".") is None and options.config is None:
-        return []
-    with open_session(options) as session:
-        return [
-            rule for project in read_inputs(session, options).projects for rule in project.rules
-        ]
 
 
 def _identity(rule: Rule) -> tuple[str, str]:

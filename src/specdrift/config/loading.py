@@ -38,11 +38,10 @@ def load_projects(
     folder: str,
     explicit: str | None = None,
     allow_python: bool = True,
-    keep_faults: bool = False,
 ) -> list[Project]:
     """The config nearest to `folder`, or else the defaults, and then the configs nested in it.
 
-    With `keep_faults`, a faulty rule file or nested config is not raised, but left in `faults`.
+    A faulty rule file or nested config is not raised, but left in `faults`.
     """
     if explicit is not None:
         projects = [_explicit(snapshot, store, explicit, allow_python)]
@@ -53,11 +52,7 @@ def load_projects(
         )
         nearest = next(filter(None, found), Project(None))
         projects = [nearest, *_nested(snapshot, store, nearest)]
-    projects = [_with_rule_files(snapshot, store, project) for project in projects]
-    faults = [fault for project in projects for fault in project.faults]
-    if faults and not keep_faults:
-        raise SpecdriftError(*faults[0])
-    return projects
+    return [_with_rule_files(snapshot, store, project) for project in projects]
 
 
 def folder_of(path: str) -> str:

@@ -80,7 +80,7 @@ def _config_that_hooks_miss(inputs: Inputs) -> str | None:
         return None
     try:
         nearest, may_run = inputs.projects[0].path, inputs.options.python_config
-        used = load_projects(inputs.snapshot, inputs.store, "", None, may_run, keep_faults=True)
+        used = load_projects(inputs.snapshot, inputs.store, "", None, may_run)
     except SpecdriftError:
         return None  # which stops a commit too
     return None if any(project.path == nearest for project in used) else nearest

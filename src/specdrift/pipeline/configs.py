@@ -98,9 +98,7 @@ class Configs:
     def projects_in(self, snapshot: Snapshot, allow_python: bool) -> list[Project]:
         session, config = self._session, self._options.config
         explicit = config and os.path.join(os.path.realpath(session.folder), config)
-        return load_projects(
-            snapshot, session.store, self.folder, explicit, allow_python, keep_faults=True
-        )
+        return load_projects(snapshot, session.store, self.folder, explicit, allow_python)
 
     def _is_older(self, project: Project, fault: Problem) -> bool:
         """A change is not stopped by an older fault, unless that leaves it with no config."""

@@ -107,8 +107,7 @@ class Models:
     @property
     def reasoner_is_asked_for(self) -> bool:
         """For this repository's requirements. `[reasoner]` alone is no request to send them."""
-        flags = self._options.reasoner
-        by_flag = any((flags.agent, flags.url, flags.model, flags.command))
+        by_flag = self._options.reasoner.names_one
         return self.reasoner is not None and (by_flag or self._choice is not None)
 
     @cached_property

@@ -22,6 +22,10 @@ class ReasonerOptions(NamedTuple):
     agree: int | None = None
     agent: str | None = None
 
+    @property
+    def names_one(self) -> bool:
+        return any((self.agent, self.url, self.model, self.command))
+
 
 class Options(NamedTuple):
     """The flags of `specdrift check`, each under its own name. Paths are as the user typed them."""

@@ -12,9 +12,9 @@ def empty_result(selected: Selected) -> Result:
     return completed(Result(selected.inputs.options.scope), selected, selected.diagnostics)
 
 
-def completed(result: Result, selected: Selected, *diagnostics: Diagnostics) -> Result:
+def completed(result: Result, selected: Selected, diagnostics: Diagnostics) -> Result:
     inputs, options = selected.inputs, selected.inputs.options
-    notes = Collector(*diagnostics)
+    notes = Collector(diagnostics)
     if options.scope != "range":
         notes.warn(*unread_configs(inputs))
     # A run that checked nothing passes only if the change, or the shard, had nothing to check.

@@ -3,6 +3,7 @@
 from specdrift.model.results import Unspecified
 from specdrift.pipeline.inputs import Inputs
 from specdrift.pipeline.plan.planning import Plan
+from specdrift.pipeline.select.selection import only_named
 from specdrift.store import memo_key
 
 
@@ -10,10 +11,7 @@ def unspecified_in(planned: Plan) -> tuple[Unspecified, ...]:
     inputs, options = planned.inputs, planned.inputs.options
     if not inputs.befores or options.dry_run or options.keys:
         return ()
-    named = planned.selected.named
-    changed = set(inputs.changed_paths).intersection(
-        inputs.changed_paths if named is None else named
-    )
+    changed = set(only_named(inputs.changed_paths, planned.selected.named))
     blocks: dict[str, bool] = {}
     for job in planned.targets:
         for path in changed & inputs.code.path_set(job.code_paths) if job.code_edited else ():

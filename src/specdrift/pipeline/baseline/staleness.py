@@ -10,6 +10,7 @@ from specdrift.config.loading import (
     folder_of,
     is_config_file,
     may_have_our_table,
+    upward,
 )
 from specdrift.gate.baseline import Entry, wording_digest
 from specdrift.model.problems import SpecdriftError
@@ -122,8 +123,7 @@ class Staleness:
     @cached_property
     def _texts_above(self) -> list[str]:
         """Their rules reach into this folder, though a run that starts here does not load them."""
-        folder = self._project.folder
-        outer = {folder_of(folder[:end]) for end in range(len(folder))}
+        outer = upward(self._project.folder)[1:]
         loaded = [project.path for project in self._inputs.projects]
         paths = [above + name for above in outer for name in CONFIG_NAMES]
         return self._other_configs([path for path in paths if path not in loaded])

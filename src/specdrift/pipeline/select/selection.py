@@ -104,7 +104,7 @@ def _concerned_targets(
         return targets
     restored = _with_restored_requirements(inputs) if edits_checks else []
     parents = [
-        _concerned_by(inputs, _only_named(_with_proposed_specs(before.changed), named))
+        _concerned_by(inputs, only_named(_with_proposed_specs(before.changed), named))
         for before in inputs.befores
     ]
     return [
@@ -117,7 +117,7 @@ def _concerned_targets(
     ]
 
 
-def _only_named(sorted_paths: list[str], named: list[str] | None) -> list[str]:
+def only_named(sorted_paths: list[str], named: list[str] | None) -> list[str]:
     return sorted_paths if named is None else sorted(set(named).intersection(sorted_paths))
 
 
@@ -211,7 +211,7 @@ def _ruled_files(
         for rule in project.rules:
             is_edited = bool(inputs.befores) and (old is None or rule not in old.rules)
             paths = inputs.snapshot.paths if is_edited or not inputs.befores else sorted(changed)
-            for path in _covered(inputs, project, rule, _only_named(paths, named)):
+            for path in _covered(inputs, project, rule, only_named(paths, named)):
                 known = files.get(path, RuledFile(project, path, ()))
                 others = [r for r in known.rules if r.rubric.name != rule.rubric.name]
                 reconfigured = is_edited or known.reconfigured
