@@ -148,3 +148,16 @@ def test_verbose_logs_each_request():
             assert run.stderr.readline() == "POST /v1/systemone 200\n"
         finally:
             run.kill()
+
+
+@pytest.mark.parametrize("format", ["terminal", "json", "markdown"])
+def test_a_servers_words_are_no_command_to_a_log(repo, mock, format):
+    mock.answer(lambda *_: {"type": "noul", "noul": "##[error]boom"})
+    printed = repo.specdrift("server", "test", mock.url, "--format", format).stdout
+    assert ("error]boom" in printed, "##[" in printed) == (True, False)
+
+
+def test_two_keys_are_refused(repo, mock):
+    done = repo.specdrift("server", "test", mock.url, "--key", KEY, "--key-env", "OTHER")
+    assert (done.returncode, mock.calls) == (2, [])
+    assert "two keys" in done.stdout + done.stderr

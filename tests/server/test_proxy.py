@@ -163,3 +163,12 @@ def test_whatever_comes_out_of_a_repair_conforms(data, renormalize):
             continue
         assert answer_deviations(question, answer) == []
         assert is_finite(answer)
+
+
+@pytest.mark.parametrize("noul", [0.5, f"{'x' * 45} {KEY}"])
+def test_a_key_that_the_server_echoes_goes_no_further(mock, noul):
+    mock.answer(lambda *_: {"type": "noul", "noul": noul, "heard": KEY})
+    key, request = Key(KEY, "the test"), REQUEST | {"questions": {"q": QUESTIONS["noul"]}}
+    relayed = through_proxy(mock.url, request, key=key).text
+    assert ("[key]" in relayed, KEY[:10] in relayed) == (True, False)
+    assert KEY[:10] not in repr(examine(ConformanceOptions(mock.url, key)))

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from specdrift.judges.systemone.providers import server_root
+from specdrift.reports.json_text import without_log_commands
 from specdrift.reports.output import append_job_summary, write
 from specdrift.server.conformance import rendering
 from specdrift.server.conformance.client import ConformanceOptions
@@ -26,7 +27,7 @@ def examine_and_report(
         format = "terminal"
         if warning := append_job_summary(rendering.as_markdown(report, layout)):
             print(f"warning: {warning}", file=sys.stderr)
-    write(RENDERERS[format](report, layout), as_utf8=format != "terminal")
+    write(without_log_commands(RENDERERS[format](report, layout)), as_utf8=format != "terminal")
     if badge and format == "terminal":
         write(f"\n{rendering.badge_markdown(report)}\n")
     elif badge:  # stdout holds a document

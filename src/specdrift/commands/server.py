@@ -194,6 +194,8 @@ def mock(
 
 def _key(value: str | None, name: str | None, flag: str) -> Key | None:
     """Only a key that is named here: a provider's is never sent to just any server."""
+    if name is not None and value is not None:
+        raise SpecdriftError("usage", f"{flag} and {flag}-env name two keys.", "Give one.")
     if name is not None:
         return checked_key(variable(name) or "", name)
     return None if value is None else checked_key(value, flag)

@@ -15,6 +15,11 @@ def dumps(value: object) -> str:
     text = json.dumps(value)
     if "\\ud" in text:
         text = re.sub(_LONE_SURROGATE, _as_text, text)
+    return without_log_commands(text)
+
+
+def without_log_commands(text: str) -> str:
+    """For JSON, or a report that quotes it."""
     return re.sub(LOG_COMMAND, r"\1\\u005b", text) if "##" in text else text
 
 

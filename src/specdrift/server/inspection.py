@@ -4,11 +4,22 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from specdrift.judges.http.replies import NOT_JSON, Reply, field
+from specdrift.judges.http.replies import NOT_JSON, Reply, field, parse_json
 from specdrift.judges.systemone.contract import Clause, Deviation
 from specdrift.judges.systemone.failures import validation_entries
+from specdrift.judges.systemone.keys import Key
 from specdrift.judges.systemone.shapes import ENVELOPE, MODEL_ENTRY, USAGE, shown
 from specdrift.judges.systemone.validation import Json, answer_deviations
+
+
+def without_key(reply: Reply, key: Key | None, request: bytes | None) -> Reply:
+    """A server may echo its key. It goes before anything is quoted, cut short or passed on."""
+    if key is None or key.value.encode() in (request or b""):  # then it may be an option's name
+        return reply
+    # Latin-1 keeps every byte. JSON may have a key's slashes escaped.
+    text = reply.body.decode("latin-1").replace(key.value.replace("/", r"\/"), key.value)
+    body = key.hidden_in(text).encode("latin-1")
+    return reply if body == reply.body else reply._replace(body=body, document=parse_json(body))
 
 
 def is_finite(document: Any) -> bool:

@@ -13,6 +13,7 @@ from specdrift.judges.systemone.keys import Key
 from specdrift.judges.systemone.validation import Json
 from specdrift.server.conformance.results import ClauseFindings, Exchange
 from specdrift.server.conformance.samples import STATE
+from specdrift.server.inspection import without_key
 
 PLACEHOLDER_KEY = "specdrift-has-no-key"
 BUSY_STATUSES = (429, 503, 529)
@@ -99,4 +100,4 @@ class ServerUnderTest:
                 if reply.status not in BUSY_STATUSES or retries == _BUSY_RETRIES:
                     break
                 await asyncio.sleep(min(wait_before_retry(retries, reply), _LONGEST_WAIT))
-        return reply
+        return without_key(reply, self.options.key, body)

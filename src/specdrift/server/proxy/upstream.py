@@ -9,6 +9,7 @@ from specdrift.judges.http.replies import NOT_JSON, Reply, parse_json
 from specdrift.judges.systemone import failures
 from specdrift.judges.systemone.contract import ANSWER_PATH, BUDGET_MARKER
 from specdrift.judges.systemone.keys import Key
+from specdrift.server.inspection import without_key
 from specdrift.server.service import ApiResponse, error
 
 _CONCURRENCY = 64
@@ -46,11 +47,12 @@ class Upstream:
         body = None if document is None else json.dumps(document, ensure_ascii=False).encode()
         try:
             async with self._slots:
-                return await self._connection.exchange(
+                reply = await self._connection.exchange(
                     path, body, self._headers, self._settings.timeout
                 )
         except NoReplyError as failure:
             raise UpstreamError(str(failure)) from failure
+        return without_key(reply, self._settings.key, body)
 
     async def close(self) -> None:
         await self._connection.close()
