@@ -81,3 +81,8 @@ def test_nothing_is_overwritten_unasked(recorded, mock, tmp_path):
     assert [path.name for path in (tmp_path / "new").iterdir()] == ["case.json"]
     with pytest.raises(SpecdriftError, match="--force"):
         recorded(stored(), output=tmp_path / "new")
+
+
+def test_a_drafts_own_tolerance_is_not_replaced_unasked(recorded):
+    with pytest.raises(SpecdriftError, match="--force"):
+        recorded(stored(expected=None, tolerance=0.02))

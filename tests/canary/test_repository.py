@@ -90,3 +90,8 @@ def test_compare_passes_on_agreement_and_errs_on_an_unknown_model(canary):
     assert canary("compare", "--model", "jev-1.14.0")[0] == 0
     code, report = canary("compare", "--model", "jev-typo")
     assert (code, report["checks"], report["errors"][0]["kind"]) == (2, [], "model")
+
+
+def test_compare_needs_a_model_to_try(repo, mock):
+    done = repo.specdrift("canary", "compare", "--model", "", env=mock.env)
+    assert (done.returncode, mock.requests) == (2, [])

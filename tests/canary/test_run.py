@@ -136,3 +136,10 @@ def test_a_key_in_env_local_is_said_not_to_be_read(repo, mock, answers):
 def test_a_mistyped_flag_gets_the_canarys_own_document(canary):
     code, document = canary("run", "--nope")
     assert (code, set(document)) == (2, {"schema_version", "status", "errors", "warnings", "usage"})
+
+
+def test_a_tolerance_that_lets_any_answer_pass_is_a_warning(canary, repo):
+    repo.write({"wide.json": stored(tolerance=10).decode(), "usual.json": stored().decode()})
+    code, report = canary("run", "wide.json", "usual.json")
+    warning = "wide.json: the tolerance of urgency is so wide that any answer passes."
+    assert (code, report["warnings"]) == (0, [warning])

@@ -129,6 +129,13 @@ class RecordedCase(UnrecordedCase):
     def min_confidence_of(self, name: str) -> float:
         return self.min_confidence.get(name, round(1 - self.tolerance_of(name), 9))
 
+    def cannot_drift(self, name: str) -> bool:
+        """Its tolerance spans the scale, as when 10 is written for 10%."""
+        expected, highest = self.expected[name], self.questions[name].highest
+        if isinstance(expected, str) or self.min_confidence.get(name):
+            return False
+        return bool(self.tolerance_of(name) >= max(1, expected, highest - expected))
+
     def _expectation(self, name: str) -> str | float:
         question, value, keys = self.questions[name], self.expected[name], ["expected", name]
         if question.options:

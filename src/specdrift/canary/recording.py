@@ -44,7 +44,8 @@ def blanks_from_files(paths: Sequence[Path], output: Path | None) -> list[CaseTo
         if destination in cases:
             message = f"Two cases would be written to {destination}."
             raise SpecdriftError("usage", message, "Rename one, or record them where they are.")
-        overwrites = bool(document.get("expected")) if destination == path else destination.exists()
+        is_filled_in = any(map(document.get, RECORDED_FIELDS))
+        overwrites = is_filled_in if destination == path else destination.exists()
         cases[destination] = CaseToRecord(case, document, destination, overwrites)
     return list(cases.values())
 
@@ -54,8 +55,8 @@ def record(cases: Sequence[CaseToRecord], model: Model, samples: int, force: boo
     if not force and (kept := next((each for each in cases if each.overwrites), None)):
         raise SpecdriftError(
             "usage",
-            f"{kept.destination} has been recorded already, so nothing was asked or written.",
-            "Add --force to replace it, or --output FOLDER to write elsewhere.",
+            f"{kept.destination} has expectations or tolerances, so nothing was asked or written.",
+            "Add --force to replace them, or --output FOLDER to write elsewhere.",
         )
     asks = [ask for each in cases for n in range(samples) for ask in each.case.asks(n).values()]
     outcomes, usage = model.ask(asks)

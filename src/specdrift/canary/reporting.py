@@ -11,7 +11,7 @@ from specdrift.model.questions import Usage
 from specdrift.model.results import Verdict, exit_code
 from specdrift.reports.diagnostics import problem_rows
 from specdrift.reports.json import answer_document
-from specdrift.reports.rows import Row, detail, labelled
+from specdrift.reports.rows import Row, detail, labelled, warning_row
 from specdrift.reports.summary import dollars
 from specdrift.text.phrases import plural
 
@@ -49,7 +49,7 @@ class CanaryReport(NamedTuple):
 
     def rows(self) -> Iterator[Row]:
         yield from self.findings
-        yield from (labelled("warning", "bold yellow", warning) for warning in self.warnings)
+        yield from map(warning_row, self.warnings)
         for problem in self.errors:
             yield from problem_rows(problem)
         if self.findings or self.warnings or self.errors:
@@ -70,7 +70,13 @@ def of_cases(results: Sequence[CaseResult], usage: Usage) -> CanaryReport:
         [f"{plural(len(results), 'case')}: {', '.join(counts)}", ", ".join(models)],
         "drift" in statuses,
         list(dict.fromkeys(problem for result in results for problem in result.errors)),
-        usage=usage,
+        [
+            f"{path}: the tolerance of {name} is so wide that any answer passes."
+            for path, case, *_ in results
+            if case
+            for name in filter(case.cannot_drift, case.expected)
+        ],
+        usage,
     )
 
 

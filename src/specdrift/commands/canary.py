@@ -108,6 +108,8 @@ def compare(
     """Show which of this repository's verdicts another model would flip. Exit 1 means one would."""
     from specdrift.canary import comparing, reporting
 
+    if not model.strip():  # as from an unset variable; the pinned model would agree with itself
+        raise typer.BadParameter("--model is empty.")
     options = options._replace(model=old_model)
     _report(
         options,

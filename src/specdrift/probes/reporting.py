@@ -9,7 +9,7 @@ from specdrift.probes.outcomes import Attempt, Outcome, Probed, ProbeResult, Sep
 from specdrift.reports.diagnostics import problem_rows, request_rows
 from specdrift.reports.escaping import clipped
 from specdrift.reports.json import answer_document
-from specdrift.reports.rows import INDENT, Row, detail, labelled
+from specdrift.reports.rows import INDENT, Row, detail, labelled, warning_row
 from specdrift.reports.summary import spending
 
 # The style and the words of each, in the order of the report, which ends with what matters most.
@@ -40,7 +40,7 @@ def rows(result: ProbeResult, verbose: bool) -> Iterator[Row]:
         yield labelled("question", "bold yellow", warning.place)
         yield from (detail(warning.question, "dim"), detail(warning.message))
         yield detail(warning.hint, "bold")
-    yield from (labelled("warning", "bold yellow", warning) for warning in result.warnings)
+    yield from map(warning_row, result.warnings)
     for problem in result.errors:
         yield from problem_rows(problem)
     for body in result.request_bodies:
