@@ -379,3 +379,16 @@ def test_a_name_in_another_style_or_outside_the_product_is_not_unspecified(repo)
         "pkg/integrationTesting/db.go": 'package db\nvar v = os.Getenv("DB_VERSION")\n',
     }
     assert unspecified(repo, files) == ["--log-colour", "--level"]
+
+
+@pytest.mark.parametrize("path", [".specdrift/canaries/shop.json", "probes/REQ-3.patch"])
+def test_a_canary_or_a_probe_is_not_the_code(repo, path):
+    repo.commit(FILES | {path: json.dumps({"state": SPEC})})
+    assert statuses(by_id(audit(repo))["REQ-3"]) == {"SHOP_ARCHIVE": "not_found"}
+
+
+def test_one_masked_secret_does_not_match_another(repo):
+    spec = f"- REQ-1: It MUST send `ghp_{'a1B2' * 9}`.\n"
+    repo.commit({"specs/a.md": spec, "app.py": f'other = "ghp_{"c3D4" * 9}"\n'})
+    [item] = audit(repo)["requirements"]
+    assert (item["guard"], item["facts"], item["unconfirmed"]) == ("nothing", [], [])
