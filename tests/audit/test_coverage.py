@@ -392,3 +392,34 @@ def test_one_masked_secret_does_not_match_another(repo):
     repo.commit({"specs/a.md": spec, "app.py": f'other = "ghp_{"c3D4" * 9}"\n'})
     [item] = audit(repo)["requirements"]
     assert (item["guard"], item["facts"], item["unconfirmed"]) == ("nothing", [], [])
+
+
+def test_a_features_own_contract_is_not_the_code(repo):
+    files = {
+        "specs/001-refunds/spec.md": "- **FR-001**: It MUST serve `GET /api/refunds`.\n",
+        "specs/001-refunds/contracts/api.yaml": "paths:\n  /api/refunds:\n    get: {}\n",
+        "app.py": '@app.get("/api/orders")\ndef orders():\n    return []\n',
+    }
+    repo.commit(files)
+    [item] = audit(repo)["requirements"]
+    assert (item["guard"], statuses(item)["/api/refunds"]) == ("nothing", "not_found")
+
+
+@pytest.mark.parametrize(
+    ("path", "idle"),
+    [
+        ("test_a.py", '# def test_a():\n#     """FR-001"""\n#     assert 1\n'),
+        ("test_a.py", '@pytest.mark.skip\n@slow\ndef test_a():\n    a()\n\n    """FR-001"""\n'),
+        ("test_a.py", "# FR-001\n@unittest.skip('later')\ndef test_a(): ...\n"),
+        ("a.test.ts", "// FR-001\nit.skip('sorts', () => {\n  a()\n})\n"),
+        ("a.test.ts", "describe.skip('rows', () => {\n  it('FR-001', a)\n})\n"),
+        ("a.test.ts", "xit('FR-001', a)\n"),
+        ("ATest.java", "@Test\n@Disabled\nvoid sorts() {\n  // FR-001\n}\n"),
+    ],
+)
+def test_a_test_that_never_runs_guards_nothing(repo, path, idle):
+    spec = "- FR-001: Rows MUST sort.\n- FR-002: Records MUST be kept.\n"
+    running = '@pytest.mark.skipif(WINDOWS)\ndef test_b():\n    """FR-002"""\n'
+    running = running if path.endswith(".py") else "it('FR-002', b)\n"
+    repo.commit({"specs/a.md": spec, f"tests/{path}": f"{idle}\n{running}", "app.py": "x = 1\n"})
+    assert cited(audit(repo)) == [("specs/a.md", "FR-002")]

@@ -15,15 +15,22 @@ from specdrift.model.specs import Requirement, Spec
 from specdrift.model.text import Span
 from specdrift.specs.discovery import target_name
 from specdrift.specs.superseding import Name
-from specdrift.text.offsets import line_finder
+from specdrift.text.offsets import indent_of, line_finder
 from specdrift.text.words import stems
 
 _FEWEST_WORDS = 3  # a shorter name is in many tests by chance
 _CHARS_AROUND = 300
 _CLEAR_LEAD = 2  # words in common, by which one requirement must lead the others of its ID
-_UNWRITTEN = (
-    r"\b(?:TODO|FIXME)\b|\.todo\(|^\s*(?:#|//) *(?:(?:async )?(?:def|fn|func) |(?:it|test)\()"
+_NUMBERED = (r"(?:feature|spec)\W{0,3}(\d+)", r"\b(\d++)[ /:]+[a-z]+-\d")
+_TO_DO = r"\b(?:TODO|FIXME)\b"
+# The line that starts a test which is commented out, or is skipped whatever the conditions.
+_IDLE = (
+    r"(?:#|//|/\*) *(?:(?:async )?(?:def|fn|func) \w+\(|(?:it|test)\([\"'`])"
+    r"|(?:it|test|describe|test\.describe)\.(?:skip|todo|fixme)\([\"'`]"
+    r"|x(?:it|test|describe)\b *[(\"']"
+    r"|@(?:pytest\.mark\.skip|unittest\.skip|Disabled|Ignore)\b"
 )
+_ABOVE_A_TEST = ("#", "//", "/*", "*", "@")  # its comments and annotations
 _FEATURE_LABEL = r"\bFeature: *[\w-]+, Property"  # Kiro's
 _FILES_AT_ONCE = 200
 
@@ -63,7 +70,8 @@ def _sources(code: Codebase) -> Iterator[Source]:
     ]
     for start in range(0, len(paths), _FILES_AT_ONCE):
         read = code.read(paths[start : start + _FILES_AT_ONCE])
-        yield from (source for source in read.values() if isinstance(source, Source))
+        # Sorted, or the order of a report would depend on what this run had loaded already.
+        yield from (source for path in sorted(read) if isinstance(source := read[path], Source))
 
 
 class _CitableIndex:
@@ -71,7 +79,7 @@ class _CitableIndex:
 
     def __init__(self, specs: Sequence[Spec]) -> None:
         self.by_key: dict[str, list[Requirement]] = defaultdict(list)
-        self.features = {spec.path: _feature_pattern(spec.path) for spec in specs}
+        self.features = {spec.path: _feature(spec.path) for spec in specs}
         self._families = set()
         # A spec also has IDs that are not checked, such as those of success criteria.
         self._written = {
@@ -124,20 +132,42 @@ class _CitingFile:
         return sorted(tags, key=lambda tag: tag.start)
 
     def _is_unwritten(self, tag: Tag) -> bool:
-        """In a note of work to do, or in a test that is commented out."""
+        """In a note of work to do, or in a test that never runs."""
         before = self._text[max(0, tag.start - _CHARS_AROUND) : tag.start].rpartition("\n")[2]
-        return re.search(_UNWRITTEN, before) is not None
+        return bool(re.search(_TO_DO, before)) or self.line_at(tag.start) in self._idle_lines
+
+    @cached_property
+    def _idle_lines(self) -> set[int]:
+        """Each such test with what stands above it and what is indented under it."""
+        lines, idle = self._text.split("\n"), set[int]()
+        for found in re.finditer(rf"\n[ \t]*+(?:{_IDLE})", f"\n{self._text}"):
+            first = last = self.line_at(found.start())
+            if found.start() < self.tests_start or first in idle:
+                continue
+            depth, is_annotation = indent_of(lines[first - 1]), found[0].lstrip()[0] == "@"
+            while first > 1 and lines[first - 2].lstrip().startswith(_ABOVE_A_TEST):
+                first -= 1
+            # A comment goes on to its end, and an annotation to the line that it is for.
+            while last < len(lines) and lines[last - 1].lstrip().startswith(_ABOVE_A_TEST):
+                if not (is_annotation or lines[last].lstrip().startswith(_ABOVE_A_TEST)):
+                    break
+                last += 1
+            while last < len(lines) and (not lines[last].strip() or indent_of(lines[last]) > depth):
+                last += 1
+            idle.update(range(first, last + 1))
+        return idle
 
     def meant_by(self, tag: Tag) -> list[Requirement]:
         """Every feature has its own FR-001 or 1.2, so the file must show which it means."""
         rivals = self._index.by_key.get(tag.key, [])
         nearness = [self._nearness(rival.span.path, tag.start) for rival in rivals]
+        nearest = max(nearness, default=-2)
         label = max((start for start in self._labels if start < tag.start), default=-2)
-        if tag.form == "tag" and tag.key[:1].isdigit() and label > max(nearness, default=-2):
+        if tag.form == "tag" and tag.key[:1].isdigit() and label > nearest:
             return []  # it is under the name of a feature that has no such requirement
         if len(rivals) < 2:
             return rivals
-        rivals = [r for r, near in zip(rivals, nearness, strict=True) if near == max(nearness)]
+        rivals = [r for r, near in zip(rivals, nearness, strict=True) if near == nearest]
         if len(rivals) == 1:
             return rivals
         around = self._text[max(0, tag.start - _CHARS_AROUND) : tag.end + _CHARS_AROUND]
@@ -154,11 +184,22 @@ class _CitingFile:
     def _labels(self) -> list[int]:
         return [found.start() for found in re.finditer(_FEATURE_LABEL, self._text)]
 
+    @cached_property
+    def _lowered(self) -> str:
+        return self._text.lower()
+
+    @cached_property
+    def _feature_numbers(self) -> set[str]:
+        return {n.lstrip("0") for way in _NUMBERED for n in re.findall(way, self._lowered)}
+
     def _nearness(self, spec: str, offset: int) -> int:
         """Highest for the feature that was named last, up to the end of the tag's line."""
         if spec not in self._mentions:
-            pattern = self._index.features[spec]
-            self._mentions[spec] = [found.start() for found in pattern.finditer(self._text)]
+            name, number, pattern = self._index.features[spec]
+            # The pattern is slow, and a tag may have a rival in each of hundreds of specs.
+            may_be_named = name in self._lowered or number in self._feature_numbers
+            mentions = pattern.finditer(self._text) if may_be_named else ()
+            self._mentions[spec] = [found.start() for found in mentions]
             if pattern.search(f" feature {self._source.path}"):
                 self._mentions[spec].insert(0, -1)
         line_end = self._text.find("\n", offset) % (len(self._text) + 1)
@@ -166,8 +207,8 @@ class _CitingFile:
         return max(before, default=-2)
 
 
-def _feature_pattern(spec: str) -> re.Pattern[str]:
-    """How a test names the feature: "003-jobs", "spec 003" or "Feature: jobs"."""
+def _feature(spec: str) -> tuple[str, str | None, re.Pattern[str]]:
+    """Its name, its number, and how a test gives one: "003-jobs", "spec 003", "Feature: jobs"."""
     name = target_name(spec).rpartition("/")[2]
     ways = [rf"(?:feature|specs?|capability)\W{{1,4}}{re.escape(name)}"]
     if re.search(r"[-_]", name):
@@ -175,7 +216,8 @@ def _feature_pattern(spec: str) -> re.Pattern[str]:
     if number := re.match(r"(\d+)[-_]", name):
         ways.append(rf"(?:feature|spec)\W{{0,3}}0*{int(number[1])}")
         ways.append(rf"{number[1]}(?=[ /:]+[A-Z]+-\d)")
-    return re.compile(rf"(?i)(?<![\w-])(?:{'|'.join(ways)})(?![\w-])")
+    pattern = re.compile(rf"(?i)(?<![\w-])(?:{'|'.join(ways)})(?![\w-])")
+    return name.lower(), number[1].lstrip("0") if number else None, pattern
 
 
 def _family(key: str) -> str:

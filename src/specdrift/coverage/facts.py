@@ -48,18 +48,21 @@ _BULKY = (".svg", ".map", ".log")  # text that is long, and that no one wrote
 
 
 class FactFinder:
-    def __init__(self, code: Codebase, specs: Sequence[str]) -> None:
+    def __init__(self, code: Codebase, specs: Sequence[str], designs: Sequence[str]) -> None:
+        """`designs` repeat what a spec plans, so they are code only where a target maps them."""
         self._specs = specs
+        self._designs = frozenset(designs)
         self._code = code
         self._parsed = ParsedFiles(code)
 
     def find(
-        self, requirement: Requirement, paths: Sequence[str], mapped: bool, beside: str
+        self, requirement: Requirement, paths: Sequence[str], mapped: bool, own: Sequence[str]
     ) -> Stated:
-        """`beside` is the file that is tried first."""
+        """The first file of its `own` is tried first."""
+        beside = next((path for path in own if mapped or path not in self._designs), "")
         claim = ParsedClaim(requirement, read_all([requirement], self._code.store)[0], mapped)
         settings = self._code.once(
-            (FactFinder, self._code.path_set(paths)), lambda: self._in(paths)
+            (FactFinder, self._code.path_set(paths), mapped), lambda: self._in(paths, mapped)
         )
         # `server.port` is read as itself, and then as each of its parts.
         readings: dict[str, list[Fact]] = defaultdict(list)
@@ -83,7 +86,8 @@ class FactFinder:
         rest += (fact for fact in set_up if fact.distinct and fact.text and not fact.example)
         return stated_in(claim, matched, rest, self._traces)
 
-    def _in(self, paths: Sequence[str]) -> Settings:
+    def _in(self, paths: Sequence[str], mapped: bool) -> Settings:
+        paths = paths if mapped else [path for path in paths if path not in self._designs]
         return Settings(FileSet(self._parsed, product_files(self._code, None, paths) or paths))
 
     def _place(
@@ -137,7 +141,8 @@ class FactFinder:
     @cached_property
     def _traces(self) -> Traces:
         snapshot = self._code.snapshot
-        product = [*searchable(snapshot.paths), *self._unsearched.paths]
+        product = [path for path in searchable(snapshot.paths) if path not in self._designs]
+        product += self._unsearched.paths
         product += (path for path in snapshot.documents if re.search(_FOR_AGENTS, path))
         tests = list(filter(is_test, snapshot.paths))
         return Traces(FileSet(self._parsed, product), tests, self._specs)
@@ -152,7 +157,7 @@ class FactFinder:
         """Build files, templates and the like, in which requirements are not ranked."""
         paths = self._code.snapshot.paths
         left_out = (is_lock, is_vendored, is_credentials, is_test)
-        rest = sorted(set(paths).difference(searchable(paths), self._specs))
+        rest = sorted(set(paths).difference(searchable(paths), self._specs, self._designs))
         kept = [path for path in rest if not any(rule(path) for rule in left_out)]
         kept = [path for path in kept if not re.search(_DESCRIBING, path)]
         return FileSet(self._parsed, [path for path in kept if not path.endswith(_BULKY)])

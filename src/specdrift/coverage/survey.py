@@ -1,6 +1,7 @@
 """The slow part of an audit, memoised. It holds places, since the cache must hold no source."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 _FILES_OF_CODE = 5  # of those that were ranked, as against mapped
 _MANY_REQUIREMENTS = 200  # and so worth the other cores
+# Spec Kit and Kiro give a feature a folder, where its design and contracts are beside this file.
+_FEATURE_SPEC = r"(.*specs/.+/)(spec|requirements)\.md"
 
 
 class Traced(NamedTuple):
@@ -73,7 +76,9 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob], history_name: "HistoryNam
 
     specs = every_spec(inputs)
     cited = find_citations(inputs.code, list(_readable(inputs, specs)))
-    finder = FactFinder(inputs.code, specs)
+    folders = tuple(found[1] for spec in specs if (found := re.fullmatch(_FEATURE_SPEC, spec)))
+    designs = [path for path in inputs.snapshot.paths if path.startswith(folders)]
+    finder = FactFinder(inputs.code, specs, designs)
 
     @cache
     def whole(path: str) -> Span:
@@ -87,7 +92,7 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob], history_name: "HistoryNam
             if requirement := case.check.requirement:
                 name = (requirement.span.path, requirement.id)
                 own = files[case.check.key] if is_mapped else files[case.check.key][:_FILES_OF_CODE]
-                stated = finder.find(requirement, job.code_paths, is_mapped, next(iter(own), ""))
+                stated = finder.find(requirement, job.code_paths, is_mapped, own)
                 code = [*cited.code.get(name, ()), *map(whole, own)]
                 places = Traced([], cited.tests.get(name, []), code, [])
                 traced.append((name[0], case.check.key, stated, places))
@@ -109,7 +114,7 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob], history_name: "HistoryNam
         for key, own, (facts, rest) in zip(keys, places, settled(stated, removals), strict=True):
             traced[key] = own._replace(facts=facts, unconfirmed=rest)
     lacks_history = not history.is_whole and len(removals) < len(sought)
-    return Survey(traced, unmentioned(inputs, jobs, specs), cited.strays, lacks_history)
+    return Survey(traced, unmentioned(inputs, jobs, designs), cited.strays, lacks_history)
 
 
 def _readable(inputs: Inputs, paths: list[str]) -> Iterator[Spec]:

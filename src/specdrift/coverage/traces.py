@@ -16,6 +16,10 @@ from specdrift.text.words import squash
 # Where a message is likely to be joined from parts, or to have a value put into it.
 _JOINT = rf"""{HOLE}|[:;,.!?] | [-—>›→|·•/] |['"(][^'"()]*['")]|\S*[_/\d]\S*|\S+[.-]\w\S*"""
 _SEPARATORS = (string.punctuation + string.whitespace + HOLE + "‘’“”…").encode()
+_PREFIXES = (
+    rb"""prefix\w*\W{1,6}(?=([a-z\d]+)[_"'])""",
+    rb"""["'`](?=([a-z\d]++)(?:_\w*)?_["'{%$])""",
+)
 _LONG_NUMBER = 5  # digits, which are not equal by chance
 _LINE_CHARS = 120
 _MOST_FILES = 12  # a name in so many is in more than comments
@@ -67,7 +71,7 @@ class Traces:
         return re.search(rf"""["'`]/{start}[/"'`]""".encode(), self._product) is not None
 
     def has_constants(self, first_word: str) -> bool:
-        return any(word.startswith(f"{first_word}_") for word in self._constants)
+        return first_word in self._constant_starts
 
     def has_folder(self, folder: str) -> bool:
         return any(f"/{folder}/" in f"/{path}" for path in self._product_files.paths)
@@ -77,8 +81,8 @@ class Traces:
         return FileSet(self._product_files.parsed, [*self._product_files.paths, *self._test_paths])
 
     @cached_property
-    def _constants(self) -> list[str]:
-        return [word for word in self._product_files.words if word.isupper()]
+    def _constant_starts(self) -> set[str]:
+        return {w.partition("_")[0] for w in self._product_files.words if "_" in w and w.isupper()}
 
     def _has_message(self, text: str) -> bool:
         """Though it be joined from parts, or wrapped over lines."""
@@ -98,11 +102,12 @@ class Traces:
     def _defines_flag(self, flag: str) -> bool:
         """In any file, though a common word has too many for each to be parsed."""
         name = re.escape(flag.removeprefix("--no-").lstrip("-").lower())  # parsers add the "no"
-        pattern = rf"""--(no-)?{name}(?![\w-])|flags?\b[^\n"']{{0,60}}["']{name}["']"""
-        # Many parsers make a flag of a field that has an attribute.
-        field = name.replace(r"\-", "_?")
-        pattern += rf"|(\[|@)\w*\(?(arg|opt|clap|flag)[^\n]*\s+(\w+ ){{0,2}}{field}\b"
-        return re.search(pattern.encode(), self._product) is not None
+        field = name.replace(r"\-", "_?")  # many parsers make a flag of one that has an attribute
+        attribute = rf"\w*\(?(arg|opt|clap|flag)[^\n]*\s+(\w+ ){{0,2}}{field}\b"
+        ways = [rf"--(no-)?{name}(?![\w-])", rf"""flags?\b[^\n"']{{0,60}}["']{name}["']"""]
+        # One search for each, since a pattern that opens with a given character is far quicker.
+        ways += rf"\[{attribute}", f"@{attribute}"
+        return any(re.search(way.encode(), self._product) for way in ways)
 
     def _is_joined_route(self, route: str) -> bool:
         """From the prefixes of routers, or from the names of folders."""
@@ -114,10 +119,12 @@ class Traces:
 
     def _has_prefix_added(self, name: str) -> bool:
         """A library of settings makes `SHOP_DB_HOST` from "SHOP" and the key `db.host`."""
-        prefix, *words = re.findall(r"[^_]+", name.lower())
-        pattern = rf"""(?:prefix\w*\W{{1,6}}|["'`](?=\w+_["'{{%$])){re.escape(prefix)}[_"']"""
-        has_key = all(word.encode() in self._product for word in words)
-        return has_key and re.search(pattern.encode(), self._product) is not None
+        prefix, *words = re.findall(rb"[^_]+", name.lower().encode())
+        return prefix in self._prefixes and all(word in self._product for word in words)
+
+    @cached_property
+    def _prefixes(self) -> set[bytes]:
+        return {prefix for way in _PREFIXES for prefix in re.findall(way, self._product)}
 
     @cached_property
     def _path_parts(self) -> set[str]:
