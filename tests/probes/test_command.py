@@ -215,6 +215,13 @@ def test_an_id_that_two_specs_use_needs_a_folder(repo):
     assert probe(repo, "--no-mutants", "--target", "shop")["checks"] == []
 
 
+@pytest.mark.parametrize("name", ["limits/cart", "shop/limits/cart+other", "limits-cart"])
+def test_an_id_may_have_slashes(repo, name):
+    shop.create(repo, f'{TARGET}[targets.shop.rubrics."limits/cart"]\nnoul = "Is it limited?"\n')
+    add_patch(repo, name, "= 50", "= 90")
+    assert probe(repo, "--no-mutants", "--dry-run").statuses == {"limits/cart": "untried"}
+
+
 def test_a_run_is_narrowed_by_key_or_by_the_patchs_path(repo):
     shop.create(repo)
     add_patch(repo, "REQ-1", "= 50", "= 90")

@@ -9,9 +9,9 @@ from specdrift.canary.recording import Recording
 from specdrift.model.problems import Problem
 from specdrift.model.questions import Usage
 from specdrift.model.results import Verdict, exit_code
-from specdrift.reports.diagnostics import problem_rows
-from specdrift.reports.json import answer_document
-from specdrift.reports.rows import Row, detail, labelled, warning_row
+from specdrift.reports.diagnostics import remark_rows
+from specdrift.reports.json import answer_document, verdict_in_brief
+from specdrift.reports.rows import Row, detail, labelled
 from specdrift.reports.summary import dollars
 from specdrift.text.phrases import plural
 
@@ -49,9 +49,7 @@ class CanaryReport(NamedTuple):
 
     def rows(self) -> Iterator[Row]:
         yield from self.findings
-        yield from map(warning_row, self.warnings)
-        for problem in self.errors:
-            yield from problem_rows(problem)
+        yield from remark_rows(self.warnings, self.errors)
         if self.findings or self.warnings or self.errors:
             yield Row()
         spent = f"{plural(self.usage.requests, 'request')}, {dollars(self.usage.cost_usd)}"
@@ -95,8 +93,9 @@ def of_recording(recording: Recording, warnings: Iterable[str]) -> CanaryReport:
 def of_comparison(comparison: Comparison) -> CanaryReport:
     old, new, flips = comparison.old_models, comparison.new_models, comparison.flips
     checks = [
-        {"key": p.old.check.key, "flips": p.flips, "old": _side(p.old), "new": _side(p.new)}
-        for p in comparison.pairs
+        {"key": pair.old.check.key, "flips": pair.flips}
+        | {side: verdict_in_brief(verdict) for side, verdict in pair._asdict().items()}
+        for pair in comparison.pairs
     ]
     rows = []
     for pair in flips:
@@ -148,11 +147,6 @@ def _movement(drift: Drift) -> str:
         return f"the confidence is {actual}, below {expected}"
     leeway = "" if drift.tolerance is None else f", further than {drift.tolerance:g}"
     return f"the {drift.kind} moved from {expected} to {actual}{leeway}"
-
-
-def _side(verdict: Verdict) -> dict[str, Any]:
-    fields = {name: getattr(verdict, name) for name in ("status", "blocking", "reason", "message")}
-    return fields | {"answer": verdict.answer and answer_document(verdict.answer)}
 
 
 def _verdict_text(verdict: Verdict) -> str:

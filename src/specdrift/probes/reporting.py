@@ -4,12 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from specdrift.model.results import Result, Verdict
+from specdrift.model.results import Result
 from specdrift.probes.outcomes import Attempt, Outcome, Probed, ProbeResult, Separation
-from specdrift.reports.diagnostics import problem_rows, request_rows
+from specdrift.reports.diagnostics import remark_rows, request_rows
 from specdrift.reports.escaping import clipped
-from specdrift.reports.json import answer_document
-from specdrift.reports.rows import INDENT, Row, detail, labelled, warning_row
+from specdrift.reports.json import verdict_in_brief
+from specdrift.reports.rows import INDENT, Row, detail, labelled
 from specdrift.reports.summary import spending
 
 # The style and the words of each, in the order of the report, which ends with what matters most.
@@ -40,9 +40,7 @@ def rows(result: ProbeResult, verbose: bool) -> Iterator[Row]:
         yield labelled("question", "bold yellow", warning.place)
         yield from (detail(warning.question, "dim"), detail(warning.message))
         yield detail(warning.hint, "bold")
-    yield from map(warning_row, result.warnings)
-    for problem in result.errors:
-        yield from problem_rows(problem)
+    yield from remark_rows(result.warnings, result.errors)
     for body in result.request_bodies:
         yield from request_rows(body)
     if result.checks:
@@ -150,7 +148,7 @@ def _check_document(probed: Probed) -> dict[str, object]:
         if separation and separation.suggestion
         else None,
         "spec": check.spec and check.spec._asdict(),
-        "intact": _side(probed.intact),
+        "intact": probed.intact and verdict_in_brief(probed.intact),
         "probes": [_attempt_document(attempt) for attempt in probed.attempts],
     }
 
@@ -165,18 +163,5 @@ def _attempt_document(attempt: Attempt) -> dict[str, object]:
         "margin": attempt.margin,
         "files": sorted(tried.contents),
         "diff": tried.diff or None,
-        "broken": _side(attempt.broken),
-    }
-
-
-def _side(verdict: Verdict | None) -> dict[str, object] | None:
-    if verdict is None:
-        return None
-    return {
-        "status": verdict.status,
-        "reason": verdict.reason,
-        "blocking": verdict.blocking,
-        "message": verdict.message,
-        "judge": verdict.judge,
-        "answer": verdict.answer and answer_document(verdict.answer),
+        "broken": attempt.broken and verdict_in_brief(attempt.broken),
     }

@@ -116,6 +116,13 @@ def answer_document(answer: Answer) -> "schema.AnswerJson":
     return entry
 
 
+def verdict_in_brief(verdict: Verdict) -> dict[str, object]:
+    """For a report that sets two verdicts on one check side by side."""
+    names = "status", "reason", "blocking", "message", "judge"
+    answer = verdict.answer and answer_document(verdict.answer)
+    return {name: getattr(verdict, name) for name in names} | {"answer": answer}
+
+
 def _spec_change(change: SpecChange) -> "schema.SpecChangeJson":
     return {
         "id": change.requirement.id,

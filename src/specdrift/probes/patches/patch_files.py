@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from itertools import product
 from typing import NamedTuple
 
 from specdrift.model.problems import SpecdriftError
@@ -59,10 +60,12 @@ class ChecksByName:
 
     def named_by(self, patch: PatchFile) -> list[Case]:
         """Each folder that the patch is in must be the check's target, or in its spec's path."""
-        for name in (_stem(patch.path), named_id(patch.path)):
-            if alike := self._by_slug.get((patch.project.folder, _slug(name))):
-                folders = set(map(_slug, patch.folders))
-                found = [case for case in alike if folders <= _fitting_folders(case)]
+        stems = _stem(patch.path), named_id(patch.path)
+        for stem, depth in product(stems, range(len(patch.folders), -1, -1)):
+            name = "/".join([*patch.folders[depth:], stem])  # an ID may have slashes too
+            alike = self._by_slug.get((patch.project.folder, _slug(name)), ())
+            folders = set(map(_slug, patch.folders[:depth]))
+            if found := [case for case in alike if folders <= _fitting_folders(case)]:
                 return [case for case in found if case.check.id == name] or found
         return []
 
