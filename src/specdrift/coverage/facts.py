@@ -20,6 +20,7 @@ from specdrift.code.files import (
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import ParsedFile
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
+from specdrift.code.secrets import MASK
 from specdrift.coverage.signs import Stated, stated_in
 from specdrift.coverage.sites import FILES_TO_SEARCH, Placed, SiteSearch
 from specdrift.coverage.traces import Traces
@@ -40,28 +41,33 @@ _SHORTEST_PIECE = 4
 _DESCRIBING = (
     r"(?i)(^|/)(specs?|openspec|steering|\.specify|docs?)/|specdrift\.|\.spec\.md$"
     r"|(^|/)(readme|changelog|agents|claude)\.|^(\..*|[^/]*)\.md$"
+    r"|(^|/)(\.specdrift/|probes/.*\.(patch|diff)$)"  # canaries and probes quote specs and code
 )
 _FOR_AGENTS = r"^\.\w+/(skills|commands|agents|prompts)/"  # which a spec may be about
 _BULKY = (".svg", ".map", ".log")  # text that is long, and that no one wrote
 
 
 class FactFinder:
-    def __init__(self, code: Codebase, specs: Sequence[str]) -> None:
+    def __init__(self, code: Codebase, specs: Sequence[str], designs: Sequence[str]) -> None:
+        """`designs` repeat what a spec plans, so they are code only where a target maps them."""
         self._specs = specs
+        self._designs = frozenset(designs)
         self._code = code
         self._parsed = ParsedFiles(code)
 
     def find(
-        self, requirement: Requirement, paths: Sequence[str], mapped: bool, beside: str
+        self, requirement: Requirement, paths: Sequence[str], mapped: bool, own: Sequence[str]
     ) -> Stated:
-        """`beside` is the file that is tried first."""
+        """The first file of its `own` is tried first."""
+        beside = next((path for path in own if mapped or path not in self._designs), "")
         claim = ParsedClaim(requirement, read_all([requirement], self._code.store)[0], mapped)
         settings = self._code.once(
-            (FactFinder, self._code.path_set(paths)), lambda: self._in(paths)
+            (FactFinder, self._code.path_set(paths), mapped), lambda: self._in(paths, mapped)
         )
         # `server.port` is read as itself, and then as each of its parts.
         readings: dict[str, list[Fact]] = defaultdict(list)
-        for fact in claim.facts:
+        facts_stated = [fact for fact in claim.facts if MASK not in fact.written]
+        for fact in facts_stated:
             if may_be_found(claim, fact):
                 readings[fact.written].append(fact)
         search = SiteSearch(claim, settings.file_set, beside)
@@ -76,11 +82,12 @@ class FactFinder:
                 rest.append(facts[0])
         search.save()
         # A scenario's set-up has no place to guard, but may name what the code has since lost.
-        set_up = (fact for fact in claim.facts if fact.written not in readings and not fact.example)
-        rest += (fact for fact in set_up if fact.distinct and fact.text)
+        set_up = (fact for fact in facts_stated if fact.written not in readings)
+        rest += (fact for fact in set_up if fact.distinct and fact.text and not fact.example)
         return stated_in(claim, matched, rest, self._traces)
 
-    def _in(self, paths: Sequence[str]) -> Settings:
+    def _in(self, paths: Sequence[str], mapped: bool) -> Settings:
+        paths = paths if mapped else [path for path in paths if path not in self._designs]
         return Settings(FileSet(self._parsed, product_files(self._code, None, paths) or paths))
 
     def _place(
@@ -134,7 +141,8 @@ class FactFinder:
     @cached_property
     def _traces(self) -> Traces:
         snapshot = self._code.snapshot
-        product = [*searchable(snapshot.paths), *self._unsearched.paths]
+        product = [path for path in searchable(snapshot.paths) if path not in self._designs]
+        product += self._unsearched.paths
         product += (path for path in snapshot.documents if re.search(_FOR_AGENTS, path))
         tests = list(filter(is_test, snapshot.paths))
         return Traces(FileSet(self._parsed, product), tests, self._specs)
@@ -149,7 +157,7 @@ class FactFinder:
         """Build files, templates and the like, in which requirements are not ranked."""
         paths = self._code.snapshot.paths
         left_out = (is_lock, is_vendored, is_credentials, is_test)
-        rest = sorted(set(paths).difference(searchable(paths), self._specs))
+        rest = sorted(set(paths).difference(searchable(paths), self._specs, self._designs))
         kept = [path for path in rest if not any(rule(path) for rule in left_out)]
         kept = [path for path in kept if not re.search(_DESCRIBING, path)]
         return FileSet(self._parsed, [path for path in kept if not path.endswith(_BULKY)])
