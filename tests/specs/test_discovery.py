@@ -177,6 +177,7 @@ def test_a_contract_is_retired_with_its_feature(repo):
 
 CRITERIA = "# Jobs\n\n## {}\n\n- A job times out after 45 seconds.\n- A page holds 20 jobs.\n"
 STORY = CRITERIA.format("Acceptance Criteria")
+SECTIONS = numbered("## Queue @\n\nIt holds @ jobs.")
 
 
 @pytest.mark.parametrize(
@@ -192,6 +193,10 @@ STORY = CRITERIA.format("Acceptance Criteria")
         ("_bmad-output/implementation-artifacts/1-2-create-report.md", STORY),
         ("doku/Anforderungen.md", CRITERIA.format("Funktionale Anforderungen")),
         ("docs/产品需求文档.md", CRITERIA.format("功能需求")),
+        ("docs/front-end-spec.md", SECTIONS),
+        ("docs/cahier-des-charges.md", SECTIONS),
+        ("docs/画面仕様書.md", SECTIONS),
+        ("docs/PROTOCOL.md", f"{SECTIONS} A frame has a payload."),
         ("openspec/specs/content/templates/spec.md", SAMPLES["openspec"]),
         ("openspec/specs/tests/archive/spec.md", SAMPLES["openspec"]),
     ],
@@ -213,6 +218,11 @@ def test_product_documents_and_nested_capabilities_are_found(path, text):
         (".planning/milestones/v1-REQUIREMENTS.md", STORY),
         ("docs/stories/1.2.story.md", f"## Status\nDraft\n\n{STORY}"),
         ("docs/requisitos.md", "# Requisitos\n\n- Python 3.11\n- git\n- 4 GB de RAM"),
+        ("docs/requisitos.md", f"{SECTIONS}\n\n## Instalando o Python\n\nBaixe o pacote."),
+        ("docs/spec-driven-launch.md", SECTIONS),
+        ("docs/gap-analysis-of-requirements.md", SECTIONS),
+        ("docs/success-stories.md", SECTIONS),
+        ("docs/handoff-protocol.md", SECTIONS),
         ("docs/stories/our-first-year.md", "# Our first year\n\nWe grew to 20 people."),
     ],
 )

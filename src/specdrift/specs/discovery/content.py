@@ -40,6 +40,8 @@ def is_spec(spec: Spec, is_cited: Callable[[Spec], bool] = lambda _: False) -> b
     is_named = place in ("product", "name") and product.is_product_path(*split(spec.path))
     if is_named and (product.lists_requirements(spec.path, spec.text) or _has_numbered_list(spec)):
         return True
+    if place in ("product", "name") and len(spec.checked) >= _MANY and _is_called_one(spec):
+        return True
     if spec.format in ("rfc2119", "prose"):
         return _is_normative_prose(spec, place)
     if place in places.SPEC_PLACES:
@@ -63,6 +65,11 @@ def is_in_force(spec: Spec) -> bool:
 
 def _preamble(spec: Spec) -> str:
     return spec.text[:_PREAMBLE_CHARACTERS]
+
+
+def _is_called_one(spec: Spec) -> bool:
+    name = split(spec.path)[1]
+    return not places.names_record(name) and product.is_called_one(name, spec.text)
 
 
 def _has_numbered_list(spec: Spec) -> bool:

@@ -131,7 +131,11 @@ def _place(folders: list[str], name: str) -> Place | None:
         return "name"
     if parent in DOCS_FOLDERS:
         return "docs"
-    return "elsewhere" if _RECORDS.isdisjoint(words) else None
+    return None if names_record(name) else "elsewhere"
+
+
+def names_record(name: str) -> bool:
+    return not _RECORDS.isdisjoint(words_of(name))
 
 
 def is_foreign(folders: list[str], name: str) -> bool:

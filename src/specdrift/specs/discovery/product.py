@@ -4,11 +4,15 @@ import re
 
 from specdrift.text.patterns import has_any, lazy, word_set
 
-_NAMES = word_set(
-    "prd prds brd frd requirements acceptance story stories userstories epic epics"
-    " requisitos requerimientos especificacion especificación especificaciones"
-    " especificacao especificação especificações historias histórias aceptacion"
-    " aceptación aceitacao aceitação requisiti specifica specifiche exigences"
+# These have everyday senses too.
+_LOOSE_NAMES = word_set(
+    "acceptance story stories epic epics historias histórias aceptacion aceptación aceitacao"
+    " aceitação"
+)
+_NAMES = _LOOSE_NAMES | word_set(
+    "prd prds brd frd requirements userstories requisitos requerimientos especificacion"
+    " especificación especificaciones especificacao especificação especificações"
+    " requisiti specifica specifiche exigences"
     " spécification spécifications anforderungen spezifikation spezifikationen"
     " lastenheft pflichtenheft akzeptanzkriterien vereisten eisen specificatie"
     " wymagania specyfikacja kravspecifikation gereksinimler требования спецификация"
@@ -47,6 +51,9 @@ _CRITERIA_TITLE = lazy(rf"{_TITLE}(?:{_CRITERIA})")
 # Under these alone, a page may list what to install or to buy.
 _LOOSE_TITLE = lazy(rf"{_TITLE}(?:requirements|features|user stories|specifications)")
 _SAYS_IT_IS_ONE = lazy(r"(?i)\bprds?\b|product.requirements|\.?planning/")
+_SETUP_TITLE = lazy(rf"{_TITLE}(?:instal|prerequisit|hardware|system requirements|安装)")
+# People and agents follow protocols too.
+_WIRE_WORDS = word_set("payload packet byte frame handshake socket endpoint")
 # A story is written before its code, and its status is kept up to date.
 _UNSTARTED = lazy(
     r"(?im)^[-*#> ]{0,6}status[*:\s\"']{1,12}[^\w\n]{0,4}"
@@ -82,6 +89,15 @@ def lists_requirements(path: str, text: str) -> bool:
     if _CRITERIA_TITLE.search(text):
         return True
     return bool(_SAYS_IT_IS_ONE.search(path.replace("_", " ")) and _LOOSE_TITLE.search(text))
+
+
+def is_called_one(name: str, text: str) -> bool:
+    """The last word of a name says what a file is: `api-spec` is one, and `spec-tools` is not."""
+    last = name if "cahier" in name else words_of(name)[-1]
+    if last == "protocol":
+        return sum(map(text.lower().__contains__, _WIRE_WORDS)) > 1
+    is_named = last in ("spec", "specification", "srs") or _names_one(last)
+    return is_named and last not in _LOOSE_NAMES and not _SETUP_TITLE.search(text)
 
 
 def is_unstarted_story(path: str, preamble: str) -> bool:
