@@ -31,6 +31,13 @@ def reason(text):
         ("批发业务成功指标", "business"),
         ("Appendix B - Glossary", "glossary"),
         ("Prerequisites\n\n### Services", "assumption"),
+        ("Risks & Dependencies", "business"),
+        ("Timeline / Milestones", "task list"),
+        ("Phase 2 (4-6개월)", "plan"),
+        ("IV. Hors scope POC", "out of scope"),
+        ("Historique des versions", "changelog"),
+        ("Risks & Wrapping", None),
+        ("Features\n\n### Tasks and milestones", None),
         ("Unsupported formats", None),
         ("Wrapping and rollout plan", None),
         ("Phase 1: Checkout", None),
@@ -78,6 +85,13 @@ def test_a_chapter_in_a_file_of_its_own_is_read_as_a_section(title, why):
         ("Shopping here is a seamless affair for everybody.", "commentary"),
         ("**Main benefits**: fewer calls to the help desk", "rationale"),
         ("| Phase | Deliverable |\n|-|-|\n| One | A working basket |", "details of the document"),
+        ("**User Stories**: US1 (sign-up), US2 (login)", "cross-reference"),
+        ("When I shop for a friend, I want the price hidden.", "user story"),
+        ("*A property is a characteristic that should hold always.*", "defines the keywords"),
+        ("**Limit**: FR-1 (at most 20 lines)", None),
+        ("```\nA buyer pays\n  → the basket empties\n  → a receipt shows\n```", None),
+        ("### Order-State-Machine\n\n```\nopen ──► paid\n```", None),
+        ("### Goals\n\n- Automatically remove stale baskets", None),
         ("- `src/cart/total.py` - Rounds to 2 places", None),
         ("**A basket is never shared between buyers**", None),
         ("A basket is usually saved at once.", None),
@@ -88,6 +102,19 @@ def test_a_chapter_in_a_file_of_its_own_is_read_as_a_section(title, why):
 )
 def test_a_statement_must_say_something_of_the_product(text, why):
     assert reason(f"{MARKED}## Basket\n\n{text}") == why
+
+
+@pytest.mark.parametrize(
+    ("lead_in", "count"),
+    [("There are two kinds of basket:", 0), ("Each basket shows its tabs:", 1)],
+)
+def test_a_lead_in_above_subsections_counts_only_if_it_states_behaviour(lead_in, count):
+    assert len(parse(f"{MARKED}## Basket\n\n{lead_in}\n\n### Guests").unmarked) == count
+
+
+def test_what_an_agent_adds_to_a_story_keeps_its_subsections():
+    added = "## Clarity of the draft\n\n### Testing guidance\n\n- The notes list 12 scenarios"
+    assert reason(f"{STORY}- Keys are per city\n\n{added}") == "added to a story"
 
 
 def test_the_aim_of_an_epic_is_no_statement():

@@ -100,7 +100,8 @@ def states_action(text: str) -> bool:
     lower = text.lower()
     words = _WORD.findall(lower)
     imperatives, signs = _verb_forms()
-    if not signs.isdisjoint(words[:-1]) or not imperatives.isdisjoint(words[:1]):
+    opening = words[:2] if words and words[0].endswith("ally") else words[:1]
+    if not signs.isdisjoint(words[:-1]) or not imperatives.isdisjoint(opening):
         return True
     return has_any(text, _UNSPACED_SIGNS) or _PREDICATE.search(lower) is not None
 

@@ -1,6 +1,6 @@
 """Which code blocks state a contract, such as a schema, a route or a default."""
 
-from specdrift.text.patterns import has_any, lazy, word_set
+from specdrift.text.patterns import has_any, lazy, phrases, word_set
 
 _EXAMPLES = word_set("example sample e.g ejemplo exemplo exemple beispiel пример 例 예시")
 _CONTRACTS = word_set(
@@ -10,7 +10,8 @@ _CONTRACTS = word_set(
     " 模型 结构 結構 接口 介面 请求 請求 响应 回應 格式 错误 錯誤 配置 默认 定义 定義"
     " モデル スキーマ インターフェース リクエスト レスポンス 形式 エラー 設定 모델 요청 응답 오류"
 )
-_STATE_MACHINES = ("transition", "lifecycle", "state machine", "状态机", "遷移", "전이")
+_STATE_MACHINES = phrases("""transition, lifecycle, state machine, state-machine, state diagram
+    状态机, 遷移, 전이""")
 _DRAWING = ("──", "│", "↓", "-->", "+--")
 _NO_CONTRACT = ("sh", "bash", "zsh", "shell", "console", "powershell", "diff", "markdown", "md")
 _ROUTES = ("\nGET /", "\nPOST /", "\nPUT /", "\nPATCH /", "\nDELETE /")
@@ -23,7 +24,7 @@ _DECLARATION = lazy(
 )
 _TYPED_FIELD = lazy(r"\w\"?\??: ?\"?(?i:str|int|num|bool|float|date|uuid|list\[|array)")
 _FIELD_LINE = lazy(r"(?m)^ {2,4}\w+\??: \w.*(?<!,)$")
-_STEP = lazy(r"\n(?:\d+\.|-) ")
+_STEP = lazy(r"\n(?:\d+\.|-| *→) ")
 _DEFAULT = lazy(r"[Dd]efaults?(?: to |:)")
 _SIGNATURE = lazy(r"(?:export |pub |async )*(?:func|fn|function|def) ")
 _LOGIC = lazy(r"\n[ \t]*(?:return|if|for|while|await|try|assert|expect|switch|match)[ (]")

@@ -48,11 +48,14 @@ _MOST_WORDS_A_DETAIL = 5
 _CODE_OR_STATUS = lazy(r"`|^ ?[1-5]\d\d(?: |$)")
 _EXAMPLE = lazy(r"(?:for (?:example|instance)|e\.g)\b|(?:\w+ )?examples?\b[^.]{0,60}(?::|$)")
 _ID_OR_DATE = lazy(r"u?id ?: ?`?\w+(?:[-.]\w+)+`?$|`?p\d`? - id:|\w*(?:ed|date|日期?): ?20\d\d-")
+_STORY = lazy(
+    r"(?:\w+: )?(?:as an? .{1,120}\bi (?:want|need|can|would)|when .{1,120}, i (?:wa|nee))"
+)
 # Each pattern is tried only on text that holds one of its words, since most files need none.
 _ASIDES = (
     ("rationale", ("why",), lazy(r"why(?: [a-z ]{1,30})? ?(?:[:.?]|$)")),
     ("example", ("example", "instance", "e.g"), _EXAMPLE),
-    ("user story", (" i ",), lazy(r"(?:\w+: )?as an? .{1,120}\bi (?:want|need|can|would)")),
+    ("user story", (" i ",), _STORY),
     (_DETAILS, ("id:", "id :", "20"), _ID_OR_DATE),
     ("deferred", ("予定", "将来"), lazy(r"[^（、]*(?:追加予定(?!日)|将来の(?:phase|フェーズ))")),
     ("deferred", ("future",), lazy(r".{0,200}\bplanned for (?:a |the )?future\b")),
@@ -66,6 +69,9 @@ _CROSS_REFERENCE = lazy(
     r"|.{0,80}\b(?:is|are) (?:described|defined|specified|documented|listed|covered)"
     r" (?:in|below|above)\b"
 )
+_CITES_IDS = lazy(
+    r"[^:]{1,30}: (?:(?:US|N?FR|AC|SC|REQ)-?\d[\w.-]*+(?: \([^()`\d]{1,30}\))?[,;]? ?)+$"
+)
 _ABOUT_DOCUMENT = lazy(
     r"(?:in )?(?:this|the following) (?:\w+ )?(?:document|spec|specification|section|page"
     r"|chapter|delta|requirements|diagram|table|appendix|guide|scenarios|prd|rfc)\b"
@@ -75,8 +81,7 @@ _ABOUT_DOCUMENT = lazy(
 )
 _OPENS_ABOUT_DOCUMENT = phrases("""copyright_, este documento, ce document, dieses dokument
     этот документ, 本書, данный документ, 本文件, 本文档, 本文檔, 本设计文档, 本仕様書
-    本ドキュメント, この文書, このドキュメント, この仕様書, 이 문서, 본 문서
-    a property is a characteristic, properties serve as the bridge""")
+    本ドキュメント, この文書, このドキュメント, この仕様書, 이 문서, 본 문서""")
 _SOME_DAY = lazy(r"(?i)^[^.]*\b(?:may|might|could|will) [^.]*\bin (?:the |a )?future\b[^.]*\.?$")
 _HISTORY = ("historically", "previously", "originally", "in the past", "today,", "currently,")
 # The authors' voice, and what something is good for.
@@ -119,6 +124,7 @@ _RECORD_COLUMNS = word_set(
     "date author authors owner owners reviewer reviewers risk risks term terms question questions"
     " persona competitor baseline deliverable deliverables timeline effort kpi 竞品 交付 成果物"
     " pros cons implications mitigation metadata 日期 日付 リスク 风险 風險 要件数 需求数"
+    " 姓名 氏名 负责人 負責人 산출물 livrables entregables entregáveis riesgo risco risque risiko"
 )
 _CONTRACT_COLUMNS = word_set("field default method endpoint parameter permission action")
 
@@ -262,6 +268,8 @@ def _why_worded(statement: str) -> str | None:
     if lower.startswith(_OPENS_ABOUT_DOCUMENT) or (may_be_about and _ABOUT_DOCUMENT.match(lower)):
         return "about the document"
     if has_any(lower, _REFERRING_WORDS) and _CROSS_REFERENCE.match(lower):
+        return "cross-reference"
+    if statement.partition(": ")[2][:2].isupper() and _CITES_IDS.match(statement):
         return "cross-reference"
     if lower.startswith(_HISTORY) and not stated_level(statement):
         return "commentary"

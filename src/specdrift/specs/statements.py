@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from specdrift.specs.behaviour import lists_files
+from specdrift.specs.behaviour import is_behaviour, lists_files
 from specdrift.specs.fences import states_contract
 from specdrift.specs.formats import ids
 from specdrift.specs.formats.draft import Draft, LeftOutLines, heading_path, opening_words
@@ -104,7 +104,10 @@ class Sweep:
         return block.kind != "text" or bool(block.marker) or not first[0].is_sentence
 
     def _topic(self, part: Part) -> str | None:
-        return topic_of(part) or ("added to a story" if part in self._logged else None)
+        """What an agent added keeps its subsections, whatever they are called."""
+        logged = self._logged
+        is_added = part in logged and any(p in logged and not topic_of(p) for p in part.lineage)
+        return "added to a story" if is_added else topic_of(part)
 
     def _under_topic(
         self, part: Part, blocks: list[Block], lead_ins: list[Block], topic: str | None
@@ -206,7 +209,9 @@ class Sweep:
         pieces = [first] if is_whole and is_free else self._free_sentences(first)
         ends_free = bool(pieces) and pieces[-1].end_line == first.end_line
         takes_list = bool(below) and ends_free and self._are_values(below)
-        leads = introduces(first) and (below or first.line in self._lead_ins)
+        leads = introduces(first) and (
+            below or first.line in self._lead_ins or _only_heads_sections(first, part)
+        )
         only_leads = leads and not _says_more_than_example(first, below)
         for piece in pieces:
             context = [*above, first] if _REFERS_BACK.match(piece.text) else above
@@ -273,6 +278,10 @@ def _heads(block: Block, following: list[Block]) -> bool:
     """A long label heads only a list, since code takes its ID from what heads it."""
     is_above_list = any(below.marker for below in following)
     return is_label(block) if is_above_list else is_fragment(block.text)
+
+
+def _only_heads_sections(lead_in: Block, part: Part) -> bool:
+    return bool(part.children) and lead_in in part.blocks[-1:] and not is_behaviour(lead_in.text)
 
 
 def _opens_with_remark(blocks: list[Block]) -> bool:

@@ -40,7 +40,7 @@ _TITLES = {
         ^ユーザーストーリー, ^用户故事, ^用戶故事, ^使用者故事, ^사용자 스토리""",
     "example": "example$, examples$, ^example usage",
     "defect": "^current behavior$(defect, ^current behaviour$(defect",
-    "rationale": """^why_, rationale, trade-off, tradeoff, philosophy$
+    "rationale": """^why_, ^property reflection, rationale, trade-off, tradeoff, philosophy$
         取捨, 取舍, 权衡, 设计理念, 設計思想, 철학$""",
     "past": "^current state$, ^known bugs, ^as-is$, ^现状$, ^現状$",
     "related documents": "^related_, traceability$, _references$",
@@ -50,6 +50,7 @@ _TITLES = {
     "tests": """^testing, _testing$, ^tests$, _tests$, _test$, ^test coverage, ^test execution
         ^test plan, ^test organi, 测试$, テスト$, ^testes$, ^pruebas, de pruebas""",
     "project": """checklist$, competitors$, coverage summary, milestone summary, team structure
+        ^deliverables, ^livrables, ^entregables, ^entregáveis, 成果物$, 交付物$, 分工$, 산출물$
         project structure, file locations, ^actors$, ^files to_, ^new files$, file changes""",
     "assumption": """^dependencies$, ^dependencias$, ^dependências$, ^依赖$, ^依赖项$, ^依存関係$
         ^相依性$, ^의존성$, project dependencies$, story dependencies$, ^prerequisites$""",
@@ -73,13 +74,14 @@ _LOOSELY = {
     **dict.fromkeys(("task list", "absent"), "plan"),
     "tests": "tests",
 }
-_JOINS_SUBJECTS = phrases("_and_, &, /, _vs, _y_, _e_, _et_, _und_, _и_, 与, 與, 和, 及, と, 및")
-_SPANS_OF_TIME = ("week", "day", "month", "sprint", "semana", "周", "週")
+_JOINS_SUBJECTS = phrases("""_and_, &, /, _vs, _y_, _e_, _et_, _und_, _и_, 与, 與, 和, 及, と, ・
+    및""")
+_SPANS_OF_TIME = phrases("week, day, month, sprint, semana, semaine, woche, 周, 週, 月, 주, 개월")
 _TIMED = lazy(
-    r"(?:phase|sprint|milestone|fase|阶段|フェーズ)[^(（]*[(（][^)）]*(?:week|day|month|semana|[周週])"
-    r"|(?:week|day|sprint) \d"
+    r"(?:phase|sprint|milestone|fase|阶段|フェーズ)[^(（]*[(（][^)）]*"
+    r"(?:week|day|month|sema[ni]|woche|[周週]|\d.?[月주월])|(?:week|day|sprint) \d"
 )
-_MAY_BE_FEATURES = ("project", "past", "plan", "business", "glossary", "related documents")
+_MAY_BE_FEATURES = phrases("project, past, plan, task list, business, glossary, related documents")
 _SIGNS_OF_BINDING = ("MUST", "SHALL", " shall ", "Then", "THEN", " then ", "*then")
 
 _LISTS_FEATURES = phrases("""feature, capabilit, functionalit, funcionalidad, fonctionnalit, scope
@@ -99,7 +101,7 @@ _SUPPOSED = lazy(
 # How tests are written and run, as against what they expect of the product.
 _TEST_TOOLING = lazy(
     r"(?i)^(?:generate|validate|create|include|run|tag)\b|\btest(?:s|ing| names)\b|each test|mock"
-    r"|fixture|coverage|iteration|pytest|jest|playwright|测试|テスト|테스트"
+    r"|^test (?:case|result)s|fixture|coverage|iteration|pytest|jest|playwright|测试|テスト|테스트"
 )
 _ENTRY = lazy(
     r"(?i)\b20\d\d(?:[-/.年]|$)|\b(?:Q[1-4]|[a-z]{3,9}(?: \d\d?,)?) 20[1-3]\d\b(?! \w)|unreleased"
@@ -266,9 +268,21 @@ def _named_topic(title: str) -> str | None:
 def _loose_topic(title: str) -> str | None:
     if has_any(title, _SPANS_OF_TIME) and _TIMED.match(title):
         return "plan"
-    meaning = None if has_any(title, _JOINS_SUBJECTS) else ending_meaning(title)
+    # Joined subjects, as in "Risks & Dependencies", have a topic only if each has one.
+    if has_any(title, _JOINS_SUBJECTS):
+        first, second = title.split(next(filter(title.__contains__, _JOINS_SUBJECTS)), 1)
+        return _subject_topic(second.strip()) and _subject_topic(first.strip())
+    meaning = ending_meaning(title)
     # A whole label is for `why_section` to weigh.
     return _LOOSELY.get(meaning.topic) if meaning and not title_meaning(title) else None
+
+
+def _subject_topic(subject: str) -> str | None:
+    if not (meaning := title_meaning(subject)):
+        return _named_topic(subject)
+    if meaning.topic in _TESTS:
+        return meaning.topic
+    return None if meaning.certainty == "doubtful" else _LOOSELY.get(meaning.topic)
 
 
 def _own_topic(part: Part) -> str | None:

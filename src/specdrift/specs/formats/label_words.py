@@ -18,7 +18,7 @@ FIRM = {
         ultérieur, à venir, zukünftig, künftig, zukunft, zurückgestellt, später, ausblick, vertagt
         будущее, будущих, будущем, отложено, отложенные, позже, дальнейшее развитие, 未来, 未來
         将来, 將來, 后续工作, 后续扩展, 后续优化, 暂缓, 暫緩, 推迟, 延后, 远期, 今後, 先送り, 見送り
-        次期, 향후, 추후, 차기, 미래""",
+        次期, 拡張予定, 향후, 추후, 차기, 미래""",
     "out of scope": """
         not included in this, out of scope, outside scope, outside of scope, not covered
         beyond scope, not in scope, does not cover, non goals, non requirements, non objectives
@@ -33,7 +33,7 @@ FIRM = {
         вне рамок, за рамками, вне области, вне скоупа, не входит в, не цели, 非目标, 非目標, 范围外
         範圍外, 范围之外, 不在范围, 不在範圍, 超出范围, 非范围, 不做, 不在本期范围, 対象外
         スコープ外, 範囲外, やらないこと, 범위 외, 범위 밖, 범위 제외, 제외 범위, 비목표, 제외 사항
-        out of boundary""",
+        out of boundary, fuera del mvp, fora do mvp, hors mvp, nicht im mvp""",
     "withdrawn": """
         withdrawn, deprecated, obsolete, obsoleted, superseded, retired, no longer required
         no longer applicable, no longer needed, no longer applies, removed requirements
@@ -103,7 +103,9 @@ USUAL = {
         竞品分析, 市场分析, 商业模式, 核心竞争力, 产品定位, 目標用戶, 対象ユーザー
         ターゲットユーザー, 타겟 사용자, 대상 사용자, 비즈니스 모델, 문제 정의
         existing architecture analysis, ペルソナ, 페르소나, 핵심 가치, 核心价值, 核心價值
-        用户画像, 问题定义, 問題定義, 問題陳述, 问题陈述, 배경""",
+        用户画像, 问题定义, 問題定義, 問題陳述, 问题陈述, 배경
+        competitor analysis, descripción del problema, planteamiento del problema, problématique
+        descrição do problema, problemstellung, público objetivo, public cible""",
     "background/introduction": """
         introduction, intro, purpose, introducción, propósito, introdução, einleitung, einführung
         zweck, введение, назначение, 目的, 简介, 簡介, 引言, 前言, はじめに, 목적, 소개, 서론""",
@@ -158,6 +160,7 @@ USUAL = {
     "history/changelog": """
         historial de cambios, historial de revisiones, histórico de alterações
         histórico de revisões, historique des modifications, historique des révisions
+        historique des versions, historial de versiones, histórico de versões, versionshistorie
         änderungshistorie, änderungsverlauf, история изменений, 变更记录, 修订记录, 修订历史
         变更历史, 变更日志, 変更履歴, 改訂履歴, 변경 이력, log de alterações""",
     "reference": """
@@ -253,4 +256,4 @@ NEUTRAL = """
     一, 二, 三, 四, 五, 六, 七, 八, 九, 十, の, と, な, 要件, 機能, 事項, 項目, 拡張, 対応, 予定
     課題, 検討, 対策, 改善, 済み, された, 一覧, 및, 과, 와, 된, 됨, 요구사항, 기능, 사항, 항목, 계획
     과제, 개선, 확장, 고려, 대응, 방안, 요소, 예정, per, 擴展, 擴充, 評估, 優化, 增強, 考量, 清單
-    附錄"""
+    附錄, 開発, projet, proyecto, projeto, projekt, poc, ii, iii, iv, vi, vii, viii, ix"""

@@ -171,7 +171,9 @@ def _why_retired(mask: str, tag: str) -> str | None:
 
 
 def is_boilerplate(text: str) -> bool:
-    """The paragraph that says what MUST and SHOULD mean."""
+    """The paragraph that says what MUST and SHOULD mean, or what Kiro means by a property."""
+    if "A property is a characteristic" in text or "Properties serve as the bridge" in text:
+        return True
     if not has_any(text, ("MUST", "SHALL", "SHOULD", "MAY", "RFC", "BCP", "interpreted as")):
         return False
     is_defined = _DEFINES_KEYWORD.match(text) or _LISTS_KEYWORDS.search(text)
