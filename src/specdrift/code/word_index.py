@@ -1,5 +1,6 @@
 """Which files have a word, told from their raw text so that none is parsed or masked."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -11,6 +12,17 @@ _FILES_PER_READ = 500
 _SEPARATORS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_-" else 32 for byte in range(256)
 )
+_REPORT_ENDS = (".json", ".html", ".xml", ".sarif")
+# How our own reports open. Other programs have a `schema_version` too, but cite no spec's line.
+_REPORT = (
+    rb'(?s).{0,500}?(?:<title>specdrift: |(?:<testsuites name=|"driver": \{"name": )"specdrift")'
+    rb'|\W*"schema_version": ?\d+,.*?\.(?:mdx?|markdown)",\s*"line":'
+)
+
+
+def is_saved_report(path: str, text: bytes) -> bool:
+    """It quotes the specs and the code, and so would show every stated fact to be there."""
+    return path.endswith(_REPORT_ENDS) and re.match(_REPORT, text) is not None
 
 
 def raw_texts(snapshot: Snapshot, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
@@ -21,7 +33,8 @@ def raw_texts(snapshot: Snapshot, paths: Sequence[str]) -> Iterator[tuple[str, b
         snapshot.prefetch(batch)
         for path in batch:
             with suppress(Unreadable):
-                yield path, snapshot.text_bytes(path)
+                if not is_saved_report(path, text := snapshot.text_bytes(path)):
+                    yield path, text
 
 
 def words_in(text: bytes) -> set[str]:
