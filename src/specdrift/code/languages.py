@@ -18,6 +18,7 @@ class Syntax(NamedTuple):
     constant: str = ""  # a regex for a name and what parts it from its value, other than `=`
     inline_tests: str = ""  # a regex for the line at which a file's own tests begin
     wire_name: str = ""  # a regex for an annotation that gives a field another name outside
+    page: str = ""  # a regex for a file of markup round code, which the grammar cannot read
     named_arguments: bool = False  # callers spell out a parameter's name
 
 
@@ -263,6 +264,7 @@ LANGUAGES = (
             "function_definition method_declaration anonymous_function arrow_function",
             private=_PRIVATE,
             constant=r"""\bdefine\(['"](\w+)['"], *""",
+            page=r"\A\s*+(?:<[!a-zA-Z]|@\w|\{\{)|\?>[ \t]*\n\s*+<",
         ),
     ),
     Language(

@@ -340,3 +340,20 @@ def test_a_field_that_served_a_flag_does_not_keep_it(bench):
     found = bench.edit("It MUST accept `--port`.", "cli.py", code, *swap, beside=beside)
     assert found.blames(1)
     assert all("still defined" not in name for each in found for name, _ in each.features)
+
+
+def test_a_rename_is_weighed_at_its_definition_and_not_where_it_is_imported(bench):
+    spec = "A host's identity MUST come from `HostResolver`."
+    user = "from core import HostResolver  # the identity of a host\n"
+    before = {f"host_identity_{n}.py": user for n in range(3)}
+    before["core.py"] = "class HostResolver:\n    pass\n"
+    after = {path: text.replace("HostResolver", "HostFinder") for path, text in before.items()}
+    found = bench.change(spec, before, after)
+    assert found.blames(1)
+    assert found[0].location.span.path == "core.py"
+
+
+def test_a_template_is_not_a_message_that_goes_on_past_its_end(bench):
+    spec = 'The page MUST be found under "best pet emoji app".'
+    code = "const caption = `${style} pet emoji`;\n"
+    assert bench.edit(spec, "page.ts", code, "pet emoji", "sticker").is_quiet()

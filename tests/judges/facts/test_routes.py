@@ -188,3 +188,17 @@ def test_a_method_that_leaves_a_list_breaks_only_its_own_route(bench):
     found = bench.edit(SPEC, "shop.py", code, ', "DELETE"', "")
     assert found.blames(3)
     assert found.blocking == ["the spec says DELETE /api/orders/{id}, the code no longer has it"]
+
+
+@pytest.mark.parametrize("framework", ["fastapi", "flask", "spring", "nestjs"])
+def test_a_new_prefix_moves_each_of_a_routers_routes(bench, framework):
+    path, *parts = ROUTERS[framework]
+    assert bench.edit(SPEC, path, "".join(parts), "orders", "purchases").blames(1, 2, 3)
+
+
+def test_neither_a_query_nor_a_shorter_route_hides_a_new_path(bench):
+    spec = "The star MUST show what `/api/favorites/status` returns."
+    code = "const all = () => load('/api/favorites')\n"
+    code += "const one = (id) => load(`/api/favorites/status?id=${id}`)\n"
+    assert bench.edit(spec, "api.ts", code, "/status", "/state").blames(1)
+    assert bench.edit(spec, "api.ts", code, "?id=", "?key=").is_quiet()

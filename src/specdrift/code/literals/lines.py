@@ -9,7 +9,10 @@ from specdrift.code.literals.values import COMPARISONS, Standing, Use, Value, st
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'[^'\n]*+'"""
 _NUMBER = r"(?<![\w.-])-?\d[\w.%]*+(?: ?(?:[*+]|<<) ?\d[\w.]*+){0,8}(?![-/])"
 # An element's text, between its tags or on a line of its own.
-_ELEMENT = r"(?<=>)[^<>\s][^<>\n]*+(?=</)|(?<=  )[A-Z][a-z]++ [^<>=;:()\n]*+$"
+_ELEMENT = (
+    r"(?<=>)[^<>\s][^<>\n]*+(?=</)|(?<=  )[A-Z][a-z]++ [^<>=;:()\n]*+$"
+    r"|(?:(?<=  )|(?<=\t))[^\W\d][^<>=;{}\n]*+(?=\n\s*</)"
+)
 _SCALAR = rf"{_STRING}|{_NUMBER}|\b(?i:true|false)\b|{_ELEMENT}"
 # With no quotes, a value runs to the end of its line or of its item in a list.
 _BARE = (
@@ -17,7 +20,7 @@ _BARE = (
     r"|(?<=[\w]:)[\w./]++(?=\})|(?<=:-)[\w./]++(?=\})"
 )
 _KEY = r"""([\w.-]++)["']?\s*+(:=|\?=|[<>=!]=|[=:<>]|:-|\s)[\s\["'(]*+$"""
-_LOOKBACK = 120  # characters between a value and its key
+_REACH = 120  # characters between a value and its key, or its closing tag
 
 
 class LineReader:
@@ -26,7 +29,9 @@ class LineReader:
         self._pattern = re.compile(f"{_BARE}|{_SCALAR}" if bare_values else _SCALAR, re.MULTILINE)
 
     def values(self, start: int, end: int) -> Iterator[Value]:
-        for found in self._pattern.finditer(self._code, start, end):
+        for found in self._pattern.finditer(self._code, start, end + _REACH):
+            if found.start() >= end:
+                return
             written = found[0].rstrip()
             first, last = found.start(), found.start() + len(written)
             text: str | None = string_content(written)
@@ -39,7 +44,7 @@ class LineReader:
             yield Value(first, last, use, text, amount)
 
     def use_at(self, start: int, end: int) -> Use:
-        before = self._code[max(0, start - _LOOKBACK) : start].rpartition("\n")[2]
+        before = self._code[max(0, start - _REACH) : start].rpartition("\n")[2]
         found = re.search(_KEY, before)
         if found is None:
             return Use(wider=before)
@@ -49,7 +54,7 @@ class LineReader:
         return Use("binding", name, wider, whole="[" not in found[0])
 
     def operands(self, start: int, end: int) -> tuple[str, str]:
-        right = self._code[end : end + _LOOKBACK].split()[:1]
+        right = self._code[end : end + _REACH].split()[:1]
         return self.use_at(end, end).label, "".join(right).rstrip(");,")
 
     def standing(self, offset: int) -> Standing:

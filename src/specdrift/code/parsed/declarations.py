@@ -12,7 +12,7 @@ _IMPORT = r"\s*(import|from|use|using|require|alias|#include)\b(?! *=)"
 def is_local(site: Site) -> bool:
     """Whether it is a variable of one function, which nothing outside can depend on."""
     standing = site.file.reader.standing(site.start)
-    if standing == "parameter" and site.file.syntax.named_arguments:
+    if "-" in site.written or (standing == "parameter" and site.file.syntax.named_arguments):
         return False
     if standing not in ("inside", "parameter") or not site.written[0].islower():
         return False

@@ -92,7 +92,8 @@ class ParsedFile:
 
     @cached_property
     def reader(self) -> "TreeReader | LineReader":
-        if self.syntax is not _NO_SYNTAX and self.source.tree:
+        is_page = self.syntax.page and re.search(self.syntax.page, self.code)
+        if self.syntax is not _NO_SYNTAX and not is_page and self.source.tree:
             from specdrift.code.literals.trees import TreeReader
 
             return TreeReader(

@@ -172,7 +172,8 @@ def match_text(fact: Fact, text: str) -> Match:
     if fact.text[0] == "." and fact.text[1:].isalnum() and text.lstrip(f"{HOLE}*") == fact.text:
         return Match.WHOLE  # a suffix
     if fact.kind == "path" and "/" in fact.text:
-        stated, held = segments(fact.text), segments(text)
+        stated = segments(fact.text)
+        held = segments(text if "?" in fact.text else text.partition("?")[0])
         if stated in held:
             return Match.WHOLE if " " not in text else Match.MENTION
         if held in stated and re.search(r"\w\w", held):
@@ -209,7 +210,7 @@ def _match_within(fact: Fact, text: str) -> Match:
 
 
 def path_parts(path: str) -> set[str]:
-    return set(segments(path).split("/")) - {"", "*"}
+    return set(re.split("[/?]", segments(path))) - {"", "*"}
 
 
 def folders_before(path: str, text: str) -> list[str]:
@@ -259,6 +260,8 @@ def _says(text: str, message: str) -> bool:
         return not (runs_on and re.match(r"[A-Za-z\d]", text.partition(stated[-1])[2]))
     held = _fixed_parts(text.rstrip("."))
     share = sum(map(len, held)) / max(1, sum(map(len, stated)))
+    if HOLE in text and text[-1].isalnum() and re.search(rf"{re.escape(held[-1])} \w", message):
+        return False  # the message goes on where the template ends
     return (
         (len(held) > 1 or " " in "".join(held))
         and share >= _MIN_TEMPLATE_SHARE

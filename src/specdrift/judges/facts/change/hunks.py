@@ -11,6 +11,7 @@ from specdrift.code.diff import TOKEN, differences, tokens
 from specdrift.code.parsed.file import ParsedFile, Site
 
 _CONFIG_TOKEN = r"\w[\w-]*|\S"
+_SOURCE_TOKEN = rf"[a-z]++(?:-[a-z]++)+(?==)|{TOKEN}"  # also an attribute, such as `aria-label`
 _FEW_LINES = 6
 _MAX_NESTED = 20  # values inside one string
 
@@ -100,7 +101,8 @@ class ParsedHunk:
 
 
 def _atoms(file: ParsedFile, start: int, end: int, sites: Sequence[Site]) -> list[Atom]:
-    pattern = re.compile(_CONFIG_TOKEN if file.is_config else TOKEN)
+    is_source = file.source.language is None or file.source.language.role == "source"
+    pattern = re.compile(_SOURCE_TOKEN if is_source else _CONFIG_TOKEN)
     atoms: list[Atom] = []
     position = start
     for index, site in enumerate(sites):

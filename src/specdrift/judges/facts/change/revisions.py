@@ -110,7 +110,7 @@ def names_lost_in(hunk: ParsedHunk) -> Iterator[LostName]:
 def _key_in(site: Site) -> str:
     """The name in a string such as `DAILY=7`."""
     name, equals, _ = (site.text or "").partition("=")
-    return name if equals and " " not in name else ""
+    return name if equals and " " not in name and "?" not in name else ""
 
 
 def _is_name(atom: Atom) -> bool:

@@ -6,6 +6,7 @@ from math import log
 from typing import NamedTuple
 
 from specdrift.code.parsed.declarations import declares, is_imported, is_private
+from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import TargetChange
 from specdrift.judges.facts.change.events import Event, Events
 from specdrift.judges.facts.change.product import is_incidental
@@ -31,6 +32,7 @@ from specdrift.text.words import squash
 
 _COMPARED = 30  # events for one fact, of which the best fitting few are weighed
 _WEIGHED = 2
+_ASIDE = 2  # outweighs a definition, and a word in common
 _FEW_VALUES = 4
 
 
@@ -73,7 +75,14 @@ def _pairs(claim: ParsedClaim, stated: Fact, events: Events) -> list[_Pair]:
         if not changes_nothing(fact, event, events.change):
             features = place_features(claim, fact, event.place)
             found.append(_Pair(claim, fact, event, features, fit(features)))
-    return sorted(found, key=lambda pair: -pair.fit - _is_definition(pair.event))[:_WEIGHED]
+    return sorted(found, key=_promise, reverse=True)[:_WEIGHED]
+
+
+def _promise(pair: _Pair) -> float:
+    """A rename reaches many places, and the public definition in the source speaks for them."""
+    old = pair.event.old
+    is_definition = declares(old) if old.is_name else old.use.whole
+    return pair.fit + is_definition + _ASIDE * sum(_standing(old).values())
 
 
 def _parts_ways(now: Fact, event: Event, change: TargetChange) -> bool:
@@ -86,15 +95,22 @@ def _parts_ways(now: Fact, event: Event, change: TargetChange) -> bool:
     return not (any(added) or (now.text and change.after.has(now.text)))
 
 
-def _is_definition(event: Event) -> bool:
-    return declares(event.old) if event.old.is_name else event.old.use.whole
+def _standing(old: Site) -> Features:
+    """Signs that the place is not where the product offers the name or the value."""
+    is_declared = old.is_name and declares(old)
+    is_parameter = is_declared and old.file.reader.standing(old.start) == "parameter"
+    return {
+        "only an import changed": -is_imported(old),
+        "the name is private": -(is_declared and is_private(old)),
+        "the name is a parameter": -is_parameter,
+        "it is in a config file": -old.file.is_config,
+        "it is not in the product's own code": -is_incidental(old.file.path),
+    }
 
 
 def _event_features(pair: _Pair, change: TargetChange) -> Features:
     fact, event = pair.fact, pair.event
     old, hunk, whole = event.old, event.hunk, change.whole
-    is_declared = old.is_name and declares(old)
-    is_parameter = is_declared and old.file.reader.standing(old.start) == "parameter"
     is_tagged = f':"{fact.text}' in (old.text or "")  # as in Go's `json:"name,omitempty"`
     is_short = len(old.text or "") > 2 * len(fact.text) > 0
     is_excerpt = is_short and fact.kind != "flag" and not is_tagged
@@ -109,11 +125,7 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
             "it is one of many values on its line": -max(0, log((beside + 1) / _FEW_VALUES)),
             "a small change only swaps values": whole.is_small and hunk.only_swaps_values,
             "one name changed there": event.kind == "renamed" and len(hunk.edits) == 1,
-            "only an import changed": -is_imported(old),
-            "the name is private": -(is_declared and is_private(old)),
-            "the name is a parameter": -is_parameter,
-            "it is in a config file": -old.file.is_config,
-            "it is not in the product's own code": -is_incidental(old.file.path),
+            **_standing(old),
             "it was a small part of a longer string": -is_excerpt,
             "a longer message only mentioned it": -(is_excerpt and 0 < fact.text.count(" ") < 3),
             "the tests drop it too": whole.tests_drop(spelling),

@@ -31,7 +31,7 @@ _ENTRY_POINT = r"(?i)(^|/)_*(main|program|cli)_*\.\w+$"
 _ANSWERING = r"(?i)status|code|respon|\bres\b|head|http|err|abort|reply|json"
 _AS_A_FLAG = r"(?is)\s*(?:@|#?\[)[^\]]*?\b(?:flag|option|args?|long)\b"
 _COMMANDS = r"\benum \w*[cC]ommands?\b"
-_JOINING_PATHS = word_set("join path paths resolve combine route mapping")
+_JOINING_PATHS = word_set("join path paths resolve combine route mapping controller prefix")
 _LOGGING = word_set("log logger logging debug trace tracer tracing")
 _INTERCHANGEABLE = ({"size", "length"}, {"size", "screen"})
 

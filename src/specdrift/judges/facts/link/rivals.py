@@ -70,7 +70,7 @@ def rival_features(
     is_a_used_subject = old.is_name and not declares(old) and _is_the_subject(claim, fact)
     while score(features, weights) >= least and (rival := next(rivals, None)):
         is_new = whole.brought_in(rival)
-        if not (old.is_name or is_undefined) and _depends_on(rival, old, fact, is_new):
+        if not (old.is_name or is_undefined) and _depends_on(rival, event, fact, is_new):
             continue
         lead = own_fit - fit(place_features(claim, fact, rival))
         if not is_new and lead >= 0 and _are_twins(fact, event, rival):
@@ -187,14 +187,16 @@ def _has_moved_too(site: Site, fact: Fact, new: Site) -> bool:
     return bool(folders) and times_in(squash(site.file.lines[site.line - 1]), folders[-1]) > 0
 
 
-def _depends_on(other: Site, old: Site, fact: Fact, is_new: bool) -> bool:
+def _depends_on(other: Site, event: Event, fact: Fact, is_new: bool) -> bool:
     """Whether it only reads what the lost value supplied, and so cannot stand in for it."""
+    old = event.old
     if other.is_name:
         return False
     if fact.kind == "flag":
         return match(fact, other) < match(fact, old)
     if fact.kind == "path":
-        is_another_part = path_parts(other.text or "").isdisjoint(path_parts(old.text or ""))
+        had, kept = path_parts(old.text or ""), path_parts((event.new and event.new.text) or "")
+        is_another_part = path_parts(other.text or "").isdisjoint(had - kept or had)
         is_only_a_name = "/" in (old.text or "") and "/" not in (other.text or "")
         is_weaker = is_only_a_name or match(fact, other) < match(fact, old)
         return is_another_part or (is_weaker and not is_new)

@@ -77,13 +77,17 @@ class Settings:
 
     def codes(self, role: str) -> Iterator[Site]:
         """The constants and members that are named as exit or status codes."""
-        for name in filter(re.compile(_CODE[role]).fullmatch, self.file_set.words):
+        for name in filter(re.compile(_CODE[role]).fullmatch, self._code_names):
             if name[0].isupper():
                 own = (site for site in self._values_of(name)[0] if site.use.label == name)
                 yield from (site for site in (*own, *self._members(name)) if site.use.whole)
             for file in self._files_with(name) if name[0].isupper() or "_" in name else ():
                 members = (site for key, site in enum_members(file).items() if name in key)
                 yield from (site for site in members if not is_mapped(site, self.file_set))
+
+    @cached_property
+    def _code_names(self) -> list[str]:
+        return list(filter(re.compile("|".join(_CODE.values())).fullmatch, self.file_set.words))
 
     def _described(self, claim: ParsedClaim, fact: Fact, statement: Statement) -> list[str | Site]:
         said_here = {*statement.words, *fact.near}

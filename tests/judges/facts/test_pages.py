@@ -1,0 +1,38 @@
+"""Text and attributes in the templates of web pages."""
+
+import pytest
+
+BUTTON = '<div>\n  <button class="wide">\n    {}\n  </button>\n</div>\n'
+PAGES = {
+    "Cart.vue": f"<template>\n{BUTTON}</template>\n",
+    "Cart.svelte": BUTTON,
+    "cart.blade.php": f"@if($open)\n{BUTTON}@endif\n",
+    "cart.php": f"<?php $total = 0; ?>\n{BUTTON}",
+    "Cart.tsx": f"export const Cart = () => (\n{BUTTON});\n",
+}
+
+
+@pytest.mark.parametrize("path", PAGES)
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Empty the cart", "Start again"),
+        ("Esvaziar-carrinho", "Limpar"),
+        ("清空购物车", "重新开始"),
+    ],
+)
+def test_a_caption_on_its_own_line_is_read(bench, path, old, new):
+    spec = f'The cart MUST have a button "{old}".'
+    page = PAGES[path].format(old)
+    assert bench.edit(spec, path, page, old, new).blames(1)
+    assert bench.edit(spec, path, page, "wide", "narrow").is_quiet()
+    assert bench.edit(spec, path, page, f"\n    {old}\n  ", old).is_quiet()
+
+
+@pytest.mark.parametrize("path", ["Menu.tsx", "Menu.vue"])
+def test_an_attribute_with_a_hyphen_is_one_name(bench, path):
+    spec = "The menu's toggle MUST have an `aria-expanded` state."
+    toggle = '<button\n    aria-expanded="true"\n    id="toggle"\n  />'
+    page = f"const Menu = () => (\n  {toggle}\n);\n" if "tsx" in path else toggle
+    assert bench.edit(spec, path, page, "aria-expanded", "aria-pressed").blames(1)
+    assert bench.edit(spec, path, page, '"toggle"', '"switch"').is_quiet()
