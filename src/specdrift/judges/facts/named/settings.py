@@ -26,6 +26,7 @@ _SETTING = (
     r"(?i)max|min|limit|cap|default|timeout|ttl|expir|interval|delay|duration|life|age|size|len"
     r"|bytes|retr|attempts|sec|_ms|hours|days"
 )
+_GIVEN_A_NUMBER = r"\b(\w++)(?:: ?\w++)? ?[=:] ?\S{0,80}\d"
 _LIMITING = frozenset(stems("max min timeout interval delay retry default"))
 _TIMING = frozenset(stems("timeout interval delay"))
 _GROUP = r"(?:[A-Z]\w*)?(?:Timeouts|Limits|Defaults|Intervals|Delays|TIMEOUTS|LIMITS|DEFAULTS)"
@@ -151,7 +152,7 @@ class Settings:
 
 def subjects_of_settings(texts: Iterable[str]) -> list[list[str]]:
     """For each limit or duration that these lines assign, how the words of its subject start."""
-    names = {name for text in texts for name in re.findall(r"(\w+)(?:: ?\w+)? ?[=:] ?\S*\d", text)}
+    names = {name for text in texts for name in re.findall(_GIVEN_A_NUMBER, text)}
     words = (pieces(name) for name in names if re.search(_SETTING, name))
     subjects = ([word[:4] for word in own if QUALIFIERS.isdisjoint(stems(word))] for own in words)
     return list(filter(None, subjects))
