@@ -13,7 +13,7 @@ from zlib import crc32
 from specdrift.text.words import STOP_WORDS, split, squash, stem
 
 _IDENTIFIER = r"[^\W\d]\w{2,}"
-_COMPOUND = r"(?a)\b[A-Za-z_][A-Za-z\d]*?(?:[_-]+[A-Za-z\d]|[a-z\d][A-Z])[\w-]*"
+_COMPOUND = r"(?a)\b[A-Za-z_][A-Z]*+[a-z\d]*+(?:[A-Z]|[_-]++[A-Za-z\d])[\w-]*+"
 _TAG = r"(?<![\w.~-])\w++(?:(?:[.~-]|::)\w++)*+"
 _TAG_VERB = r"^[A-Z]?[a-z]+_(?=[A-Z]{2})"  # as in `Codes_SRS_QUEUE_01_002`
 # Nearly every story has a user, and nearly every function tests for null.
