@@ -1,4 +1,4 @@
-"""A report that is saved in the repository quotes the specs, and is not taken for code."""
+"""Saved reports and embedded images have the specs' words, and are not taken for code."""
 
 import json
 
@@ -40,3 +40,10 @@ def test_another_programs_document_may_hold_a_value(repo):
     settings = '{"schema_version": 1, "JOB_TIMEOUT": 45, "help": "docs/jobs.md"}\n'
     repo.commit({"specs/001-jobs/spec.md": SPEC, "src/jobs.py": "run()\n", "jobs.json": settings})
     assert "matched" in [fact["status"] for fact in outcome(repo)[1][0]]
+
+
+def test_an_image_in_a_page_shows_no_name_to_be_there(repo):
+    page = f'<img src="data:image/png;base64,{"Ab1" * 80}/quiet/{"Cd2" * 80}">\n'
+    spec = "- **FR-001**: A job MUST print nothing under `--quiet`.\n"
+    repo.commit({"specs/001-jobs/spec.md": spec, "src/jobs.py": "run()\n", "src/logo.html": page})
+    assert "was not found" in outcome(repo)[0][0][1]

@@ -12,6 +12,7 @@ _FILES_PER_READ = 500
 _SEPARATORS = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_-" else 32 for byte in range(256)
 )
+_EMBEDDED_FILE = rb";base64,[A-Za-z0-9+/]{200,}+"  # an image has every short word by chance
 _REPORT_ENDS = (".json", ".html", ".xml", ".sarif")
 # How our own reports open. Other programs have a `schema_version` too, but cite no spec's line.
 _REPORT = (
@@ -34,7 +35,7 @@ def raw_texts(snapshot: Snapshot, paths: Sequence[str]) -> Iterator[tuple[str, b
         for path in batch:
             with suppress(Unreadable):
                 if not is_saved_report(path, text := snapshot.text_bytes(path)):
-                    yield path, text
+                    yield path, re.sub(_EMBEDDED_FILE, b"", text) if b";base64," in text else text
 
 
 def words_in(text: bytes) -> set[str]:
