@@ -141,6 +141,7 @@ def _of_number(
         "the same kind of unit": bool(stated and held == stated)
         or (stated == "ratio" and size < 1 <= fact.number)
         or is_file_mode(fact, site),
+        "a length on the screen": -(stated == "screen"),
         "another kind of unit": -bool(is_clash or (held == "time" and not (stated or fact.key))),
         "a period that nothing times": -bool(fact.prose and stated and held != "time"),
         "the spec quotes that code": is_quoted_at(fact, site),
