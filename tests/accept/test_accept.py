@@ -509,8 +509,9 @@ def test_thousands_keep_their_mark(repo, stated, wanted):
     assert text == spec.format(wanted)
 
 
-def test_a_time_in_several_parts_is_listed_and_not_half_rewritten(repo):
-    spec = "- **FR-001**: The sync interval MUST be 1h30m.\n"
+@pytest.mark.parametrize("stated", ["1h30m", "3 * 30 minutes"])
+def test_a_time_in_several_parts_is_listed_and_not_half_rewritten(repo, stated):
+    spec = f"- **FR-001**: The sync interval MUST be {stated}.\n"
     text, done = accepted(repo, spec, "SYNC_INTERVAL_MINUTES = 90\n", "90", "45")
     assert (text, done.returncode) == (spec, 1)
 

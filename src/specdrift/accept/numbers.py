@@ -16,7 +16,7 @@ _COUNTABLE = (
     "(?:milli)?second|minute|hour|day|week|(?:kilo|mega|giga)?byte|character|digit"
     "|time|attempt|retry|retrie|item|file|line|request|result|error|user"
 )
-_IN_PARTS = r"(?i)half|\d ?[a-z]+ ?(?:and )?\d"  # as in "1h30m"
+_IN_PARTS = r"(?i)half|\d ?[a-z]+ ?(?:and )?\d|\d \* \d"  # as in "1h30m" or "128 * 1024"
 _SMALLER = {"week": "day", "day": "hour", "hour": "minute", "minute": "second"}
 _SPELLED_ORDINAL = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
 _ORDINALS = _SPELLED_ORDINAL.split("|")

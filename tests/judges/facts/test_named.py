@@ -152,3 +152,40 @@ def test_a_setting_with_a_general_name_is_its_own_modules(bench, path, blocks):
     spec = "The uploader MUST retry after a delay of 2 seconds."
     found = bench.full(spec, {path: "const RETRY_DELAY_MS = 1000;\n"}, mapped=False)
     assert (bool(found.blocking), bool(found.suspected)) == (blocks, not blocks)
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "blocks"),
+    [
+        ("src/sms_sender.py", "DAILY_LIMIT = 100", True),
+        ("src/config.py", "DAILY_LIMIT = 100", True),
+        ("src/assistant.py", "DAILY_SMS_LIMIT = 100", True),
+        ("src/assistant.py", "DAILY_LIMIT = 100", False),
+        ("src/config.py", "DAILY_LIMIT = 100_000", False),
+    ],
+)
+def test_a_setting_that_may_be_another_features_is_only_suspected(bench, path, code, blocks):
+    spec = "The daily SMS limit MUST be at most 800."
+    found = bench.full(spec, {path: code}, mapped=False)
+    assert (bool(found.blocking), bool(found.suspected)) == (blocks, not blocks)
+    assert bench.full(spec, {path: code}, mapped=True).blocking
+
+
+@pytest.mark.parametrize(
+    ("spec", "code"),
+    [
+        ("The minimum window MUST be that of Windows 10 21H2.", "MIN_WINDOW_SECONDS = 86400"),
+        ("A scan MUST check the detectors at lines 91-104.", "MAX_DETECTORS = 50"),
+        ("It MUST NOT exceed `LEAD_CHARS` plus the length of two dots.", "LEAD_CHARS = 1400"),
+        ("`OUTPUT_MAX_BYTES` MUST be 128 * 1024.", "OUTPUT_MAX_BYTES = 131072"),
+    ],
+)
+def test_a_number_that_is_part_of_something_else_is_no_setting(bench, spec, code):
+    assert not bench.full(spec, {"config.py": code})
+
+
+def test_a_product_in_a_spec_is_one_value(bench):
+    spec, code = "`OUTPUT_MAX_BYTES` MUST be 128 * 1024.", "OUTPUT_MAX_BYTES = 128 * 1024"
+    assert bench.full(spec, {"config.py": code.replace("128", "64")}).blocking
+    assert bench.edit(spec, "config.py", code, "128", "64").blames(1)
+    assert bench.edit(spec, "config.py", code, "128 * 1024", "131072").is_quiet()

@@ -19,6 +19,7 @@ from specdrift.model.evidence import Finding
 from specdrift.text.words import COMMON, is_compound, stems
 
 _GENERAL = COMMON | frozenset(stems("retry constants consts utils common shared"))
+_FAR_APART = 20  # times; a setting is seldom changed by more
 
 
 def mismatch(
@@ -48,10 +49,9 @@ def mismatch(
     if fact.kind == "number":
         # Retries may be counted with or without the first attempt.
         recounted = "retry" in fact.near and site.amount == Amount(fact.number + 1)
-        is_clear = not recounted and (
-            is_compound(fact.key)
-            or (score_if_replaced(claim, fact, site) >= BLOCKS and not _is_anyones(claim, site))
-        )
+        fits = score_if_replaced(claim, fact, site) >= BLOCKS
+        is_meant = is_compound(fact.key) or (fits and not _may_be_another(claim, fact, site))
+        is_clear = is_meant and not recounted
     else:
         is_literal = fact.distinct and "{" not in site.written and not site.is_name
         is_clear = is_choice or (is_compound(fact.key) and is_literal)
@@ -89,12 +89,17 @@ def _is_same_setting(fact: Fact, site: Site) -> bool:
     return is_compound(fact.key) and is_in_section and not is_incidental(site.file.path)
 
 
-def _is_anyones(claim: ParsedClaim, site: Site) -> bool:
-    """`RETRY_DELAY` is its own module's, and a requirement that is about it says so."""
-    if claim.mapped or not _GENERAL.issuperset(stems(site.use.label)):
+def _may_be_another(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
+    """A repository has many a `DAILY_LIMIT`. One word is enough only in the spec's own module."""
+    held = site.amount.value if site.amount else 0
+    stated = [fact.number * scale for scale in possible_scales(fact, site)]
+    if claim.mapped or not held:
         return False
+    if not any(held / _FAR_APART <= number <= held * _FAR_APART for number in stated):
+        return True
     module = set(stems(site.file.path.rpartition("/")[2].partition(".")[0])) - _GENERAL
-    return bool(module) and module.isdisjoint([*stems(claim.requirement.text), *claim.stated.topic])
+    is_named = not module.isdisjoint([*stems(claim.requirement.text), *claim.stated.topic])
+    return len(set(stems(site.use.label)) - _GENERAL) < 2 and bool(module) and not is_named
 
 
 def _could_be_meant(claim: ParsedClaim, fact: Fact, site: Site) -> bool:

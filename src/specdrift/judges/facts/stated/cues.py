@@ -60,7 +60,7 @@ RETIRED_AFTER = re.compile(
 )
 KEY_BEFORE = re.compile(
     r"""(?:([A-Za-z_][\w.-]*)["'`]? ?[=:] ?|(--[\w-]+)[ =]|([A-Z]+_\w+)`? \("""
-    r"|`([\w.-]+)`(?:(?! and | or )[^`;\d]){0,45}?"
+    r"|`([\w.-]+)`(?:(?! (?:and|or|plus|minus|times) )[^`;\d]){0,45}?"
     r"\b(?:defaults? (?:to|is|of)|default|is|be|to|of):? "
     r"""|^\| *`?([\w.-]+)`? *\|(?:[^|\d]*\|){0,2} *)["'`]*$"""
 )

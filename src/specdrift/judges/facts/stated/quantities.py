@@ -38,12 +38,13 @@ NUMBER = re.compile(
 )
 _PART_OF = r"(?i)\b(?:(half)(?: of)?|a quarter of) $"
 _HALF = " and a half"
+_FACTOR = re.compile(r" \* (\d{1,3}(?:_\d{3})+|\d{1,9})\b(?![.,]\d)")
 _SMALLER_PART = re.compile(r"(?: (?:and )?)?(\d+) ?([a-z]+)(?![a-z])")
 _UNIT = re.compile(r"`?(?:&nbsp;|[ -]{0,3})([%％]|[$€£](?!\w)|[^\W\d_]+)(?: ([a-z]+))?")
 _CURRENCY = lazy(r"(?:(?:\b[A-Z]{1,2})?\$|[€£]|\b(?:USD|EUR|GBP)) ?$")
 _LABEL = re.compile(
     r"\b(requirements?|sections?|steps?|phases?|rfc|iso|figure|table|issue|story|chapter|scenario"
-    r"|criteri\w+|version|option|item|rule|appendix|python|node|java)\s+$",
+    r"|criteri\w+|lines?|version|option|item|rule|appendix|python|node|java)\s+$",
     re.IGNORECASE,
 )
 
@@ -106,7 +107,7 @@ def quantities(text: str) -> Iterator[Fact]:
         before = text[max(0, start - 60) : start]
         if sign := _CURRENCY.search(before[-5:]):
             before, unit = before.removesuffix(sign[0]), UNITS["$"]
-        glued = re.match(r"(?!x\b)[A-Za-z_]|-\d", text[end : end + 2])
+        glued = re.match(r".(?:(?!x\b)[A-Za-z_]|-\d)|[A-Za-z]\d", text[end - 1 : end + 2])
         if glued or (not unit.dimension and _LABEL.search(before)):
             continue
         written = " ".join(text[start:end].replace("`", "").split())
@@ -134,9 +135,11 @@ def quantities(text: str) -> Iterator[Fact]:
 
 
 def _whole(found: re.Match[str]) -> tuple[int, int, float, Amount]:
-    """The start, end, number and unit of all of "1h30m", "half an hour" or "a day and a half"."""
+    """The start, end, number and unit of all of "1h30m", "half an hour" or "128 * 1024"."""
     text, (start, end) = found.string, found.span()
     number = _value(found) * _MULTIPLES.get((found["multiple"] or "").lower(), 1)
+    while factor := _FACTOR.match(text, end):
+        number, end = number * int(factor[1]), factor.end()
     if text.startswith(_HALF, end):
         number, end = number + 0.5, end + len(_HALF)
     unit, end = _unit(text, end)
