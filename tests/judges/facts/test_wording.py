@@ -192,3 +192,15 @@ def test_what_a_prohibition_needs_is_still_stated(bench, spec, stated):
     facts = read_requirement(requirement).facts
     written = [fact.written for fact in facts if fact.kind != "relation" and not fact.prose]
     assert list(dict.fromkeys(written)) == stated
+
+
+@pytest.mark.parametrize("note", ["(default: `omit`)", "(defaults to `omit`)", "(default `omit`)"])
+def test_a_default_in_brackets_is_none_of_the_choices_before_it(bench, note):
+    (requirement,) = bench.requirements(f"`skip` MUST be `omit`, `on` or `back` {note}.")
+    facts = read_requirement(requirement).facts
+    assert {fact.text for fact in facts if fact.role == "default"} == {"omit"}
+
+
+def test_a_masked_secret_is_no_stated_value(bench):
+    spec = "`aws_region` MUST default to `MASKED_SECRET`."
+    assert not bench.full(spec, {"a.py": 'AWS_REGION = "us-east-1"\n'})

@@ -36,8 +36,11 @@ SUPPOSITION = re.compile(r"[\s*_:]*(given|when)\b(?!.*\b(shall|must|should|then)
 DEFAULT_MARK = r"(?i: *\((?:the )?default\))"
 # In "`a` or `b` (default)", the mark is not `a`'s.
 MARKED_DEFAULT = re.compile(rf"[`\"'][^`\"'\s]++[`\"']\**{DEFAULT_MARK}")
-# In "`a` or `b`, and defaults to `a`", nothing before the comma is the default.
-NEXT_DEFAULT = re.compile(r"(?:[,;]| and) (?:and |which |it )?(?:the )?defaults? ?(?:to|is|of|:)")
+# In "`a` or `b`, and defaults to `a`", nothing before the comma is the default. A bracket
+# does as well as a comma.
+NEXT_DEFAULT = re.compile(
+    r"(?:[,;] | and | \()(?:and |which |it )?(?:the )?defaults? ?(?:to|is|of|:| [`\"'])"
+)
 # With `run` and the like, a tool passes its flags on to the product.
 TOOL_COMMAND = re.compile(rf"`(?:\$ |sudo )?({TOOLS}) (?!run|exec|start)([a-z][\w-]*) [^`]*$")
 # What a spec names only to say that it is gone or left out.

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from specdrift.code.secrets import MASK
 from specdrift.judges.facts.stated import cues
 from specdrift.judges.facts.stated.facts import Fact, StatedFacts, Statement
 from specdrift.judges.facts.stated.literals import literals
@@ -80,6 +81,7 @@ def _facts(sentence: Sentence) -> Iterator[Fact]:
         after = text[fact.offset + len(fact.written) :][:120]
         if (
             fact in unwanted
+            or fact.text == MASK
             or cues.RETIRED_BEFORE.search(before)
             or cues.RETIRED_AFTER.match(after[1:])
         ):
