@@ -151,6 +151,17 @@ def test_a_slip_that_swallows_text_warns_with_its_line(repo, before, slip):
         assert any(warning.startswith(f"specs/auth.md:{line}: this") for warning in warnings)
 
 
+@pytest.mark.parametrize(
+    "sample",
+    [
+        "```ts\n/**\n * ```tsx\n * <Button />\n * ```\n */\n```",
+        "> ```markdown\n> > ```json\n> > {}\n> > ```\n> ```",
+    ],
+)
+def test_a_fence_that_shows_a_whole_fence_is_closed(sample):
+    assert not parse(f"{MARKED}{sample}\n").slips
+
+
 def test_list_shows_the_blocks_of_any_file(repo):
     repo.write({"notes.md": MARKED + IDLE})
     blocks = json.loads(repo.specdrift("list", "--blocks", "notes.md", "--json").stdout)["blocks"]

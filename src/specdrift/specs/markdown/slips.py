@@ -33,8 +33,11 @@ def _open_fence(document: Document, block: Block) -> Slip | None:
         return None
     matches = (_FENCE.fullmatch(line) for line in rest if opening[1] in line)
     fences = [match for match in matches if match and match.start(1) < opening.start(1) + 4]
-    # Without its own closing line, a fence runs on to that of the next one.
-    is_closed = len(fences) <= 1 and opening[1] in rest[-1]
+    # Without its own closing line, a fence runs on to that of the next one. A whole pair is a
+    # sample, as in a doc comment.
+    inner = fences[:-1]
+    are_pairs = len(inner) % 2 == 0 and not any(closing[2].strip() for closing in inner[1::2])
+    is_closed = are_pairs and opening[1] in rest[-1]
     return None if is_closed else Slip(block.line, block.end_line, "code fence")
 
 
