@@ -38,12 +38,13 @@ def report(
             checked.add(fact.written)
         if is_agreed := any(match(fact, site) for site in named):
             agreed.append(fact.written)
-        if found := mismatch(claim, fact, named, whole.file_set, stated):
+        # What a change did not state is reported only where it is certain.
+        earlier = None if claim.newly_states(fact) else past
+        if found := mismatch(claim, fact, named, whole.file_set, stated, earlier is not None):
             finding, site = found
-            if past is None or claim.newly_states(fact):
-                findings.append(finding)
-            elif finding.certain:
-                findings.append(past.compared(claim, fact, finding, site, stated))
+            findings.append(
+                earlier.compared(claim, fact, finding, site, stated) if earlier else finding
+            )
         elif is_agreed or past:
             findings += filter(None, [left_behind(claim, fact, named, past is None)])
     if past is None:

@@ -75,7 +75,7 @@ def _pairs(claim: ParsedClaim, stated: Fact, events: Events) -> list[_Pair]:
         if not changes_nothing(fact, event, events.change):
             features = place_features(claim, fact, event.place)
             found.append(_Pair(claim, fact, event, features, fit(features)))
-    return sorted(found, key=_promise, reverse=True)[:_WEIGHED]
+    return sorted(found, key=_promise, reverse=True)[:_WEIGHED] if found[1:] else found
 
 
 def _promise(pair: _Pair) -> float:

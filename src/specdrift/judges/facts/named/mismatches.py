@@ -23,7 +23,12 @@ _FAR_APART = 20  # times; a setting is seldom changed by more
 
 
 def mismatch(
-    claim: ParsedClaim, fact: Fact, sites: list[Site], code: FileSet, stated: StatedValues
+    claim: ParsedClaim,
+    fact: Fact,
+    sites: list[Site],
+    code: FileSet,
+    stated: StatedValues,
+    only_certain: bool = False,
 ) -> tuple[Finding, Site] | None:
     """`sites` are what the fact names, and `code` is where its value might be after all."""
     if not sites or any(match(fact, site) for site in sites):
@@ -40,25 +45,30 @@ def mismatch(
     )
     # An enum has the stated value whichever member is chosen.
     is_choice = fact.kind != "number" and has_sibling(site, fact.text, code)
+    # A config file may be one deployment's choice.
+    values = {value_at(fact, other) for other in sites if not other.file.is_config}
+    is_settled = len(values) == 1 and not site.file.is_config
+    certain = is_settled and (is_choice or _is_clear(claim, fact, site))
+    if only_certain and not certain:
+        return None
     others = () if is_choice else occurrences(claim, fact, code, site.file.path)
     if any(_could_be_meant(claim, fact, other) for other in others):
         return None
     if _is_one_off_with_its_comparison(fact, site, code):
         return None
-    values = {value_at(fact, other) for other in sites if not other.file.is_config}
-    if fact.kind == "number":
-        # Retries may be counted with or without the first attempt.
-        recounted = "retry" in fact.near and site.amount == Amount(fact.number + 1)
-        fits = score_if_replaced(claim, fact, site) >= BLOCKS
-        is_meant = is_compound(fact.key) or (fits and not _may_be_another(claim, fact, site))
-        is_clear = is_meant and not recounted
-    else:
-        is_literal = fact.distinct and "{" not in site.written and not site.is_name
-        is_clear = is_choice or (is_compound(fact.key) and is_literal)
-    # A config file may be one deployment's choice.
-    certain = len(values) == 1 and is_clear and not site.file.is_config
     message = f"the spec says {shown(fact)}, the code says {said(fact, site)}"
     return claim.finding(fact, certain, message, place(site.file, site.line), site), site
+
+
+def _is_clear(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
+    if fact.kind != "number":
+        is_literal = fact.distinct and "{" not in site.written and not site.is_name
+        return is_compound(fact.key) and is_literal
+    if "retry" in fact.near and site.amount == Amount(fact.number + 1):
+        return False  # retries may be counted with or without the first attempt
+    if is_compound(fact.key):
+        return True
+    return score_if_replaced(claim, fact, site) >= BLOCKS and not _may_be_another(claim, fact, site)
 
 
 def left_behind(
