@@ -1,9 +1,9 @@
 """Every place where a spec has an old value, in its requirements and outside them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, cached_property
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from specdrift.accept.names import whole_word
@@ -11,11 +11,13 @@ from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.matching import match
 from specdrift.judges.facts.stated.facts import Fact, Statement
+from specdrift.judges.facts.stated.quantities import quantities
 from specdrift.judges.facts.stated.reader import read_requirement
 from specdrift.judges.facts.stated.sentences import sentences
 from specdrift.judges.facts.stated.typography import as_typed
 from specdrift.model.specs import Requirement, Spec
 from specdrift.model.text import Span
+from specdrift.text.patterns import has_any
 from specdrift.text.words import STOP_WORDS, stems
 
 
@@ -67,20 +69,26 @@ class Mentions:
         self.path = spec.path
         self._mapped = mapped
         self.lines = spec.text.split("\n")
+        self._checked = spec.checked
         self._read = cache(self._read_once)
+        self._starts = cache(lambda requirement: [each.start for each in sentences(requirement)])
 
     def of(self, fact: Fact, old: Site) -> Iterator[Mention]:
         if fact.kind != "number":
             return self.of_text(fact)
         return (each for each in self.numbers if match(each.fact, old))
 
-    @cached_property
-    def stated(self) -> list[Mention]:
-        return [m for line in range(1, len(self.lines) + 1) for m in self._on(line)]
+    def near(self, words: Collection[str]) -> Iterator[Mention]:
+        """Those on the lines that have one of these, or that wrap onto such a line."""
+        for line in range(1, len(self.lines) + 1):
+            if has_any(" ".join(self.lines[line - 1 : line + 1]).casefold(), words):
+                yield from self._on(line)
 
-    @property
+    @cached_property
     def numbers(self) -> list[Mention]:
-        return [mention for mention in self.stated if mention.fact.kind == "number"]
+        texts = enumerate(map(as_typed, self.lines), 1)
+        found = (m for line, text in texts if any(quantities(text)) for m in self._on(line))
+        return [mention for mention in found if mention.fact.kind == "number"]
 
     def of_text(self, fact: Fact) -> Iterator[Mention]:
         pattern = whole_word(fact)
@@ -95,8 +103,7 @@ class Mentions:
     def at(self, claim: ParsedClaim, fact: Fact) -> Mention | None:
         """Where a fact of one of this spec's requirements is written."""
         requirement = claim.requirement
-        sentence = next(islice(sentences(requirement), fact.statement, None))
-        offset = sentence.start + fact.offset
+        offset = self._starts(requirement)[fact.statement] + fact.offset
         # A member of a list has the offset of the list, and a key that of its table.
         if fact.text and (found := whole_word(fact).search(as_typed(requirement.text), offset)):
             offset = found.start()
@@ -114,8 +121,7 @@ class Mentions:
         return [m for m in found if m.line == line] or self._read(self._alone(line))[1]
 
     def _requirements_on(self, line: int) -> list[Requirement]:
-        checked = self._spec.checked
-        own = [each for each in checked if each.span.line <= line <= each.span.end_line]
+        own = [each for each in self._checked if each.span.line <= line <= each.span.end_line]
         return own or [self._alone(line)]
 
     def _alone(self, line: int) -> Requirement:

@@ -7,6 +7,7 @@ from specdrift.accept.mentions import Mention, Mentions
 from specdrift.accept.sameness import is_rare
 from specdrift.accept.swaps import Swap
 from specdrift.judges.facts.matching import Match, match
+from specdrift.text.words import split
 
 _TOKEN = r"/?[\w.-]*\w"
 # A flag, a file's name, a piece of a path or an identifier, as against a word or a number.
@@ -21,7 +22,8 @@ def traces(swap: Swap, mentions: Mentions) -> Iterator[Mention]:
     else:
         if fact.distinct:
             yield from mentions.of_text(fact)
-        for each in mentions.stated:
+        had, has = ({*map(str.casefold, split(site.text or ""))} for site in (old, new))
+        for each in mentions.near(had - has or had):
             if each.fact.distinct and match(each.fact, old) == Match.WHOLE > match(each.fact, new):
                 yield each
         kept = re.findall(_TOKEN, new.text or "")
