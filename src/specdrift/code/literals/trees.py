@@ -36,6 +36,7 @@ class TreeReader:
         self._constants = constants
         self._root = root
         self._listed: dict[tuple[int, ...], list[SgNode]] = {}
+        self._strings: dict[int, Value] = {}
         self._syntax = syntax
         self._texts = syntax.texts.split()
 
@@ -51,7 +52,10 @@ class TreeReader:
             if last <= start or first < folded_until or not self._code[first:last].strip():
                 continue
             if node.kind() in self._texts:
-                yield self._string(node, first, last)
+                # A long string is asked for again with each of its lines.
+                if index not in self._strings:
+                    self._strings[index] = self._string(node, first, last)
+                yield self._strings[index]
             elif node.text().lower() in ("true", "false"):
                 yield self._value(node, node.text().lower())
             elif (value := self._number(node)).amount:
