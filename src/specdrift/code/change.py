@@ -16,7 +16,7 @@ from specdrift.code.diff import (
     lines_of,
     without_equal,
 )
-from specdrift.code.files import is_document, is_test, is_vendored
+from specdrift.code.files import is_design, is_document, is_test, is_vendored
 from specdrift.code.source import Definition, Source
 from specdrift.model.evidence import Location
 from specdrift.model.text import Span
@@ -57,7 +57,7 @@ class Change:
         return [path for path in sorted(self.paths) if self.is_product(path)]
 
     def is_product(self, path: str) -> bool:
-        is_other = is_test(path) or is_vendored(path) or is_document(path)
+        is_other = is_test(path) or is_vendored(path) or is_document(path) or is_design(path)
         return not is_other or path in self._also_product
 
     @cached_property

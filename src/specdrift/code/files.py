@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 from specdrift.code.languages import language_of
 
@@ -95,6 +96,21 @@ def is_test(path: str) -> bool:
     )
 
 
+@lru_cache(maxsize=_FOLDERS_KEPT)
+def _is_design_folder(folder: str) -> bool:
+    parts = _parts(folder)
+    return parts[-1] == "openspec" or any(
+        (outer == "openspec" and inner in ("changes", "specs"))
+        or (outer == "specs" and (inner[:3].isdigit() or "contracts" in parts[number + 2 :]))
+        for number, (outer, inner) in enumerate(pairwise(parts))
+    )
+
+
+def is_design(path: str) -> bool:
+    """Kept beside a feature's spec, as a contract is. It repeats the plan, and runs nowhere."""
+    return _is_design_folder(_split(path)[0])
+
+
 def is_lock(path: str) -> bool:
     return path.lower().endswith(_LOCK_ENDS)
 
@@ -157,7 +173,7 @@ def _is_searched_folder(folder: str) -> bool:
     hidden = any(part.startswith(".") for part in parts)
     return (
         (not hidden or f"{folder}/".startswith(_HIDDEN_BUT_SEARCHED))
-        and parts[-1] != "openspec"  # its config describes the project in prose
+        and not _is_design_folder(folder)
         and not _is_test_folder(folder)
         and _VENDORED_FOLDERS.isdisjoint(parts)
     )

@@ -48,21 +48,18 @@ _BULKY = (".svg", ".map", ".log")  # text that is long, and that no one wrote
 
 
 class FactFinder:
-    def __init__(self, code: Codebase, specs: Sequence[str], designs: Sequence[str]) -> None:
-        """`designs` repeat what a spec plans, so they are code only where a target maps them."""
+    def __init__(self, code: Codebase, specs: Sequence[str]) -> None:
         self._specs = specs
-        self._designs = frozenset(designs)
         self._code = code
         self._parsed = ParsedFiles(code)
 
     def find(
-        self, requirement: Requirement, paths: Sequence[str], mapped: bool, own: Sequence[str]
+        self, requirement: Requirement, paths: Sequence[str], mapped: bool, beside: str
     ) -> Stated:
-        """The first file of its `own` is tried first."""
-        beside = next((path for path in own if mapped or path not in self._designs), "")
+        """`beside` is the file that is tried first."""
         claim = ParsedClaim(requirement, read_all([requirement], self._code.store)[0], mapped)
         settings = self._code.once(
-            (FactFinder, self._code.path_set(paths), mapped), lambda: self._in(paths, mapped)
+            (FactFinder, self._code.path_set(paths)), lambda: self._in(paths)
         )
         # `server.port` is read as itself, and then as each of its parts.
         readings: dict[str, list[Fact]] = defaultdict(list)
@@ -86,8 +83,7 @@ class FactFinder:
         rest += (fact for fact in set_up if fact.distinct and fact.text and not fact.example)
         return stated_in(claim, matched, rest, self._traces)
 
-    def _in(self, paths: Sequence[str], mapped: bool) -> Settings:
-        paths = paths if mapped else [path for path in paths if path not in self._designs]
+    def _in(self, paths: Sequence[str]) -> Settings:
         return Settings(FileSet(self._parsed, product_files(self._code, None, paths) or paths))
 
     def _place(
@@ -141,8 +137,7 @@ class FactFinder:
     @cached_property
     def _traces(self) -> Traces:
         snapshot = self._code.snapshot
-        product = [path for path in searchable(snapshot.paths) if path not in self._designs]
-        product += self._unsearched.paths
+        product = [*searchable(snapshot.paths), *self._unsearched.paths]
         product += (path for path in snapshot.documents if re.search(_FOR_AGENTS, path))
         tests = list(filter(is_test, snapshot.paths))
         return Traces(FileSet(self._parsed, product), tests, self._specs)
@@ -157,7 +152,7 @@ class FactFinder:
         """Build files, templates and the like, in which requirements are not ranked."""
         paths = self._code.snapshot.paths
         left_out = (is_lock, is_vendored, is_credentials, is_test)
-        rest = sorted(set(paths).difference(searchable(paths), self._specs, self._designs))
+        rest = sorted(set(paths).difference(searchable(paths), self._specs))
         kept = [path for path in rest if not any(rule(path) for rule in left_out)]
         kept = [path for path in kept if not re.search(_DESCRIBING, path)]
         return FileSet(self._parsed, [path for path in kept if not path.endswith(_BULKY)])

@@ -78,7 +78,7 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob], history_name: "HistoryNam
     cited = find_citations(inputs.code, list(_readable(inputs, specs)))
     folders = tuple(found[1] for spec in specs if (found := re.fullmatch(_FEATURE_SPEC, spec)))
     designs = [path for path in inputs.snapshot.paths if path.startswith(folders)]
-    finder = FactFinder(inputs.code, specs, designs)
+    finder = FactFinder(inputs.code, specs)
 
     @cache
     def whole(path: str) -> Span:
@@ -92,7 +92,7 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob], history_name: "HistoryNam
             if requirement := case.check.requirement:
                 name = (requirement.span.path, requirement.id)
                 own = files[case.check.key] if is_mapped else files[case.check.key][:_FILES_OF_CODE]
-                stated = finder.find(requirement, job.code_paths, is_mapped, own)
+                stated = finder.find(requirement, job.code_paths, is_mapped, next(iter(own), ""))
                 code = [*cited.code.get(name, ()), *map(whole, own)]
                 places = Traced([], cited.tests.get(name, []), code, [])
                 traced.append((name[0], case.check.key, stated, places))

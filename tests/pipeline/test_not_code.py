@@ -1,4 +1,4 @@
-"""Saved reports and embedded images have the specs' words, and are not taken for code."""
+"""Reports, contracts and images may have the specs' words, and are not taken for code."""
 
 import json
 
@@ -47,3 +47,25 @@ def test_an_image_in_a_page_shows_no_name_to_be_there(repo):
     spec = "- **FR-001**: A job MUST print nothing under `--quiet`.\n"
     repo.commit({"specs/001-jobs/spec.md": spec, "src/jobs.py": "run()\n", "src/logo.html": page})
     assert "was not found" in outcome(repo)[0][0][1]
+
+
+@pytest.mark.parametrize(
+    "folder", ["specs/001-jobs", "specs/jobs/contracts", "openspec/changes/archive/jobs"]
+)
+def test_a_features_own_contract_hides_no_drift(repo, folder):
+    spec = f"{SPEC}- **FR-003**: A job MUST have a `task_count` field.\n"
+    contract = "export const JOB_TIMEOUT = 45;\nexport interface Job {\n  task_count: number;\n}\n"
+    files = {"specs/001-jobs/spec.md": spec, "src/jobs.ts": contract}
+    repo.commit(files | {f"{folder}/types.ts": contract})
+    repo.replace("src/jobs.ts", "45", "60").replace("src/jobs.ts", "task_count", "total").stage()
+    assert len(repo.check("--staged").blocking) == 2
+    assert len(repo.check().blocking) == 1
+
+
+def test_a_contract_is_code_where_a_target_maps_it(repo):
+    path = "specs/001-jobs/contracts/limits.py"
+    config = '[targets.jobs]\nspec = "specs/001-jobs/spec.md"\ncode = ["specs/**/*.py"]\n'
+    repo.commit(
+        {"specdrift.toml": config, "specs/001-jobs/spec.md": SPEC, path: "JOB_TIMEOUT = 45\n"}
+    )
+    assert repo.replace(path, "45", "60").stage().check("--staged").blocking
