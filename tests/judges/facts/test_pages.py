@@ -36,3 +36,16 @@ def test_an_attribute_with_a_hyphen_is_one_name(bench, path):
     page = f"const Menu = () => (\n  {toggle}\n);\n" if "tsx" in path else toggle
     assert bench.edit(spec, path, page, "aria-expanded", "aria-pressed").blames(1)
     assert bench.edit(spec, path, page, '"toggle"', '"switch"').is_quiet()
+
+
+def test_text_cut_from_a_template_in_a_string_is_no_deleted_check(bench):
+    spec = "A room whose cost exceeds the player's points MUST be refused."
+    code = """\
+        const Board = {
+          template: `
+            <p v-if="room.cost > player.points" class="error">refused</p>
+            <div v-if="room.isVisited && !room.isExit">{{ room.cost }} pts</div>
+          `,
+        }
+        """
+    assert bench.edit(spec, "board.js", code, " pts", "").is_quiet()

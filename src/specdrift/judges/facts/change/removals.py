@@ -144,6 +144,8 @@ def _lost_text(file: ParsedFile, hunk: ParsedHunk, gone: Counter[str], lost: Cou
     # So was a branch that became an expression.
     if "if" not in gone and re.search(r"\bif\b.+\belse\b", hunk.new.text) and "\n" in hunk.old.text:
         return ""
+    if any(run and run[0].start < file.starts[hunk.old.line - 1] for run, _ in hunk.edits):
+        return ""  # it is inside a long string, such as a page's template
     return " ".join(
         file.code[run[0].start : max(atom.end for atom in run)] for run, _ in hunk.edits if run
     )
