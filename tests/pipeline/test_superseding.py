@@ -157,3 +157,16 @@ def test_an_unrelated_feature_is_not_hinted_at(jobs):
     other = "- **FR-001**: System MUST keep audit logs for 90 days.\n"
     report = jobs.stage({NEW: other, **code(90)}).check("--staged")
     assert report.blocking and "Supersedes" not in json.dumps(report["checks"])
+
+
+@pytest.mark.parametrize(
+    ("value", "words", "is_hinted"),
+    [("to", "to the end", False), ("end", "as an endpoint", False), ("to", "as `to`", True)],
+)
+def test_a_word_of_prose_is_not_the_new_value(repo, value, words, is_hinted):
+    sentence = "- **FR-001**: The archive filter MUST send its last date {}.\n"
+    repo.commit({OLD: sentence.format("as `endDate`"), NEW: sentence.format(words)})
+    repo.commit({"filter.py": 'ARCHIVE_LAST_DATE = "endDate"\n'})
+    report = repo.replace("filter.py", "endDate", value).stage().check("--staged")
+    assert report.blocking
+    assert ("Supersedes" in json.dumps(report["checks"])) == is_hinted

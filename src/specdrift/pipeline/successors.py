@@ -9,6 +9,7 @@ from specdrift.pipeline.case import Case
 from specdrift.pipeline.plan.planning import Plan
 from specdrift.pipeline.select.retirement import retirement_in
 from specdrift.text.patterns import word_set
+from specdrift.text.words import STOP_WORDS
 
 _ALIKE = 0.5  # the share of the shorter statement's words that the other has too
 _MOST_FAILURES = 50  # each is compared with every requirement
@@ -68,7 +69,10 @@ def _is_followed(other: Case, its_verdict: Verdict | None, failure: Verdict) -> 
         unquoted = value.strip("\"'")
         if unquoted not in other.check.title:
             continue
-        stated = re.compile(rf"(?<![\w.-]){re.escape(unquoted)}(?!\.?\d)")
+        # Any sentence has a "to", so such a word must be quoted. A unit may follow a number.
+        start = r"(?<=[`'\"])" if unquoted in STOP_WORDS else r"(?<![\w.-])"
+        end = r"(?!\.?\d|(?<=[A-Za-z])[A-Za-z_])"
+        stated = re.compile(start + re.escape(unquoted) + end)
         if stated.search(other.check.title) and not stated.search(failure.check.title):
             return True
     if its_verdict is None or its_verdict.facts.findings:
