@@ -100,16 +100,17 @@ def _is_same_setting(fact: Fact, site: Site) -> bool:
 
 
 def _may_be_another(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
-    """A repository has many a `DAILY_LIMIT`. One word is enough only in the spec's own module."""
-    held = site.amount.value if site.amount else 0
-    stated = [fact.number * scale for scale in possible_scales(fact, site)]
-    if claim.mapped or not held:
-        return False
-    if not any(held / _FAR_APART <= number <= held * _FAR_APART for number in stated):
-        return True
+    """A repository has many a `DAILY_LIMIT`. So short a name counts only in the spec's module."""
     module = set(stems(site.file.path.rpartition("/")[2].partition(".")[0])) - _GENERAL
-    is_named = not module.isdisjoint([*stems(claim.requirement.text), *claim.stated.topic])
-    return len(set(stems(site.use.label)) - _GENERAL) < 2 and bool(module) and not is_named
+    if claim.mapped or module.intersection([*stems(claim.requirement.text), *claim.stated.topic]):
+        return False
+    held = site.amount.value if site.amount else 0
+    stated = (fact.number * scale for scale in possible_scales(fact, site))
+    if held and not any(held / _FAR_APART <= number <= held * _FAR_APART for number in stated):
+        return True
+    words = set(stems(site.use.label))
+    # `MIN_PASSWORD_LENGTH` says enough, and `RETRY_DELAY_MS` does not.
+    return bool(module) and len(words - _GENERAL) < (1 if len(words) > 2 else 2)
 
 
 def _could_be_meant(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
