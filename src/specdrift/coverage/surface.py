@@ -25,13 +25,15 @@ _TOOLING = (
 )
 _PROGRAM_STARTS = ("main", "__main__", "cli", "app", "server")
 _FOR_TESTS = r"(^|_)(TEST|TESTING|E2E)(_|$)"
+# Spec Kit and Kiro give a feature a folder, where its design and contracts are beside this file.
+_FEATURE_SPEC = r"(.*specs/.+/)(spec|requirements)\.md"
 
 
 def unmentioned(
-    inputs: Inputs, jobs: Sequence[TargetJob], designs: Sequence[str]
+    inputs: Inputs, jobs: Sequence[TargetJob], specs: Sequence[str]
 ) -> dict[str, list[int]]:
     """By path, their positions in `surface_of`. Each name is given once."""
-    words = SpecWords(inputs, also=designs)
+    words = SpecWords(inputs, also=_beside(specs, inputs.snapshot.paths))
     found: dict[str, list[int]] = {}
     seen = set()
     for path in _product(inputs, jobs):
@@ -67,6 +69,12 @@ def _is_loose(path: str, snapshot: Snapshot) -> bool:
     if file.suffix != ".py" or file.stem in _PROGRAM_STARTS:
         return False
     return not any(str(folder / "__init__.py") in snapshot for folder in file.parents)
+
+
+def _beside(specs: Sequence[str], paths: Sequence[str]) -> list[str]:
+    """The other files of each feature's folder."""
+    folders = tuple(found[1] for spec in specs if (found := re.fullmatch(_FEATURE_SPEC, spec)))
+    return [path for path in paths if path.startswith(folders)]
 
 
 def _is_action(path: str) -> bool:

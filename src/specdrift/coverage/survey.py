@@ -1,7 +1,6 @@
 """The slow part of an audit, memoised. It holds places, since the cache must hold no source."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -22,8 +21,6 @@ if TYPE_CHECKING:
 
 _FILES_OF_CODE = 5  # of those that were ranked, as against mapped
 _MANY_REQUIREMENTS = 200  # and so worth the other cores
-# Spec Kit and Kiro give a feature a folder, where its design and contracts are beside this file.
-_FEATURE_SPEC = r"(.*specs/.+/)(spec|requirements)\.md"
 
 
 class Traced(NamedTuple):
@@ -76,8 +73,6 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob], history_name: "HistoryNam
 
     specs = every_spec(inputs)
     cited = find_citations(inputs.code, list(_readable(inputs, specs)))
-    folders = tuple(found[1] for spec in specs if (found := re.fullmatch(_FEATURE_SPEC, spec)))
-    designs = [path for path in inputs.snapshot.paths if path.startswith(folders)]
     finder = FactFinder(inputs.code, specs)
 
     @cache
@@ -114,7 +109,7 @@ def _survey(inputs: Inputs, jobs: Sequence[TargetJob], history_name: "HistoryNam
         for key, own, (facts, rest) in zip(keys, places, settled(stated, removals), strict=True):
             traced[key] = own._replace(facts=facts, unconfirmed=rest)
     lacks_history = not history.is_whole and len(removals) < len(sought)
-    return Survey(traced, unmentioned(inputs, jobs, designs), cited.strays, lacks_history)
+    return Survey(traced, unmentioned(inputs, jobs, specs), cited.strays, lacks_history)
 
 
 def _readable(inputs: Inputs, paths: list[str]) -> Iterator[Spec]:

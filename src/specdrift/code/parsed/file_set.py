@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from itertools import chain
 
 from specdrift.code.codebase import Codebase
-from specdrift.code.files import is_config
+from specdrift.code.files import is_config, is_source
 from specdrift.code.languages import language_of
 from specdrift.code.literals.folding import fold, status_named
 from specdrift.code.parsed.file import ParsedFile, Site
@@ -45,7 +45,7 @@ class ParsedFiles:
             self._files[path] = None
             with suppress(Unreadable):
                 source, known = self.code.source(path), self.code.by_content
-                if is_saved_report(path, source.text.encode()):
+                if not is_source(path) and is_saved_report(path, source.text.encode()):
                     return None
                 if (ParsedFile, source) not in known:
                     known[ParsedFile, source] = _why_unfit(source.text) or ParsedFile(source)

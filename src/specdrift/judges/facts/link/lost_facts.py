@@ -82,7 +82,7 @@ def _promise(pair: _Pair) -> float:
     """A rename reaches many places, and the public definition in the source speaks for them."""
     old = pair.event.old
     is_definition = declares(old) if old.is_name else old.use.whole
-    return pair.fit + is_definition + _ASIDE * sum(_standing(old).values())
+    return pair.fit + is_definition + _ASIDE * sum(_aside_features(old).values())
 
 
 def _parts_ways(now: Fact, event: Event, change: TargetChange) -> bool:
@@ -95,7 +95,7 @@ def _parts_ways(now: Fact, event: Event, change: TargetChange) -> bool:
     return not (any(added) or (now.text and change.after.has(now.text)))
 
 
-def _standing(old: Site) -> Features:
+def _aside_features(old: Site) -> Features:
     """Signs that the place is not where the product offers the name or the value."""
     is_declared = old.is_name and declares(old)
     is_parameter = is_declared and old.file.reader.standing(old.start) == "parameter"
@@ -125,7 +125,7 @@ def _event_features(pair: _Pair, change: TargetChange) -> Features:
             "it is one of many values on its line": -max(0, log((beside + 1) / _FEW_VALUES)),
             "a small change only swaps values": whole.is_small and hunk.only_swaps_values,
             "one name changed there": event.kind == "renamed" and len(hunk.edits) == 1,
-            **_standing(old),
+            **_aside_features(old),
             "it was a small part of a longer string": -is_excerpt,
             "a longer message only mentioned it": -(is_excerpt and 0 < fact.text.count(" ") < 3),
             "the tests drop it too": whole.tests_drop(spelling),
