@@ -354,6 +354,6 @@ def test_a_rename_is_weighed_at_its_definition_and_not_where_it_is_imported(benc
 
 
 def test_a_template_is_not_a_message_that_goes_on_past_its_end(bench):
-    spec = 'The page MUST be found under "best pet emoji app".'
-    code = "const caption = `${style} pet emoji`;\n"
-    assert bench.edit(spec, "page.ts", code, "pet emoji", "sticker").is_quiet()
+    spec = 'The page MUST be found under "free gift cards now".'
+    code = "const caption = `${kind} gift cards`;\n"
+    assert bench.edit(spec, "page.ts", code, "gift cards", "vouchers").is_quiet()

@@ -39,13 +39,13 @@ def test_an_attribute_with_a_hyphen_is_one_name(bench, path):
 
 
 def test_text_cut_from_a_template_in_a_string_is_no_deleted_check(bench):
-    spec = "A room whose cost exceeds the player's points MUST be refused."
+    spec = "An order whose total exceeds the buyer's credit MUST be refused."
     code = """\
-        const Board = {
+        const Till = {
           template: `
-            <p v-if="room.cost > player.points" class="error">refused</p>
-            <div v-if="room.isVisited && !room.isExit">{{ room.cost }} pts</div>
+            <p v-if="order.total > buyer.credit" class="error">refused</p>
+            <div v-if="order.isOpen && !order.isFree">{{ order.total }} net</div>
           `,
         }
         """
-    assert bench.edit(spec, "board.js", code, " pts", "").is_quiet()
+    assert bench.edit(spec, "till.js", code, " net", "").is_quiet()

@@ -197,8 +197,8 @@ def test_a_new_prefix_moves_each_of_a_routers_routes(bench, framework):
 
 
 def test_neither_a_query_nor_a_shorter_route_hides_a_new_path(bench):
-    spec = "The star MUST show what `/api/favorites/status` returns."
-    code = "const all = () => load('/api/favorites')\n"
-    code += "const one = (id) => load(`/api/favorites/status?id=${id}`)\n"
+    spec = "The badge MUST show what `/api/parcels/status` returns."
+    code = "const all = () => load('/api/parcels')\n"
+    code += "const one = (id) => load(`/api/parcels/status?id=${id}`)\n"
     assert bench.edit(spec, "api.ts", code, "/status", "/state").blames(1)
     assert bench.edit(spec, "api.ts", code, "?id=", "?key=").is_quiet()
