@@ -49,3 +49,33 @@ def test_text_cut_from_a_template_in_a_string_is_no_deleted_check(bench):
         }
         """
     assert bench.edit(spec, "till.js", code, " net", "").is_quiet()
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("Nav.vue", 'to="/basket"', ':to="PAGES.basket"'),
+        ("Nav.vue", "@click=\"go('/basket')\"", '@click="go(PAGES.basket)"'),
+        ("nav.html", 'routerLink="/basket"', '[routerLink]="PAGES.basket"'),
+        ("nav.html", "x-on:click=\"go('/basket')\"", 'x-on:click="go(PAGES.basket)"'),
+    ],
+)
+def test_a_value_may_move_from_an_attribute_into_a_constant(bench, path, old, new):
+    spec = "The basket link MUST lead to `/basket`."
+    page = "<template>\n  <a {}>Basket</a>\n</template>\n"
+    pages = "export const PAGES = {\n  basket: '/basket',\n};\n"
+    moved = {path: page.format(new), "pages.ts": pages}
+    assert bench.change(spec, {path: page.format(old)}, moved).is_quiet()
+
+
+@pytest.mark.parametrize(
+    ("spec", "attribute", "old", "new"),
+    [
+        ("A note MUST have at most 280 characters.", ':maxlength="280"', "280", "500"),
+        ("The note's form MUST lead to `/notes/all`.", "@submit=\"go('/notes/all')\"", "all", "my"),
+        ("Saving a note MUST call `storeDraft`.", '@submit="storeDraft(note)"', "Draft", "Copy"),
+    ],
+)
+def test_a_directive_is_read_as_code(bench, spec, attribute, old, new):
+    page = f"<template>\n  <note-form {attribute} />\n</template>\n"
+    assert bench.edit(spec, "Note.vue", page, old, new).blames(1)

@@ -20,6 +20,8 @@ _BARE = (
     r"|(?<=[\w]:)[\w./]++(?=\})|(?<=:-)[\w./]++(?=\})"
 )
 _KEY = r"""([\w.-]++)["']?\s*+(:=|\?=|[<>=!]=|[=:<>]|:-|\s)[\s\["'(]*+$"""
+# What Vue, Angular and Alpine put between the quotes of such an attribute is code.
+_DIRECTIVE = r"""(?:^|\s)(?:[:@*][a-z]|[vx]-[a-z]|\[\(?[a-z]|\([a-z])[\w.:-]*+\)?\]?=$"""
 _REACH = 120  # characters between a value and its key, or its closing tag
 
 
@@ -29,11 +31,17 @@ class LineReader:
         self._pattern = re.compile(f"{_BARE}|{_SCALAR}" if bare_values else _SCALAR, re.MULTILINE)
 
     def values(self, start: int, end: int) -> Iterator[Value]:
-        for found in self._pattern.finditer(self._code, start, end + _REACH):
+        return self._values(start, end, end + _REACH)
+
+    def _values(self, start: int, end: int, furthest: int) -> Iterator[Value]:
+        for found in self._pattern.finditer(self._code, start, furthest):
             if found.start() >= end:
                 return
             written = found[0].rstrip()
             first, last = found.start(), found.start() + len(written)
+            if written[0] == '"' and re.search(_DIRECTIVE, self._before(first)):
+                yield from self._values(first + 1, last - 1, last - 1)
+                continue
             text: str | None = string_content(written)
             amount = fold_text(text or "")
             if written[0] in "-0123456789" and (amount := amount or fold(written)):
@@ -43,8 +51,11 @@ class LineReader:
             use = self.use_at(first, last)
             yield Value(first, last, use, text, amount)
 
+    def _before(self, offset: int) -> str:
+        return self._code[max(0, offset - _REACH) : offset].rpartition("\n")[2]
+
     def use_at(self, start: int, end: int) -> Use:
-        before = self._code[max(0, start - _REACH) : start].rpartition("\n")[2]
+        before = self._before(start)
         found = re.search(_KEY, before)
         if found is None:
             return Use(wider=before)
