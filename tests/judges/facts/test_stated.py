@@ -48,10 +48,18 @@ def test_a_range_is_two_bounds(facts):
 
 @pytest.mark.parametrize(
     "wording",
-    ["follow RFC 9110", "meet requirement 4", "run on v1.2.3", "start on 2026-01-15", "fix #42"],
+    [
+        *("follow RFC 9110", "meet requirement 4", "run on v1.2.3", "start on 2026-01-15"),
+        *("fix #42", "round as `shop/cart.ts:40` does", "round as the cart does (`:40-52`)"),
+    ],
 )
-def test_labels_versions_and_dates_are_no_quantities(facts, wording):
+def test_labels_versions_dates_and_lines_are_no_quantities(facts, wording):
     assert [fact for fact in facts(f"It MUST {wording}.") if fact.kind == "number"] == []
+
+
+@pytest.mark.parametrize("address", [":8080", "localhost:8080", "shop.example.com:8080"])
+def test_a_port_is_no_line(facts, address):
+    assert 8080 in [fact.number for fact in facts(f"It MUST listen on `{address}`.")]
 
 
 @pytest.mark.parametrize(

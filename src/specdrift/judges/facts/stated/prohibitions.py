@@ -1,5 +1,6 @@
 """What a prohibition is about is unwanted, unless the sentence shows that it must be there."""
 
+from specdrift.judges.facts.stated.cues import CONDITION
 from specdrift.judges.facts.stated.facts import Fact
 from specdrift.judges.facts.stated.sentences import Sentence
 from specdrift.specs.keywords import forbids
@@ -17,7 +18,10 @@ _CLAUSE = lazy(
     r"|wenn|ohne|cuando|quando|sin|sem|sans)\b)|(?<=[ぁ-ん时時）])、"
 )
 # Looser than a keyword, as in a scenario's outcome.
-_DENIAL = lazy(r"\b(?:do|does|will)(?: not|n't)|no longer|and not |不应|不能|不再|はならず")
+_DENIAL = lazy(
+    r"\b(?:do|does|will)(?: not|n't)|no longer|and not |不[应能再会]|はならず"
+    r"|不(?![同足到少多小大低高仅只过论管为是等])\w{1,2} ?[§`]|[§`] ?を\w{1,6}(?:ない|ません)(?!\w)"
+)
 _OPEN_ENDED = lazy(r"(?:not|never|不得|禁止)(?: +\w+|\w{0,3}) *$|following|these|以下|下列")
 _VERB = lazy(r"(?:\b(?:not|never|no longer)|n't) (?:\w+ly |ever )?(be |have been )?(\w+)")
 # Only what is there can be harmed, passed over or given a wrong value.
@@ -83,6 +87,8 @@ def _is_about(before: str, after: str) -> bool:
         return False
     verb = _VERB.search(clause)
     if verb is None:  # another language, "no … may" or "is forbidden"
+        if CONDITION.search(before) and not forbids(clause):
+            return False
         is_apart = ("§" in after and not _PASSIVE.search(after)) or _MODAL.search(before)
         return not (_NEEDS_IT.search(clause) or (is_apart and not _denies(before)))
     *demands, subject = _MODAL.split(clause[: verb.start()])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from specdrift.code.files import is_source
 from specdrift.code.literals.units import UNITS, Amount
 from specdrift.judges.facts.stated.cues import CLAUSE_END
 from specdrift.judges.facts.stated.facts import Fact, Role
@@ -47,6 +48,7 @@ _LABEL = re.compile(
     r"|criteri\w+|lines?|version|option|item|rule|appendix|python|node|java)\s+$",
     re.IGNORECASE,
 )
+_BEFORE_COLON = lazy(r"(?:[\w./-]++|(?<=[`( ]))(?=:$)")
 
 # The comparison that each phrase makes.
 _LEADING = {
@@ -108,7 +110,7 @@ def quantities(text: str) -> Iterator[Fact]:
         if sign := _CURRENCY.search(before[-5:]):
             before, unit = before.removesuffix(sign[0]), UNITS["$"]
         glued = re.match(r".(?:(?!x\b)[A-Za-z_]|-\d)|[A-Za-z]\d", text[end - 1 : end + 2])
-        if glued or (not unit.dimension and _LABEL.search(before)):
+        if glued or (not unit.dimension and _LABEL.search(before)) or _is_a_line(found, before):
             continue
         written = " ".join(text[start:end].replace("`", "").split())
         fact = Fact("number", written, start, number=number, unit=unit)
@@ -132,6 +134,12 @@ def quantities(text: str) -> Iterator[Fact]:
     for found in _RELATION.finditer(text):
         written = text[found.start() : found.end("far")].replace("`", "").strip(" .")
         yield Fact("relation", written, found.start(), bound=_operator(found), key=found["far"])
+
+
+def _is_a_line(found: re.Match[str], before: str) -> bool:
+    """`cart.ts:40` and `:40-52` say where to look, while `:8080` and `host:8080` are ports."""
+    owner = _BEFORE_COLON.search(before) if before.endswith(":") else None
+    return bool(owner and (is_source(owner[0]) if owner[0] else found["upper"]))
 
 
 def _whole(found: re.Match[str]) -> tuple[int, int, float, Amount]:
