@@ -94,3 +94,51 @@ def test_a_list_of_imports_may_take_another_name(bench):
     code = "from store import (\n    list_agents,\n    save_agent,\n)\n"
     beside = {"store.py": "def list_agents(): ...\ndef agents_view(): ...\n"}
     assert bench.edit(spec, "api.py", code, "list_agents", "agents_view", beside=beside).passes()
+
+
+@pytest.mark.parametrize(
+    ("spec", "path", "code"),
+    [
+        (
+            "`reply.headers` MUST default to `no-store`.",
+            "ws.ts",
+            'export const host = (req) => req.headers.host ?? "localhost";\n',
+        ),
+        (
+            "The cache (`shop/prices/store.go`) MUST keep its default cache TTL of 2 hours.",
+            "shop/trials/kinds.go",
+            "const DefaultCacheTTL = 6 * time.Hour\n",
+        ),
+        (
+            "The client MUST keep to the vendor's rate limit (50 orders/minute), or fail.",
+            "admin/console.go",
+            "const RateLimitPerMinute = 60\n",
+        ),
+    ],
+)
+def test_an_unmapped_namesake_of_a_setting_does_not_block(bench, spec, path, code):
+    assert not bench.full(spec, {path: code}, mapped=False).blocking
+
+
+def test_a_plain_key_in_some_tool_s_config_is_not_the_stated_one(bench):
+    spec, files = "A tab's `name` MUST default to `doc.title`.", {"ci.yml": "name: Build it\n"}
+    assert not bench.full(spec, files, mapped=False)
+    assert bench.full(spec, files).suspected
+
+
+def test_a_range_inside_a_piece_of_code_is_no_limit(bench):
+    spec = "A block MUST NOT lose its mark: the block's is `py{3-7} big`."
+    assert not bench.full(spec, {"split.ts": "const maxBlocks = 900;\n"})
+
+
+def test_another_class_s_constant_is_no_second_default(bench):
+    files = {"search.py": "def search(top_k=5):\n    pass\n", "advice.py": "TOP_K = 20\n"}
+    assert not bench.full("`top_k` MUST default to 5.", files)
+
+
+@pytest.mark.parametrize(
+    "wording",
+    ["hide the `admin:*`-gated actions", "abrir a pré-venda", "be built by `docker build --pull`"],
+)
+def test_a_full_run_does_not_miss_what_is_no_flag_of_the_product(bench, wording):
+    assert not bench.full(f"It MUST {wording}.", {"a.py": "x = 1\n"})

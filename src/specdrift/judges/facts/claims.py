@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
+from specdrift.code.files import is_source
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.matching import found_at, stated_for
 from specdrift.judges.facts.request import Relevance
@@ -58,6 +59,15 @@ class ParsedClaim:
     def names(self) -> set[str]:
         """Its names of several words, squashed, whether or not they are marked as code."""
         return set(map(squash, re.findall(_COMPOUND, self.requirement.text)))
+
+    def names_other_files(self, path: str) -> bool:
+        """Whether it says which source files it is about, and this is none of them."""
+        return bool(self._files) and path.rpartition("/")[2] not in self._files
+
+    @cached_property
+    def _files(self) -> set[str]:
+        paths = (fact.text for fact in self.facts if fact.kind == "path" and "/" in fact.text)
+        return {path.rpartition("/")[2] for path in paths if is_source(path)}
 
     @cached_property
     def earlier_facts(self) -> tuple[Fact, ...]:

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 
 from specdrift.code.literals.units import numeral
 from specdrift.code.parsed.file_set import FileSet
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.phrases import shown
+from specdrift.judges.facts.link.scores import DOUBTS
 from specdrift.judges.facts.matching import match
 from specdrift.judges.facts.named.mismatches import left_behind, mismatch
 from specdrift.judges.facts.named.settings import Settings
 from specdrift.judges.facts.named.standing import Past
 from specdrift.judges.facts.named.stated_values import StatedValues
 from specdrift.judges.facts.stated.facts import Fact
-from specdrift.judges.facts.wanted import BUILT_IN_FLAGS, must_be_found
+from specdrift.judges.facts.wanted import must_be_found
 from specdrift.model.evidence import FactsReport, Finding
 
 
@@ -40,7 +42,9 @@ def report(
             agreed.append(fact.written)
         # What a change did not state is reported only where it is certain.
         earlier = None if claim.newly_states(fact) else past
-        if found := mismatch(claim, fact, named, whole.file_set, stated, earlier is not None):
+        if found := mismatch(
+            claim, fact, named, whole.file_set, stated, inf if earlier else DOUBTS
+        ):
             finding, site = found
             findings.append(
                 earlier.compared(claim, fact, finding, site, stated) if earlier else finding
@@ -77,11 +81,9 @@ def _is_present(fact: Fact, file_set: FileSet) -> bool:
 def _absent_names(claim: ParsedClaim, settings: Settings) -> Iterator[Finding]:
     """Advice on the names that users type, which the code must spell somewhere."""
     for fact in claim.facts:
-        statement = claim.stated.statements[fact.statement]
-        is_flag = fact.kind == "flag" and fact.distinct and fact.text not in BUILT_IN_FLAGS
-        is_variable = fact.distinct and fact.text.isupper() and "environment" in statement.words
-        is_required = (is_flag or is_variable) and not fact.example and not statement.supposes
-        if not is_required:
+        words = claim.stated.statements[fact.statement].words
+        is_variable = fact.written.isupper() and "environment" in words
+        if not ((fact.kind == "flag" or is_variable) and must_be_found(claim, fact)):
             continue
         names = (fact.text.removeprefix("--no-"), settings.file_set.without_prefix(fact.text))
         if not any(_is_present(fact._replace(text=name), settings.file_set) for name in names):

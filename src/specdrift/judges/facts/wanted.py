@@ -3,7 +3,6 @@
 import re
 
 from specdrift.code.literals.values import HOLE
-from specdrift.code.secrets import MASK
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.stated.facts import TOOLS, Fact
 
@@ -64,7 +63,7 @@ def must_be_found(claim: ParsedClaim, fact: Fact) -> bool:
         return fact.text.startswith("--") and fact.text not in BUILT_IN_FLAGS
     if re.search(_NOT_LITERAL, fact.written) or not _is_spelled_out(fact, line):
         return False
-    if MASK in fact.written or (_follows_set_up(claim, fact) and _may_be_data(fact)):
+    if _follows_set_up(claim, fact) and _may_be_data(fact):
         return False
     # What comes out of a scenario often repeats what went in.
     set_up = (text for number, text in enumerate(lines) if _is_set_up_step(lines, number))

@@ -1,5 +1,7 @@
 """The very thing that the spec names has another value, whatever the code had before."""
 
+from math import inf
+
 from specdrift.code.literals.folding import fold
 from specdrift.code.literals.units import Amount
 from specdrift.code.parsed.file import Site
@@ -18,7 +20,9 @@ from specdrift.judges.facts.stated.facts import Fact
 from specdrift.model.evidence import Finding
 from specdrift.text.words import COMMON, is_compound, stems
 
-_GENERAL = COMMON | frozenset(stems("retry constants consts utils common shared"))
+_GENERAL = COMMON | frozenset(
+    stems("retry rate per second minute hour constants consts utils common shared")
+)
 _FAR_APART = 20  # times; a setting is seldom changed by more
 
 
@@ -28,12 +32,17 @@ def mismatch(
     sites: list[Site],
     code: FileSet,
     stated: StatedValues,
-    only_certain: bool = False,
+    least: float = -inf,
 ) -> tuple[Finding, Site] | None:
-    """`sites` are what the fact names, and `code` is where its value might be after all."""
+    """`sites` are what the fact names, and `code` is where its value might be after all.
+
+    One that is not certain needs the `least` score.
+    """
     if not sites or any(match(fact, site) for site in sites):
         return None
     sites = [s for s in sites if not _is_placeholder(fact, s) and not _claimed(claim, s)]
+    if fact.key and not claim.mapped and not is_compound(_own_key(fact)):
+        sites = [site for site in sites if not site.file.is_config]  # each has a `name` or an `id`
     if fact.kind == "number":
         sites = [site for site in sites if possible_scales(fact, site)]
     if not sites:
@@ -49,7 +58,7 @@ def mismatch(
     values = {value_at(fact, other) for other in sites if not other.file.is_config}
     is_settled = len(values) == 1 and not site.file.is_config
     certain = is_settled and (is_choice or _is_clear(claim, fact, site))
-    if only_certain and not certain:
+    if not certain and score_if_replaced(claim, fact, site) < least:
         return None
     others = () if is_choice else occurrences(claim, fact, code, site.file.path)
     if any(_could_be_meant(claim, fact, other) for other in others):
@@ -63,10 +72,10 @@ def mismatch(
 def _is_clear(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
     if fact.kind != "number":
         is_literal = fact.distinct and "{" not in site.written and not site.is_name
-        return is_compound(fact.key) and is_literal
+        return _is_named_in_full(fact, site) and is_literal
     if "retry" in fact.near and site.amount == Amount(fact.number + 1):
         return False  # retries may be counted with or without the first attempt
-    if is_compound(fact.key):
+    if _is_named_in_full(fact, site):
         return True
     return score_if_replaced(claim, fact, site) >= BLOCKS and not _may_be_another(claim, fact, site)
 
@@ -81,7 +90,9 @@ def left_behind(
         if match(fact, site) or _claimed(claim, site) or site.file.is_config:
             continue
         if is_full_run:
-            is_stale = _is_same_setting(fact, site) and not _is_placeholder(fact, site)
+            is_default = is_fallback(site) or site.file.reader.standing(site.start) == "parameter"
+            is_stale = is_default and _is_same_setting(fact, site)
+            is_stale = is_stale and not _is_placeholder(fact, site)
         else:
             is_stale = any(old.key == fact.key and match(old, site) for old in claim.earlier_facts)
         if is_stale:
@@ -92,11 +103,24 @@ def left_behind(
     return None
 
 
-def _is_same_setting(fact: Fact, site: Site) -> bool:
-    """`timeout` names many things, and the `retries` of `fetcher.retries` is not every module's."""
+def _own_key(fact: Fact) -> str:
+    return fact.key.rpartition(".")[2]
+
+
+def _is_in_section(fact: Fact, site: Site) -> bool:
     section = stems(fact.key.rpartition(".")[0])
-    is_in_section = not section or not site_words(site)[1].keys().isdisjoint(section)
-    return is_compound(fact.key) and is_in_section and not is_incidental(site.file.path)
+    return not site_words(site)[1].keys().isdisjoint(section)
+
+
+def _is_named_in_full(fact: Fact, site: Site) -> bool:
+    """`timeout` names many things, and the `retries` of `fetcher.retries` is not every module's."""
+    return is_compound(_own_key(fact)) or _is_in_section(fact, site)
+
+
+def _is_same_setting(fact: Fact, site: Site) -> bool:
+    """Where another place is right already, so that two sections may have the key."""
+    is_named = _is_in_section(fact, site) if "." in fact.key else is_compound(fact.key)
+    return is_named and not is_incidental(site.file.path)
 
 
 def _may_be_another(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
@@ -104,6 +128,8 @@ def _may_be_another(claim: ParsedClaim, fact: Fact, site: Site) -> bool:
     module = set(stems(site.file.path.rpartition("/")[2].partition(".")[0])) - _GENERAL
     if claim.mapped or module.intersection([*stems(claim.requirement.text), *claim.stated.topic]):
         return False
+    if claim.names_other_files(site.file.path):
+        return True
     held = site.amount.value if site.amount else 0
     stated = (fact.number * scale for scale in possible_scales(fact, site))
     if held and not any(held / _FAR_APART <= number <= held * _FAR_APART for number in stated):

@@ -81,6 +81,7 @@ PHRASE = re.compile(r'`[^`]++`|"[^"]++"')
 CODE_WITH_WORD = re.compile(r"`.*?[A-Za-z]{3}")
 METHOD_BEFORE = re.compile(r"\b(GET|POST|PUT|PATCH|DELETE)[ `|]+$")
 QUANTITY = re.compile(r"""["']?-?\d[\w,.]* ?[\w%]*["']?""")
+RANGE = re.compile(r"\d(?:-|\.\.)\d")
 LEADING_NAME = re.compile(r"\s*`([\w.-]+)`")
 ENGLISH = re.compile(r"(?i)\b(the|is|be|with|and|of|to|when|for|it|have|at|not|by|if|than)\b")
 FOREIGN = re.compile(

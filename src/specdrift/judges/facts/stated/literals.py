@@ -20,6 +20,7 @@ _PLACEHOLDER = re.compile(
     r"|(?<![\w-])[NXY](?![\w-])|^\$[A-Z_]++(?=/)"
 )
 _TOKEN = re.compile(r"(?a)(?<![\w-])(?:--?|[~.]{0,2}/|\.)?[A-Za-z_](?:[\w./{}:-]*[\w}])?")
+_JOINED = re.compile(r"[\w`'\"’”]-\w")  # no flag is in "`id`-based" or "pré-venda"
 _FILE_NAME = re.compile(r"[\w.-]*\.(?:[a-z]{1,4}|jsonl|sqlite)")
 _ABBREVIATION = re.compile(r"(?i)e\.g|i\.e|[a-z]+/[a-z]+|(REQ|N?FR|SC|AC|US)(-[A-Z]+)*-\d+[a-z]?")
 _CODE_IN_PROSE = re.compile(
@@ -67,6 +68,8 @@ def literals(sentence: str) -> Iterator[Fact]:
             yield from _whole(_quoted(found), found.start())
     prose = _MARKED.sub(lambda found: " " * len(found[0]), sentence)
     for found in _TOKEN.finditer(prose):
+        if found.start() and _JOINED.match(sentence, found.start() - 1):
+            continue
         if _CODE_IN_PROSE.search(found[0]) and not _ABBREVIATION.fullmatch(found[0]):
             # Products are spelled as classes of two words are: GitHub, JavaScript.
             is_long = re.fullmatch(r"([A-Z][a-z]{2,}+){3,}", found[0])

@@ -81,7 +81,7 @@ def _facts(sentence: Sentence) -> Iterator[Fact]:
         after = text[fact.offset + len(fact.written) :][:120]
         if (
             fact in unwanted
-            or fact.text == MASK
+            or MASK in fact.written
             or cues.RETIRED_BEFORE.search(before)
             or cues.RETIRED_AFTER.match(after[1:])
         ):
@@ -98,8 +98,9 @@ def _facts(sentence: Sentence) -> Iterator[Fact]:
             is_inside = fact.kind == "number" and bool(span)
             if is_inside and cues.CODE_WITH_WORD.match(span):
                 fact = fact._replace(span="".join(span[1:-1].split()))
+            is_compared = fact.bound and not cues.RANGE.search(fact.written)
             if is_inside and not (
-                fact.key or fact.bound or fact.role == "status" or before.lower().endswith("exit(")
+                fact.key or is_compared or fact.role == "status" or before.lower().endswith("exit(")
             ):
                 fact = fact._replace(example=True, role="")
             yield fact
