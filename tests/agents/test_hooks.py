@@ -387,6 +387,61 @@ def test_it_is_checked_though_it_stops_inside_a_submodule(agent, repo):
     assert "REQ-01" in agent.call("stop", cwd=str(repo.root / "lib"))["reason"]
 
 
+def with_submodule(repo, path="lib", files=FILES):
+    origin = Repo.create(repo.root.parent / uuid4().hex).commit(files)
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", origin.root, path)
+    repo.commit()
+    return Repo(repo.root / path)
+
+
+@pytest.mark.parametrize("cwd", [".", "lib"])
+def test_an_edit_in_a_submodule_is_held_to_the_submodules_specs(repo, cwd):
+    repo.specdrift("hook", "install", "--agent", "claude", "--no-git-hook")
+    with_submodule(repo)
+    agent = Caller(repo, cwd=cwd).prompt()
+    said = feedback(agent.edit(f"lib/{OTHER}", "= 5", "= 9"))
+    assert "REQ-03" in said and 'submodule "lib"' in said
+    assert "REQ-03" in agent.stop()["reason"]
+
+
+def test_only_its_own_work_in_a_nested_submodule_counts(agent, repo):
+    inner = with_submodule(with_submodule(repo), "deep/in ner").replace(*OTHER_DRIFT)
+    assert agent.prompt().stop() == {}
+    agent.prompt()
+    inner.replace(*DRIFT).commit()
+    reason = agent.stop()["reason"]
+    assert "REQ-01" in reason and "REQ-03" not in reason and "lib/deep/in ner" in reason
+
+
+def test_a_submodules_config_runs_no_code_and_asks_no_model(repo, mock):
+    with_submodule(repo, "a", FILES | {"specdrift.config.py": "open('ran', 'w')\n"})
+    with_submodule(repo, "b", FILES | {"specdrift.toml": '[judge]\nmodel = "jev-1.13.0"\n'})
+    agent = Caller(repo, env=mock.env).prompt()
+    for name in "ab":
+        Repo(repo.root / name).replace(*HARMLESS)
+    answer = agent.stop()
+    assert "specdrift.config.py" in answer["systemMessage"] and "REQ-02" in answer["reason"]
+    assert not mock.requests and not list(repo.root.rglob("ran"))
+
+
+def test_a_broken_submodule_hides_no_drift(agent, repo):
+    with_submodule(repo).write({".git": "gitdir: nowhere\n"})
+    agent.call("start", prompt="Go.")
+    repo.replace(*DRIFT)
+    answer = agent.stop()
+    assert "REQ-01" in answer["reason"] and "could not check" in answer["systemMessage"]
+
+
+def test_it_is_sent_back_three_times_in_all_checkouts_together(agent, repo):
+    checkouts = [repo, with_submodule(repo)]
+    agent.prompt()
+    sent_back = []
+    for turn in range(4):
+        checkouts[turn % 2].write({OTHER: f"MAX_UPLOADS = {turn + 6}\n"})
+        sent_back.append("reason" in agent.stop())
+    assert sent_back == [True, True, True, False]
+
+
 def plugin(repo, project="."):
     return {"CLAUDE_PLUGIN_ROOT": "plugin", "CLAUDE_PROJECT_DIR": str(repo.root / project)}
 

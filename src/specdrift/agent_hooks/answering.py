@@ -2,11 +2,15 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import redirect_stdout, suppress
 
 from specdrift.agent_hooks.agents import AGENTS, EVENTS
 from specdrift.agent_hooks.calls import HookCall, Response, parse_fields
+from specdrift.agent_hooks.edits import edits_in
+from specdrift.agent_hooks.submodules import with_submodules
 from specdrift.model.problems import Problem, SpecdriftError, as_problem
+from specdrift.repo.git import Git, find_root
 from specdrift.repo.views import started_git
 from specdrift.reports.output import write
 
@@ -28,9 +32,7 @@ def answer(words: list[str]) -> int:
     except KeyboardInterrupt:
         return 0
     except Exception as error:
-        from specdrift.agent_hooks.messages import failure
-
-        response = Response(to_user=failure(as_problem(error)))
+        response = _failed(as_problem(error))
     with suppress(OSError):
         write(call.output(response), as_utf8=True)
         if response.to_user and call.caller.notice_key is None:
@@ -40,20 +42,51 @@ def answer(words: list[str]) -> int:
 
 def _respond(call: HookCall) -> Response:
     folder = os.path.abspath(call.folder)
-    roots = call.checkouts(folder)
-    if any(map(call.is_second_copy, roots)):
+    project = call.project(folder)
+    if project and call.is_second_copy(project):
         return Response()
-    responses = [_respond_in(root, call, folder) for root in roots]
+    responses = list(_responses(project, call, folder)) if project else []
     # It may have been a worktree, with commits of its own.
     if call.event == "stop" and not os.path.isdir(folder):
-        from specdrift.agent_hooks.messages import failure
-
         problem = Problem("usage", f"{folder} is gone, so what was done there may be unchecked.")
-        responses.append(Response(to_user=failure(problem)))
+        responses.append(_failed(problem))
     return Response(*("\n".join(filter(None, texts)) for texts in zip(*responses, strict=True)))
 
 
-def _respond_in(root: str, call: HookCall, folder: str) -> Response:
+def _responses(project: str, call: HookCall, folder: str) -> Iterator[Response]:
+    """A submodule has specs of its own, and the project's view of it is only a commit's name."""
+    roots = list(with_submodules(project))
+    if call.event == "edit":
+        edited = {find_root(os.path.join(folder, edit.path)) for edit in edits_in(call)}
+        roots = [root for root in roots if root in edited]
+    sent_back = _times_sent_back(roots, call) if call.event == "stop" and roots[1:] else 0
+    for root in roots:
+        try:
+            response = _respond_in(root, call, folder, root != project, sent_back)
+        except Exception as error:
+            response = _failed(as_problem(error))
+        if root != project and any(response):
+            from specdrift.agent_hooks.messages import in_submodule
+
+            path = os.path.relpath(root, project).replace(os.sep, "/")
+            response = Response(*(text and in_submodule(path, text) for text in response))
+        yield response
+
+
+def _times_sent_back(roots: list[str], call: HookCall) -> int:
+    """The limit is for a turn, whichever checkouts its work is in."""
+    from specdrift.agent_hooks.turns import TurnFile
+
+    turns = []
+    for root in roots:
+        with suppress(SpecdriftError):  # its own stop reports it
+            turns.append(TurnFile(Git(root), call.session).read())
+    return max((turn.times_sent_back for turn in turns if turn), default=0)
+
+
+def _respond_in(
+    root: str, call: HookCall, folder: str, is_submodule: bool, sent_back: int
+) -> Response:
     os.chdir(root)  # where the git hook runs, so that both read the same configs
     git = started_git(is_staged=False)  # it works while the pipeline loads
 
@@ -61,7 +94,13 @@ def _respond_in(root: str, call: HookCall, folder: str) -> Response:
     from specdrift.pipeline.session import Session
 
     with Session(git=git, may_fork=True) as session:
-        hooks = Hooks(session, call)
+        hooks = Hooks(session, call, is_submodule)
         if call.event == "edit":
             return hooks.edit(folder)
-        return hooks.start() if call.event == "start" else hooks.stop()
+        return hooks.start() if call.event == "start" else hooks.stop(sent_back)
+
+
+def _failed(problem: Problem) -> Response:
+    from specdrift.agent_hooks.messages import failure
+
+    return Response(to_user=failure(problem))

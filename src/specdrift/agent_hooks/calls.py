@@ -2,10 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from specdrift.agent_hooks.agents import AGENTS, Event, HookedAgent
+from specdrift.agent_hooks.submodules import with_superprojects
 from specdrift.model.problems import SpecdriftError
 from specdrift.repo.git import find_root
 
@@ -50,14 +50,14 @@ class HookCall(NamedTuple):
             root = os.environ.get(_PROJECT, root)
         return self._is_set_in(root)
 
-    def checkouts(self, folder: str) -> list[str]:
+    def project(self, folder: str) -> str | None:
         """An agent that steps into a submodule, or out of git, still answers to its project."""
-        project = os.environ.get(_PROJECT) if self.agent.name == "claude" else None
-        home = find_root(project) if project else None
-        roots = list(_with_superprojects(find_root(folder) or home))
-        if _PLUGIN in os.environ:  # it is for every repository, and so for the submodule too
-            return roots[: roots.index(home) + 1 if home in roots else 1]
-        return list(filter(self._is_set_in, roots))[:1] or roots[:1]
+        began = os.environ.get(_PROJECT) if self.agent.name == "claude" else None
+        home = find_root(began) if began else None
+        root = find_root(folder) or home
+        if home and home in with_superprojects(root):
+            return home
+        return next(filter(self._is_set_in, with_superprojects(root)), root)
 
     def _is_set_in(self, root: str) -> bool:
         return _holds(os.path.join(root, self.caller.settings), self.caller.command(self.event))
@@ -92,15 +92,6 @@ def parse_fields(data: bytes) -> dict[str, Any]:
         message = "The hook's input is not a JSON object."
         raise SpecdriftError("usage", message, "An agent runs this command, and sends that.")
     return fields
-
-
-def _with_superprojects(root: str | None) -> Iterator[str]:
-    while root:
-        yield root
-        inner, root = root, find_root(os.path.dirname(root))
-        path = os.path.relpath(inner, root or inner).replace(os.sep, "/")
-        if not (root and _holds(os.path.join(root, ".gitmodules"), f"path = {path}")):
-            return
 
 
 def _holds(path: str, text: str) -> bool:

@@ -36,10 +36,11 @@ _FACTS_ONLY = Options(staged=True, offline=True)
 
 
 class Hooks:
-    def __init__(self, session: Session, call: HookCall) -> None:
+    def __init__(self, session: Session, call: HookCall, is_submodule: bool) -> None:
         self._session = session
         self._git = session.git
         self._call = call
+        self._is_submodule = is_submodule
         self._file = TurnFile(session.git, call.session)
         # Most edits need no comparison with HEAD, which takes two more calls of git.
         self._now = (working_tree(self._git) if call.event == "edit" else self._uncommitted).after
@@ -101,7 +102,8 @@ class Hooks:
             return Response(messages.after_edit(list(drift.values())))
         return Response(to_user=messages.failure(*errors.values()))
 
-    def stop(self) -> Response:
+    def stop(self, sent_back: int) -> Response:
+        """`sent_back` counts the times in this turn that other checkouts know of."""
         from specdrift.agent_hooks import messages
 
         if self._call.fields.get("status") in ("aborted", "error"):
@@ -122,9 +124,9 @@ class Hooks:
         if not drift and not result.errors:
             self._answer_for_the_commit(work)
         question = state if drift else self._review_of(work, result)
-        may_ask = question not in turn.asked and turn.times_sent_back < MOST_TIMES_SENT_BACK
+        count = max(sent_back, turn.times_sent_back) + 1
+        may_ask = question not in turn.asked and count <= MOST_TIMES_SENT_BACK
         if may_ask and (drift or result.shortlist):
-            count = turn.times_sent_back + 1
             self._file.write(
                 turn._replace(is_open=True, times_sent_back=count, asked=(*turn.asked, question))
             )
@@ -227,6 +229,11 @@ class Hooks:
             return Result(options.scope, errors=(error.problem,))
 
     def _inputs(self, view: View, options: Options, detail: Detail) -> Inputs:
+        if self._is_submodule:  # it may be a stranger's, so its config runs and sends nothing
+            options = options._replace(offline=True)
+            if PYTHON_CONFIG in self._now:
+                message = f"An agent's hook does not run a submodule's {PYTHON_CONFIG}."
+                raise SpecdriftError("config", message, "Run `specdrift check --diff` there.")
         # Hooks run outside the agent's sandbox, and permission to edit is none to run code.
         if PYTHON_CONFIG in self._now and PYTHON_CONFIG in self._uncommitted.befores[0].changed:
             message = f"{PYTHON_CONFIG} is not as committed, so an agent's hook does not run it."

@@ -99,6 +99,11 @@ def failure(problem: Problem) -> str:
     return f"specdrift could not check all of the agent's work: {cause}"
 
 
+def in_submodule(path: str, text: str) -> str:
+    name = json.dumps(single_line(path), ensure_ascii=False)
+    return f"In the submodule {name}, with paths from there:\n{text}"
+
+
 def _drift(opening: str, verdicts: Sequence[Verdict]) -> str:
     blocks = [_finding(cause) for cause in by_cause(verdicts)]
     return _fitted(f"{opening} {_QUOTED}", blocks, _FIX, _DRIFT_BYTES, "check")
