@@ -95,3 +95,23 @@ def test_compare_passes_on_agreement_and_errs_on_an_unknown_model(canary):
 def test_compare_needs_a_model_to_try(repo, mock):
     done = repo.specdrift("canary", "compare", "--model", "", env=mock.env)
     assert (done.returncode, mock.requests) == (2, [])
+
+
+def test_the_default_folder_is_beside_the_config(repo, mock, answers):
+    def paths(folder, *arguments):
+        done = repo.specdrift("canary", *arguments, "--json", cwd=folder, env=mock.env)
+        report = json.loads(done.stdout)
+        assert done.returncode == 0, report
+        return [each["path"] for each in report.get("written") or report["cases"]]
+
+    repo.write({"src/a.py": "", "app/src/a.py": ""})
+    record = ("record", "--samples", "1")
+    assert paths("src", *record) == paths("src", "run") == ["../.specdrift/canaries/auth.json"]
+    assert paths(".", "run") == [".specdrift/canaries/auth.json"]
+
+    repo.write({f"app/{name}": text for name, text in FILES.items()})
+    assert paths("app/src", *record) == ["../.specdrift/canaries/auth.json"]
+
+    # As the first release wrote them when it was run there.
+    repo.write({"src/.specdrift/canaries/own.json": repo.read(".specdrift/canaries/auth.json")})
+    assert paths("src", "run") == [".specdrift/canaries/own.json"]

@@ -1,5 +1,6 @@
 """`specdrift canary`: notice when the model's answers change."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,13 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from specdrift.commands import flags, shared
-from specdrift.commands.current_judge import current_judge
+from specdrift.commands.current_judge import current_judge, current_projects
 from specdrift.commands.printing import print_json, print_rows
 from specdrift.commands.sessions import open_session
 from specdrift.judges.systemone import providers
 from specdrift.model.problems import SpecdriftError
 from specdrift.pipeline.options import Options
 from specdrift.pipeline.session import Session
+from specdrift.repo.git import find_root
 
 if TYPE_CHECKING:
     from specdrift.canary.asking import Model
@@ -43,11 +45,10 @@ def run(
     from specdrift.canary.drift import run_cases
     from specdrift.canary.reporting import of_cases
 
-    _report(
-        options,
-        json,
-        lambda session: of_cases(*run_cases(paths or [FOLDER], _model(session, options))),
-    )
+    def work(session: Session) -> "CanaryReport":
+        return of_cases(*run_cases(paths or [_default_folder(options)], _model(session, options)))
+
+    _report(options, json, work)
 
 
 @app.command()
@@ -79,11 +80,12 @@ def record(
         if paths and options.targets:
             raise SpecdriftError("usage", "--target does not apply to case files.", "Give one.")
         asked = _model(session, options)
-        blanks, warnings = (
-            (recording.blanks_from_files(paths, output), [])
-            if paths
-            else repository.blanks_from_checks(session, options, asked.endpoint, output or FOLDER)
-        )
+        warnings: list[str] = []
+        if paths:
+            blanks = recording.blanks_from_files(paths, output)
+        else:
+            into = output or _default_folder(options)
+            blanks, warnings = repository.blanks_from_checks(session, options, asked.endpoint, into)
         return reporting.of_recording(recording.record(blanks, asked, samples, force), warnings)
 
     _report(options, json, work)
@@ -118,6 +120,14 @@ def compare(
             comparing.compare(session, options, model, samples)
         ),
     )
+
+
+def _default_folder(options: Options) -> Path:
+    """Beside the config that was found, unless the current folder has cases of its own."""
+    root = find_root(".")
+    if root is None or options.config or FOLDER.is_dir():
+        return FOLDER
+    return Path(os.path.relpath(Path(root, current_projects(options)[0].folder, FOLDER)))
 
 
 def _model(session: Session, options: Options) -> "Model":
