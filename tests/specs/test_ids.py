@@ -187,3 +187,57 @@ def test_colour_codes_from_a_terminal_change_no_id(line):
     assert [(r.id, r.statement) for r in coloured.checked] == [
         (r.id, r.statement) for r in bare.checked
     ]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "#### P{0} - Must Have\n\n- {1}\n- {2}",
+        "#### P{0} - MUST HAVE\n\n{1}\n\n{2}",
+        "### P{0}\n\n- {1}\n- {2}",
+        "### P{0}: Checkout\n\nThese come first:\n\n1. {1}\n2. {2}",
+        "### M{0} — Checkout\n\n- {1}\n- {2}",
+        "### Q{0}: Checkout\n\n- {1}\n- {2}",
+        "### P{0} (High priority)\n\n- {1}\n- {2}",
+        "**P{0} - Must Have**\n\n- {1}\n- {2}",
+        "**P{0}: Checkout**\n\n- {1}\n- {2}",
+        "- **P{0}**: {1}\n- **P{0}**: {2}",
+    ],
+)
+def test_a_priority_or_phase_is_no_id(form):
+    said = [f"A {thing} MUST expire." for thing in ("cart", "token", "link", "quote")]
+    spec = parse(f"# Shop\n\n{form.format(0, *said[:2])}\n\n{form.format(1, *said[2:])}\n")
+    assert [each.statement.rpartition(": ")[2] for each in spec.checked] == said
+    assert all("expire" in each.id for each in spec.checked)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "### P{0}: Expiry\n\nA cart MUST expire.",
+        "### P{0}: Expiry\n\n- A cart MUST expire.",
+        "### P{0}: Expiry\n\nA cart MUST:\n\n- expire\n- be emptied",
+        "### P{0}: A cart MUST expire\n\n- after a day\n- at logout",
+        "### R{0}: Expiry\n\n- A cart MUST expire.\n- A link MUST expire.",
+        "### R{0}: Critical alerts\n\n- One MUST page.\n- One MUST be logged.",
+        "### R{0}: Must have\n\nA cart MUST expire.",
+        "### P{0}: Expiry\n\n- **Description**: A cart MUST expire.\n- **Priority**: High",
+        "### P-{0}: Expiry\n\n- A cart MUST expire.\n- A link MUST expire.",
+        "- **P{0}**: A cart MUST expire.",
+        "- **M{0}**: A cart MUST expire.",
+    ],
+)
+def test_short_ids_stay(form):
+    found = statements(f"# Shop\n\n{form.format(1)}\n\n{form.format(2)}\n")
+    assert [name[1:].lstrip("-") for name in found] == ["1", "2"]
+
+
+def test_p_is_an_id_among_other_letters():
+    body = "- A cart MUST expire.\n- A link MUST expire."
+    names = ["S1", "S2", "P1", "P2"]
+    assert list(statements("".join(f"### {name}: Carts\n\n{body}\n\n" for name in names))) == names
+
+
+def test_ids_under_a_priority_keep_theirs():
+    text = "## P0 - Must Have\n\n- R1: It MUST end.\n\n## P1 - Should Have\n\n- R2: It MUST log.\n"
+    assert [each.id for each in parse(text).checked] == ["R1", "R2"]

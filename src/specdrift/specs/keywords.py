@@ -40,6 +40,10 @@ _FORBIDS_UNSPACED = (
 )
 # How Kiro words a design's properties. Its "should" leaves no choice.
 _PROPERTY = lazy(r"(?m)(?:^|^(?:- )?Property \d.{0,200} )For (?:any|all|every) ")
+_PRIORITY = lazy(
+    r"(?i)\W*(?:P\d\W+)?(?:(?:must|should|could|nice[- ]to)[- ]haves?|mvp"
+    r"|(?:critical|high|medium|low)(?: priority)?)(?: features| requirements)?(?: \([\w ]*\))?\W*"
+)
 _DECLARATION = lazy(r"RFC ?-?(?:2119|8174)|BCP ?14\b")
 
 
@@ -110,6 +114,11 @@ def level_of_statement(statement: str) -> Level | None:
     if levels and "MUST" not in levels and levels[0] == "SHOULD":
         return "SHOULD"
     return strongest(level or "MUST" for level in levels) if any(levels) else None
+
+
+def is_priority(text: str) -> bool:
+    """`P0 - Must Have` ranks what follows it, and requires nothing."""
+    return len(text) < 60 and _PRIORITY.fullmatch(text) is not None
 
 
 def after_keyword(text: str) -> str:

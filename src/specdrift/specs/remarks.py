@@ -9,7 +9,7 @@ from specdrift.specs.behaviour import (
 )
 from specdrift.specs.formats.draft import Draft
 from specdrift.specs.formats.nonbinding import is_boilerplate, is_unfilled, why_draft
-from specdrift.specs.keywords import formal_level, stated_level
+from specdrift.specs.keywords import formal_level, is_priority, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.inline import plain
 from specdrift.specs.topics import counts_under, is_criterion
@@ -146,6 +146,8 @@ def is_fragment(text: str) -> bool:
     if text.count(" ") >= 2 * _FEWEST_WORDS:
         return False
     text = plain(text)
+    if is_priority(text):
+        return True
     words = _count_words(text)
     is_sentence = words > 2 and text.endswith((".", "。"))
     return words < _FEWEST_WORDS and not (is_sentence or _VALUE.search(text) or stated_level(text))

@@ -10,7 +10,13 @@ from specdrift.specs.formats.draft import Draft, heading_path, opening_words
 from specdrift.specs.formats.labels import why_title
 from specdrift.specs.formats.nonbinding import is_boilerplate
 from specdrift.specs.formats.sections import why_section
-from specdrift.specs.keywords import after_keyword, capital_level, formal_level, stated_level
+from specdrift.specs.keywords import (
+    after_keyword,
+    capital_level,
+    formal_level,
+    is_priority,
+    stated_level,
+)
 from specdrift.specs.limits import MAX_REQUIREMENTS
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import (
@@ -123,7 +129,8 @@ def _in_blocks(
         elif block.kind == "text":
             end = extent(blocks, index, len(blocks)) if block.marker or introduces(block) else end
             own, normative = blocks[index:end], bool(block.marker and (lead_in or listed))
-            may_require = normative or len(own) > 1 or stated_level(block.text)
+            has_keyword = stated_level(block.text) and not is_priority(block.text)
+            may_require = normative or len(own) > 1 or has_keyword
             if may_require and not (
                 is_boilerplate(block.text) or why_title(plain(block.text[:200]))
             ):
