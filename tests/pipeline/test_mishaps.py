@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
@@ -36,12 +37,41 @@ def test_eight_runs_at_once_agree(broken):
 @pytest.mark.parametrize("signal_name", ["SIGINT", "SIGTERM"])
 def test_an_interrupt_while_waiting_still_gives_a_document(broken, judge, signal_name):
     judge.fault("stall")
-    process = start(broken, "check", "--json", stderr=subprocess.PIPE)
+    # A shell starts its background jobs with SIGINT ignored.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = start(broken, "check", "--json", stderr=subprocess.PIPE, preexec_fn=heed)
     while not judge.requests and process.poll() is None:
         time.sleep(0.02)
     process.send_signal(getattr(signal, signal_name))
     out, err = process.communicate()
     assert (process.returncode, json.loads(out)["status"], err) == (130, "error", b"")
+
+
+SIGNAL_INSIDE = """
+import signal, sys
+from specdrift.__main__ import main
+
+def send(frame, event, _):
+    if event == "call" and frame.f_code.co_name == "{function}":
+        if "specdrift.pipeline.judge.judging" in sys.modules:
+            sys.setprofile(None)
+            signal.raise_signal(signal.{name})
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.setprofile(send)
+main()
+"""
+
+
+# Python 3.11 wraps what is raised as a class is made. All drop what an import's finaliser raises.
+@posix_only
+@pytest.mark.parametrize("function", ["__set_name__", "cb"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_an_interrupt_while_a_module_loads_is_an_interrupt(broken, judge, function, name):
+    judge.fault("stall")
+    program = SIGNAL_INSIDE.format(function=function, name=name)
+    done = broken.run(sys.executable, "-c", program, "check")
+    assert (done.returncode, done.stderr) == (130, "error  Interrupted.\n")
 
 
 def test_a_kill_at_any_moment_leaves_the_baseline_and_the_verdict_whole(broken):

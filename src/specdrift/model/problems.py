@@ -51,6 +51,9 @@ class SpecdriftError(Exception):
 def as_problem(error: Exception) -> Problem:
     if isinstance(error, SpecdriftError):
         return error.problem
+    # Python 3.11 wraps an interrupt that arrives while a class is made.
+    if isinstance(error.__cause__, KeyboardInterrupt):
+        raise error.__cause__
     if os.environ.get("SPECDRIFT_DEBUG"):
         raise error
     if isinstance(error, OSError):
