@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from specdrift.code.files import is_credentials
 from specdrift.code.source import Source, memo_keys, parse_file
+from specdrift.code.word_index import is_saved_report
 from specdrift.model.evidence import Omission
 from specdrift.repo.snapshot import Snapshot, Unreadable
 from specdrift.store import Store
@@ -72,7 +73,8 @@ class Codebase:
         cached = self.store.get_many(key for parts in keys.values() for key in parts.values())
         for path, parts in keys.items():
             try:
-                text = self.snapshot.text(path)
+                if is_saved_report(path, text := self.snapshot.text(path)):
+                    raise Unreadable(path, "a saved report")
                 found[path] = Source(path, text, parts, cached, self.store, self._parse)
             except Unreadable as error:
                 found[path] = error

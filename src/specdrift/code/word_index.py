@@ -21,9 +21,11 @@ _REPORT = (
 )
 
 
-def is_saved_report(path: str, text: bytes) -> bool:
+def is_saved_report(path: str, text: str | bytes) -> bool:
     """It quotes the specs and the code, and so would show every stated fact to be there."""
-    return path.endswith(_REPORT_ENDS) and re.match(_REPORT, text) is not None
+    if not path.endswith(_REPORT_ENDS):
+        return False
+    return re.match(_REPORT, text.encode() if isinstance(text, str) else text) is not None
 
 
 def raw_texts(snapshot: Snapshot, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:

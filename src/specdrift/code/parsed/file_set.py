@@ -8,11 +8,11 @@ from functools import cache, cached_property
 from itertools import chain
 
 from specdrift.code.codebase import Codebase
-from specdrift.code.files import is_config, is_source
+from specdrift.code.files import is_config
 from specdrift.code.languages import language_of
 from specdrift.code.literals.folding import fold, status_named
 from specdrift.code.parsed.file import ParsedFile, Site
-from specdrift.code.word_index import is_saved_report, raw_texts, words_in
+from specdrift.code.word_index import raw_texts, words_in
 from specdrift.repo.snapshot import Unreadable
 from specdrift.text.words import squash
 
@@ -45,8 +45,6 @@ class ParsedFiles:
             self._files[path] = None
             with suppress(Unreadable):
                 source, known = self.code.source(path), self.code.by_content
-                if not is_source(path) and is_saved_report(path, source.text.encode()):
-                    return None
                 if (ParsedFile, source) not in known:
                     known[ParsedFile, source] = _why_unfit(source.text) or ParsedFile(source)
                 if isinstance(file := known[ParsedFile, source], ParsedFile):
