@@ -1,6 +1,8 @@
 """Reports, contracts and images may have the specs' words, and are not taken for code."""
 
 import json
+import shlex
+import sys
 
 import pytest
 
@@ -69,3 +71,44 @@ def test_a_contract_is_code_where_a_target_maps_it(repo):
         {"specdrift.toml": config, "specs/001-jobs/spec.md": SPEC, path: "JOB_TIMEOUT = 45\n"}
     )
     assert repo.replace(path, "45", "60").stage().check("--staged").blocking
+
+
+@pytest.mark.parametrize("path", ["check.json", "check.html", "check.xml"])
+@pytest.mark.parametrize("code", ["", 'code = ["src/**"]'])
+def test_a_saved_report_reaches_no_model(repo, judge, path, code):
+    config = f'[judge]\nmodel = "jev-1.13.0"\n[targets.jobs]\nspec = "jobs.md"\n{code}\n'
+    repo.commit({"specdrift.toml": config, "jobs.md": SPEC, "src/jobs.py": "JOB_TIMEOUT = 60\n"})
+    report = repo.specdrift(*REPORTS[path]).stdout
+    repo.stage({f"src/{path}": report, "src/jobs.py": "JOB_TIMEOUT = 45\n"})
+    omitted = repo.check()["omitted"]
+    assert repo.check("--staged")["errors"] == []
+    assert judge.requests and path not in repr(judge.requests)
+    assert not code or omitted == [{"path": f"src/{path}", "reason": "a saved report"}]
+
+
+def test_a_reasoner_is_not_shown_a_saved_report(repo, tmp_path):
+    repo.commit({"specs/001-jobs/spec.md": SPEC, "src/jobs.py": "JOB_TIMEOUT = 60\n"})
+    report = repo.specdrift(*REPORTS["check.json"]).stdout
+    repo.stage({"check.json": report, "src/jobs.py": "JOB_TIMEOUT = 45\n"})
+    seen = tmp_path / "seen"
+    script = f"import os; print(os.listdir(), open(0).read(), file=open({str(seen)!r}, 'a'))"
+    repo.check("--staged", "--reasoner-command", shlex.join([sys.executable, "-c", script]))
+    assert "jobs.py" in seen.read_text() and "check.json" not in seen.read_text()
+
+
+@pytest.mark.parametrize(
+    ("path", "is_code"),
+    [
+        ("specs/001-jobs/contracts/jobs.py", False),
+        ("openspec/schemas/jobs/schema.yaml", False),
+        ("src/openspec/jobs.py", True),
+        ("src/openspec/core/jobs.py", True),
+    ],
+)
+def test_check_and_review_agree_on_what_is_design(repo, path, is_code):
+    line = "JOB_TIMEOUT: 45\n" if path.endswith(".yaml") else "JOB_TIMEOUT = 45\n"
+    repo.commit({"specs/001-jobs/spec.md": SPEC, "src/run.py": "run()\n", path: line})
+    repo.replace(path, "45", "60").stage()
+    listed = json.loads(repo.specdrift("review", "--staged", "--json").stdout)["requirements"]
+    found = listed, repo.check("--staged").blocking, repo.check().blocking
+    assert list(map(bool, found)) == [is_code] * 3

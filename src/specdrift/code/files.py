@@ -99,7 +99,7 @@ def is_test(path: str) -> bool:
 @lru_cache(maxsize=_FOLDERS_KEPT)
 def _is_design_folder(folder: str) -> bool:
     parts = _parts(folder)
-    return parts[-1] == "openspec" or any(
+    return any(
         (outer == "openspec" and inner in ("changes", "specs"))
         or (outer == "specs" and (inner[:3].isdigit() or "contracts" in parts[number + 2 :]))
         for number, (outer, inner) in enumerate(pairwise(parts))
@@ -108,7 +108,9 @@ def _is_design_folder(folder: str) -> bool:
 
 def is_design(path: str) -> bool:
     """Kept beside a feature's spec, as a contract is. It repeats the plan, and runs nowhere."""
-    return _is_design_folder(_split(path)[0])
+    folder = _split(path)[0]
+    # The rest of OpenSpec's folder is its settings, but a package may have that name too.
+    return _is_design_folder(folder) or ("openspec" in _parts(folder) and not is_source(path))
 
 
 def is_lock(path: str) -> bool:
@@ -157,8 +159,7 @@ def is_config(path: str) -> bool:
 
 def may_bear_on_specs(path: str) -> bool:
     """Whether a change to it can tell what the product now does, as one to a test does too."""
-    folder, name = _split(path)
-    is_ours = name in _TOOL_FILES or "openspec" in _parts(folder)
+    is_ours = _split(path)[1] in _TOOL_FILES or (is_design(path) and not is_test(path))
     return not (is_ours or is_document(path) or is_vendored(path) or is_credentials(path))
 
 
@@ -173,7 +174,6 @@ def _is_searched_folder(folder: str) -> bool:
     hidden = any(part.startswith(".") for part in parts)
     return (
         (not hidden or f"{folder}/".startswith(_HIDDEN_BUT_SEARCHED))
-        and not _is_design_folder(folder)
         and not _is_test_folder(folder)
         and _VENDORED_FOLDERS.isdisjoint(parts)
     )
@@ -184,6 +184,6 @@ def _is_searchable(path: str) -> bool:
     if not _is_searched_folder(folder) or name in _TOOL_FILES:
         return False
     language = language_of(name)
-    if language is None or is_test(path) or is_vendored(path):
+    if language is None or is_test(path) or is_vendored(path) or is_design(path):
         return False
     return language.role == "source" or not is_credentials(path)

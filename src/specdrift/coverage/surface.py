@@ -26,6 +26,7 @@ _TOOLING = (
 _PROGRAM_STARTS = ("main", "__main__", "cli", "app", "server")
 _FOR_TESTS = r"(^|_)(TEST|TESTING|E2E)(_|$)"
 # Spec Kit and Kiro give a feature a folder, where its design and contracts are beside this file.
+# `is_design` will not do: it takes archived changes too, and misses an unnumbered folder.
 _FEATURE_SPEC = r"(.*specs/.+/)(spec|requirements)\.md"
 
 
