@@ -179,6 +179,27 @@ def test_imports_that_are_only_sorted_list_nothing(shop):
     assert ids(shop.stage({"src/refunds.py": "".join(sorted(lines)) + REFUNDS})) == []
 
 
+@pytest.mark.parametrize(
+    ("path", "frame", "line"),
+    [
+        ("src/a.py", "from x import (\n{})\n", "    {},\n"),
+        ("src/a.go", "package a\n\nimport (\n{})\n", '\t"shop/{}"\n'),
+        ("src/a.ts", "{}", 'export * from "./{}";\n'),
+        ("src/a.rs", "{}", "pub use crate::{};\n"),
+    ],
+)
+def test_nor_does_a_sorted_list_of_imports(shop, path, frame, line):
+    lines = [line.format(name) for name in ("refund_invoice", "a", "archived_invoice")]
+    shop.commit({path: frame.format("".join(lines))})
+    assert ids(shop.stage({path: frame.format("".join(sorted(lines)))})) == []
+
+
+def test_a_statement_that_now_runs_later_is_listed(shop):
+    guard, rest = "app.use(refuseArchivedInvoice);\n", "app.use(log);\napp.use(routes);\n"
+    shop.commit({"src/app.js": guard + rest})
+    assert ids(shop.stage({"src/app.js": rest + guard}))[:1] == ["REQ-2"]
+
+
 def test_a_deleted_file_is_quoted_at_its_old_line(shop):
     [listed] = review(shop.write({"src/refunds.py": None}))
     assert [(at["line"], at["old"]) for at in listed["locations"]] == [(3, "if invoice.archived:")]

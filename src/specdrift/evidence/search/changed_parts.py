@@ -19,6 +19,11 @@ _ASSERTION = (
     r"(?im)^.*(?:assert|expect|should|verify|require\.|\bt\.(?:error|fatal)"
     r"|^\s*(?:it|test|describe)\(|\b(?:def|fn|func) test).*"
 )
+# An import, or one line of a list of them. The order of any other statement may matter.
+_IMPORT = (
+    r"(?:pub\S* |global )?(?:import|from|use|using|require\w*|alias|mod|#include|#import)\b"
+    r"|.*\b(?:require\(|from )[\"']|(?:[\w.]+ )?\"\S+\"$|(?:(?:type )?[\w:]+(?: as \w+)?(?:, ?|$))+$"
+)
 _CONTEXT_LINES = 3
 # A comment or an ID tag belongs to a changed line within so many lines of it.
 _COMMENT_REACH, _TAG_REACH = 6, 25
@@ -55,21 +60,20 @@ def changed_parts(change: Change, paths: Sequence[str]) -> list[ChangedPart]:
     gained = Counter(line.text.strip() for hunk in every for line in hunk.new.lines)
     gained.subtract(line.text.strip() for hunk in every for line in hunk.old.lines)
     for hunk in every:
-        if not (_only_sorts(hunk, gained) or change.only_reformats(hunk)):
+        if not (_sorts_imports(hunk, gained) or change.only_reformats(hunk)):
             side = hunk.new if hunk.new.lines else hunk.old
             groups.setdefault((hunk.new.path, side.definition), []).append(hunk)
     return [_part(change, name, hunks) for (_, name), hunks in groups.items()]
 
 
-def _only_sorts(hunk: Hunk, gained: Counter[str]) -> bool:
+def _sorts_imports(hunk: Hunk, gained: Counter[str]) -> bool:
     """`gained` is how many more of each line the whole change has than it had."""
     if hunk.old.definition or hunk.new.definition or (hunk.old.lines and hunk.new.lines):
         return False
-    # Outside any definition, lines that only change places are imports being sorted. Brackets come
-    # and go with any edit, so only lines with a word tell.
+    # Brackets come and go with any edit, so only lines with a word tell.
     texts = [line.text.strip() for line in hunk.old.lines + hunk.new.lines]
     worded = [text for text in texts if any(map(str.isalnum, text))]
-    return bool(worded) and not any(gained[text] for text in worded)
+    return bool(worded) and all(not gained[text] and re.match(_IMPORT, text) for text in worded)
 
 
 def _part(change: Change, name: str, hunks: list[Hunk]) -> ChangedPart:
