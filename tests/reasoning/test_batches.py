@@ -90,6 +90,9 @@ def test_what_is_off_the_shortlist_stays_unjudged_unless_strict(app, chat):
             "reasoner",
         ),
         ({"spec_quote": " 3| An **expired** session … refused."}, "reasoner"),
+        ({"verdict": "FAILED"}, "reasoner"),
+        ({"id": "REQ-1"}, "reasoner"),
+        ({"code_quote": "IF session.expired AND session.admin:"}, "unverified"),
         ({"code_quote": "log_refused(session)"}, "unverified"),
         ({"code_quote": "if session.admin:"}, "unverified"),
         ({"code_quote": ":"}, "unverified"),
@@ -103,6 +106,35 @@ def test_only_a_failure_with_true_quotes_blocks(drifted, chat, quotes, reason):
     chat.script(answering(expired=BROKEN | quotes))
     report = drifted.check("--staged", *chat.flags)
     assert (report.only("REQ-1")["reason"], report.exit_code) == (reason, reason == "reasoner")
+
+
+@pytest.mark.parametrize(
+    ("written", "quote"),
+    [
+        ("An [expired](terms.md) session MUST be *refused*.", "an expired session must be refused"),
+        ("过期的（expired）会话，必须拒绝，并记录。", "过期的(expired)会话,必须拒绝。"),
+    ],
+)
+def test_a_spec_may_be_quoted_as_it_reads(app, chat, written, quote):
+    app.commit({"specs/app.md": f"- REQ-1: {written}\n"}).stage({"src/session.py": DRIFTED})
+    chat.script(answering(expired=BROKEN | {"spec_quote": quote}))
+    assert app.check("--staged", *chat.flags).blocking == ["REQ-1"]
+
+
+@pytest.mark.parametrize(
+    ("stray", "exit_code"),
+    [
+        ({"id": 0, "verdict": "pass"}, 2),
+        ({"id": "R9", **BROKEN}, 2),
+        ({"id": "the first", **BROKEN}, 2),
+        ({"id": "R9", "verdict": "pass"}, 0),
+        ({"id": "<id>", **BROKEN}, 0),
+    ],
+)
+def test_passes_beside_a_misnamed_answer_do_not_count(drifted, chat, stray, exit_code):
+    passes = [{"id": number, "verdict": "pass"} for number in (1, 2, 3)]
+    chat.script(lambda _: json.dumps({"answers": [stray, *passes]}))
+    assert drifted.check("--staged", *chat.flags).exit_code == exit_code
 
 
 def test_an_omitted_requirement_is_asked_again_and_then_an_error(drifted, chat):

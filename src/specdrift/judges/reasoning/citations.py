@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import accumulate, takewhile
 from typing import NamedTuple
+from unicodedata import normalize
 
 from specdrift.evidence.quoting import edited_line
 from specdrift.judges.reasoning.batches import ShownLine, ShownLines
 from specdrift.model.evidence import Location
+from specdrift.specs.markdown.inline import plain
 
 _SHORTEST_PART = 4  # characters; a shorter quote must be a whole line
 _MARKERS = r"^\s*[-+]?\s*(?:\d+\s*[|:\t]\s*[-+]?)?"
@@ -27,8 +29,8 @@ class Position(NamedTuple):
 
 def find_in_spec(quote: str, lines: Sequence[str]) -> list[int]:
     """The indexes of the lines that it quotes; none if any part of it is not there."""
-    text = _JoinedLines(lines)
-    found = [text.find(part) for part in _parts(quote)]
+    written, read = _JoinedLines(lines), _JoinedLines(list(map(_as_read, lines)))
+    found = [written.find(part) or read.find(_as_read(part)) for part in _parts(quote)]
     return [index for indexes in found for index in indexes] if all(found) else []
 
 
@@ -97,6 +99,11 @@ def _parts(quote: str) -> list[str]:
     return [part for part in parts if re.search(r"\w", re.sub(_MARKERS, "", part))]
 
 
+def _as_read(prose: str) -> str:
+    """Unlike code, it says the same without its links, and in another case or width."""
+    return normalize("NFKC", plain(prose)).casefold()
+
+
 def _squeezed(text: str) -> str:
     return re.sub(_NOISE, "", text)
 
@@ -111,7 +118,7 @@ class _JoinedLines:
 
     def find(self, part: str) -> list[int]:
         bare = re.sub(_MARKERS, "", part)
-        return self._find(part) or self._find(bare) or self._find(bare.rstrip(" .,;"))
+        return self._find(part) or self._find(bare) or self._find(bare.rstrip(" .,;。"))
 
     def _find(self, part: str) -> list[int]:
         wanted = _squeezed(part)

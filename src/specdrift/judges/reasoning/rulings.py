@@ -13,12 +13,14 @@ from specdrift.judges.reasoning.citations import (
 )
 from specdrift.judges.reasoning.verdict import (
     MAX_REASONING_CHARS,
+    NoVerdict,
     find_verdicts,
     shorten,
     verdict_of,
 )
 from specdrift.model.opinions import Opinion, OpinionKind
 
+_PLACEHOLDER_ID = "<id>"  # in the prompt's sample answer, which a program may echo
 _KINDS: dict[str, OpinionKind] = {
     "pass": "pass",
     "fail": "fail",
@@ -61,13 +63,26 @@ def read_rulings(reply: str, batch: ReviewBatch, model: str) -> dict[int, Ruling
         raise SingleVerdict
     by_index: dict[int, list[dict[str, Any]]] = {}
     for answer in answers:
-        if named := re.fullmatch(r"[Rr]?([0-9]{1,6})", str(answer.get("id")).strip()):
-            by_index.setdefault(int(named[1]) - 1, []).append(answer)
+        name = str(answer.get("id", _PLACEHOLDER_ID)).strip()
+        index = _index_of(name, batch)
+        if 0 <= index < len(batch.items):
+            by_index.setdefault(index, []).append(answer)
+        # If it counts from 0, or fails what we cannot place, its passes may be misplaced too.
+        elif name != _PLACEHOLDER_ID and (name in ("0", "R0") or verdict_of(answer) != "pass"):
+            raise NoVerdict("answered under an id that the prompt does not give", name)
     return {
         index: _ruling(given[-1], batch.items[index], batch, model)
         for index, given in by_index.items()
-        if 0 <= index < len(batch.items) and len(set(map(verdict_of, given))) == 1
+        if len(set(map(verdict_of, given))) == 1
     }
+
+
+def _index_of(name: str, batch: ReviewBatch) -> int:
+    """By the prompt's ID, or else by the spec's own. -1 if that names no one item."""
+    if numbered := re.fullmatch(r"[Rr]?([0-9]{1,6})", name):
+        return int(numbered[1]) - 1
+    named = [index for index, item in enumerate(batch.items) if item.key.endswith(f"#{name}")]
+    return named[0] if len(named) == 1 else -1
 
 
 def _ruling(answer: dict[str, Any], item: Item, batch: ReviewBatch, model: str) -> Ruling:

@@ -55,7 +55,8 @@ def shorten(text: str, limit: int) -> str:
 
 
 def verdict_of(candidate: dict[str, Any]) -> Any:
-    return str(candidate.get("verdict")).strip().lower()
+    word = str(candidate.get("verdict")).strip().lower()
+    return {"passed": "pass", "failed": "fail"}.get(word, word)
 
 
 def _verdict_objects(
