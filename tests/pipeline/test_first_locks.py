@@ -118,3 +118,23 @@ def test_an_item_takes_the_entry_of_any_sentence_that_was_a_requirement(repo):
         {"reqs/REQ001.md": DOORSTOP, "specdrift.lock": DOORSTOP_LOCK, "src/a.py": "x = 1\n"}
     )
     assert reasons(repo.check("--offline")) == {"REQ001": "waived"}
+
+
+LOSSY = """\
+- REQ-1: A late order MUST get:
+  - status: 409
+
+| ID | Text |
+|-|-|
+| REQ-2 | It MUST take `a|b` |
+"""
+LOSSY_LOCK = """\
+{"specdrift_lock": 1}
+{"key": "s:specs/s.md#REQ-1", "target": "s", "path": "specs/s.md", "wording": "a4a8b13d6291e4e6", "waived": true, "reason": "By hand"}
+{"key": "s:specs/s.md#REQ-2", "target": "s", "path": "specs/s.md", "wording": "2871fdfa6925a8c8", "waived": true, "reason": "By hand"}
+"""  # noqa: E501
+
+
+def test_entries_follow_requirements_of_which_more_is_read(repo):
+    repo.commit({"specs/s.md": LOSSY, "specdrift.lock": LOSSY_LOCK, "src/a.py": "x = 1\n"})
+    assert reasons(repo.check("--offline")) == {"REQ-1": "waived", "REQ-2": "waived"}

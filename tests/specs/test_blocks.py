@@ -14,7 +14,7 @@ def test_text_is_as_written_less_the_margins():
 
 def test_a_table_interrupts_a_paragraph_and_its_rows_are_as_wide_as_its_header():
     _, header, *rows = read_blocks("a.md", "Text\na | b\n--|--\nc \\| d\ne | f | g\n")
-    assert [row.cells for row in rows] == [("c | d", ""), ("e", "f")]
+    assert [row.cells for row in rows] == [("c | d", ""), ("e", "f | g")]
     assert all(row.header is header for row in rows)
 
 

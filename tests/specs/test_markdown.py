@@ -177,3 +177,36 @@ def test_no_word_of_a_requirement_is_lost(form, contents):
     requirements = parse_spec("a.md", text).requirements
     for requirement, words in zip(requirements, contents, strict=True):
         assert all(part in requirement.statement and part in requirement.text for part in words)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<prefix>/jobs MUST list 30 jobs.",
+        "- <script-name> MUST end in 30 s.",
+        "## Risks\n\nIt may be slow.\n\n##验收标准\n\n- 会话在30分钟后过期。",
+        "## Risks\n\nIt may be slow.\n\n##\u3000機能要件\n\n- セッションは30分で失効する。",
+        "## Sessions\n\t- A session MUST expire after 30 minutes.",
+        "## Sessions\n\n    1. A session expires after 30 minutes.",
+        "```\nREQ-3: The system SHALL lock after 30 failures.\n```",
+        "| ID | Text |\n|-|-|\n| REQ-3 | It MUST take a | b for 30 s |",
+    ],
+)
+def test_a_common_way_of_typing_loses_no_statement(text):
+    spec = parse_spec("a.md", f"# Shop\n\nREQ-1: It MUST run.\n\nREQ-2: It MUST stop.\n\n{text}\n")
+    assert any("30" in requirement.statement for requirement in spec.checked)
+    assert not spec.slips
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Steps:\n\n    - run: make all\n    - wait: 30", "Example:\n\n    - It MUST wait 30 s."],
+)
+def test_an_indented_list_may_still_be_code(text):
+    spec = parse_spec("a.md", f"# Shop\n\nREQ-1: It MUST run.\n\n## More\n\n{text}\n")
+    assert not any("30" in requirement.statement for requirement in spec.checked)
+
+
+def test_a_pipe_in_code_leaves_the_other_cells_in_their_columns():
+    table = "| ID | Text | Owner |\n|-|-|-|\n| REQ-1 | It MUST take `a|b|c` | Sam |"
+    assert only(table).statement == "Text: It MUST take `a|b|c`; Owner: Sam"

@@ -305,3 +305,42 @@ def test_a_task_among_statements_is_left_out_alone():
     text = "## Requirements\n\n- FR-1: It MUST run.\n\n## Tasks\n\n- [ ] A title is at most 9 words"
     [found] = parse(f"{text}\n\n### 2.1 Limits\n\n- A list holds 50 tasks").unmarked
     assert found.statement == "A list holds 50 tasks"
+
+
+@pytest.mark.parametrize(
+    ("status", "why"),
+    [
+        ("Merged", None),
+        ("Merged in #12", None),
+        ("Merged into `main`", None),
+        ("Superseded in part by 007", None),
+        ("Superseded (partially) by 007", None),
+        ("Merged into 007-export", "withdrawn"),
+        ("Deprecated since 2.0", "withdrawn"),
+    ],
+)
+def test_a_file_that_is_built_or_partly_superseded_still_binds(status, why):
+    assert why_document(f"# Export\n\n**Status**: {status}") == why
+
+
+@pytest.mark.parametrize(
+    ("text", "binds"),
+    [
+        ("- FR-2: deleted_at MUST be set.", True),
+        ("- FR-2: Deleted (soft) rows MUST be hidden.", True),
+        ("- FR-2: Cancelled - or refunded - orders MUST NOT ship.", True),
+        ("- FR-2: A late order MUST get:\n  - code: 409\n  - status: rejected", True),
+        ("### FR-2: Cancel\nIt MUST stop.\n\n**Result:**\n- Status: Cancelled", True),
+        ("- FR-2: Removed (2.0) It MUST beep.", False),
+        ("- FR-2: Removed (2.0) in favour of FR-1", False),
+        ("- FR-2: It MUST beep.\n  - Status: Rejected", False),
+        ("- FR-2: It MUST have:\n  - a bell\n\n  Status: Rejected", False),
+        ("### FR-2: Beep\nIt MUST beep.\n\n**Tracking:**\n- Status: Cancelled", False),
+    ],
+)
+def test_a_word_of_withdrawal_may_be_part_of_what_is_required(text, binds):
+    assert ("FR-2" in statements(f"- FR-1: It MUST run.\n\n{text}")) == binds
+
+
+def test_a_status_that_must_be_returned_is_part_of_the_statement():
+    assert "409" in only("- FR-2: A late order MUST get:\n  - status: 409").statement

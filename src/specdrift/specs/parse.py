@@ -42,8 +42,8 @@ class SpecReading(NamedTuple):
 
 
 def parse_spec(path: str, text: str, without: tuple[str, ...] = ()) -> Spec:
-    """`without` names marked formats to pass over."""
-    return read_spec(Document(path, text), without).spec
+    """`without` names the marked formats that an older release lacked, to read as that did."""
+    return read_spec(Document(path, text, forgiving=not without), without).spec
 
 
 def read_spec(document: Document, without: tuple[str, ...] = ()) -> SpecReading:

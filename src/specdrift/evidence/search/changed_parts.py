@@ -22,7 +22,8 @@ _ASSERTION = (
 # An import, or one line of a list of them. The order of any other statement may matter.
 _IMPORT = (
     r"(?:pub\S* |global )?(?:import|from|use|using|require\w*|alias|mod|#include|#import)\b"
-    r"|.*\b(?:require\(|from )[\"']|(?:[\w.]+ )?\"\S+\"$|(?:(?:type )?[\w:]+(?: as \w+)?(?:, ?|$))+$"
+    r"|.*\b(?:require\(|from )[\"']|(?:[\w.]+ )?\"\S+\"$"
+    r"|(?:(?:type )?[\w:]+(?: as \w+)?(?:, ?|$))+$"
 )
 _CONTEXT_LINES = 3
 # A comment or an ID tag belongs to a changed line within so many lines of it.

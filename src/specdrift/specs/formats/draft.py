@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from specdrift.model.specs import Level
 from specdrift.specs.formats import CRITERIA_WORDS
-from specdrift.specs.keywords import after_keyword
+from specdrift.specs.keywords import after_keyword, stated_level
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Part, extent
 from specdrift.specs.markdown.inline import plain, slug, unnumbered
@@ -32,6 +32,9 @@ _METADATA = lazy(
     r"|traces?(?: to)?|verification|verified by|tests?|tested by|implemented (?:by|in))\s?[:：]"
     r"|(?:critical|completed|rationale|notes?)$",
     re.IGNORECASE,
+)
+_OUTCOME = lazy(
+    r"(?i)\b(?:then|results?|responses?|returns?|outputs?|outcomes?)$|返回|响应|结果|応答|結果"
 )
 _FILLER = word_set("a an the be to of in on at as by for with and or it its is that must")
 _slug = lru_cache(maxsize=4096)(slug)  # words and titles recur
@@ -121,6 +124,16 @@ def _as_label(text: str) -> str:
     return plain(text) if may_be_label else ""
 
 
+def leads_to_outcome(line: str) -> bool:
+    """Whether the items below it are what the product gives, so "status: rejected" is a value."""
+    return line.endswith((":", "：")) and bool(stated_level(line) or _OUTCOME.search(line[:-1]))
+
+
+def _is_outcome(block: Block) -> bool:
+    lead_in = block.lead_in
+    return bool(lead_in and lead_in.kind == "text" and leads_to_outcome(plain(lead_in.text)))
+
+
 def split_body(blocks: Sequence[Block]) -> Body:
     body = Body([], [], [])
     current, in_criteria, index = body.stated, False, 0
@@ -134,7 +147,9 @@ def split_body(blocks: Sequence[Block]) -> Body:
             current, in_criteria = body.stated, True
         elif _METADATA.match(label) and block.kind == "heading":
             current, in_criteria = body.metadata, False
-        elif _METADATA.match(label) and (not block.marker or current is body.stated):
+        elif _METADATA.match(label) and (
+            not block.marker or (current is body.stated and not _is_outcome(block))
+        ):
             end = extent(blocks, index, len(blocks))
             body.metadata.extend(blocks[index:end])
         elif in_criteria and block.marker:

@@ -4,8 +4,9 @@ Each `why_…` function names the reason, such as "deferred", and gives None whe
 """
 
 import re
+from collections.abc import Iterator
 
-from specdrift.specs.formats.draft import Draft
+from specdrift.specs.formats.draft import Draft, leads_to_outcome
 from specdrift.specs.formats.labels import (
     OPENERS,
     leading_label,
@@ -26,7 +27,14 @@ _NAMES_STATES = phrases("""status, states, state_, lifecycle, transition, estado
 _LIVE_STATES = phrases("""pending, active, open, draft, new:, paid, confirmed, completed, shipped
     delivered, running, available, scheduled, submitted""")
 # The word must stand as a label: "Removed files MUST be listed" is a live requirement.
-_ENDS_LABEL = lazy(r"[.:：;_\n]| ?[(—–]| - | 20\d\d|$")
+_ENDS_LABEL = lazy(r"[:：;\n]|[._](?![^\W_])| ?[(—–]| - | 20\d\d|$")
+# After an aside, the sentence goes on: "Deleted (soft) rows MUST be hidden".
+_ASIDE = lazy(r" ?(?:\([^()]{1,30}\)|([-—–]) ?[a-z][^-—–]{0,30}\1) ?[a-z]")
+# Work that is merged is built, and what is superseded in part still binds.
+_STILL_BINDS = lazy(
+    r"(?i)\W*merged(?! (?:into|with) (?!\W?(?:main|master|develop|trunk)\b))"
+    r"|\W*\w+\W+(?:in part|partly|partial)"
+)
 _PREPOSITIONS = (" by ", " in ", " into ", " to ", " as of ", " per ", " on ", " for ")
 _NO_WORD = lazy(r"\W*")
 _CLAUSE_END = lazy(r"[,;:，；：、—–(（]|\.(?!\d)|。| - ")
@@ -99,6 +107,8 @@ def why_document(preamble: str) -> str | None:
 
 def why_standing(status: str) -> str | None:
     """For the value of a status field, where even "Inactive" is beyond doubt."""
+    if _STILL_BINDS.match(status):
+        return None
     if reason := standing(first_clause(status), doubtful=True):
         return reason
     retired = _split_retired(status)
@@ -116,7 +126,7 @@ def _split_retired(text: str) -> tuple[str, str] | None:
     if len(text) - len(words) > 7 or not opening.startswith(_RETIRED_WORDS):
         return None
     word = next(filter(opening.startswith, _RETIRED_WORDS))
-    return text.removesuffix(words), opening.removeprefix(word)
+    return text.removesuffix(words), words[len(word) : 60]
 
 
 def split_field(text: str) -> tuple[str, str]:
@@ -129,7 +139,7 @@ def split_field(text: str) -> tuple[str, str]:
 def _why_status(mask: str) -> str | None:
     if ":" not in mask and "：" not in mask:
         return None
-    pieces = mask.replace("; ", "\n").split("\n")
+    pieces = "\n".join(_without_outcomes(mask)).replace("; ", "\n").split("\n")
     if mask.startswith("; ", len(pieces[0])) and not formal_level(mask):
         del pieces[0]  # A row that opens with a status describes that status.
     for name, value in map(split_field, pieces):
@@ -138,6 +148,15 @@ def _why_status(mask: str) -> str | None:
         if name in _PLANNING_FIELDS and (reason := standing(value)):
             return reason
     return None
+
+
+def _without_outcomes(text: str) -> Iterator[str]:
+    is_outcome = False
+    for line in text.split("\n"):
+        if is_outcome and line.startswith("- "):
+            continue
+        is_outcome = leads_to_outcome(line)
+        yield line
 
 
 def _why_tagged(mask: str, tag: str) -> str | None:
@@ -161,11 +180,13 @@ def _why_retired(mask: str, tag: str) -> str | None:
         before, after = retired
         if before.endswith(tuple(OPENERS)):
             is_label = not (after[:1].isalnum() or after.startswith(("-", "_")))
+        elif _ASIDE.match(after):
+            is_label, is_doubtful = False, True
         else:
             is_label = _ENDS_LABEL.match(after) is not None
         if is_label:
             return "withdrawn"
-        is_doubtful = is_doubtful or after.startswith(_PREPOSITIONS)
+        is_doubtful = is_doubtful or after.lower().startswith(_PREPOSITIONS)
     # These could be part of a live requirement, so they count only where no keyword is left.
     return "withdrawn" if is_doubtful and not stated_level(mask) else None
 

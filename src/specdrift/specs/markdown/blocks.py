@@ -12,6 +12,7 @@ from specdrift.specs.markdown.inline import masked
 from specdrift.specs.markdown.skeleton import (
     HIDDEN,
     cells_of,
+    fitted_cells,
     leading_spaces,
     outdent_all,
     outdent_tagged,
@@ -52,6 +53,7 @@ class Block:
         self.cells = cells
         self.header = header  # of a table's body row
         self.quote = 0  # the first line of the blockquote that it is in
+        self.lead_in: Block | None = None  # the paragraph or item above the list that it is in
         self.is_ticked: bool | None = None  # None: it opens with no checkbox
 
     def with_(self, **changes: object) -> "Block":
@@ -65,7 +67,8 @@ def front_matter(text: str) -> str:
     return match[0] if match else ""
 
 
-def read_blocks(path: str, text: str) -> list[Block]:
+def read_blocks(path: str, text: str, forgiving: bool = True) -> list[Block]:
+    """Unless `forgiving`, it loses what 0.1.0 lost, so that a lock's digests can be found."""
     mdx = path.lower().endswith(".mdx")
     skipped = front_matter(text)
     source = "\n" * skipped.count("\n") + text[len(skipped) :]
@@ -75,17 +78,17 @@ def read_blocks(path: str, text: str) -> list[Block]:
         source = _COLOUR_CODE.sub("", source)
     if "```" in source:
         source = _LABELLED_CLOSER.sub(r"\1", source)
-    blocks = _BlockReader(path, source, mdx).read()
+    blocks = _BlockReader(path, source, mdx, forgiving).read()
     return [block for block in blocks if block.kind != "text" or not _is_machinery(block, mdx)]
 
 
 class _BlockReader:
     """Follows the parser through a text's skeleton. Lines count from 0 here."""
 
-    def __init__(self, path: str, source: str, mdx: bool) -> None:
-        self.path = path
+    def __init__(self, path: str, source: str, mdx: bool, forgiving: bool) -> None:
+        self.path, self.forgiving = path, forgiving
         self.lines = source.split("\n")
-        self.shapes = shapes_of(self.lines)
+        self.shapes = shapes_of(self.lines, forgiving)
         self.moved = {} if mdx else outdent_tagged(self.shapes)
         if mdx:
             outdent_all(self.shapes)
@@ -95,6 +98,7 @@ class _BlockReader:
         self.quotes: list[int] = []  # the first line of each open quote, from 1
         self.indents = [0]  # what the items' margins come to, outside quotes and within each
         self.header: Block | None = None
+        self.latest: dict[int, Block] = {}  # by how many items it is in
 
     def read(self) -> list[Block]:
         ends = list(accumulate(len(shape) + 1 for shape in self.shapes))
@@ -194,14 +198,17 @@ class _BlockReader:
             return
         text = self._inside(first).strip(_SPACES)
         if first == last:
-            text = text[level:]
+            text = text[level:].lstrip("\u3000")
             unclosed = text.rstrip("#")
             text = (unclosed if unclosed.endswith((" ", "\t")) else text).strip(_SPACES)
         kind: Literal["text", "heading"] = "text" if self.widths else "heading"
         self._add(Block(kind, first + 1, last + 1, _without_comments(text), level))
 
     def _add_row(self, number: int, header: Block | None) -> None:
-        cells = [_without_comments(cell).strip() for cell in cells_of(self._inside(number))]
+        cells = cells_of(self._inside(number))
+        if header and self.forgiving and len(cells) > len(header.cells):
+            cells = fitted_cells(cells, len(header.cells))
+        cells = [_without_comments(cell).strip() for cell in cells]
         if header:
             cells = (cells + [""] * len(header.cells))[: len(header.cells)]
         else:
@@ -214,6 +221,9 @@ class _BlockReader:
     def _add(self, block: Block) -> None:
         if block.kind != "heading":
             block.depth, block.marker = len(self.widths), self.marker
+        self.latest[len(self.widths)] = block
+        if self.marker and self.forgiving:
+            block.lead_in = self.latest.get(len(self.widths) - 1)
         if self.marker and block.text[:1] == "[" and (checkbox := _CHECKBOX.match(block.text)):
             block.text = block.text[checkbox.end() :]
             block.is_ticked = checkbox[0][1] in "xX"

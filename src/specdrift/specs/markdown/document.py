@@ -36,7 +36,7 @@ class Part:
 
 
 class Document:
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, forgiving: bool = True) -> None:
         limits.enforce(path, len(text), limits.MAX_CHARACTERS, "characters")
         limits.enforce(path, text.count("\n"), limits.MAX_LINES, "lines")
         self.path = path
@@ -44,7 +44,7 @@ class Document:
         self.text = text
         self.lines = text.split("\n")
         self.root = current = Part(Block("heading", 0, 0))
-        for block in read_blocks(path, text):
+        for block in read_blocks(path, text, forgiving):
             if block.kind != "heading" or block.quote:
                 current.blocks.append(block)
                 continue

@@ -7,6 +7,7 @@ from itertools import pairwise
 from specdrift.model.text import Excerpt
 from specdrift.specs.markdown.blocks import Block, read_blocks
 from specdrift.specs.markdown.document import Document, Part
+from specdrift.specs.markdown.skeleton import MARKER
 from specdrift.text.patterns import has_any, lazy
 
 _ADMONITION = lazy(r"(?:!!!|\?\?\?\+?) +[\w-]+.*|\[![A-Za-z]+\][+-]?")
@@ -17,9 +18,11 @@ _PROSE_FENCE = lazy(
 _ID = r"[A-Z][A-Z0-9]*(?:[-_.][A-Z0-9]+)*[-_.]\d+[a-z]?:? +"
 _OPENING = rf"(?m)^[ \t]*(?:[-*] |\d+\. )?(?:{_ID})?"
 _SCENARIO = lazy(rf"{_OPENING}(?:Scenario(?: Outline)?|Example|Rule|Background|Feature):")
-_CRITERION = lazy(rf"{_OPENING}(?:Given|GIVEN|When|WHEN|IF|WHILE|WHERE|THE) ")
+_EARS = r"(?:The|If|While|Where) .{1,200} (?:SHALL|MUST)"
+_CRITERION = lazy(rf"{_OPENING}(?:Given|GIVEN|When|WHEN|IF|WHILE|WHERE|THE|{_EARS}) ")
 _OUTCOME = lazy(r"\b(?:THEN|SHALL|MUST|SHOULD) (?:[a-z]|NOT |THE )|(?m:^[ \t]*|, )Then \w")
 _TITLE = lazy(r"\s*(?:[\w'’-]+ ){0,3}[\w'’-]+ ?[:：]")
+_LISTED_SENTENCE = lazy(rf"\s*{MARKER} .*(?: (?:MUST|SHALL|SHOULD) |(?: \S+){{3}}\.$|。$)", re.M)
 _SQL = lazy(r"\b(?:CASE|SELECT|END)\b")
 _HTML_ROW = lazy(r"(?is)<tr\b[^<>]*>(.{0,5000}?)</tr>")
 _HTML_CELL = lazy(r"(?is)<t([dh])\b[^<>]*>(.*?)</t[dh]>")
@@ -97,12 +100,14 @@ def _line_above(document: Document, block: Block) -> str:
 
 
 def _is_wrapped(document: Document, block: Block) -> bool:
-    """Whether a code block is text, indented only because it is in an admonition, tab or tag."""
+    """Whether a code block is text, indented in an admonition, tab or tag, or as a list."""
     if not document.lines[block.line - 1].startswith(("    ", "\t")):
         return False
     if document.lines[block.line - 1].lstrip().startswith(("```", "~~~")):
         return False
     line = _line_above(document, block).strip()
+    if _LISTED_SENTENCE.match(block.text) and "example" not in line.lower():
+        return True
     return bool(_ADMONITION.match(line) or _TAG_LINE.fullmatch(line) or line.startswith('=== "'))
 
 

@@ -13,6 +13,8 @@ HIDDEN = {
     "<script": "</script>",
     "<style": "</style>",
 }
+HIDING = r"<!--|\{/\*|<(?:pre|script|style)(?![^\s>])"  # not a placeholder, such as <prefix>
+_HIDING = lazy(HIDING)
 MARKER = r"(?:[-*+]|[0-9]{1,9}[.)])(?![^ \t])"
 # The margin, with its list and quote markers; then the sign of a heading, fence or rule.
 _LINE = lazy(
@@ -20,6 +22,8 @@ _LINE = lazy(
     r"(#{1,6}(?![^ \t])|`{3,}+(?!.*`)|~{3,}|(?:-[- \t]*+|\*[* \t]*+|_[_ \t]*+|=++ *)$|)"
     r"[ \t]*(.*)"
 )
+# Typed with a wide space or none. A single sign before a word is a tag.
+_LOOSE_HEADING = lazy(r"#{1,6}(?=\u3000)|#{2,6}(?=\w)")
 _ITEM = lazy(rf"(?:{MARKER} *)+")
 _ONLY_TAGS = lazy(r"(?:</?[A-Za-z][\w.]*+(?:\s[^<>]*+)?/?>\s*)+|:::.*")
 _OPEN_TAG = lazy(r"<[A-Z][\w.]*+(?:\s[^<>]{0,2000}+)?")
@@ -32,13 +36,15 @@ _TAG = "<!X"
 _AS_HTML = {"{/*": "<?", "*/}": "?>", ":::": ">"}
 
 
-def shapes_of(lines: list[str]) -> list[str]:
+def shapes_of(lines: list[str], forgiving: bool) -> list[str]:
     shapes: list[str] = []
     awaited: list[str] = []  # the closers of open comments and tags
     comment_margin = above = ""
     for number, line in enumerate(lines):
         if not line or line[0].isalpha():
             margin, sign, words = "", "", line
+        elif forgiving and line[0] == "#" and (loose := _LOOSE_HEADING.match(line)):
+            margin, sign, words = "", loose[0], line[loose.end() :]
         else:
             margin, sign, words = _LINE.findall(line)[0]
             margin = margin.expandtabs(4)[:_WIDEST_MARGIN]
@@ -152,6 +158,18 @@ def cells_of(row: str) -> list[str]:
     return cells[not cells[0] : None if cells[-1] else -1]
 
 
+def fitted_cells(cells: list[str], columns: int) -> list[str]:
+    """Markdown drops the cells past the last column, but they are text with a bare pipe in it."""
+    fitted = cells[:1]
+    for number, cell in enumerate(cells[1:], 1):
+        is_spare = len(fitted) + len(cells) - number > columns
+        if is_spare and (len(fitted) == columns or fitted[-1].count("`") % 2):
+            fitted[-1] += f"|{cell}" if cell.strip() else ""
+        else:
+            fitted.append(cell)
+    return fitted
+
+
 def _is_table(header: str, below: str) -> bool:
     if below.strip("|-: \t") or "|" not in below or "|" not in header:
         return False
@@ -161,10 +179,10 @@ def _is_table(header: str, below: str) -> bool:
 
 def _hiding(words: str, lines: list[str], number: int) -> tuple[str, str] | None:
     """The opener and closer of a comment or a line of tags. The Markdown between tags counts."""
-    for opener, closer in HIDDEN.items():
-        if words.startswith(opener):
-            is_followed = closer in words and words.rpartition(closer)[2].strip()
-            return None if is_followed else (opener, closer)
+    if opener := _HIDING.match(words):
+        closer = HIDDEN[opener[0]]
+        is_followed = closer in words and words.rpartition(closer)[2].strip()
+        return None if is_followed else (opener[0], closer)
     # A JSX tag may have a line for each attribute.
     for line in lines[number + 1 : number + _LONGEST_TAG]:
         if ">" in words or not _OPEN_TAG.fullmatch(words):

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from specdrift.model.specs import Slip
 from specdrift.specs.markdown.blocks import Block
 from specdrift.specs.markdown.document import Document
-from specdrift.specs.markdown.skeleton import HIDDEN
+from specdrift.specs.markdown.skeleton import HIDDEN, HIDING
 from specdrift.text.patterns import has_any, lazy
 
 _FENCE = lazy(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})(.*)")
-_HIDING = lazy(rf"(?m)^[ \t>]*({'|'.join(HIDDEN).replace('*', '[*]')})")
+_HIDING = lazy(rf"(?m)^[ \t>]*({HIDING})")
 
 
 def find_slips(document: Document) -> tuple[Slip, ...]:
