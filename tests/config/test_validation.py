@@ -6,6 +6,7 @@ from specdrift.config.toml import key_lines
 from specdrift.judges.systemone.providers import PROVIDERS
 from specdrift.model.questions import Question, Thresholds
 from specdrift.model.settings import GateSettings, JudgeSettings, Provider, Selection
+from tests.reasoning.sample import SECRET
 
 TARGET = '[targets.auth]\nspec = "auth.md"\n'
 RUBRIC = TARGET + "[targets.auth.rubrics.R-1]\n"
@@ -198,6 +199,11 @@ def test_a_repository_cannot_name_a_url_a_key_or_a_command(refusal, text, home):
     message = refusal({"specdrift.toml": text})
     assert "is refused" in message and home in message
     assert "s3cr3t" not in message
+
+
+def test_a_key_pasted_in_the_wrong_place_is_not_repeated(refusal):
+    message = refusal({"specdrift.toml": f'[judge]\nprovider = "{SECRET}"'})
+    assert "MASKED_SECRET" in message and SECRET not in message
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
+from specdrift.code.secrets import mask_secrets
 from specdrift.model.problems import SpecdriftError
 from specdrift.text.phrases import did_you_mean
 
@@ -161,6 +162,8 @@ def _explain(error: ErrorDetails) -> Invalid:
 def _shown(value: object) -> str:
     if isinstance(value, list | dict):
         return f"a {'list' if isinstance(value, list) else 'table'} of length {len(value)}"
-    if isinstance(value, str | bool):
-        return json.dumps(value[:60] if isinstance(value, str) else value, ensure_ascii=False)
+    if isinstance(value, str):
+        return json.dumps(mask_secrets(value)[0][:60], ensure_ascii=False)
+    if isinstance(value, bool):
+        return json.dumps(value)
     return "empty" if value is None else str(value)[:60]
