@@ -98,6 +98,30 @@ def test_a_candidate_must_read_like_a_spec(path, text):
     assert not is_spec(parse(text, path))
 
 
+@pytest.mark.parametrize(
+    "item",
+    [
+        "### REQ-{0}: Beep\n**Status**: {1}\n\nIt MUST beep.\n\n",
+        "- **REQ-{0}**: It MUST beep.\n  - Status: {1}\n",
+        "## Beep\n`req~beep{0}~1`\nStatus: {1}\n\nIt MUST beep.\n\n",
+        "## Beep\n\n**UID**: R-{0}\n**Status**: {1}\n\nIt MUST beep.\n\n",
+    ],
+)
+@pytest.mark.parametrize(
+    ("own", "first", "second", "is_found"),
+    [
+        ("Draft", "rejected", "approved", True),
+        ("Draft", "proposed", "approved", True),
+        ("Draft", "proposed", "proposed", False),
+        ("Proposed", "approved", "approved", False),
+        ("Superseded in part by 007", "approved", "approved", True),
+    ],
+)
+def test_one_requirements_status_is_not_the_files(item, own, first, second, is_found):
+    text = f"# Bell\n\nStatus: {own}\n\n{item.format(1, first)}{item.format(2, second)}"
+    assert discovered("specs/bell.md", text) == is_found
+
+
 def numbered(template):
     return "\n\n".join(template.replace("@", str(number)) for number in range(1, 6))
 

@@ -1,5 +1,6 @@
 """Whether a parsed file is a spec. A wrong pick causes false alarms, so doubt is no."""
 
+import re
 from collections.abc import Callable
 
 from specdrift.model.specs import Level, Spec
@@ -17,12 +18,13 @@ from specdrift.specs.keywords import (
 from specdrift.text.patterns import lazy
 
 _SEVERAL, _MANY = 3, 5  # requirements
-_PREAMBLE_CHARACTERS = 600  # further down, a status is that of one requirement
+_PREAMBLE_CHARACTERS = 600  # further down, a status is never the file's
 # "Draft" is not among them: spec-kit writes it into every file, and nobody changes it.
 _NOT_BUILT = lazy(
     r"(?im)^(?:[-*> ]{0,4}status[* ]{0,3}:|#{2,3} status:?\s+)[*\"' ]{0,4}"
-    r"(?:planned|proposed|not started|superseded|rejected)\b"
+    r"(?:planned|proposed|not started|superseded|rejected)\b(?!\W+(?:in )?part)"
 )
+_OPENING_ID = lazy(r"(?m)^(?:#{2,6} |[-*] )?\**([A-Z]+)[A-Z-]*\d")
 
 
 def is_spec(spec: Spec, is_cited: Callable[[Spec], bool] = lambda _: False) -> bool:
@@ -60,7 +62,18 @@ def is_spec(spec: Spec, is_cited: Callable[[Spec], bool] = lambda _: False) -> b
 
 
 def is_in_force(spec: Spec) -> bool:
-    return bool(spec.requirements) and not _NOT_BUILT.search(_preamble(spec))
+    status = _NOT_BUILT.search(_preamble(spec))
+    if status and _opens_requirement(spec, spec.text[: status.start()]):
+        return not all(_NOT_BUILT.search(each.text) for each in spec.requirements)
+    return bool(spec.requirements) and not status
+
+
+def _opens_requirement(spec: Spec, text: str) -> bool:
+    """Even one that is withdrawn. A status below it is its own, and not the file's."""
+    if marker := MARKED_FORMATS.get(spec.format):
+        return bool(re.search(f"(?m)^(?:{marker})", text[text.find("\n##") :]))
+    families = {family_of(requirement.id) for requirement in spec.requirements}
+    return spec.format != "prose" and not families.isdisjoint(_OPENING_ID.findall(text))
 
 
 def _preamble(spec: Spec) -> str:
