@@ -343,4 +343,5 @@ def test_a_word_of_withdrawal_may_be_part_of_what_is_required(text, binds):
 
 
 def test_a_status_that_must_be_returned_is_part_of_the_statement():
-    assert "409" in only("- FR-2: A late order MUST get:\n  - status: 409").statement
+    text = "- FR-2: A late order MUST get:\n  - status: 409\n  - Note: as in v1"
+    assert only(text).statement == "A late order MUST get:\n- status: 409"

@@ -129,8 +129,9 @@ def leads_to_outcome(line: str) -> bool:
     return line.endswith((":", "：")) and bool(stated_level(line) or _OUTCOME.search(line[:-1]))
 
 
-def _is_outcome(block: Block) -> bool:
-    lead_in = block.lead_in
+def _is_outcome(block: Block, label: str) -> bool:
+    """Of the names of metadata, these are also fields of a response. A note stays a note."""
+    lead_in = block.lead_in if label.lower().startswith(("status", "reason")) else None
     return bool(lead_in and lead_in.kind == "text" and leads_to_outcome(plain(lead_in.text)))
 
 
@@ -148,7 +149,7 @@ def split_body(blocks: Sequence[Block]) -> Body:
         elif _METADATA.match(label) and block.kind == "heading":
             current, in_criteria = body.metadata, False
         elif _METADATA.match(label) and (
-            not block.marker or (current is body.stated and not _is_outcome(block))
+            not block.marker or (current is body.stated and not _is_outcome(block, label))
         ):
             end = extent(blocks, index, len(blocks))
             body.metadata.extend(blocks[index:end])
