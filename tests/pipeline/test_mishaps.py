@@ -52,7 +52,7 @@ import signal, sys
 from specdrift.__main__ import main
 
 def send(frame, event, _):
-    if event == "call" and frame.f_code.co_name == "{function}":
+    if event == "call" and frame.f_code.co_name == "__set_name__":
         if "specdrift.pipeline.judge.judging" in sys.modules:
             sys.setprofile(None)
             signal.raise_signal(signal.{name})
@@ -63,13 +63,12 @@ main()
 """
 
 
-# Python 3.11 wraps what is raised as a class is made. All drop what an import's finaliser raises.
+# Python 3.11 wraps what is raised as a class is made.
 @posix_only
-@pytest.mark.parametrize("function", ["__set_name__", "cb"])
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-def test_an_interrupt_while_a_module_loads_is_an_interrupt(broken, judge, function, name):
+def test_an_interrupt_while_a_module_loads_is_an_interrupt(broken, judge, name):
     judge.fault("stall")
-    program = SIGNAL_INSIDE.format(function=function, name=name)
+    program = SIGNAL_INSIDE.format(name=name)
     done = broken.run(sys.executable, "-c", program, "check")
     assert (done.returncode, done.stderr) == (130, "error  Interrupted.\n")
 

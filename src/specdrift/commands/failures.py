@@ -18,7 +18,6 @@ _INTERRUPTED = 130
 def guarded(run: Callable[[], int], arguments: list[str]) -> int:
     # A plain kill then unwinds as Ctrl-C does, and so stops whatever we started.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.unraisablehook = _keep_interrupt
     try:
         try:
             return run()
@@ -30,19 +29,6 @@ def guarded(run: Callable[[], int], arguments: list[str]) -> int:
     with suppress(OSError):
         _report(problem, arguments)
     return code
-
-
-def _keep_interrupt(dropped: "sys.UnraisableHookArgs") -> None:
-    """Python drops what a finaliser raises, and each import has one. The next call raises it."""
-
-    def interrupt(_frame: object, event: str, _argument: object) -> None:
-        if event in ("call", "c_call"):
-            raise KeyboardInterrupt  # which also unsets this function
-
-    if dropped.exc_type is KeyboardInterrupt:
-        sys.setprofile(interrupt)
-    else:
-        sys.__unraisablehook__(dropped)
 
 
 def _report(problem: Problem, arguments: list[str]) -> None:
