@@ -241,3 +241,8 @@ def test_p_is_an_id_among_other_letters():
 def test_ids_under_a_priority_keep_theirs():
     text = "## P0 - Must Have\n\n- R1: It MUST end.\n\n## P1 - Should Have\n\n- R2: It MUST log.\n"
     assert [each.id for each in parse(text).checked] == ["R1", "R2"]
+
+
+def test_a_requirement_may_follow_the_struck_one_that_it_replaces():
+    text = "- FR-1: It MUST start.\n- ~~FR-2: It MUST beep.~~ FR-3: It MUST flash.\n"
+    assert statements(text) == {"FR-1": "It MUST start.", "FR-3": "It MUST flash."}

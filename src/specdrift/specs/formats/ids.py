@@ -88,8 +88,13 @@ def read_label(text: str) -> Label | None:
     # In `**REQ-1: Title** text`, the emphasis that opened before the ID is still open.
     if "**" in opening and "**" not in text[match.end("open") : match.end()]:
         rest = f"**{rest}"
+    is_struck = "~~" in opening or "<del>" in opening
+    # What takes the place of a struck requirement may follow on its line.
+    after = read_label(rest.rpartition("~~ ")[2]) if is_struck and "~~ " in rest else None
+    if after and after.marked and not after.struck and stated_level(after.rest):
+        return after
     family = "." if match["dotted"] else family_of(name)
-    return Label(name, family, rest, marked, "~~" in opening or "<del>" in opening)
+    return Label(name, family, rest, marked, is_struck)
 
 
 def names_standard(label: Label) -> bool:
