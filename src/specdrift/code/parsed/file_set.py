@@ -1,11 +1,12 @@
 """A set of files, searched as plain text so that few of them need to be parsed."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
-from itertools import chain
+from functools import cached_property, reduce
+from itertools import islice, pairwise
+from operator import or_
 
 from specdrift.code.codebase import Codebase
 from specdrift.code.files import is_config, is_source
@@ -25,8 +26,9 @@ ENV_PREFIX = r"""(?:env_prefix|[eE]nvPrefix|with_prefix|\bprefixed)\W{1,6}?["'](
 
 _PREFIXING = ("envprefix", "withprefix", "prefixed")
 _MAX_PREFIXING = 8  # files
-_SEARCHES_BEFORE_INDEX = 300  # an index costs about as much as these; only an audit gets there
-_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
+_SCANS_BEFORE_INDEX = 100  # of every text, which cost about as much as an index does
+_GRAM = 3  # characters
+_WORDS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _MAX_LOOKUPS = 40  # constants of other files; a change that swaps more is a refactoring
 # What follows a constant where it is given its value: `= x`, `#define` or `define("X", 1)`.
 _ASSIGNED = rb"""(?:[ :][^\n=(]{0,50})?=[^=]|[ \t]+[\d"(]|['"], ?[\d'"]"""
@@ -71,12 +73,13 @@ class FileSet:
         self.parsed = parsed
         self.paths = paths
         self._constants: dict[str, list[Site]] = {}
-        self._holders: dict[bytes, list[str]] = {}
+        self._holders: dict[bytes, int] = {}
+        self._folders: dict[str, int] = {}
         self._files_with: dict[str, frozenset[str]] = {}
 
     def count(self, needle: str) -> int:
         """The files that have it, in any case and whatever the hyphens and underscores."""
-        return len(self._holding(_squashed(needle.encode())))
+        return self._holding(_squashed(needle.encode())).bit_count()
 
     def has(self, needle: str) -> bool:
         return self.count(needle) > 0
@@ -87,12 +90,14 @@ class FileSet:
         """The file `beside`, and only then those with the most of these, the nearest first."""
         if own := self.parsed.get(beside):
             yield own
-        wanted = {_squashed(needle.encode()) for needle in needles}
-        counts = Counter(chain.from_iterable(map(self._holding, wanted)))
-        paths = [path for path, _ in self._texts if path in counts and path != beside]
-        folder = beside[: beside.rfind("/") + 1]
-        paths.sort(key=lambda path: (-counts[path], not path.startswith(folder)))
-        yield from self.parse(paths[:most])
+        at_least = [-1]  # the files with none or more of them, with one or more, and so on
+        for found in map(self._holding, {_squashed(needle.encode()) for needle in needles}):
+            at_least = [-1, *(more | fewer & found for fewer, more in pairwise([*at_least, 0]))]
+        near = self._under(beside[: beside.rfind("/") + 1])
+        tiers = (fewer & ~more for more, fewer in pairwise([0, *at_least[:0:-1]]))
+        ranked = (n for tier in tiers for side in (near, ~near) for n in _positions(tier & side))
+        paths = (path for n in ranked if (path := self._texts[n][0]) != beside)
+        yield from self.parse(list(islice(paths, most)))
 
     def parse(self, paths: Sequence[str]) -> list[ParsedFile]:
         self.parsed.code.load(paths)
@@ -180,32 +185,32 @@ class FileSet:
     def _texts(self) -> list[tuple[str, bytes]]:
         return self.parsed.squashed_texts(self.paths)
 
-    def _holding(self, needle: bytes) -> list[str]:
-        """A text that another set has searched for it is not searched again."""
+    def _under(self, folder: str) -> int:
+        if folder not in self._folders:
+            self._folders[folder] = _bits([path.startswith(folder) for path, _ in self._texts])
+        return self._folders[folder]
+
+    def _holding(self, needle: bytes) -> int:
+        """A bit for each of `_texts`, so that thousands are counted and ranked at once."""
         if needle not in self._holders:
-            known, texts = self.parsed.code.by_content, self._text_set
-            searched, found = known.get((FileSet, needle), (frozenset(), set()))
-            unsearched = self._may_hold(needle) - searched
-            found = (found & texts) | {text for text in unsearched if needle in text}
-            known[FileSet, needle] = texts, found
-            self._holders[needle] = [path for path, text in self._texts if text in found]
+            is_scanned = self._index.scans <= _SCANS_BEFORE_INDEX * len(self._texts)
+            self._holders[needle] = (self._scanned if is_scanned else self._index.holding)(needle)
         return self._holders[needle]
 
-    def _may_hold(self, needle: bytes) -> frozenset[bytes]:
-        """After many searches, only the texts that have each of its runs of four letters."""
-        texts = self._text_set
-        for gram in _grams(needle) if len(self._holders) > _SEARCHES_BEFORE_INDEX else ():
-            texts = texts.intersection(self._texts_by_gram.get(gram, ()))
-        return texts
+    def _scanned(self, needle: bytes) -> int:
+        """A text that another set has searched for it is not searched again."""
+        known, texts = self.parsed.code.by_content, self._text_set
+        searched, found = known.get((FileSet, needle), (frozenset(), set()))
+        unsearched = texts - searched
+        self._index.scans += len(unsearched)
+        found = (found & texts) | {text for text in unsearched if needle in text}
+        known[FileSet, needle] = texts, found
+        return _bits([text in found for _, text in self._texts])
 
     @cached_property
-    def _texts_by_gram(self) -> dict[bytes, list[bytes]]:
-        index = defaultdict(list)
-        grams = cache(_grams)
-        for text in self._text_set:
-            words = set(text.translate(_LETTERS).split())
-            for gram in set(chain.from_iterable(map(grams, words))):
-                index[gram].append(text)
+    def _index(self) -> "_Index":
+        known, texts = self.parsed.code.by_content, tuple(text for _, text in self._texts)
+        index: _Index = known.setdefault((_Index, texts), _Index(texts))
         return index
 
     @cached_property
@@ -213,9 +218,63 @@ class FileSet:
         return frozenset(text for _, text in self._texts)
 
 
-def _grams(text: bytes) -> list[bytes]:
-    words = text.translate(_LETTERS).split()
-    return [word[start : start + 4] for word in words for start in range(len(word) - 3)]
+class _Index:
+    """Searches the distinct words of some texts, which are far fewer than all their words."""
+
+    def __init__(self, texts: Sequence[bytes]) -> None:
+        self.scans = 0  # that were made without it, by any set of these texts
+        self._texts = texts
+        self._parts: dict[bytes, int] = {}
+
+    def holding(self, needle: bytes) -> int:
+        # Each part keeps a space at any end where the needle shows that its word ends.
+        parts = needle.translate(_WORDS).replace(b" ", b" \n ").split(b"\n")
+        found = (1 << len(self._texts)) - 1
+        for part in parts:
+            if len(part) >= _GRAM:
+                found &= self._with(part)
+        if len(parts) == 1 and len(needle) >= _GRAM:
+            return found
+        return sum(1 << n for n in _positions(found) if needle in self._texts[n])
+
+    def _with(self, part: bytes) -> int:
+        if part not in self._parts:
+            words = min((self._by_gram.get(gram, ()) for gram in _grams(part)), key=len)
+            self._parts[part] = reduce(or_, (self._words[w] for w in words if part in w), 0)
+        return self._parts[part]
+
+    @cached_property
+    def _words(self) -> dict[bytes, int]:
+        """Each between spaces, with the texts that have it."""
+        found: dict[bytes, int] = defaultdict(int)
+        for position, text in enumerate(self._texts):
+            bit = 1 << position
+            for word in set(text.translate(_WORDS).split()):
+                found[word] |= bit
+        return {b" %b " % word: bits for word, bits in found.items()}
+
+    @cached_property
+    def _by_gram(self) -> dict[bytes, list[bytes]]:
+        index = defaultdict(list)
+        for word in self._words:
+            for gram in _grams(word):
+                index[gram].append(word)
+        return index
+
+
+def _grams(word: bytes) -> set[bytes]:
+    return {word[start : start + _GRAM] for start in range(len(word) - _GRAM + 1)}
+
+
+def _bits(flags: Sequence[bool]) -> int:
+    return sum(1 << position for position, flag in enumerate(flags) if flag)
+
+
+def _positions(bits: int) -> Iterator[int]:
+    while bits:
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
+        bits ^= lowest
 
 
 def _may_be_unfit(text: bytes) -> bool:
