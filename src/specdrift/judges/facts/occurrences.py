@@ -69,14 +69,29 @@ def occurrences_in(fact: Fact, files: Iterable[ParsedFile]) -> Iterator[Site]:
 
 
 def _lines_for_text(fact: Fact, file: ParsedFile) -> list[int]:
-    lines = {line for needle in needles(fact) for line in file.lines_with(needle)}
-    if fact.text.isascii() and fact.text.isalpha():  # a plain word is a part of many names
-        lines = {line for line in lines if _has_word(file.lines[line - 1], squash(fact.text))}
-    return sorted(lines)
+    is_plain = fact.text.isascii() and fact.text.isalpha()  # and so a part of many names
+    word = squash(fact.text) if is_plain else ""
+    return sorted({line for needle in needles(fact) for line in _lines_with(file, needle, word)})
+
+
+def _lines_with(file: ParsedFile, needle: str, word: str) -> list[int]:
+    """Those that also have `word` whole, if there is one. Many requirements state the same name."""
+
+    def find() -> list[int]:
+        lines = file.lines_with(needle)
+        return [line for line in lines if not word or _has_word(file.lines[line - 1], word)]
+
+    return file.once((_lines_with, needle, word), find)
 
 
 def _has_word(line: str, word: str) -> bool:
-    return word in re.findall(r"\w+", squash(line)) or word in re.findall(r"[^\W_]+", line.lower())
+    for text in (line.lower(), squash(line)):
+        start = -1
+        while (start := text.find(word, start + 1)) >= 0:
+            end = start + len(word)
+            if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+                return True
+    return False
 
 
 def _lines_for_number(fact: Fact, file: ParsedFile) -> list[int]:
@@ -107,9 +122,7 @@ def identifiers(
     name = squash(fact.text)
     pattern = rf"(?i)(?<!\w)_*{'[-_]?'.join(map(re.escape, name))}(?!\w)"
     for file in _files_with([name], _words_about(claim, fact) if claim else [], file_set, beside):
-        for line in file.lines_with(name):
-            if name.isalnum() and not _has_word(file.lines[line - 1], name):
-                continue
+        for line in _lines_with(file, name, name if name.isalnum() else ""):
             for found in re.compile(pattern).finditer(file.code, *file.starts[line - 1 : line + 1]):
                 is_quoted = any(site.quotes(found.start()) for site in file.sites(line, line))
                 if not is_quoted and not is_local(site := file.name_at(found.start(), found[0])):
