@@ -1,9 +1,10 @@
 """The tests and code that cite each requirement, and the tags that cite none."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from specdrift.code.codebase import Codebase
@@ -31,7 +32,7 @@ _IDLE = (
     r"|@(?:pytest\.mark\.skip|unittest\.skip|Disabled|Ignore)\b"
 )
 _ABOVE_A_TEST = ("#", "//", "/*", "*", "@")  # its comments and annotations
-_FEATURE_LABEL = r"\bFeature: *[\w-]+, Property"  # Kiro's
+_FEATURE_LABEL = r"Feature(?<=\bFeature): *[\w-]+, Property"  # Kiro's
 _FILES_AT_ONCE = 200
 
 
@@ -80,6 +81,7 @@ class _CitableIndex:
     def __init__(self, specs: Sequence[Spec]) -> None:
         self.by_key: dict[str, list[Requirement]] = defaultdict(list)
         self.features = {spec.path: _feature(spec.path) for spec in specs}
+        self.words_of = cache(_words_of)
         self._families = set()
         # A spec also has IDs that are not checked, such as those of success criteria.
         self._written = {
@@ -160,7 +162,8 @@ class _CitingFile:
     def meant_by(self, tag: Tag) -> list[Requirement]:
         """Every feature has its own FR-001 or 1.2, so the file must show which it means."""
         rivals = self._index.by_key.get(tag.key, [])
-        nearness = [self._nearness(rival.span.path, tag.start) for rival in rivals]
+        line_end = self._text.find("\n", tag.start) % (len(self._text) + 1)
+        nearness = [self._nearness(rival.span.path, line_end) for rival in rivals]
         nearest = max(nearness, default=-2)
         label = max((start for start in self._labels if start < tag.start), default=-2)
         if tag.form == "tag" and tag.key[:1].isdigit() and label > nearest:
@@ -172,10 +175,7 @@ class _CitingFile:
             return rivals
         around = self._text[max(0, tag.start - _CHARS_AROUND) : tag.end + _CHARS_AROUND]
         words = {word for word in stems(f"{self._source.path} {around}") if word.isalpha()}
-        shared = [
-            len(words.intersection(stems(f"{target_name(r.span.path)} {r.statement}")))
-            for r in rivals
-        ]
+        shared = [len(words & self._index.words_of(r.span.path, r.statement)) for r in rivals]
         best, second = sorted(shared, reverse=True)[:2]
         is_clear = best >= second + _CLEAR_LEAD and best >= 2 * second
         return [rivals[shared.index(best)]] if is_clear else rivals
@@ -186,29 +186,50 @@ class _CitingFile:
 
     @cached_property
     def _lowered(self) -> str:
-        return self._text.lower()
+        return self._text.replace("İ", "i").lower()  # the one letter that would move the offsets
 
     @cached_property
     def _feature_numbers(self) -> set[str]:
         return {n.lstrip("0") for way in _NUMBERED for n in re.findall(way, self._lowered)}
 
-    def _nearness(self, spec: str, offset: int) -> int:
+    def _nearness(self, spec: str, line_end: int) -> int:
         """Highest for the feature that was named last, up to the end of the tag's line."""
         if spec not in self._mentions:
-            name, number, pattern = self._index.features[spec]
-            # The pattern is slow, and a tag may have a rival in each of hundreds of specs.
-            may_be_named = name in self._lowered or number in self._feature_numbers
-            mentions = pattern.finditer(self._text) if may_be_named else ()
-            self._mentions[spec] = [found.start() for found in mentions]
-            if pattern.search(f" feature {self._source.path}"):
-                self._mentions[spec].insert(0, -1)
-        line_end = self._text.find("\n", offset) % (len(self._text) + 1)
-        before = [start for start in self._mentions[spec] if start < line_end]
-        return max(before, default=-2)
+            self._mentions[spec] = [-2, *self._mentions_of(self._index.features[spec])]
+        mentions = self._mentions[spec]
+        return mentions[bisect_left(mentions, line_end) - 1]
+
+    def _mentions_of(self, feature: "_Feature") -> Iterator[int]:
+        """The pattern is slow and there may be hundreds, so it is tried only where it may start."""
+        name, digits, pattern = feature
+        if pattern.search(f" feature {self._source.path}"):
+            yield -1
+        if name in self._lowered or (digits and digits.lstrip("0") in self._feature_numbers):
+            end = 0
+            for start in sorted({*self._openings, *self._starts(re.escape(digits or name))}):
+                if start >= end and (found := pattern.match(self._text, start)):
+                    end = found.end()
+                    yield start
+
+    @cached_property
+    def _openings(self) -> list[int]:
+        return self._starts("feature|spec|capability")
+
+    def _starts(self, pattern: str) -> list[int]:
+        return [found.start() for found in re.finditer(pattern, self._lowered)]
 
 
-def _feature(spec: str) -> tuple[str, str | None, re.Pattern[str]]:
-    """Its name, its number, and how a test gives one: "003-jobs", "spec 003", "Feature: jobs"."""
+def _words_of(spec: str, statement: str) -> set[str]:
+    return set(stems(f"{target_name(spec)} {statement}"))
+
+
+class _Feature(NamedTuple):
+    name: str
+    digits: str  # that its name starts with
+    pattern: re.Pattern[str]  # how a test gives it: "003-jobs", "spec 003", "Feature: jobs"
+
+
+def _feature(spec: str) -> _Feature:
     name = target_name(spec).rpartition("/")[2]
     ways = [rf"(?:feature|specs?|capability)\W{{1,4}}{re.escape(name)}"]
     if re.search(r"[-_]", name):
@@ -217,7 +238,7 @@ def _feature(spec: str) -> tuple[str, str | None, re.Pattern[str]]:
         ways.append(rf"(?:feature|spec)\W{{0,3}}0*{int(number[1])}")
         ways.append(rf"{number[1]}(?=[ /:]+[A-Z]+-\d)")
     pattern = re.compile(rf"(?i)(?<![\w-])(?:{'|'.join(ways)})(?![\w-])")
-    return name.lower(), number[1].lstrip("0") if number else None, pattern
+    return _Feature(name.lower(), number[1] if number else "", pattern)
 
 
 def _family(key: str) -> str:
