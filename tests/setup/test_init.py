@@ -5,8 +5,10 @@ import tomllib
 
 import pytest
 
+from specdrift.pipeline.inputs import read_inputs
+from specdrift.pipeline.options import Options
+from specdrift.pipeline.session import Session
 from specdrift.setup.from_specs import discover
-from specdrift.store import Store
 from tests.support.repos import BIN
 
 SESSIONS = """\
@@ -40,7 +42,8 @@ def config(repo, path="specdrift.toml"):
 
 
 def targets(repo, files):
-    return discover(repo.write(files).view().after, Store(), "", []).data["targets"]
+    with Session(str(repo.write(files).root)) as session:
+        return discover(read_inputs(session, Options()), "", []).data["targets"]
 
 
 def test_from_nothing_to_a_gate(repo):

@@ -163,7 +163,7 @@ def _draft(
     convert = f"`specdrift init --from {other}`"
     confirm = (lambda question: typer.confirm(printable(question), default=False)) if asks else None
     try:
-        draft = discover(inputs.snapshot, inputs.store, folder, named, confirm)
+        draft = discover(inputs, folder, named, confirm)
     except SpecdriftError as error:
         if other is None:
             raise

@@ -5,17 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from specdrift.code.codebase import Codebase, FileCache
 from specdrift.code.data_files import without_data
 from specdrift.code.files import searchable
-from specdrift.code.secrets import mask_secrets
 from specdrift.config.globs import compile_globs, escape
 from specdrift.config.loading import folder_of, is_config_file, upward
 from specdrift.evidence.search.citations import is_cited
 from specdrift.model.globs import MARKDOWN
 from specdrift.model.problems import SpecdriftError
 from specdrift.model.specs import Spec
-from specdrift.repo.snapshot import Snapshot
+from specdrift.pipeline.inputs import Inputs
 from specdrift.setup.drafts import ConfigDraft
 from specdrift.setup.offers import offered
 from specdrift.setup.starting import OTHER_CONFIGS, existing_config
@@ -24,8 +22,6 @@ from specdrift.specs.assertion_files import assertion_files, is_assertion_file
 from specdrift.specs.discovery import specs_in_named_folder
 from specdrift.specs.discovery.content import is_in_force, is_spec
 from specdrift.specs.discovery.prefilter import worth_parsing
-from specdrift.specs.parse import parse_spec
-from specdrift.store import Store
 from specdrift.text.phrases import listed, plural
 
 Confirm = Callable[[str], bool]
@@ -37,13 +33,13 @@ _TARGETS_COMMENT = (
 
 
 def discover(
-    snapshot: Snapshot,
-    store: Store,
+    inputs: Inputs,
     folder: str,
     named: Sequence[str],
     confirm: Confirm | None = None,
 ) -> ConfigDraft:
     """`named` are spec files or folders, from the git root. `confirm` asks the user a question."""
+    snapshot = inputs.snapshot
     paths = [path for path in snapshot.paths if path.startswith(folder)]
     homes = {folder_of(path) for path in paths if is_config_file(path)} - {folder}
     nested = tuple(home for home in homes if existing_config(snapshot.git.root, home))
@@ -58,7 +54,7 @@ def discover(
         specs.update(found)
     others = [path for path in paths if os.path.basename(path) in OTHER_CONFIGS]
     paths = [path for path in paths if path not in others]
-    draft = _draft(Codebase(snapshot, FileCache(store)), paths, folder, sorted(specs), confirm)
+    draft = _draft(inputs, paths, folder, sorted(specs), confirm)
     if others:
         draft.data["exclude"] = [f"/{escape(path.removeprefix(folder))}" for path in others]
         draft.comments["exclude"] = "Another tool's config repeats the specs, but is not code."
@@ -66,14 +62,14 @@ def discover(
 
 
 def _draft(
-    code: Codebase, paths: list[str], folder: str, named: list[str], confirm: Confirm | None
+    inputs: Inputs, paths: list[str], folder: str, named: list[str], confirm: Confirm | None
 ) -> ConfigDraft:
     """`paths` are the files under `folder`. Any `named` are its specs; else they are discovered."""
-    draft = ConfigDraft()
+    draft, code = ConfigDraft(), inputs.code
     searched = without_data(code, searchable(paths))
     candidates = named or worth_parsing(code.snapshot, code.store, folder, paths)
     specs = []
-    parsed = list(_parsed(code.snapshot, candidates, draft.notes))
+    parsed = list(_parsed(inputs, candidates, draft.notes))
     out_of_force = {spec.path for spec in parsed if not is_in_force(spec)}
     for spec in parsed:
         if not named:
@@ -92,7 +88,7 @@ def _draft(
         draft.data.setdefault("targets", {})[name] = {"spec": escape(spec.path[len(folder) :])}
         draft.summaries[name] = f"{spec.path}: {plural(len(spec.checked), 'requirement')}"
     others = [] if named else sorted(set(paths).difference(spec.path for spec in specs))
-    offers = _offer(draft, code.snapshot, others, folder, confirm)
+    offers = _offer(draft, inputs, others, folder, confirm)
     if not draft.summaries and not assertions:
         hint = discovery.how_to_name_specs([path.removeprefix(folder) for path in paths])
         if offers:
@@ -111,12 +107,12 @@ def _draft(
 
 
 def _offer(
-    draft: ConfigDraft, snapshot: Snapshot, paths: list[str], folder: str, confirm: Confirm | None
+    draft: ConfigDraft, inputs: Inputs, paths: list[str], folder: str, confirm: Confirm | None
 ) -> list[str]:
     """Each kind becomes a target if the user wants it, or else a comment. Describes the latter."""
     declined = []
     for kind, candidates in offered(paths, folder).items():
-        specs = filter(is_in_force, _parsed(snapshot, candidates, []))
+        specs = filter(is_in_force, _parsed(inputs, candidates, []))
         found = [spec.path.removeprefix(folder) for spec in specs]
         if not found:
             continue
@@ -134,13 +130,12 @@ def _offer(
     return declined
 
 
-def _parsed(snapshot: Snapshot, paths: Sequence[str], notes: list[str]) -> Iterator[Spec]:
+def _parsed(inputs: Inputs, paths: Sequence[str], notes: list[str]) -> Iterator[Spec]:
     paths = [path for path in paths if not is_assertion_file(path)]
-    snapshot.prefetch(paths)
-    for path in filter(snapshot.is_file, paths):
+    inputs.snapshot.prefetch(paths)
+    for path in filter(inputs.snapshot.is_file, paths):
         try:
-            # Masked as in a check, since IDs come from the text, and are printed and cached.
-            yield parse_spec(path, mask_secrets(snapshot.document(path))[0])
+            yield inputs.spec(path)
         except SpecdriftError as error:
             notes.append(f"{error.problem.message} It was left out.")
 
