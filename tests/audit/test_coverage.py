@@ -365,6 +365,12 @@ def test_init_ends_with_the_summary(shop):
     assert "1 contradicted, 1 not found" in ending
 
 
+def test_init_leaves_a_large_repository_to_coverage(shop):
+    shop.commit({f"src/table{n}.py": "# padding\n" * 70_000 for n in range(3)})
+    ending = shop.specdrift("init", "--yes", "--no-hook").stdout.splitlines()[-1]
+    assert ending.startswith("`specdrift coverage` shows what is guarded today.")
+
+
 def test_a_full_check_counts_the_facts_that_it_could_not_find(repo):
     repo.commit({**FILES, "src/auth.py": "SESSION_IDLE_SECONDS = 1800\nMAX_RETRIES = 5\n"})
     assert "checked, 1 not found" in repo.specdrift("check").stdout.splitlines()[-1]

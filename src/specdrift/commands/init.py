@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from specdrift.code.files import searchable
 from specdrift.commands import suggestions
 from specdrift.commands.printing import print_rows, say
 from specdrift.config import disk
@@ -34,6 +35,7 @@ from specdrift.setup.user_config import save_reasoner
 from specdrift.text.phrases import plural
 
 _MAX_LISTED = 20
+_MOST_AUDITED = 2_000_000  # bytes of code; more would keep a new user waiting
 
 
 def command(
@@ -134,8 +136,14 @@ def command(
 
 
 def _print_coverage() -> None:
-    say("", "Today, as `specdrift coverage` shows in full:")
     with Session() as session:
+        snapshot = read_inputs(session, Options()).snapshot
+        if sum(snapshot.sizes(searchable(snapshot.paths)).values()) > _MOST_AUDITED:
+            say(
+                "", "`specdrift coverage` shows what is guarded today. It is slow at first."
+            )
+            return
+        say("", "Today, as `specdrift coverage` shows in full:")
         coverage = audit(session, Options())
     print_rows(summary_rows(coverage))
     print_rows(remark_rows(coverage.warnings, coverage.errors))

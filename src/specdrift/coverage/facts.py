@@ -20,7 +20,6 @@ from specdrift.code.files import (
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import ParsedFile
 from specdrift.code.parsed.file_set import FileSet, ParsedFiles
-from specdrift.code.secrets import MASK
 from specdrift.coverage.signs import Stated, stated_in
 from specdrift.coverage.sites import FILES_TO_SEARCH, Placed, SiteSearch
 from specdrift.coverage.traces import Traces
@@ -63,8 +62,7 @@ class FactFinder:
         )
         # `server.port` is read as itself, and then as each of its parts.
         readings: dict[str, list[Fact]] = defaultdict(list)
-        facts_stated = [fact for fact in claim.facts if MASK not in fact.written]
-        for fact in facts_stated:
+        for fact in claim.facts:
             if may_be_found(claim, fact):
                 readings[fact.written].append(fact)
         search = SiteSearch(claim, settings.file_set, beside)
@@ -79,7 +77,7 @@ class FactFinder:
                 rest.append(facts[0])
         search.save()
         # A scenario's set-up has no place to guard, but may name what the code has since lost.
-        set_up = (fact for fact in facts_stated if fact.written not in readings)
+        set_up = (fact for fact in claim.facts if fact.written not in readings)
         rest += (fact for fact in set_up if fact.distinct and fact.text and not fact.example)
         return stated_in(claim, matched, rest, self._traces)
 

@@ -4,15 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import islice, pairwise
-from operator import or_
 
 from specdrift.code.codebase import Codebase
 from specdrift.code.files import is_config
 from specdrift.code.languages import language_of
 from specdrift.code.literals.folding import fold, status_named
 from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.code.parsed.text_index import TextIndex, bits_of, positions
 from specdrift.code.word_index import raw_texts, words_in
 from specdrift.repo.snapshot import Unreadable
 from specdrift.text.words import squash
@@ -27,8 +27,6 @@ ENV_PREFIX = r"""(?:env_prefix|[eE]nvPrefix|with_prefix|\bprefixed)\W{1,6}?["'](
 _PREFIXING = ("envprefix", "withprefix", "prefixed")
 _MAX_PREFIXING = 8  # files
 _SCANS_BEFORE_INDEX = 100  # of every text, which cost about as much as an index does
-_GRAM = 3  # characters
-_WORDS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _MAX_LOOKUPS = 40  # constants of other files; a change that swaps more is a refactoring
 # What follows a constant where it is given its value: `= x`, `#define` or `define("X", 1)`.
 _ASSIGNED = rb"""(?:[ :][^\n=(]{0,50})?=[^=]|[ \t]+[\d"(]|['"], ?[\d'"]"""
@@ -93,7 +91,7 @@ class FileSet:
             at_least = [-1, *(more | fewer & found for fewer, more in pairwise([*at_least, 0]))]
         near = self._under(beside[: beside.rfind("/") + 1])
         tiers = (fewer & ~more for more, fewer in pairwise([0, *at_least[:0:-1]]))
-        ranked = (n for tier in tiers for side in (near, ~near) for n in _positions(tier & side))
+        ranked = (n for tier in tiers for side in (near, ~near) for n in positions(tier & side))
         paths = (path for n in ranked if (path := self._texts[n][0]) != beside)
         yield from self.parse(list(islice(paths, most)))
 
@@ -185,7 +183,7 @@ class FileSet:
 
     def _under(self, folder: str) -> int:
         if folder not in self._folders:
-            self._folders[folder] = _bits([path.startswith(folder) for path, _ in self._texts])
+            self._folders[folder] = bits_of([path.startswith(folder) for path, _ in self._texts])
         return self._folders[folder]
 
     def _holding(self, needle: bytes) -> int:
@@ -203,76 +201,17 @@ class FileSet:
         self._index.scans += len(unsearched)
         found = (found & texts) | {text for text in unsearched if needle in text}
         known[FileSet, needle] = texts, found
-        return _bits([text in found for _, text in self._texts])
+        return bits_of([text in found for _, text in self._texts])
 
     @cached_property
-    def _index(self) -> "_Index":
+    def _index(self) -> TextIndex:
         known, texts = self.parsed.code.by_content, tuple(text for _, text in self._texts)
-        index: _Index = known.setdefault((_Index, texts), _Index(texts))
+        index: TextIndex = known.setdefault((TextIndex, texts), TextIndex(texts))
         return index
 
     @cached_property
     def _text_set(self) -> frozenset[bytes]:
         return frozenset(text for _, text in self._texts)
-
-
-class _Index:
-    """Searches the distinct words of some texts, which are far fewer than all their words."""
-
-    def __init__(self, texts: Sequence[bytes]) -> None:
-        self.scans = 0  # that were made without it, by any set of these texts
-        self._texts = texts
-        self._parts: dict[bytes, int] = {}
-
-    def holding(self, needle: bytes) -> int:
-        # Each part keeps a space at any end where the needle shows that its word ends.
-        parts = needle.translate(_WORDS).replace(b" ", b" \n ").split(b"\n")
-        found = (1 << len(self._texts)) - 1
-        for part in parts:
-            if len(part) >= _GRAM:
-                found &= self._with(part)
-        if len(parts) == 1 and len(needle) >= _GRAM:
-            return found
-        return sum(1 << n for n in _positions(found) if needle in self._texts[n])
-
-    def _with(self, part: bytes) -> int:
-        if part not in self._parts:
-            words = min((self._by_gram.get(gram, ()) for gram in _grams(part)), key=len)
-            self._parts[part] = reduce(or_, (self._words[w] for w in words if part in w), 0)
-        return self._parts[part]
-
-    @cached_property
-    def _words(self) -> dict[bytes, int]:
-        """Each between spaces, with the texts that have it."""
-        found: dict[bytes, int] = defaultdict(int)
-        for position, text in enumerate(self._texts):
-            bit = 1 << position
-            for word in set(text.translate(_WORDS).split()):
-                found[word] |= bit
-        return {b" %b " % word: bits for word, bits in found.items()}
-
-    @cached_property
-    def _by_gram(self) -> dict[bytes, list[bytes]]:
-        index = defaultdict(list)
-        for word in self._words:
-            for gram in _grams(word):
-                index[gram].append(word)
-        return index
-
-
-def _grams(word: bytes) -> set[bytes]:
-    return {word[start : start + _GRAM] for start in range(len(word) - _GRAM + 1)}
-
-
-def _bits(flags: Sequence[bool]) -> int:
-    return sum(1 << position for position, flag in enumerate(flags) if flag)
-
-
-def _positions(bits: int) -> Iterator[int]:
-    while bits:
-        lowest = bits & -bits
-        yield lowest.bit_length() - 1
-        bits ^= lowest
 
 
 def _may_be_unfit(text: bytes) -> bool:
