@@ -1,5 +1,6 @@
 """A change as the rules see it. Each file is compared once, whichever targets it is in."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -18,6 +19,7 @@ from specdrift.code.surface.routes import route_of
 from specdrift.judges.facts.change.deletions import Deletion, deletions_in
 from specdrift.judges.facts.change.handlers import Handler, handlers_in, lost_handlers
 from specdrift.judges.facts.change.hunks import ParsedHunk, side_on
+from specdrift.judges.facts.change.product import is_migration
 from specdrift.judges.facts.change.records import WithoutRecords
 from specdrift.judges.facts.change.removals import Removal, only_deletes, removals_in
 from specdrift.judges.facts.change.revisions import LostName, Revision, names_lost_in, revisions_in
@@ -30,6 +32,10 @@ from specdrift.text.words import pieces, squash, stems
 _SMALL = 12  # changed lines
 _MANY_USES = 40  # of one name in one hunk; the first stand for the rest
 _MANY_STRINGS = 40  # a word that more of one hunk's strings have tells none of them apart
+_TAKES_AWAY = (
+    r"(?i)(?:drop|remove|rename|delete)[ _]?(?:column|field|table|model|value)|\brename\b"
+    r"|new_column_name"
+)
 
 
 class ParsedChange:
@@ -209,8 +215,31 @@ class ParsedChange:
     @cached_property
     def _squashed(self) -> list[str]:
         hunks = self.hunks(self.product_paths)
-        sides = "\n".join(h.old.text for h in hunks), "\n".join(h.new.text for h in hunks)
+        added = (hunk for hunk in hunks if hunk not in self._migrations)
+        sides = "\n".join(h.old.text for h in hunks), "\n".join(h.new.text for h in added)
         return list(map(squash, sides))
+
+    @cached_property
+    def _migrations(self) -> set[ParsedHunk]:
+        """New ones, which have to name whatever they take away."""
+        before = self.before.code.snapshot
+        paths = [path for path in self.product_paths if path not in before and is_migration(path)]
+        return {hunk for hunk in self.hunks(paths) if not hunk.old.lines}
+
+    def migrates_away(self, name: str) -> bool:
+        """Whether a new migration drops or renames it."""
+        return times_in(self._migrated_away, name) > 0
+
+    @cached_property
+    def _migrated_away(self) -> str:
+        found = []
+        for file, lines in ((h.new.file, h.new.lines) for h in self._migrations if h.new.file):
+            for line in lines:
+                # The verb may open a call of several lines.
+                step = " ".join(file.lines[n - 1] for n in (*file.headers(line)[:1], line))
+                if re.search(_TAKES_AWAY, step):
+                    found.append(file.lines[line - 1])
+        return squash("\n".join(found))
 
     @cached_property
     def _test_texts(self) -> list[str]:

@@ -23,6 +23,7 @@ _INCIDENTAL = (
     r"(?i)(^|[/_.-])(demos?|examples?|samples?|docs?|tools|benchmarks?|evals?|scripts?)[/_.-]"
     r"|(^|/)(migrations|seeds?|generated)[/.]|\.html$|^\.(?!github)\w+/|^\w+\.config\.[mc]?[jt]s$"
 )
+_MIGRATION = r"(?i)(^|/)(migrations?|db/migrate|alembic/versions|drizzle(?=/\d))/"
 
 
 def product_files(code: Codebase, change: Change | None, paths: Sequence[str]) -> list[str]:
@@ -50,6 +51,10 @@ def product_files(code: Codebase, change: Change | None, paths: Sequence[str]) -
 def is_incidental(path: str) -> bool:
     """Whether it shows, builds or tries the product, and so repeats what it does not decide."""
     return re.search(_INCIDENTAL, path) is not None
+
+
+def is_migration(path: str) -> bool:
+    return re.search(_MIGRATION, path) is not None
 
 
 def _with_test_signs(code: Codebase, paths: list[str]) -> set[str]:

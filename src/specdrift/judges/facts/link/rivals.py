@@ -9,6 +9,7 @@ from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import ParsedChange, TargetChange
 from specdrift.judges.facts.change.events import Event
+from specdrift.judges.facts.change.product import is_migration
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.place import OVERLAPS, defines, place_features
 from specdrift.judges.facts.link.scores import Features, Weights, present, score
@@ -167,6 +168,8 @@ def _rivals(claim: ParsedClaim, fact: Fact, event: Event, change: TargetChange) 
 
 
 def _could_stand_in(site: Site, fact: Fact, event: Event, change: ParsedChange) -> bool:
+    if is_migration(site.file.path) and change.migrates_away(fact.text):
+        return False  # the older ones are history
     if event.renames_on_the_wire:  # only another field of that name is still sent under it
         is_itself = (site.file, site.line) == (event.old.file, event.old.line)
         return site.is_name and declares(site) and not is_itself and not site.file.is_config
