@@ -142,3 +142,13 @@ def test_another_class_s_constant_is_no_second_default(bench):
 )
 def test_a_full_run_does_not_miss_what_is_no_flag_of_the_product(bench, wording):
     assert not bench.full(f"It MUST {wording}.", {"a.py": "x = 1\n"})
+
+
+def test_a_timeout_of_sixty_is_no_stated_hour(bench):
+    spec = "A link MUST survive 1 hour of traffic without a leak."
+    code = "def open_link(link_timeout=60):\n    pass\n"
+    assert bench.edit(spec, "links.py", code, "60", "300", mapped=False).passes()
+    spec = "A link's timeout MUST be 1 minute."
+    assert bench.edit(spec, "links.py", code, "60", "300").blames(
+        1
+    )

@@ -2,7 +2,7 @@
 
 import re
 
-from specdrift.code.literals.units import dimension_implied_by
+from specdrift.code.literals.units import dimension_implied_by, equal
 from specdrift.code.literals.values import NAMED_COMPARISONS
 from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import ParsedFile, Site
@@ -19,6 +19,7 @@ from specdrift.judges.facts.matching import (
     is_quoted_at,
     match,
     names_key,
+    scale_of,
 )
 from specdrift.judges.facts.occurrences import DEFINING_FLAGS
 from specdrift.judges.facts.stated.facts import Fact
@@ -78,7 +79,12 @@ def file_features(claim: ParsedClaim, file: ParsedFile, fact: Fact | None = None
     names = claim.names - {squash(fact.text) if fact else ""}
     path = squash(file.path)
     absent = sum(name not in path and not _has(file, name) for name in names)
-    return present({"its file lacks the requirement's other names": -absent / max(1, len(names))})
+    return present(
+        {
+            "its file lacks the requirement's other names": -absent / max(1, len(names)),
+            "the requirement names other source files": -claim.names_other_files(file.path),
+        }
+    )
 
 
 def _has(file: ParsedFile, name: str) -> bool:
@@ -141,6 +147,7 @@ def _of_number(
         "the same kind of unit": bool(stated and held == stated)
         or (stated == "ratio" and size < 1 <= fact.number)
         or is_file_mode(fact, site),
+        "it is that number only in an unusual unit": -_is_in_odd_unit(fact, site),
         "a length on the screen": -(stated == "screen"),
         "another kind of unit": -bool(is_clash or (held == "time" and not (stated or fact.key))),
         "a period that nothing times": -bool(fact.prose and stated and held != "time"),
@@ -156,6 +163,14 @@ def _of_number(
         "its name has a word that the spec lacks": -(needs_words and bool(strangers)),
         "its name is of something else": -(needs_words and bool(subject) and strangers == subject),
     }
+
+
+def _is_in_odd_unit(fact: Fact, site: Site) -> bool:
+    """A time with no unit is in seconds, in milliseconds or as stated: a 60 is seldom an hour."""
+    if fact.unit.dimension != "time" or held_unit(site):
+        return False
+    scale, seconds = scale_of(fact, site), fact.unit.value
+    return bool(scale and not any(equal(scale, usual) for usual in (1, seconds, seconds * 1000)))
 
 
 def _is_exit(site: Site) -> bool:
