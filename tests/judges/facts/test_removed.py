@@ -145,3 +145,21 @@ def test_a_deleted_file_counts_for_less_if_nothing_named_it(bench, caller, is_un
     spec = "`send_weekly_digest` MUST mail each subscriber a digest of unread notes."
     (found, *_) = bench.change(spec, before, {"digest.py": None, **MAIN})
     assert any("no other stops naming it" in name for name, _ in found.features) == is_unused
+
+
+INVOICE = "class Invoice(Base):\n    total: int\n    due_date: date\n    paid: bool\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("web/src/invoice.ts", "export const show = (invoice) => invoice.due_date;\n"),
+        ("web/src/mocks/handlers.ts", "export const invoice = { due_date: '2020-01-01' };\n"),
+        ("db/seeds.py", "Invoice(due_date=today())\n"),
+        ("examples/invoice.py", "make_invoice(due_date=today())\n"),
+        ("archive/invoice.py", INVOICE),
+    ],
+)
+def test_a_renamed_field_is_gone_though_a_user_of_it_was_overlooked(bench, path, text):
+    spec, edit = "An invoice MUST record its `due_date`.", ("due_date", "pay_by")
+    assert bench.edit(spec, "app/invoice.py", INVOICE, *edit, beside={path: text}).blames(1)

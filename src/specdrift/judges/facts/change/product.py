@@ -21,7 +21,8 @@ _TEST_SIGNS = rb"""(?mx)
 """
 _INCIDENTAL = (
     r"(?i)(^|[/_.-])(demos?|examples?|samples?|docs?|tools|benchmarks?|evals?|scripts?)[/_.-]"
-    r"|(^|/)(migrations|seeds?|generated)[/.]|\.html$|^\.(?!github)\w+/|^\w+\.config\.[mc]?[jt]s$"
+    r"|(^|/)(migrations|seeds?|generated|mocks)[/.]|^_?archived?/"
+    r"|\.html$|^\.(?!github)\w+/|^\w+\.config\.[mc]?[jt]s$"
 )
 _MIGRATION = r"(?i)(^|/)(migrations?|db/migrate|alembic/versions|drizzle(?=/\d))/"
 

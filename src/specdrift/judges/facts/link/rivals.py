@@ -1,6 +1,7 @@
 """The places that still have a value or a name which a change took from one place."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 from math import log1p
@@ -9,7 +10,7 @@ from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import ParsedChange, TargetChange
 from specdrift.judges.facts.change.events import Event
-from specdrift.judges.facts.change.product import is_migration
+from specdrift.judges.facts.change.product import is_incidental, is_migration
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.place import OVERLAPS, defines, place_features
 from specdrift.judges.facts.link.scores import Features, Weights, present, score
@@ -68,10 +69,15 @@ def rival_features(
     rivals = islice((s for s in left if not is_undefined or _may_offer(fact, s, whole)), _COMPARED)
     is_removed, leads = event.kind == "removed", []
     is_moved = is_declared = is_kept = is_in_source = is_called = is_offered = False
+    trailing: Counter[str] = Counter()
     is_a_used_subject = old.is_name and not declares(old) and _is_the_subject(claim, fact)
     while score(features, weights) >= least and (rival := next(rivals, None)):
         is_new = whole.brought_in(rival)
         if not (old.is_name or is_undefined) and _depends_on(rival, event, fact, is_new):
+            continue
+        if not is_new and (name := _why_it_trails(rival, old)):
+            trailing[name] += 1
+            features = features | {name: -log1p(trailing[name])}
             continue
         lead = own_fit - fit(place_features(claim, fact, rival))
         if not is_new and lead >= 0 and _are_twins(fact, event, rival):
@@ -106,6 +112,15 @@ def rival_features(
             }
         )
     return features
+
+
+def _why_it_trails(rival: Site, old: Site) -> str:
+    """The feature for a place that follows the lost one, and may only have been overlooked."""
+    if is_incidental(rival.file.path) and not is_incidental(old.file.path):
+        return "a script, a sample or the like still has it"
+    if old.is_name and rival.is_name and declares(old) and not declares(rival):
+        return "its definition went, and a use is left"
+    return ""
 
 
 def _may_offer(fact: Fact, site: Site, change: ParsedChange) -> bool:
