@@ -142,6 +142,7 @@ def test_an_unquoted_word_is_a_secret_in_a_config_file(text):
         'API_KEY = "X-Api-Key"',
         'ACCESS_TOKEN = "access_token"',
         '{"password": "Password"}',
+        "'password' => 'required|string|min:8',",
         'invalid_password = "The password is too short"',
         'raise Error("token: expired")',
         "connect(password=password, token=token)",

@@ -139,9 +139,7 @@ def _print_coverage() -> None:
     with Session() as session:
         snapshot = read_inputs(session, Options()).snapshot
         if sum(snapshot.sizes(searchable(snapshot.paths)).values()) > _MOST_AUDITED:
-            say(
-                "", "`specdrift coverage` shows what is guarded today. It is slow at first."
-            )
+            say("", "`specdrift coverage` shows what is guarded today. It is slow at first.")
             return
         say("", "Today, as `specdrift coverage` shows in full:")
         coverage = audit(session, Options())

@@ -149,6 +149,4 @@ def test_a_timeout_of_sixty_is_no_stated_hour(bench):
     code = "def open_link(link_timeout=60):\n    pass\n"
     assert bench.edit(spec, "links.py", code, "60", "300", mapped=False).passes()
     spec = "A link's timeout MUST be 1 minute."
-    assert bench.edit(spec, "links.py", code, "60", "300").blames(
-        1
-    )
+    assert bench.edit(spec, "links.py", code, "60", "300").blames(1)

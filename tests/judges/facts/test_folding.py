@@ -44,3 +44,15 @@ def test_strings_may_be_quantities():
     assert fold_text("1h30m") == Amount(5400, "time")
     assert fold_text("10 MB") == Amount(10 * 2**20, "size")
     assert [fold_text(text) for text in ("", "3 apples", "1.2.3", "1h2mb")] == [None] * 4
+
+
+@pytest.mark.parametrize(
+    ("schedule", "seconds"),
+    [
+        *(("* * * * *", 60), ("*/15 * * * *", 900), ("5 */6 * * *", 21_600), ("0 3 * * *", 86_400)),
+        *(("*/30 * * * * *", 30), ("0 0/5 * * * ?", 300), ("0 9 * * MON", 604_800)),
+        *(("0 9 * * 1-5", None), ("0 0 1 * *", None), ("*/5 9 * * *", None), ("3 * *", None)),
+    ],
+)
+def test_a_cron_schedule_is_the_time_between_its_runs(schedule, seconds):
+    assert fold_text(schedule) == (seconds and Amount(seconds, "time"))

@@ -1,5 +1,7 @@
 """The shapes that a deleted check takes, and the deletions that only look like one."""
 
+from textwrap import dedent
+
 import pytest
 
 REVOKED = "A revoked coupon MUST be refused."
@@ -62,8 +64,23 @@ def function(body):
             function("# REQ-CART-07\n    cart = plain(cart)"),
             ("    # REQ-CART-07\n    cart = plain(cart)\n", ""),
         ),
+        (
+            "Only the admin role MUST be able to delete a user.",
+            "a.ts",
+            "class Users {\n  @Roles(Role.Admin)\n  deleteUser(id) {\n    drop(id);\n  }\n}\n",
+            ("  @Roles(Role.Admin)\n", ""),
+        ),
+        (
+            "Deleting an order MUST require authentication.",
+            "a.py",
+            "def delete_order(id, user=Depends(require_auth)):\n    drop(id)\n",
+            (", user=Depends(require_auth)", ""),
+        ),
     ],
-    ids=["filter", "operand", "constant", "option", "gate", "logged", "defaulted", "cited"],
+    ids=[
+        *("filter", "operand", "constant", "option", "gate", "logged", "defaulted", "cited"),
+        *("role", "dependency"),
+    ],
 )
 def test_a_check_has_many_shapes(bench, spec, path, code, swaps):
     assert bench.edit(spec, path, code, *swaps).blames(1)
@@ -187,3 +204,40 @@ def test_a_check_may_be_written_more_simply(bench, path):
     opening = "package a\nfunc" if path.endswith(".go") else "function"
     code = f"{opening} redeemCoupon() {{\n {old}\n}}\n"
     assert bench.edit(REVOKED, path, code, old, new).passes()
+
+
+SHOP = """
+    - **REQ-1**: A receipt MUST be sent by email once an order is charged.
+    - **REQ-2**: Each order MUST be written to the audit trail.
+    - **REQ-3**: An order MUST be charged in the buyer's currency.
+"""
+ORDER = """
+    def order(cart):
+        charge(cart, cart.buyer.currency)
+        send_receipt_email(cart)
+        audit_trail.write("order", cart.id)
+        warm_order_cache(cart)
+        return cart
+"""
+
+
+@pytest.mark.parametrize("mapped", [True, False])
+@pytest.mark.parametrize(
+    ("call", "blamed"),
+    [
+        ("send_receipt_email(cart)", [1]),
+        ('audit_trail.write("order", cart.id)', [2]),
+        ("warm_order_cache(cart)", []),
+    ],
+)
+def test_a_call_that_a_requirement_spells_out_may_not_go(bench, call, blamed, mapped):
+    found = bench.edit(SHOP, "shop.py", ORDER, f"    {call}\n", "", mapped=mapped)
+    assert found.blames(*blamed)
+
+
+def test_a_call_may_move_into_what_its_function_calls(bench):
+    call = "    send_receipt_email(cart)\n"
+    before = {"shop.py": dedent(ORDER), "pay.py": "def charge(cart, currency):\n    bill(cart)\n"}
+    moved = {"shop.py": before["shop.py"].replace(call, ""), "pay.py": before["pay.py"] + call}
+    assert bench.change(SHOP, before, moved).passes()
+    assert bench.change(SHOP, before | {"pay.py": moved["pay.py"]}, moved).passes()

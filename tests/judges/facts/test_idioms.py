@@ -11,6 +11,8 @@ FORMAT = """struct Args {
 }
 enum Format { Table, Json }"""
 ROUTES = 'r.put("/orders", update);\nr.get("/orders", list);'
+SYNC = 'cron.schedule("{}", syncFeeds);'
+ORDERS = 'const listOrders = () => db.order.findMany({ orderBy: { createdAt: "desc" } });'
 
 BREAKS = {
     "case": (
@@ -27,6 +29,23 @@ BREAKS = {
         'cookie({ sameSite: "lax" });',
         "lax",
         "none",
+    ),
+    "cron": ("Feeds MUST sync every 15 minutes.", "a.ts", SYNC.format("*/15 * * * *"), "15", "30"),
+    "cron's unit": ("Feeds MUST sync hourly.", "a.ts", SYNC.format("0 * * * *"), "0 *", "0 0"),
+    "order": ("Orders MUST be listed newest first.", "a.ts", ORDERS, "desc", "asc"),
+    "member": (
+        "An order's status MUST be one of open, paid or sent.",
+        "a.py",
+        'class OrderStatus(Enum):\n    OPEN = "open"\n    PAID = "paid"\n    SENT = "sent"',
+        '    PAID = "paid"\n',
+        "",
+    ),
+    "rule of a password": (
+        "A password MUST have at least 8 characters.",
+        "a.php",
+        "<?php\n$rules = ['password' => 'required|string|min:8'];",
+        "min:8",
+        "min:6",
     ),
     "bare attribute": (
         "The session cookie MUST be HttpOnly.",
@@ -200,6 +219,15 @@ BREAKS = {
 }
 
 HARMLESS = {
+    "cron's hour": ("Feeds MUST sync daily.", "a.ts", SYNC.format("0 3 * * *"), "0 3", "30 4"),
+    "cron in words": (
+        "Feeds MUST sync hourly.",
+        "a.ts",
+        SYNC.format("0 * * * *"),
+        "0 * * * *",
+        "@hourly",
+    ),
+    "order's case": ("Orders MUST be listed newest first.", "a.ts", ORDERS, "desc", "DESC"),
     "within two ends": (
         "The retry delay MUST be from 5 to 10 seconds.",
         "a.py",

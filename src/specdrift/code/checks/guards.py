@@ -45,6 +45,12 @@ class Guard(NamedTuple):
         return not self.refuses and len(self.lines) > _SHORT_BRANCH
 
     @property
+    def is_call(self) -> bool:
+        """Whether it is one call that refuses nothing, such as that which sends a receipt."""
+        is_plain = not (self.refuses or re.search(idioms.CONDITIONAL, unquoted(self.text)))
+        return is_plain and not self.does_work and re.fullmatch(idioms.CALL, self.text) is not None
+
+    @property
     def only_logs(self) -> bool:
         """Whether all that it does is to write to a log."""
         lines = (unquoted(self.file.lines[line - 1]) for line in self.lines)

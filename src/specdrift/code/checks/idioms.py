@@ -31,12 +31,17 @@ OPTION = (
     r"(?i)\W*\w{0,30}((strict|require|exist|unique|verif|valid|check)\w*+\W+true"
     r"|null\w*+\W+false)\W*$"
 )
-GATE = r"(?i)auth(?!or(?!i))|guard|csrf|limiter|require"
-GATED = r"(?i)^\s*(@|before_action|plug )|(\.|::|->)(get|post|put|patch|delete|use|middleware)\("
+GATE = r"(?i)auth(?!or(?!i))|guard|csrf|limiter|require|\broles\b|permission"
+GATED = (
+    r"(?i)^\s*(@|before_action|plug )|\bDepends\("
+    r"|(\.|::|->)(get|post|put|patch|delete|use|middleware)\("
+)
 LOGGING = (
     r"(?i)\s*(?!.*(fatal|panic|exit))(\w+\.)?(_?(log|logger|logging|console|tracing|slog)"
     r"(\.|::|error|info)|(e?print(f|ln|stacktrace)?|warn|debug|trace|info)!?\()"
 )
+# A statement that is only there for its effect.
+CALL = r"(?s)\s*(?:await )?(?!return\b|super\b)[\w$@]++(?:(?:\.|->|::)\w++)*+\(.*\)(?:\.await)?\W*"
 IMPORT = r"\s*(import|from|use|using|#include)\b|.*\brequire\([\"']"
 # A handler that changes nothing.
 RETHROW = r"\W*(try\b.*)?\b(catch|except)\b[^\n{:]*[{:]\s*(throw|raise)( e\w*)?\W*$"

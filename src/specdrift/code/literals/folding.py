@@ -17,6 +17,9 @@ Lookup = Callable[[str], Amount | None]
 _TOKEN = r"0[xXbBoO][\w']+|\d[\d_']*(?:\.\d[\d_]*)?(?:[eE][-+]?\d+)?\w*|[$@]?\w+|\*\*|<<+|::|\S"
 _NUMBER = r"(0x[\da-f]+|0b[01]+|0o[0-7]+|\d+(?:\.\d+)?(?:e[-+]?\d+)?)(.*)"
 _ISO_DURATION = r"P(?=.*\d)(\d+W)?(\d+D)?(T([\d.]+[HMS])+)?"
+_CRON = r"(?P<fixed>(?:\d\d? )*)(?:\*|[*0]/(?P<step>\d\d?))(?: [*?])+"
+_WEEKLY = r"(?:\d\d? ){2,3}[*?] \* (?:\d|[A-Za-z]{3})"
+_NAMED_SCHEDULES = {"@hourly": "hour", "@daily": "day", "@midnight": "day", "@weekly": "week"}
 _TYPE_SUFFIX = r"u?l{0,2}u?|[fdmn]|[uif](\d+|size)"
 _BINARY: dict[str, tuple[int, Callable[[float, float], float]]] = {
     "<<": (1, lambda a, b: a * 2.0**b),
@@ -68,7 +71,9 @@ def fold(text: str, lookup: Lookup | None = None) -> Amount | None:
 
 
 def fold_text(text: str) -> Amount | None:
-    """The value of a string such as "8080", "30s", "1h30m", "PT30M" or "10 MB"."""
+    """The value of a string such as "8080", "30s", "1h30m", "PT30M", "10 MB" or "*/5 * * * *"."""
+    if " *" in text or text.startswith("@"):
+        return _period_of(text)
     if re.fullmatch(_ISO_DURATION, text):
         text = text[1:].replace("T", "").replace("W", "week")
     if len(text) > 24 or not re.fullmatch(r"-?(\d+(\.\d+)? ?[a-zA-Z%]+)*(\d+(\.\d+)?)?", text):
@@ -78,6 +83,20 @@ def fold_text(text: str) -> Amount | None:
         return None
     amounts = [_times(float(digits), UNITS.get(word, Amount(1))) for digits, word in parts]
     return _sum(amounts) if len({amount.dimension for amount in amounts}) == 1 else None
+
+
+def _period_of(schedule: str) -> Amount | None:
+    """The time between the runs of a cron schedule, if it is always the same."""
+    if schedule in _NAMED_SCHEDULES:
+        return UNITS[_NAMED_SCHEDULES[schedule]]
+    if re.fullmatch(_WEEKLY, schedule):
+        return UNITS["week"]
+    found = re.fullmatch(_CRON, schedule)
+    if found is None or len(fields := schedule.split()) not in (5, 6):
+        return None
+    units = ("second", "minute", "hour", "day")[6 - len(fields) :]
+    position = len(found["fixed"].split())
+    return _times(int(found["step"] or 1), UNITS[units[position]]) if units[position:] else None
 
 
 def status_named(name: str) -> Amount | None:

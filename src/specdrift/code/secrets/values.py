@@ -37,6 +37,8 @@ _STANDARDS = word_set(
 _PLACEHOLDER = (
     r"[$#]?\{\{.*?\}\}|[$#]?\{[\w.:?\[\]'\"() -]*\}|[$\\]\([\w ./|$\"'-]*\)|%\(\w+\)s|<%.*?%>"
 )
+# What a form's field must be, as in "required|min:8".
+_RULES = r"(?:required|nullable|sometimes|bail)(?:\|[a-z_]+(?::[\d,]+|:[a-z_,]+)?)+"
 # For `bytes.translate`: each character becomes "a", "A", "0" or a space.
 _CHARACTER_KINDS = bytes(
     ord("a" if c.islower() else "A" if c.isupper() else "0" if c.isdigit() else " ")
@@ -137,6 +139,8 @@ def _is_stand_in(value: str) -> bool:
         return True  # a command
     if any(mark in value for mark in ("\\s]", "\\S+", "\\w+", "\\s*")):
         return True  # a regular expression
+    if "|" in value and re.fullmatch(_RULES, value):
+        return True
     if value[0] + value[-1] in ("<>", "%%") and _is_words(value[1:-1].replace(" ", "")):
         return True  # `<your key>` or `%KEY%`
     if value[0] == "$" and value[1:].replace(":", "_").isidentifier():

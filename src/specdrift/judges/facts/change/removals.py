@@ -1,4 +1,4 @@
-"""Checks and error paths that a change deleted."""
+"""Checks, error paths and calls that a change deleted."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,6 +10,7 @@ from specdrift.code.checks import idioms
 from specdrift.code.checks.guards import Guard, refuses, unquoted
 from specdrift.code.diff import tokens
 from specdrift.code.parsed.file import ParsedFile
+from specdrift.judges.facts.change.handlers import handlers_in
 from specdrift.judges.facts.change.hunks import ParsedHunk
 from specdrift.text.words import pieces
 
@@ -78,7 +79,11 @@ def _guard(file: ParsedFile, hunk: ParsedHunk, text: str) -> Guard | None:
     is_guard = fails or stubbed or cited or re.search(idioms.CONDITIONAL, unquoted(text))
     if verbs & idioms.CHECKING and len(lines) == 1:
         text += _messages_of(file, text)
-    return Guard(file, lines, text, fails) if is_guard else None
+    guard = Guard(file, lines, text, fails)
+    if is_guard:
+        return guard
+    is_dropped_call = acting and guard.is_call and not hunk.new.lines
+    return guard if is_dropped_call and not handlers_in(file).on(lines) else None
 
 
 def _declared(file: ParsedFile, lines: tuple[int, ...], text: str) -> str:

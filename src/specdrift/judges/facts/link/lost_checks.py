@@ -29,7 +29,7 @@ from specdrift.judges.facts.stated.facts import Fact, Statement
 from specdrift.model.evidence import Finding
 from specdrift.text.words import COMMON, stems
 
-_MESSAGE = "the check that carried this was deleted, with nothing in its place"
+_MESSAGE = "the {} that carried this was deleted, with nothing in its place"
 _ABOUT = "the check is about the sentence"
 _HOLDS = "the check holds a stated value"
 _CITES = "the check cites the requirement"
@@ -88,7 +88,8 @@ def lost_checks(
                 break
             line = fit.claim.requirement.span.line + fit.statement.line
             where = place_of_loss(removal.hunk, check.guard.head)
-            yield Link(fit.claim, features, Finding(False, "check", _MESSAGE, line, where))
+            message = _MESSAGE.format("call" if check.guard.is_call else "check")
+            yield Link(fit.claim, features, Finding(False, "check", message, line, where))
 
 
 def _may_be_meant(claim: ParsedClaim, change: TargetChange) -> bool:
@@ -154,6 +155,10 @@ def _circumstances(fit: _Fit, removal: Removal, change: TargetChange) -> Feature
             "the check only stepped round a missing value": -guard.is_routine,
             "a long branch that refuses nothing is mostly about other things": -(
                 guard.does_work and not _is_tied(fit)
+            ),
+            "only a call was deleted": -guard.is_call,
+            "the sentence leaves out a word of the call": -(
+                guard.is_call and fit.features.get(_ABOUT, 0) < 1
             ),
             "the check only logged": -(
                 guard.only_logs and _TELLING.isdisjoint(fit.statement.words)

@@ -35,7 +35,12 @@ _NAMED_IN_PROSE = re.compile(
     r"|\b(true|false)\b"
     r"|(?<=\w )([\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?)(?= \w)"
 )
-_LISTED_IN_PROSE = re.compile(r"[:(] ?((?:\w++, ){2,}+(?:(?:and|or) )?\w++) *(?=[.)]|$)")
+_LISTED_IN_PROSE = re.compile(
+    r"(?:[:(]|\bone of) ?((?:\w++, )++\w++(?:,? (?:and|or) |, )\w++) *(?=[.)]|$)"
+)
+_ORDER = re.compile(
+    r"\b(?:(descending|(?:newest|latest|most recent) first)|ascending|oldest first)\b"
+)
 # A date format, a key chord, a colour and an address need no quotes to be meant to the letter.
 _NOTATION = re.compile(
     r"\b(?:YYYY|DD|MM)(?:[-/.](?:YYYY|DD|MM)){2}\b(?! HH)"
@@ -79,7 +84,12 @@ def literals(sentence: str) -> Iterator[Fact]:
     for found in _NAMED_IN_PROSE.finditer(prose):
         yield _word(found[found.lastindex or 0], found.start(found.lastindex or 0))
     for found in _LISTED_IN_PROSE.finditer(prose):
-        yield from (_word(word, found.start(1)) for word in re.findall(r"(\w+)(?:,|$)", found[1]))
+        words = re.split(r",? (?:and |or )?", found[1])
+        yield from (_word(word, found.start(1)) for word in words)
+    for found in _ORDER.finditer(prose):
+        yield _word(found[0], found.start())._replace(
+            text="desc" if found[1] else "asc", key="order"
+        )
     for found in _NOTATION.finditer(prose):
         yield Fact("name", found[0], found.start(), found[0], distinct=True)
     for found in _CHOICE.finditer(prose):
