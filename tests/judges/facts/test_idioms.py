@@ -13,6 +13,10 @@ enum Format { Table, Json }"""
 ROUTES = 'r.put("/orders", update);\nr.get("/orders", list);'
 SYNC = 'cron.schedule("{}", syncFeeds);'
 ORDERS = 'const listOrders = () => db.order.findMany({ orderBy: { createdAt: "desc" } });'
+EXPIRY = "A reset link MUST expire after 24 hours."
+LINK = "class Links {{\n  void Reset() {{\n    link.ExpiresAt = now.{};\n  }}\n}}"
+EXPORTS = 'export const EXPORT_FORMATS = ["csv", "pdf"];'
+UPLOADS = 'UPLOAD_TYPES = ["image/png", "image/gif"]'
 
 BREAKS = {
     "case": (
@@ -46,6 +50,24 @@ BREAKS = {
         "<?php\n$rules = ['password' => 'required|string|min:8'];",
         "min:8",
         "min:6",
+    ),
+    "unit of a call": (EXPIRY, "a.cs", LINK.format("AddHours(24)"), "Hours", "Days"),
+    "unit beside it": (EXPIRY, "a.cs", LINK.format("Add(24, TimeUnit.HOURS)"), "HOURS", "DAYS"),
+    "format": ("Reports MUST export as CSV or PDF.", "a.ts", EXPORTS, ', "pdf"', ""),
+    "media type": ("Uploads MUST accept PNG and GIF.", "a.py", UPLOADS, ', "image/gif"', ""),
+    "role": (
+        "A new user MUST get the viewer role.",
+        "a.py",
+        "def new_user(name):\n    return User(name, role=Role.VIEWER)",
+        "VIEWER",
+        "EDITOR",
+    ),
+    "mark": (
+        "A paid order MUST be marked as completed.",
+        "a.py",
+        'def pay(order):\n    order.status = "completed"',
+        "completed",
+        "sent",
     ),
     "bare attribute": (
         "The session cookie MUST be HttpOnly.",
@@ -219,6 +241,16 @@ BREAKS = {
 }
 
 HARMLESS = {
+    "another unit": (EXPIRY, "a.cs", LINK.format("AddHours(24)"), "Hours(24", "Days(1"),
+    "another unit beside it": (
+        EXPIRY,
+        "a.cs",
+        LINK.format("Add(24, TimeUnit.HOURS)"),
+        "24, TimeUnit.HOURS",
+        "1, TimeUnit.DAYS",
+    ),
+    "one more format": ("Reports MUST export as CSV or PDF.", "a.ts", EXPORTS, "]", ', "odt"]'),
+    "suffix for type": ("Uploads MUST accept PNG and GIF.", "a.py", UPLOADS, "image/", "."),
     "cron's hour": ("Feeds MUST sync daily.", "a.ts", SYNC.format("0 3 * * *"), "0 3", "30 4"),
     "cron in words": (
         "Feeds MUST sync hourly.",

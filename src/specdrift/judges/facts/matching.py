@@ -9,8 +9,9 @@ from specdrift.code.literals.units import UNITS, Amount, equal, is_a_count, nume
 from specdrift.code.literals.values import HOLE
 from specdrift.code.parsed.file import Site
 from specdrift.code.surface.routes import methods_at
-from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.stated.facts import FORMAT, Fact
 from specdrift.judges.facts.stated.typography import as_typed
+from specdrift.text.patterns import lazy
 from specdrift.text.words import is_standard, squash
 
 # The side of a boundary that the boundary itself is on.
@@ -32,6 +33,7 @@ _DATE_PARTS = {
 }
 _PART = {form: part for part, forms in _DATE_PARTS.items() for form in forms.split(" ")}
 _LONGEST_DATE_FORMAT = 40
+_NEXT_ARGUMENT = lazy(r""",\s*(?:\w*Unit\.|["'])(\w{3,})["']?\s*\)""")  # `(5, TimeUnit.DAYS)`
 
 
 class Match(IntEnum):
@@ -65,6 +67,10 @@ def held_unit(site: Site) -> Amount | None:
     """The unit that the site's number is in, if the code says."""
     if site.amount and site.amount.dimension:
         return Amount(1, site.amount.dimension)
+    if site.use.role == "argument" and (named := _NEXT_ARGUMENT.match(site.file.code, site.end)):
+        unit = UNITS.get(named[1].lower())
+        if unit and unit.dimension == "time":
+            return unit
     return unit_in(site.use.label) if site.use.role != "term" else None
 
 
@@ -169,6 +175,8 @@ def match_text(fact: Fact, text: str) -> Match:
         return Match.PART if _as_read(text) == _as_read(fact.text) else Match.NONE
     if HOLE in text + fact.text and _fills(text, fact.text):
         return Match.WHOLE
+    if fact.key == FORMAT and re.sub(r"^\.|^[a-z]+/", "", text) == fact.text:
+        return Match.WHOLE  # as a suffix or a media type
     if fact.text[0] == "." and fact.text[1:].isalnum() and text.lstrip(f"{HOLE}*") == fact.text:
         return Match.WHOLE  # a suffix
     if fact.kind == "path" and "/" in fact.text:

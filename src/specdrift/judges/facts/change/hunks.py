@@ -9,6 +9,7 @@ from typing import NamedTuple
 from specdrift.code import diff
 from specdrift.code.diff import TOKEN, differences, tokens
 from specdrift.code.parsed.file import ParsedFile, Site
+from specdrift.judges.facts.matching import held_unit
 
 _CONFIG_TOKEN = r"\w[\w-]*|\S"
 _SOURCE_TOKEN = rf"[a-z]++(?:-[a-z]++)+(?==)|{TOKEN}"  # also an attribute, such as `aria-label`
@@ -109,7 +110,8 @@ def _atoms(file: ParsedFile, start: int, end: int, sites: Sequence[Site]) -> lis
         if site.start >= position or not atoms:
             between = pattern.finditer(file.code, position, site.start)
             atoms += [Atom(token[0], *token.span()) for token in between]
-            atoms.append(Atom((site.amount or site.text,), site.start, site.end, site))
+            value = (site.amount, held_unit(site)) if site.amount else (site.text,)
+            atoms.append(Atom(value, site.start, site.end, site))
             for first, last in site.holes:
                 following = sites[index + 1 : index + _MAX_NESTED]
                 if start <= first < end:

@@ -7,6 +7,8 @@ from specdrift.code.literals.units import Amount
 Kind = Literal["number", "relation", "message", "name", "flag", "path"]
 Role = Literal["", "default", "exit", "status", "subcommand"]
 
+FORMAT = "format"  # the key of each of "CSV, JSON or PDF"
+
 # Programs whose command lines a spec may quote.
 TOOLS = (
     "docker|git|gh|npm|pnpm|yarn|cargo|go|pip|uv|brew|make|curl|kubectl|pytest|ruff|mypy|systemctl"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specdrift.code.literals.values import HOLE
-from specdrift.judges.facts.stated.facts import Fact
+from specdrift.judges.facts.stated.facts import FORMAT, Fact
 from specdrift.judges.facts.stated.sentences import CODE_SPAN
 from specdrift.text.words import is_compound, is_keyword, is_standard
 
@@ -50,6 +50,11 @@ _CHOICE = re.compile(
     r"\b(?:(status|state|role|mode|level|priority) (?:(?:of|to|is|as) )?"
     r"(?!MUST|SHALL)([A-Za-z]{3,})(?=[,.;)]| *$| when| if| and)|([A-Za-z]{3,})=([A-Za-z]{3,})\b)"
 )
+_NAMED_CHOICE = re.compile(r"\bmarked as ([a-z]{3,})\b|\b(?:the|an?) ([a-z]{3,}) (role)\b")
+_FORMAT = (
+    r"(?:[CT]SV|PDF|JSON|XML|YAML|TOML|XLSX?|DOCX?|TXT|JPE?G|PNG|GIF|SVG|Web[PM]|MP[34]|WAV|ZIP)"
+)
+_FORMATS = re.compile(rf"\b(?:{_FORMAT}, )*{_FORMAT},? (?:and|or) {_FORMAT}\b")
 # To name one of these attributes of a cookie is to ask for it.
 _ATTRIBUTE = re.compile(r"(?:\b(?:be|as|an?|with|set|use|have|and)|,) `?([Hh]ttpOnly|Secure)\b")
 _NEGATION = re.compile(r"(?i)\b(not?|never|without|unless|false)\b")
@@ -81,11 +86,23 @@ def literals(sentence: str) -> Iterator[Fact]:
             unsure = found[0][0].isupper() and "_" not in found[0] and not is_long
             for fact in _whole(found[0].strip("_"), found.start()):
                 yield fact._replace(distinct=False, may_be_a_brand=True) if unsure else fact
+    yield from _in_plain_words(sentence, prose)
+
+
+def _in_plain_words(sentence: str, prose: str) -> Iterator[Fact]:
+    """`prose` is the sentence with its code spans and quotations blanked."""
     for found in _NAMED_IN_PROSE.finditer(prose):
         yield _word(found[found.lastindex or 0], found.start(found.lastindex or 0))
     for found in _LISTED_IN_PROSE.finditer(prose):
         words = re.split(r",? (?:and |or )?", found[1])
         yield from (_word(word, found.start(1)) for word in words)
+    for found in _FORMATS.finditer(prose):
+        for word in re.finditer(r"[A-Z]\w+", found[0]):
+            fact = _word(word[0], found.start() + word.start())
+            yield fact._replace(text=word[0].lower(), key=FORMAT)
+    for found in _NAMED_CHOICE.finditer(prose):
+        value = found.start(1 if found[1] else 2)
+        yield _word(found[1] or found[2], value)._replace(key=found[3] or "status")
     for found in _ORDER.finditer(prose):
         yield _word(found[0], found.start())._replace(
             text="desc" if found[1] else "asc", key="order"
