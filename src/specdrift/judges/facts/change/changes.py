@@ -49,6 +49,7 @@ class ParsedChange:
         self.product_paths = change.product_paths
         self._hunks: dict[FilePair, list[ParsedHunk]] = {}
         self._taken: dict[str, int] = {}
+        self._dropped_by_tests: dict[str, bool] = {}
         self._by_line: dict[ParsedFile, dict[int, ParsedHunk]] = {}
 
     def hunks(self, paths: Sequence[str]) -> list[ParsedHunk]:
@@ -154,8 +155,11 @@ class ParsedChange:
         return squash("\n".join(h.old.text for h in self.hunks(self.product_paths) if h.new.file))
 
     def tests_drop(self, text: str) -> bool:
-        old, new = (times_in(side, text) for side in self._test_texts)
-        return old > new
+        if text not in self._dropped_by_tests:
+            old, new = self._test_texts
+            times = times_in(old, text)
+            self._dropped_by_tests[text] = times > 0 and times > times_in(new, text)
+        return self._dropped_by_tests[text]
 
     @cached_property
     def is_small(self) -> bool:
