@@ -148,6 +148,7 @@ HASH = "    password_hash: str\n"
         "`password_hash` 不得出现在 `UserResponse` 中。",
         "`password_hash` を `UserResponse` で使用してはならない。",
         "用户响应不包含 `password_hash`。",
+        "用户响应 MUST 不包含 `password_hash`。",
         "用户接口不会返回 `password_hash`。",
         "ユーザーの応答は `password_hash` を返さない。",
         "Die Antwort darf kein `password_hash` enthalten.",

@@ -156,10 +156,6 @@ def _circumstances(fit: _Fit, removal: Removal, change: TargetChange) -> Feature
             "a long branch that refuses nothing is mostly about other things": -(
                 guard.does_work and not _is_tied(fit)
             ),
-            "only a call was deleted": -guard.is_call,
-            "the sentence leaves out a word of the call": -(
-                guard.is_call and fit.features.get(_ABOUT, 0) < 1
-            ),
             "the check only logged": -(
                 guard.only_logs and _TELLING.isdisjoint(fit.statement.words)
             ),

@@ -90,7 +90,7 @@ def _is_about(before: str, after: str) -> bool:
         if CONDITION.search(before) and not forbids(clause):
             return False
         is_apart = ("§" in after and not _PASSIVE.search(after)) or _MODAL.search(before)
-        return not (_NEEDS_IT.search(clause) or (is_apart and not _denies(before)))
+        return not (_NEEDS_IT.search(clause) or (is_apart and not _denies(f"{before}§")))
     *demands, subject = _MODAL.split(clause[: verb.start()])
     is_rule = bool(demands) and not subject.strip()
     subject = demands.pop() if is_rule else subject
