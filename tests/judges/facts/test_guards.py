@@ -235,6 +235,12 @@ def test_a_call_that_a_requirement_spells_out_may_not_go(bench, call, blamed, ma
     assert found.blames(*blamed)
 
 
+def test_a_call_that_shares_a_word_with_a_requirement_may_go(bench):
+    call = "    shop_map.zoom.set_rate(2)\n"
+    code = f"def show_shop_map():\n{call}    draw()\n"
+    assert bench.edit("The shop page MUST show a map.", "shop_map.py", code, call, "").is_quiet()
+
+
 def test_a_call_may_move_into_what_its_function_calls(bench):
     call = "    send_receipt_email(cart)\n"
     before = {"shop.py": dedent(ORDER), "pay.py": "def charge(cart, currency):\n    bill(cart)\n"}

@@ -128,6 +128,8 @@ def _fits(claim: ParsedClaim, check: _Check, rarity: dict[str, float]) -> Iterat
         facts = [fact for fact in held if fact.statement == index]
         if not (common or is_cited or facts):
             continue
+        if check.guard.is_call and not (is_cited or _spells_out(statement, check.guard)):
+            continue
         words = overlap(
             {w: share * rarity.get(w, 1) for w, share in common.items()}, _COUNTED_STEMS
         )
@@ -144,6 +146,13 @@ def _fits(claim: ParsedClaim, check: _Check, rarity: dict[str, float]) -> Iterat
             _CITES: 2 * is_cited,
         }
         yield _Fit(claim, statement, present(features))
+
+
+def _spells_out(statement: Statement, call: Guard) -> bool:
+    """Most calls carry no requirement, so the sentence must have most words of this one's name."""
+    name = set(stems(call.text.partition("(")[0]))
+    said = name.intersection(statement.words)
+    return len(said - COMMON) > 1 and 2 * len(said) > len(name)
 
 
 def _circumstances(fit: _Fit, removal: Removal, change: TargetChange) -> Features:
