@@ -1,11 +1,12 @@
 """Which of many texts have a string. A set of texts is a number, with a bit for each."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property, reduce
-from operator import or_
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 _GRAM = 3  # characters
+_DIGITS = bytes.maketrans(b"\0\1", b"01")
 _WORDS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 
 
@@ -26,23 +27,28 @@ class TextIndex:
                 found &= self._with(part)
         if len(parts) == 1 and len(needle) >= _GRAM:
             return found
-        return sum(1 << n for n in positions(found) if needle in self._texts[n])
+        return self._bits(n for n in positions(found) if needle in self._texts[n])
+
+    def _bits(self, holders: Iterable[int]) -> int:
+        flags = bytearray(len(self._texts))
+        for position in holders:
+            flags[position] = 1
+        return bits_of(flags)
 
     def _with(self, part: bytes) -> int:
         if part not in self._parts:
             words = min((self._by_gram.get(gram, ()) for gram in _grams(part)), key=len)
-            self._parts[part] = reduce(or_, (self._words[w] for w in words if part in w), 0)
+            self._parts[part] = self._bits(n for w in words if part in w for n in self._words[w])
         return self._parts[part]
 
     @cached_property
-    def _words(self) -> dict[bytes, int]:
-        """Each between spaces, with the texts that have it."""
-        found: dict[bytes, int] = defaultdict(int)
+    def _words(self) -> dict[bytes, list[int]]:
+        """Each between spaces, with the texts that have it. Bits would take words × texts."""
+        found = defaultdict(list)
         for position, text in enumerate(self._texts):
-            bit = 1 << position
             for word in set(text.translate(_WORDS).split()):
-                found[word] |= bit
-        return {b" %b " % word: bits for word, bits in found.items()}
+                found[word].append(position)
+        return {b" %b " % word: holders for word, holders in found.items()}
 
     @cached_property
     def _by_gram(self) -> dict[bytes, list[bytes]]:
@@ -57,12 +63,9 @@ def _grams(word: bytes) -> set[bytes]:
     return {word[start : start + _GRAM] for start in range(len(word) - _GRAM + 1)}
 
 
-def bits_of(flags: Sequence[bool]) -> int:
-    return sum(1 << position for position, flag in enumerate(flags) if flag)
+def bits_of(flags: Sequence[int]) -> int:
+    return int(bytes(flags)[::-1].translate(_DIGITS) or b"0", 2)
 
 
 def positions(bits: int) -> Iterator[int]:
-    while bits:
-        lowest = bits & -bits
-        yield lowest.bit_length() - 1
-        bits ^= lowest
+    return (found.start() for found in re.finditer("1", f"{bits:b}"[::-1]))
