@@ -21,7 +21,7 @@ _BARE = (
 )
 _KEY = r"""([\w.-]++)["']?\s*+(:=|\?=|[<>=!]=|[=:<>]|:-|\s)[\s\["'(]*+$"""
 # What Vue, Angular and Alpine put between the quotes of such an attribute is code.
-_DIRECTIVE = r"""(?:^|\s)(?:[:@*][a-z]|[vx]-[a-z]|\[\(?[a-z]|\([a-z])[\w.:-]*+\)?\]?=$"""
+_DIRECTIVE = r"(?:^|\s)(?:(?:[:@*]|[vx]-)[a-z][\w.:-]*+|[\[(]{1,2}[a-z][\w.-]*+[\])]{1,2})=$"
 _REACH = 120  # characters between a value and its key, or its closing tag
 
 

@@ -40,11 +40,10 @@ def report(
             checked.add(fact.written)
         if is_agreed := any(match(fact, site) for site in named):
             agreed.append(fact.written)
-        # What a change did not state is reported only where it is certain.
         earlier = None if claim.newly_states(fact) else past
-        if found := mismatch(
-            claim, fact, named, whole.file_set, stated, inf if earlier else DOUBTS
-        ):
+        # What a change did not state is reported only where it is certain.
+        least = inf if earlier else DOUBTS
+        if found := mismatch(claim, fact, named, whole.file_set, stated, least):
             finding, site = found
             findings.append(
                 earlier.compared(claim, fact, finding, site, stated) if earlier else finding

@@ -1,6 +1,5 @@
 """A change as the rules see it. Each file is compared once, whichever targets it is in."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -19,7 +18,7 @@ from specdrift.code.surface.routes import route_of
 from specdrift.judges.facts.change.deletions import Deletion, deletions_in
 from specdrift.judges.facts.change.handlers import Handler, handlers_in, lost_handlers
 from specdrift.judges.facts.change.hunks import ParsedHunk, side_on
-from specdrift.judges.facts.change.product import is_migration
+from specdrift.judges.facts.change.migrations import is_migration, takes_away
 from specdrift.judges.facts.change.records import WithoutRecords
 from specdrift.judges.facts.change.removals import Removal, only_deletes, removals_in
 from specdrift.judges.facts.change.revisions import LostName, Revision, names_lost_in, revisions_in
@@ -32,10 +31,6 @@ from specdrift.text.words import pieces, squash, stems
 _SMALL = 12  # changed lines
 _MANY_USES = 40  # of one name in one hunk; the first stand for the rest
 _MANY_STRINGS = 40  # a word that more of one hunk's strings have tells none of them apart
-_TAKES_AWAY = (
-    r"(?i)(?:drop|remove|rename|delete)[ _]?(?:column|field|table|model|value)|\brename\b"
-    r"|new_column_name"
-)
 
 
 class ParsedChange:
@@ -236,14 +231,7 @@ class ParsedChange:
 
     @cached_property
     def _migrated_away(self) -> str:
-        found = []
-        for file, lines in ((h.new.file, h.new.lines) for h in self._migrations if h.new.file):
-            for line in lines:
-                # The verb may open a call of several lines.
-                step = " ".join(file.lines[n - 1] for n in (*file.headers(line)[:1], line))
-                if re.search(_TAKES_AWAY, step):
-                    found.append(file.lines[line - 1])
-        return squash("\n".join(found))
+        return squash("\n".join(line for hunk in self._migrations for line in takes_away(hunk)))
 
     @cached_property
     def _test_texts(self) -> list[str]:

@@ -24,7 +24,6 @@ _INCIDENTAL = (
     r"|(^|/)(migrations|seeds?|generated|mocks)[/.]|^_?archived?/"
     r"|\.html$|^\.(?!github)\w+/|^\w+\.config\.[mc]?[jt]s$"
 )
-_MIGRATION = r"(?i)(^|/)(migrations?|db/migrate|alembic/versions|drizzle(?=/\d))/"
 
 
 def product_files(code: Codebase, change: Change | None, paths: Sequence[str]) -> list[str]:
@@ -52,10 +51,6 @@ def product_files(code: Codebase, change: Change | None, paths: Sequence[str]) -
 def is_incidental(path: str) -> bool:
     """Whether it shows, builds or tries the product, and so repeats what it does not decide."""
     return re.search(_INCIDENTAL, path) is not None
-
-
-def is_migration(path: str) -> bool:
-    return re.search(_MIGRATION, path) is not None
 
 
 def _with_test_signs(code: Codebase, paths: list[str]) -> set[str]:

@@ -10,7 +10,8 @@ from specdrift.code.parsed.declarations import declares
 from specdrift.code.parsed.file import Site
 from specdrift.judges.facts.change.changes import ParsedChange, TargetChange
 from specdrift.judges.facts.change.events import Event
-from specdrift.judges.facts.change.product import is_incidental, is_migration
+from specdrift.judges.facts.change.migrations import is_migration
+from specdrift.judges.facts.change.product import is_incidental
 from specdrift.judges.facts.claims import ParsedClaim
 from specdrift.judges.facts.link.place import OVERLAPS, defines, place_features
 from specdrift.judges.facts.link.scores import Features, Weights, present, score
