@@ -189,53 +189,15 @@ def test_colour_codes_from_a_terminal_change_no_id(line):
     ]
 
 
-@pytest.mark.parametrize(
-    "form",
-    [
-        "#### P{0} - Must Have\n\n- {1}\n- {2}",
-        "#### P{0} - MUST HAVE\n\n{1}\n\n{2}",
-        "### P{0}\n\n- {1}\n- {2}",
-        "### P{0}: Checkout\n\nThese come first:\n\n1. {1}\n2. {2}",
-        "### M{0} — Checkout\n\n- {1}\n- {2}",
-        "### Q{0}: Checkout\n\n- {1}\n- {2}",
-        "### P{0} (High priority)\n\n- {1}\n- {2}",
-        "**P{0} - Must Have**\n\n- {1}\n- {2}",
-        "**P{0}: Checkout**\n\n- {1}\n- {2}",
-        "- **P{0}**: {1}\n- **P{0}**: {2}",
-    ],
-)
-def test_a_priority_or_phase_is_no_id(form):
-    said = [f"A {thing} MUST expire." for thing in ("cart", "token", "link", "quote")]
-    spec = parse(f"# Shop\n\n{form.format(0, *said[:2])}\n\n{form.format(1, *said[2:])}\n")
-    assert [each.statement.rpartition(": ")[2] for each in spec.checked] == said
-    assert all("expire" in each.id for each in spec.checked)
+def test_a_bare_priority_requires_nothing():
+    text = "# Shop\n\n**MUST HAVE**\n\nA cart MUST expire.\n\nA link MUST expire.\n"
+    said = [each.statement for each in parse(text).checked]
+    assert said == ["A cart MUST expire.", "A link MUST expire."]
 
 
-@pytest.mark.parametrize(
-    "form",
-    [
-        "### P{0}: Expiry\n\nA cart MUST expire.",
-        "### P{0}: Expiry\n\n- A cart MUST expire.",
-        "### P{0}: Expiry\n\nA cart MUST:\n\n- expire\n- be emptied",
-        "### P{0}: A cart MUST expire\n\n- after a day\n- at logout",
-        "### R{0}: Expiry\n\n- A cart MUST expire.\n- A link MUST expire.",
-        "### R{0}: Critical alerts\n\n- One MUST page.\n- One MUST be logged.",
-        "### R{0}: Must have\n\nA cart MUST expire.",
-        "### P{0}: Expiry\n\n- **Description**: A cart MUST expire.\n- **Priority**: High",
-        "### P-{0}: Expiry\n\n- A cart MUST expire.\n- A link MUST expire.",
-        "- **P{0}**: A cart MUST expire.",
-        "- **M{0}**: A cart MUST expire.",
-    ],
-)
-def test_short_ids_stay(form):
-    found = statements(f"# Shop\n\n{form.format(1)}\n\n{form.format(2)}\n")
-    assert [name[1:].lstrip("-") for name in found] == ["1", "2"]
-
-
-def test_p_is_an_id_among_other_letters():
-    body = "- A cart MUST expire.\n- A link MUST expire."
-    names = ["S1", "S2", "P1", "P2"]
-    assert list(statements("".join(f"### {name}: Carts\n\n{body}\n\n" for name in names))) == names
+def test_a_priority_that_heads_a_list_stays_the_id_that_locks_have():
+    group = "#### P{} - Must Have\n\n- A cart MUST expire.\n- A link MUST expire.\n\n"
+    assert list(statements(group.format(0) + group.format(1))) == ["P0", "P1"]
 
 
 def test_ids_under_a_priority_keep_theirs():

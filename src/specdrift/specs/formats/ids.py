@@ -1,10 +1,10 @@
 """An ID opening a heading, list item, table row, blockquote or paragraph; spec-kit is one case."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import filterfalse, pairwise, takewhile
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from specdrift.specs import limits
@@ -16,7 +16,6 @@ from specdrift.specs.keywords import (
     capital_level,
     family_of,
     formal_level,
-    is_priority,
     stated_level,
 )
 from specdrift.specs.markdown.blocks import Block
@@ -55,9 +54,6 @@ _STANDARDS = word_set(
 _NO_REQUIREMENT = _STANDARDS | word_set("ADR CHK DEC OQ PHASE Q RISK SC STEP T TASK TC TODO US")
 # Among the requirements of a to-do app, `TASK-01` is the first one about tasks.
 _ALSO_FEATURES = ("PHASE", "RISK", "STEP", "TASK", "TODO")
-# The letters of priorities, phases, milestones, quarters and versions, and of some real IDs too.
-_STAGE = lazy(r"[PMQV]\d{1,2}")
-_FIELD = lazy(r"(?i)\W*(?:description|statement|requirement|given|when|then)\b")
 
 
 class Label(NamedTuple):
@@ -134,8 +130,7 @@ def find(document: Document) -> list[Draft]:
     }
     limits.enforce(document.path, len(labels), limits.MAX_REQUIREMENTS, "requirements")
     found = list(_candidates(split, labels))
-    stages = _stage_families(found)
-    wanted = _requirement_families([each for each in found if each.label.family not in stages])
+    wanted = _requirement_families(found)
     kept = {line: label for line, label in labels.items() if label.family in wanted}
     if kept != labels:  # Read again, so that an ID of another family ends no requirement.
         found = list(_candidates(split, kept))
@@ -149,53 +144,11 @@ def _opens(line: str, above: str) -> bool:
     return opens_metadata(line) and line.lower() not in ("note", "notes")
 
 
-def _by_family(candidates: list[_Candidate]) -> dict[str, list[_Candidate]]:
+def _requirement_families(candidates: list[_Candidate]) -> set[str]:
+    """Prefixes other than the usual ones must earn their place with keywords."""
     families = defaultdict(list)
     for candidate in candidates:
         families[candidate.label.family].append(candidate)
-    return families
-
-
-def _stage_families(candidates: list[_Candidate]) -> set[str]:
-    """Those that sort statements, as `P0 - Must Have` and `M2: Billing` do, and name none."""
-    families = _by_family(candidates)
-    # Beside `S1: Secrets`, `P1: Speed` is an ID as well.
-    others = {_place(each) for each in candidates if not _STAGE.fullmatch(each.label.id)}
-    stages = set()
-    for family, members in families.items():
-        if family in REQUIREMENT_PREFIXES or not members[0].label.id.isalnum():
-            continue
-        uses = Counter((member.label.id, member.kind) for member in members)
-        signs = sum(
-            is_priority(member.label.rest)
-            or uses[member.label.id, member.kind] > 1
-            or (_heads_list(member) and _place(member) not in others)
-            for member in members
-            if _STAGE.fullmatch(member.label.id)
-        )
-        if 2 * signs > len(members):
-            stages.add(family)
-    return stages
-
-
-def _place(candidate: _Candidate) -> tuple[str, Part | None]:
-    part = candidate.draft.part
-    return candidate.kind, part.parent if candidate.kind == "heading" else part
-
-
-def _heads_list(candidate: _Candidate) -> bool:
-    """It has several items, and requires nothing before them."""
-    draft = candidate.draft
-    below = (block for part in draft.part.walk() for block in part.blocks)
-    stated = split_body([b for b in below if draft.line < b.line <= draft.end_line]).stated
-    opening = wording(takewhile(lambda block: not block.marker, stated))
-    items = [block for block in stated if block.marker and not _FIELD.match(block.text)]
-    return len(items) > 1 and not stated_level(f"{candidate.label.rest} {opening}")
-
-
-def _requirement_families(candidates: list[_Candidate]) -> set[str]:
-    """Prefixes other than the usual ones must earn their place with keywords."""
-    families = _by_family(candidates)
     known = {family for family in families if family in REQUIREMENT_PREFIXES}
     level = capital_level if known else stated_level
     normative, repeated = set(), set()
