@@ -189,8 +189,9 @@ def test_colour_codes_from_a_terminal_change_no_id(line):
     ]
 
 
-def test_a_bare_priority_requires_nothing():
-    text = "# Shop\n\n**MUST HAVE**\n\nA cart MUST expire.\n\nA link MUST expire.\n"
+@pytest.mark.parametrize("marker", ["", "- "])
+def test_a_bare_priority_requires_nothing(marker):
+    text = f"**MUST HAVE**\n\n{marker}A cart MUST expire.\n\n{marker}A link MUST expire.\n"
     said = [each.statement for each in parse(text).checked]
     assert said == ["A cart MUST expire.", "A link MUST expire."]
 

@@ -209,7 +209,7 @@ def why_remark(draft: Draft, topic: str | None) -> str | None:
     level = formal_level(statement)
     if level in (None, "MAY") and "future" in statement and _SOME_DAY.search(statement):
         return "deferred"
-    if level:
+    if level and not is_priority(statement):
         return None
     if topic in _MAY_LOOK_BACK and is_about_the_past(draft):
         return PAST

@@ -16,6 +16,7 @@ from specdrift.specs.keywords import (
     capital_level,
     family_of,
     formal_level,
+    is_priority,
     stated_level,
 )
 from specdrift.specs.markdown.blocks import Block
@@ -213,7 +214,9 @@ def _under_heading(
     body = split_body(blocks[:end])
     title = plain(label.rest)
     stated = wording(block for block in body.stated if block.kind != "heading")
-    if end < len(blocks) and not stated_level(f"{title} {stated}"):
+    if end < len(blocks) and not stated_level(
+        stated if is_priority(title) else f"{title} {stated}"
+    ):
         return  # It only groups the requirements under it.
     statement = f"{title}\n{stated}".strip() if _says_more(title, stated) else stated
     end_line = last_line([part.heading, *blocks[:end]])

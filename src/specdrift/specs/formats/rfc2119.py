@@ -129,8 +129,7 @@ def _in_blocks(
         elif block.kind == "text":
             end = extent(blocks, index, len(blocks)) if block.marker or introduces(block) else end
             own, normative = blocks[index:end], bool(block.marker and (lead_in or listed))
-            has_keyword = stated_level(block.text) and not is_priority(block.text)
-            may_require = normative or len(own) > 1 or has_keyword
+            may_require = normative or len(own) > 1 or stated_level(block.text)
             if may_require and not (
                 is_boilerplate(block.text) or why_title(plain(block.text[:200]))
             ):
@@ -153,7 +152,8 @@ def _in_text(
     absorbed = False
     for sentence in pieces:
         is_last = sentence is pieces[-1]
-        if (is_last and governs) or not (normative or level_of(sentence.text)):
+        has_keyword = level_of(sentence.text) and not is_priority(sentence.text)
+        if (is_last and governs) or not (normative or has_keyword):
             continue
         absorbed = is_last and not any(level_of(b.text) for b in below if b.kind != "code")
         own = [sentence, *below] if absorbed else [sentence]
