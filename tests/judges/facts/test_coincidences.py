@@ -110,6 +110,11 @@ def test_a_list_of_imports_may_take_another_name(bench):
             "const DefaultCacheTTL = 6 * time.Hour\n",
         ),
         (
+            "It MUST set `shop_url` to the value of `SHOP_HOST` (default: none).",
+            "web/api.ts",
+            'const SHOP_URL = "/shop";\n',
+        ),
+        (
             "The client MUST keep to the vendor's rate limit (50 orders/minute), or fail.",
             "admin/console.go",
             "const RateLimitPerMinute = 60\n",

@@ -127,6 +127,8 @@ def _is_condition(before: str, after: str) -> bool:
 
 
 def _is_default(before: str, after: str) -> bool:
+    if before.rstrip(" `").endswith("the value of"):
+        return False  # it names where the value is
     if "default)" in (before + after).lower():
         before, after = cues.MARKED_DEFAULT.sub("", before), cues.MARKED_DEFAULT.sub("", after)
     return cues.DEFAULT.search(f"{before[-60:]} {after[:25]}".lower()) is not None
