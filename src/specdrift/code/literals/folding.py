@@ -72,7 +72,9 @@ def fold(text: str, lookup: Lookup | None = None) -> Amount | None:
 
 def fold_text(text: str) -> Amount | None:
     """The value of a string such as "8080", "30s", "1h30m", "PT30M", "10 MB" or "*/5 * * * *"."""
-    if " *" in text or text.startswith("@"):
+    if text in _NAMED_SCHEDULES:
+        return UNITS[_NAMED_SCHEDULES[text]]
+    if " *" in text:
         return _period_of(text)
     if re.fullmatch(_ISO_DURATION, text):
         text = text[1:].replace("T", "").replace("W", "week")
@@ -87,8 +89,6 @@ def fold_text(text: str) -> Amount | None:
 
 def _period_of(schedule: str) -> Amount | None:
     """The time between the runs of a cron schedule, if it is always the same."""
-    if schedule in _NAMED_SCHEDULES:
-        return UNITS[_NAMED_SCHEDULES[schedule]]
     if re.fullmatch(_WEEKLY, schedule):
         return UNITS["week"]
     found = re.fullmatch(_CRON, schedule)

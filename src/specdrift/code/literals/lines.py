@@ -39,7 +39,8 @@ class LineReader:
                 return
             written = found[0].rstrip()
             first, last = found.start(), found.start() + len(written)
-            if written[0] == '"' and re.search(_DIRECTIVE, self._before(first)):
+            is_attribute = self._code.endswith('="', 0, first + 1)
+            if is_attribute and re.search(_DIRECTIVE, self._before(first)):
                 yield from self._values(first + 1, last - 1, last - 1)
                 continue
             text: str | None = string_content(written)

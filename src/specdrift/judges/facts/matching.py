@@ -311,7 +311,7 @@ def plain_form(text: str) -> str:
 
 def names_key(fact: Fact, site: Site) -> bool:
     names = re.findall(r"\w[\w-]*", f"{site.use.label} {site.use.wider}") if fact.key else ()
-    key = squash(fact.key.rpartition(".")[2])
+    key = squash(fact.own_key)
     return any(
         squash(name).removeprefix("default").removesuffix("default") == key for name in names
     )

@@ -49,6 +49,7 @@ class _Check(NamedTuple):
     subjects: list[set[str]]
     sites: list[Site]
     comments: str
+    called: set[str] | None  # the stems of its name, if it is a call
 
 
 class _Fit(NamedTuple):
@@ -88,7 +89,7 @@ def lost_checks(
                 break
             line = fit.claim.requirement.span.line + fit.statement.line
             where = place_of_loss(removal.hunk, check.guard.head)
-            message = _MESSAGE.format("call" if check.guard.is_call else "check")
+            message = _MESSAGE.format("check" if check.called is None else "call")
             yield Link(fit.claim, features, Finding(False, "check", message, line, where))
 
 
@@ -117,7 +118,8 @@ def _read(guard: Guard) -> _Check:
             *(stem for header in outer for stem in header),
         ],
     )
-    return _Check(guard, words, guard.subjects(), guard.sites(), comments)
+    called = set(stems(guard.text.partition("(")[0])) if guard.is_call else None
+    return _Check(guard, words, guard.subjects(), guard.sites(), comments, called)
 
 
 def _fits(claim: ParsedClaim, check: _Check, rarity: dict[str, float]) -> Iterator[_Fit]:
@@ -128,7 +130,7 @@ def _fits(claim: ParsedClaim, check: _Check, rarity: dict[str, float]) -> Iterat
         facts = [fact for fact in held if fact.statement == index]
         if not (common or is_cited or facts):
             continue
-        if check.guard.is_call and not (is_cited or _spells_out(statement, check.guard)):
+        if check.called is not None and not (is_cited or _spells_out(statement, check.called)):
             continue
         words = overlap(
             {w: share * rarity.get(w, 1) for w, share in common.items()}, _COUNTED_STEMS
@@ -148,9 +150,8 @@ def _fits(claim: ParsedClaim, check: _Check, rarity: dict[str, float]) -> Iterat
         yield _Fit(claim, statement, present(features))
 
 
-def _spells_out(statement: Statement, call: Guard) -> bool:
+def _spells_out(statement: Statement, name: set[str]) -> bool:
     """Most calls carry no requirement, so the sentence must have most words of this one's name."""
-    name = set(stems(call.text.partition("(")[0]))
     said = name.intersection(statement.words)
     return len(said - COMMON) > 1 and 2 * len(said) > len(name)
 

@@ -138,7 +138,7 @@ def _of_number(
     is_bare = size < 10 and not (stated or fact.key or is_exit or site.use.comparison)
     subject = set(stems(site.use.label)) - QUALIFIERS
     strangers = subject - spec - COMMON if site.use.role in ("binding", "comparison") else set()
-    key = stems(fact.key.rpartition(".")[2]) if fact.kind == "number" else ()
+    key = stems(fact.own_key) if fact.kind == "number" else ()
     return {
         "a number of two digits or more": size >= 10 or bool(size % 1),
         "a number of three digits or more": size >= 100 and not is_status,

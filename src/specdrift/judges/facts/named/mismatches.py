@@ -41,7 +41,7 @@ def mismatch(
     if not sites or any(match(fact, site) for site in sites):
         return None
     sites = [s for s in sites if not _is_placeholder(fact, s) and not _claimed(claim, s)]
-    if fact.key and not claim.mapped and not is_compound(_own_key(fact)):
+    if fact.key and not claim.mapped and not is_compound(fact.own_key):
         sites = [site for site in sites if not site.file.is_config]  # each has a `name` or an `id`
     if fact.kind == "number":
         sites = [site for site in sites if possible_scales(fact, site)]
@@ -91,8 +91,9 @@ def left_behind(
             continue
         if is_full_run:
             is_default = is_fallback(site) or site.file.reader.standing(site.start) == "parameter"
-            is_stale = is_default and _is_same_setting(fact, site)
-            is_stale = is_stale and not _is_placeholder(fact, site)
+            is_stale = (
+                is_default and _is_same_setting(fact, site) and not _is_placeholder(fact, site)
+            )
         else:
             is_stale = any(old.key == fact.key and match(old, site) for old in claim.earlier_facts)
         if is_stale:
@@ -103,10 +104,6 @@ def left_behind(
     return None
 
 
-def _own_key(fact: Fact) -> str:
-    return fact.key.rpartition(".")[2]
-
-
 def _is_in_section(fact: Fact, site: Site) -> bool:
     section = stems(fact.key.rpartition(".")[0])
     return not site_words(site)[1].keys().isdisjoint(section)
@@ -114,7 +111,7 @@ def _is_in_section(fact: Fact, site: Site) -> bool:
 
 def _is_named_in_full(fact: Fact, site: Site) -> bool:
     """`timeout` names many things, and the `retries` of `fetcher.retries` is not every module's."""
-    return is_compound(_own_key(fact)) or _is_in_section(fact, site)
+    return is_compound(fact.own_key) or _is_in_section(fact, site)
 
 
 def _is_same_setting(fact: Fact, site: Site) -> bool:

@@ -42,6 +42,11 @@ class Fact(NamedTuple):
     statement: int = 0
 
     @property
+    def own_key(self) -> str:
+        """The `port` of `server.port`."""
+        return self.key.rpartition(".")[2]
+
+    @property
     def identity(self) -> tuple[object, ...]:
         """What must stay the same for a reworded requirement to be stating it still."""
         return self.text, self.number * self.unit.value, self.unit.dimension, self.key
